@@ -1,0 +1,1 @@
+"""Write a contest problem's format once; generate, validate, check and judge from it."""

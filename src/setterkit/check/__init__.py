@@ -1,0 +1,1 @@
+"""Private: an output against an answer."""

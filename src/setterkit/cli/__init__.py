@@ -1,0 +1,1 @@
+"""Private: the commands; the only code that prints."""

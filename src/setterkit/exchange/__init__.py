@@ -1,0 +1,1 @@
+"""Private: other judges' package formats."""

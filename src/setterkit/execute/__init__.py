@@ -1,0 +1,1 @@
+"""Private: compile programs, and run them under limits."""

@@ -1,0 +1,1 @@
+"""Private: inputs from a description."""

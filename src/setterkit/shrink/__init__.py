@@ -1,0 +1,1 @@
+"""Private: a failing input becomes a small one."""

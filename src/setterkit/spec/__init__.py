@@ -1,0 +1,1 @@
+"""Private: YAML descriptions become a frozen model."""

@@ -1,0 +1,1 @@
+"""Private: the only code that knows paths."""

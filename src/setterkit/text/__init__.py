@@ -1,0 +1,1 @@
+"""Private: bytes become columns of values, and back."""

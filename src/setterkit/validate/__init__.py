@@ -1,0 +1,1 @@
+"""Private: an input against its description."""

@@ -1,0 +1,1 @@
+"""Private: whole jobs, each returning a record."""
