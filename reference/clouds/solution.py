@@ -1,0 +1,14 @@
+"""Sweeps each row from the west, counting the cells since the last cloud. O(HW)."""
+
+height, width = map(int, input().split())
+for _ in range(height):
+    row = input()
+    waits = []
+    wait = -1
+    for cell in row:
+        if cell == "c":
+            wait = 0
+        elif wait >= 0:
+            wait += 1
+        waits.append(wait)
+    print(*waits)

@@ -1,0 +1,16 @@
+"""Each player takes the dearest unsolved problems until ahead of the others. O(N(N + M log M))."""
+
+n, m = map(int, input().split())
+worth = list(map(int, input().split()))
+rows = [input() for _ in range(n)]
+totals = [i + 1 + sum(worth[j] for j in range(m) if rows[i][j] == "o") for i in range(n)]
+for i in range(n):
+    best = max(totals[:i] + totals[i + 1 :])
+    left = sorted((worth[j] for j in range(m) if rows[i][j] == "x"), reverse=True)
+    total, taken = totals[i], 0
+    for points in left:
+        if total > best:
+            break
+        total += points
+        taken += 1
+    print(taken)
