@@ -17,6 +17,7 @@ from typing import Literal
 from setterkit.spec.expr import Expr
 
 ROOT = 0
+UNBOUNDED = 10**1000  # stands for an open bound, which only a counter or a value of `output:` has
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class TextRule:
     longest: Expr
     words: tuple[str, ...] | None = None
     automaton: Automaton | None = None
-    spaced: bool = False  # may hold spaces, so it takes the rest of its line; never starts or ends with one
+    spaced: bool = False  # may hold spaces, so it takes the rest of its line
+    trimmed: bool = False  # never starts or ends with a space
 
 
 Rule = IntRule | DecimalRule | DigitsRule | TextRule
@@ -282,5 +284,7 @@ class Spec:
     limits: Limits = Limits()
     subtasks: tuple[Subtask, ...] = ()
     sample_points: int | Fraction = 0  # for each sample
-    input_file: str | None = None  # `files: {input: input.txt, output: output.txt}`; None is the standard stream
+    input_file: str | None = (
+        None  # `files: {input: input.txt, output: output.txt}`; None is the standard stream
+    )
     output_file: str | None = None

@@ -96,7 +96,9 @@ def join(pieces: Sequence[Any]) -> Column:
     if isinstance(first, Decimals):
         scale = max(piece.scale for piece in pieces)
         scaled = [
-            piece.scaled if piece.scale == scale else piece.scaled.astype(object) * 10 ** (scale - piece.scale)
+            piece.scaled
+            if piece.scale == scale
+            else piece.scaled.astype(object) * 10 ** (scale - piece.scale)
             for piece in pieces
         ]
         return Decimals(np.concatenate(scaled), np.concatenate([piece.places for piece in pieces]), scale)
@@ -113,6 +115,7 @@ class Table:
     format: Format
     counts: dict[int, Indices] = field(default_factory=dict)  # scope -> its rows under each parent row
     columns: dict[int, Column] = field(default_factory=dict)  # field -> its value in each row
+    skipped: dict[int, int] = field(default_factory=dict)  # in a slice of a file: a scope's first position
 
     def rows(self, scope: int) -> int:
         return 1 if scope == ROOT else int(self.counts[scope].sum())
@@ -134,4 +137,4 @@ class Table:
     def positions(self, scope: int) -> Indices:
         """Each row's number under its parent row, from 0."""
         counts = self.counts[scope]
-        return spans(np.zeros(len(counts), dtype=np.int64), counts)
+        return spans(np.full(len(counts), self.skipped.get(scope, 0), dtype=np.int64), counts)
