@@ -1,0 +1,45 @@
+"""How much one upload may hold, and the temporary folder that it is unpacked to."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from setterkit.errors import UsageError
+
+MAX_UNPACKED_BYTES = 4 << 30
+MAX_ENTRIES = 100_000
+MAX_ARCHIVE_DEPTH = 4
+MAX_FOLDER_DEPTH = 40
+
+
+class Budget:
+    """What is left of the limits. All the archives of an upload share one, so nesting gains nothing."""
+
+    def __init__(self, cleanup: ExitStack) -> None:
+        self.bytes_left = MAX_UNPACKED_BYTES
+        self.entries_left = MAX_ENTRIES
+        self._cleanup = cleanup
+        self._folder: Path | None = None
+        self._paths = 0
+
+    def spend(self, shown: str, entries: int = 0, size: int = 0) -> None:
+        self.entries_left -= entries
+        self.bytes_left -= size
+        if self.entries_left < 0:
+            raise self.too_many(shown)
+        if self.bytes_left < 0:
+            message = f"unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GiB"
+            raise UsageError(message, shown, hint="if you trust it, unpack it and give the folder")
+
+    def too_many(self, shown: str) -> UsageError:
+        return UsageError(f"has more than the limit of {MAX_ENTRIES} entries", shown)
+
+    def new_path(self) -> Path:
+        if self._folder is None:
+            from tempfile import TemporaryDirectory
+
+            folder = TemporaryDirectory(prefix="tk-upload-", ignore_cleanup_errors=True)
+            self._folder = Path(self._cleanup.enter_context(folder))
+        self._paths += 1
+        return self._folder / str(self._paths)

@@ -1,0 +1,203 @@
+"""The paired tests of any path: files, a folder, an archive or a generated set."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from setterkit.errors import UsageError
+from setterkit.store.entry_names import relative_name
+from setterkit.store.limits import Budget
+from setterkit.store.pairing import Reading, distinct_names, loose_key, pair_names, read_name, unwrapped
+from setterkit.store.testsets import MANIFEST, Manifest, parse_manifest, settle
+from setterkit.store.unpack import Listing, Skipped, StoredFile, is_archive, list_files, open_files, spool
+from setterkit.text.visible import visible
+
+NAMING_HINT = "tests have names such as 1.in and 1.out, 01 and 01.a, or input1.txt and output1.txt"
+_SAMPLE = re.compile(r"(?<![^\W\d_])(?<!counter.)(samples?|examples?|пример|приклад|мысал)(?![^\W\d_])", re.I)
+
+
+@dataclass(frozen=True)
+class StoredTest:
+    name: str  # unique in its set; may hold '/'
+    input: Path
+    answer: Path | None
+    shown: str
+    answer_shown: str | None = None
+    family: str | None = None
+    sample: bool = False
+    file_name: str = ""  # the input's name inside its folder or archive
+    answer_file_name: str = ""
+
+
+@dataclass(frozen=True)
+class FoundTests:
+    where: str
+    tests: tuple[StoredTest, ...]
+    orphans: tuple[StoredFile, ...] = ()  # answers with no input
+    skipped: tuple[Skipped, ...] = ()
+    manifest: Manifest | None = None
+    missing: tuple[str, ...] = ()  # inputs that a manifest lists, and that are not there
+
+    def warnings(self) -> list[str]:
+        return [
+            *(f"{shown}: the manifest lists this test, but it is missing" for shown in self.missing),
+            *(f"{file.shown}: an answer with no input" for file in self.orphans),
+            *(f"{file.shown}: skipped: {file.reason}" for file in self.skipped if not file.litter),
+        ]
+
+    def require(self, answers: bool = False) -> tuple[StoredTest, ...]:
+        if not self.tests:
+            raise UsageError("no tests found", self.where, hint=NAMING_HINT)
+        unanswered = [test.shown for test in self.tests if answers and test.answer is None]
+        if unanswered:
+            more = f", nor have {len(unanswered) - 1} more" if unanswered[1:] else ""
+            raise UsageError(f"this test has no answer{more}", unanswered[0])
+        return self.tests
+
+
+@dataclass(frozen=True)
+class Outputs:
+    by_test: dict[str, StoredFile]
+    unmatched: tuple[StoredFile, ...]
+    skipped: tuple[Skipped, ...]
+
+
+@contextmanager
+def open_tests(*paths: Path, stdin: IO[bytes] | None = None) -> Iterator[FoundTests]:
+    """Unpacked files last as long as the block. With `stdin`, the path `-` stands for it.
+
+    A file that is named on its own is an input, unless it is the answer of another such file.
+    """
+    with ExitStack() as cleanup:
+        budget = Budget(cleanup)
+        loose, groups = Listing(), []
+        for path in dict.fromkeys(paths):
+            file = _named(path, stdin, budget)
+            if file.path.is_dir():
+                settle(file.path)
+            if file.path.is_dir() or is_archive(file.path, file.shown):
+                groups.append(_paired(list_files(file.path, file.shown, budget), file.shown))
+            else:
+                loose.files.append(file)
+        if loose.files:
+            groups.insert(0, _paired(loose, "", all_are_tests=True))
+        tests = [
+            replace(test, name=relative_name(f"{group.where}/{test.name}")) if groups[1:] else test
+            for group in groups
+            for test in group.tests
+        ]
+        names = distinct_names(unwrapped([test.name for test in tests]))
+        yield FoundTests(
+            ", ".join(visible(str(path)) for path in paths),
+            tuple(
+                t if t.name == name else replace(t, name=name) for t, name in zip(tests, names, strict=True)
+            ),
+            tuple(file for group in groups for file in group.orphans),
+            tuple(file for group in groups for file in group.skipped),
+            groups[0].manifest if len(groups) == 1 else None,
+            tuple(shown for group in groups for shown in group.missing),
+        )
+
+
+def _named(path: Path, stdin: IO[bytes] | None, budget: Budget) -> StoredFile:
+    if stdin is not None and str(path) == "-":
+        return StoredFile("stdin", spool(stdin, budget), "-")
+    shown = visible(str(path))
+    if not os.path.exists(path):
+        raise UsageError("no such file or folder", shown)
+    name = relative_name(str(path))
+    if path.is_fifo() or path.is_char_device():
+        with path.open("rb") as stream:
+            path = spool(stream, budget)
+    return StoredFile(name, path, shown)
+
+
+def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundTests:
+    manifests = {
+        file: manifest
+        for file in listing.files
+        if posixpath.basename(file.name) == MANIFEST and (manifest := parse_manifest(file.path))
+    }
+    listed = {
+        f"{file.name.removesuffix(MANIFEST)}{test['name']}.in": (file, test)
+        for file, manifest in manifests.items()
+        for test in manifest["tests"]
+    }
+    files = [file for file in listing.files if file not in manifests] if manifests else listing.files
+    pairing = pair_names([file.name for file in files], all_are_tests)
+    tests = []
+    for pair, name in zip(pairing.pairs, unwrapped([pair.name for pair in pairing.pairs]), strict=True):
+        file, answer = files[pair.input], None if pair.answer is None else files[pair.answer]
+        family = str(listed.pop(file.name)[1].get("family", "")) if file.name in listed else None
+        tests.append(
+            StoredTest(
+                pair.name if all_are_tests else name,
+                file.path,
+                answer.path if answer else None,
+                file.shown,
+                answer.shown if answer else None,
+                family,
+                family == "sample" if family else _SAMPLE.search(name) is not None,
+                file.name,
+                answer.name if answer else "",
+            )
+        )
+    skipped = (
+        *(Skipped(files[place].shown, "its test has another answer") for place in pairing.spare),
+        *(Skipped(files[place].shown, "not named like a test") for place in pairing.others),
+        *listing.skipped,
+    )
+    return FoundTests(
+        where,
+        tuple(tests),
+        tuple(files[place] for place in pairing.orphans),
+        skipped,
+        next(iter(manifests.values())) if len(manifests) == 1 else None,
+        tuple(f"{file.shown.removesuffix(MANIFEST)}{test['name']}.in" for file, test in listed.values()),
+    )
+
+
+@contextmanager
+def open_outputs(path: Path, tests: Sequence[StoredTest]) -> Iterator[Outputs]:
+    """A contestant's outputs, matched with tests by name. A file that could be of two tests is of neither."""
+    with open_files(path) as listing:
+        readings = {file: read_name(file.name) for file in listing.files}
+        # The jury's answers may lie among the outputs, and must not pass for them.
+        theirs = [file for file in listing.files if readings[file].role in ("answer", "bare")]
+        theirs.sort(
+            key=lambda file: (readings[file].word not in ("out", "output", "ou"), not readings[file].word)
+        )
+        titles = ["/".join(filter(None, (*readings[file].folders, readings[file].stem))) for file in theirs]
+        by_test: dict[str, StoredFile] = {}
+        used: set[str] = set()
+        for key in (str, _loose_title, _last_number):
+            free = defaultdict(list)
+            for test in tests:
+                free[key(test.name)].append(test.name)
+            for spelling in (titles, unwrapped(titles)):
+                for file, title in zip(theirs, spelling, strict=True):
+                    names = free.get(key(title or "input"), [])
+                    if len(names) == 1 and names[0] not in by_test and file.shown not in used:
+                        by_test[names[0]] = file
+                        used.add(file.shown)
+        unmatched = tuple(f for f in listing.files if f.shown not in used and readings[f].role != "input")
+        yield Outputs(by_test, unmatched, tuple(listing.skipped))
+
+
+def _loose_title(title: str) -> str:
+    *folders, stem = title.split("/")
+    return "/".join(loose_key(Reading("bare", tuple(folders), stem)))
+
+
+def _last_number(title: str) -> str:
+    """`clouds07` and `007` are both 7. A name with a folder, or two numbers, stays as it is."""
+    match = re.fullmatch(r"[^/0-9]*?0*([0-9]+)", title)
+    return match[1] if match and not _SAMPLE.search(title) else title
