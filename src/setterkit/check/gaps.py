@@ -1,0 +1,153 @@
+"""The whitespace of an output whose tokens are right, held against the answer's.
+
+The answer's line ends, trailing spaces and ending are only its form: an output may have them
+clean, or as the answer has them at the same place.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from setterkit.check.pieces import Long, in_step, pieces, token_start
+from setterkit.check.source import SPACE, TOKEN_CHAR, Text, same_length
+
+# Whitespace becomes letters and all else a space, so that cutting into tokens gives the gaps.
+_LETTERS = b"stnrvf"
+_TO_LETTERS = bytes(_LETTERS[SPACE.index(byte)] if byte in SPACE else 32 for byte in range(256))
+_FROM_LETTERS = bytes.maketrans(_LETTERS, SPACE)
+
+_BREAK = re.compile(rb"\r{0,2}\n|\r")
+_BREAK_CHAR = re.compile(rb"[\r\n]")
+_SIGNS = {"crlf": rb"\r\n", "lone-cr": rb"\r(?!\n)", "trailing-spaces": rb"[ \t\v\f]"}
+
+# No `allow` option pardons these, so once one is found the rest cannot change the advice.
+LAYOUT = frozenset({"line-break", "missing-line-break", "blank-line", "missing-blank-line", "lone-cr"})
+
+
+@dataclass(frozen=True)
+class Flaw:
+    code: str
+    output: int
+    answer: int
+
+
+class _Gap:
+    """A run of whitespace: line breaks with what stands among them, then a tail of spaces."""
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        self.tail = text.part(text.after_last(_BREAK_CHAR, text.end), text.end)
+        self.breaks = 0
+        self.signs: dict[str, int] = {}  # the first place of each, before the tail
+        at = text.start
+        for block in text.blocks(at, self.tail.start):
+            self.breaks += sum(map(block.count, (b"\n", b"\r"))) - sum(map(block.count, (b"\r\n", b"\r\r\n")))
+            for code, sign in _SIGNS.items():
+                if code not in self.signs and (found := re.search(sign, block)):
+                    self.signs[code] = at + found.start()
+            at += len(block)
+
+    @property
+    def has_tail(self) -> bool:
+        return self.tail.start < self.tail.end
+
+    def after_breaks(self, count: int) -> int:
+        def ends() -> Iterator[int]:
+            at = self.text.start
+            yield at
+            for block in self.text.blocks():
+                yield from (at + found.end() for found in _BREAK.finditer(block))
+                at += len(block)
+
+        return next(islice(ends(), count, None))
+
+
+def _inner_flaws(found: _Gap, wanted: _Gap, first: bool = False) -> list[Flaw]:
+    flaws = [
+        Flaw(code, at, wanted.text.start) for code, at in found.signs.items() if code not in wanted.signs
+    ]
+    shared = min(found.breaks, wanted.breaks)
+    if found.breaks != wanted.breaks:
+        kind = "blank-line" if shared or first else "line-break"
+        code = kind if found.breaks > shared else f"missing-{kind}"
+        flaws = flaws if shared else []
+        flaws.append(Flaw(code, found.after_breaks(shared), wanted.after_breaks(shared)))
+    else:
+        same = same_length(found.tail, wanted.tail)
+        at, wanted_at = found.tail.start + same, wanted.tail.start + same
+        if at < found.tail.end or wanted_at < wanted.tail.end:
+            leading = (shared or first) and not wanted.has_tail
+            flaws.append(Flaw("leading-spaces" if leading else "spacing", at, wanted_at))
+    return sorted(flaws, key=lambda flaw: flaw.output)
+
+
+def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool) -> list[Flaw]:
+    signs, forgiven = dict(found.signs), set(wanted.signs)
+    if found.has_tail:
+        signs.setdefault("trailing-spaces", found.tail.start)
+    if wanted.has_tail:
+        forgiven.add("trailing-spaces")
+    kept = max(1, wanted.breaks)
+    if found.breaks + found.has_tail > max(kept, wanted.breaks + wanted.has_tail):
+        signs["trailing-blank-lines"] = end = found.after_breaks(kept)
+        if signs.get("trailing-spaces", -1) >= end:  # a line of spaces is a blank line
+            del signs["trailing-spaces"]
+    if not found.breaks and wanted.breaks and not no_tokens:
+        signs["missing-final-newline"] = found.text.end
+    flaws = [Flaw(code, at, wanted.text.start) for code, at in signs.items() if code not in forgiven]
+    return sorted(flaws, key=lambda flaw: flaw.output)
+
+
+def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_line: bool) -> list[Flaw]:
+    """The first flaw of each kind that is not `free`, in order. The texts have the same tokens.
+
+    Their first `skip` bytes are the same, and are none or end with a token. `by_line` leaves out the ending.
+    """
+    heads, bodies, tails = zip(*(_cut(text, skip) for text in (output, answer)))  # noqa: B905
+    flaws: dict[str, Flaw] = {}
+
+    def add(more: list[Flaw]) -> None:
+        for flaw in more:
+            if flaw.code not in free:
+                flaws.setdefault(flaw.code, flaw)
+
+    has_body = bodies[0].start < bodies[0].end
+    if has_body:
+        add(_inner_flaws(_Gap(heads[0]), _Gap(heads[1]), first=not skip))
+    for number, found, wanted in in_step(*map(_gaps, bodies)):
+        if flaws.keys() & LAYOUT:
+            break
+        pairs = list(zip(found, wanted)) if found != wanted else []  # noqa: B905
+        for one, other in dict.fromkeys(pairs):
+            codes = {flaw.code for flaw in _inner_flaws(_gap_of(one, output), _gap_of(other, answer))}
+            if codes - free - flaws.keys():
+                add(_inner_flaws(*(_gap_after(body, number + pairs.index((one, other))) for body in bodies)))
+    if not by_line:
+        add(_last_flaws(_Gap(tails[0]), _Gap(tails[1]), no_tokens=not (skip or has_body)))
+    return list(flaws.values())
+
+
+def _cut(text: Text, skip: int) -> tuple[Text, Text, Text]:
+    """The whitespace at the start, the part from the first token to the last, and the whitespace at the end."""
+    start, end = text.start + skip, text.after_last(TOKEN_CHAR, text.end)
+    first = min(text.find(TOKEN_CHAR, start), end)
+    return text.part(start, first), text.part(first, end), text.part(end, text.end)
+
+
+def _gaps(body: Text) -> Iterator[list[bytes]]:
+    return pieces((block.translate(_TO_LETTERS) for block in body.blocks()), body.start)
+
+
+def _gap_of(piece: bytes, text: Text) -> _Gap:
+    if isinstance(piece, Long):
+        return _Gap(text.part(piece.start, piece.end))
+    return _Gap(Text(io.BytesIO(piece.translate(_FROM_LETTERS)), 0, len(piece), {}))
+
+
+def _gap_after(body: Text, token: int) -> _Gap:
+    end = token_start(body, token + 1)
+    return _Gap(body.part(body.after_last(TOKEN_CHAR, end), end))

@@ -1,0 +1,163 @@
+"""How checkers and judges talk: testlib's, Kattis's and CMS's conventions, in both directions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from setterkit.check.records import CheckResult, checker_failed, scored
+from setterkit.text.visible import visible
+
+# The files on a checker's command line. Kattis gives the output on standard input.
+ARGUMENTS = {
+    "testlib": ("input", "output", "answer"),
+    "kattis": ("input", "answer", "feedback"),
+    "cms": ("input", "answer", "output"),
+}
+
+_NUMBER = rb"[-+]?(?:\d{1,30}(?:\.\d{0,60})?|\.\d{1,60})(?:[eE][-+]?\d{1,3})?"
+# A checker may print its own lines first, so testlib's report is the last line that starts like one.
+_REPORT = re.compile(
+    rb"^(?:ok|wrong answer|wrong output format|unexpected eof|FAIL|points|partially correct)(?: |$)",
+    re.MULTILINE,
+)
+_POINTS = re.compile(rb"(?:points )?(" + _NUMBER + rb")(?!\S)(.*)", re.DOTALL)
+_PARTIAL = re.compile(rb"partially correct \((\d{1,9})\)(.*)", re.DOTALL)
+_CMS_STOCK = {b"translate:success": b"", b"translate:partial": b"", b"translate:wrong": b""}
+
+
+@dataclass(frozen=True)
+class Reply:
+    exit_code: int
+    stdout: str = ""
+    stderr: str = ""
+    feedback: dict[str, str] = field(default_factory=dict)  # files for Kattis's feedback folder
+
+
+def _said(text: bytes) -> str:
+    return visible(b" ".join(text[:4000].split()), 500)
+
+
+def _failed(exit_code: int, message: str) -> CheckResult:
+    ending = f"was killed by signal {-exit_code}" if exit_code < 0 else f"ended with exit code {exit_code}"
+    return checker_failed(f"the checker {ending}" + (f": {message}" if message else ""))
+
+
+def _scaled(number: bytes, message: str, full_score: Fraction | None) -> CheckResult:
+    if not re.fullmatch(_NUMBER, number):
+        return checker_failed(f"the checker's score is not a number: '{visible(number, 40)}'")
+    points, full = Fraction(number.decode()), full_score or Fraction(1)
+    if not 0 <= points <= full:
+        said = f"the checker gave {number.decode()} points" + (f" ({message})" if message else "")
+        return checker_failed(f"{said}, outside 0..{full}; 'full_score:' says what they are out of", points)
+    return scored(points / full, message, points)
+
+
+def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = None) -> CheckResult:
+    reports = list(_REPORT.finditer(stderr))
+    report = stderr[reports[-1].start() :] if reports else stderr.strip()
+    # _pc(n) exits with n, or 50 + n, so its exit code may be any other verdict's.
+    partial = _PARTIAL.match(report)
+    if partial and exit_code in (int(partial[1]) % 256, (int(partial[1]) + 50) % 256):
+        if full_score is None and int(partial[1]):
+            said = f"the checker says '{_said(report)}'"
+            return checker_failed(
+                f"{said}; set 'full_score:' to what that is out of", Fraction(int(partial[1]))
+            )
+        return _scaled(partial[1], _said(partial[2]), full_score)
+    message = _said(report[len(reports[-1][0]) :] if reports else report)
+    if exit_code == 0:
+        return scored(Fraction(1), message)
+    if exit_code == 7:
+        points = _POINTS.match(report)
+        return (
+            _scaled(points[1], _said(points[2]), full_score)
+            if points
+            else _failed(7, f"no score in '{message}'")
+        )
+    if exit_code in (1, 2) and b"Traceback (most recent call last)" in stderr and not reports:
+        return _failed(exit_code, _said(stderr.strip().rpartition(b"\n")[2]))
+    if exit_code in (1, 2) and stderr.startswith(b'Exception in thread "'):  # Java's crash also exits with 1
+        return _failed(exit_code, _said(stderr.partition(b"\n")[0]))
+    if exit_code in (1, 8):
+        return scored(Fraction(0), message)
+    if exit_code in (2, 4):
+        return CheckResult("PE", message or "the checker cannot read the output", code="wrong-format")
+    return (
+        checker_failed(message or "the checker reports a failure")
+        if exit_code == 3
+        else _failed(exit_code, message)
+    )
+
+
+def read_kattis(
+    exit_code: int, feedback: Mapping[str, bytes], full_score: Fraction | None = None
+) -> CheckResult:
+    message = _said(feedback.get("judgemessage.txt") or feedback.get("teammessage.txt") or b"")
+    if exit_code == 43:
+        return scored(Fraction(0), message)
+    if exit_code != 42:
+        failure = _failed(exit_code, _said(feedback.get("judgeerror.txt", b"")) or message)
+        return replace(failure, message=f"{failure.message} (42 accepts and 43 rejects)")
+    if "score_multiplier.txt" in feedback:
+        return _scaled(feedback["score_multiplier.txt"].strip(), message, None)
+    if "score.txt" in feedback:
+        return _scaled(feedback["score.txt"].strip(), message, full_score)
+    return scored(Fraction(1), message)
+
+
+def read_cms(exit_code: int, stdout: bytes, stderr: bytes, full_score: Fraction | None = None) -> CheckResult:
+    if exit_code:
+        return _failed(exit_code, _said(stderr))
+    said = stderr.partition(b"\n")[0].strip()
+    return _scaled(stdout.partition(b"\n")[0].strip(), _said(_CMS_STOCK.get(said, said)), full_score)
+
+
+def reply(protocol: str, result: CheckResult, full_score: Fraction | None = None) -> Reply:
+    """What a checker tells a judge. `full_score` is what the judge takes a partial score to be out of."""
+    message = result.message
+    if result.line is not None:
+        where = "" if result.file == "output" else f"{result.file}, "
+        message = f"{where}line {result.line}, column {result.column}: {message}"
+    points = f"{float(result.score * (full_score or 1)):.10f}".rstrip("0").rstrip(".")
+    if not result.ok and Fraction(points) >= (full_score or 1):  # rounding must not make a score full
+        points = f"{float(full_score or 1) - 1e-9:.9f}"
+    return _REPLIES[protocol](result, message, points, full_score is not None)
+
+
+def _testlib_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:
+    if result.verdict == "WA" and result.score:
+        return Reply(7, stderr=f"points {points} {message}\n")
+    replies = {
+        "AC": (0, "ok"),
+        "WA": (1, "wrong answer"),
+        "PE": (2, "wrong output format"),
+        "FAIL": (3, "FAIL"),
+    }
+    exit_code, prefix = replies[result.verdict]
+    return Reply(exit_code, stderr=f"{prefix} {message}\n")
+
+
+def _kattis_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:
+    feedback = {"judgemessage.txt": f"{message}\n"}
+    if result.verdict == "FAIL":
+        return Reply(3, stderr=f"{message}\n", feedback={**feedback, "judgeerror.txt": f"{message}\n"})
+    # The legacy format wants score.txt with every 42 of a scored problem, and never otherwise.
+    if result.score and (scaled or not result.ok):
+        feedback["score.txt" if scaled else "score_multiplier.txt"] = f"{points}\n"
+    return Reply(42 if result.score else 43, feedback=feedback)
+
+
+def _cms_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:
+    # CMS refuses a message with U+007F..U+00BF in it.
+    message = re.sub("[\x7f-\xbf]", lambda found: f"\\u{ord(found[0]):04x}", message)
+    return (
+        Reply(3, stderr=f"{message}\n")
+        if result.verdict == "FAIL"
+        else Reply(0, f"{points}\n", f"{message}\n")
+    )
+
+
+_REPLIES = {"testlib": _testlib_reply, "kattis": _kattis_reply, "cms": _cms_reply}

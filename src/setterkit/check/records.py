@@ -1,0 +1,75 @@
+"""What checking returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+Verdict = Literal["AC", "WA", "PE", "FAIL"]
+Role = Literal["input", "output", "answer", "checker"]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A line, or the part of it around a place, with whitespace made visible. Safe to print."""
+
+    text: str
+    caret: int  # where in the text the place is, from 0
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """A partial score is `WA` with a score above 0. The place is in the file that `file` names."""
+
+    verdict: Verdict
+    message: str = ""  # one line, safe to print
+    line: int | None = None
+    column: int | None = None  # in characters, from 1
+    score: Fraction = Fraction(0)  # 0..1
+    code: str = ""  # stable; docs/checkers.md lists them
+    expected: Excerpt | None = None
+    found: Excerpt | None = None
+    allow: tuple[str, ...] = ()  # the options that together would accept the output
+    file: Role = "output"
+    points: Fraction | None = None  # a checker program's own number, before scaling
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict == "AC"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "verdict": self.verdict,
+            "line": self.line,
+            "column": self.column,
+            "message": self.message,
+            "code": self.code,
+            "score": plain_number(self.score),
+            "points": None if self.points is None else plain_number(self.points),
+            "file": self.file,
+            "expected": self.expected and self.expected.text,
+            "found": self.found and self.found.text,
+            "allow": list(self.allow),
+        }
+
+
+ACCEPTED = CheckResult("AC", "the output is right", score=Fraction(1), code="accepted")
+
+
+def scored(score: Fraction, message: str = "", points: Fraction | None = None) -> CheckResult:
+    """The result that a custom checker's score from 0 to 1 stands for."""
+    if score == 1:
+        return CheckResult("AC", message or ACCEPTED.message, score=score, code="accepted", points=points)
+    code, default = ("partial", "partly right") if score else ("rejected", "the checker rejects the output")
+    return CheckResult("WA", message or default, score=score, code=code, points=points)
+
+
+def checker_failed(message: str, points: Fraction | None = None) -> CheckResult:
+    return CheckResult("FAIL", message, code="checker-failed", file="checker", points=points)
+
+
+def plain_number(value: Fraction) -> int | float:
+    return int(value) if value.denominator == 1 else float(value)
