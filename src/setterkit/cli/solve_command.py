@@ -1,0 +1,55 @@
+"""`tk solve`: the reference's answer to one input."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setterkit.cli.common import Json, Name, note, print_json, problem
+from setterkit.errors import UsageError
+from setterkit.store.files import read_bytes
+from setterkit.store.solutions import reference_of
+from setterkit.workflows.reference import answer, is_interactive
+
+
+def command(
+    ctx: typer.Context,
+    name: Name,
+    input: Annotated[Path, typer.Argument(metavar="INPUT", help="A test; '-' is the standard input.")],
+    unchecked: Annotated[
+        bool, typer.Option("--no-validate", help="Run the reference even if the input is invalid.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Print the reference solution's answer to an input.
+
+    An invalid input has no answer: its first fault is shown, and the exit code is 1.
+    """
+    from setterkit.workflows.inputs import validate_input
+
+    files = problem(ctx, name)
+    shown, data = (
+        ("<stdin>", sys.stdin.buffer.read()) if str(input) == "-" else (str(input), read_bytes(input))
+    )
+    if is_interactive(files):
+        raise UsageError(
+            f"'{name}' is interactive, so its tests have no answers", hint="'tk run' judges programs"
+        )
+    program = reference_of(files).program
+    if not unchecked and not (validation := validate_input(files, data)).ok:
+        fault = validation.faults[0]
+        place = "".join(f"{part}:" for part in (shown, fault.line, fault.column) if part is not None)
+        note(
+            f"{place} {fault.message}\n    the input is invalid; --no-validate runs the reference on it anyway"
+        )
+        if as_json:
+            print_json({"ok": False, "answer": None, "problems": [fault.as_json()]})
+        raise typer.Exit(1)
+    output = answer(files, data, shown, program)
+    if as_json:
+        print_json({"ok": True, "answer": output.decode(errors="replace")})
+    else:
+        sys.stdout.buffer.write(output)

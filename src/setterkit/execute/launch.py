@@ -1,0 +1,140 @@
+"""Running one command under limits, through a supervisor."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import IO, Any
+
+from setterkit.errors import JuryError
+from setterkit.execute import pool, sandbox
+from setterkit.execute.outcome import Figures, outcome
+from setterkit.execute.records import Data, Run
+from setterkit.execute.sandbox import Box
+from setterkit.spec.model import Limits
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: list[str]
+    limits: Limits
+    wall_seconds: float
+    box: Box | None = None
+    stdin: Data = b""
+    files: tuple[tuple[str, Data], ...] = ()
+    keep: tuple[str, ...] = ()
+    warm: bool = False
+
+
+@dataclass
+class Started:
+    """A command that is running."""
+
+    command: Command
+    supervisor: pool.Supervisor
+    parcel: IO[bytes]
+    reply: dict[str, Any] = field(default_factory=dict)
+
+    def stop(self) -> None:
+        self.supervisor.send({})
+
+    def finish(self, stdout: IO[bytes] | None = None) -> Run:
+        reply = self.reply = self.supervisor.receive()
+        if reply["failure"]:
+            raise JuryError(f"cannot start {self.command.argv[0]}: {reply['failure']}")
+        self.parcel.seek(0)
+        files = {name: self.parcel.read(size) for name, size in reply["files"]}
+        output = b""
+        if stdout:
+            stdout.seek(0)
+            output = stdout.read()
+        figures = Figures(
+            reply["exit_code"], reply["seconds"], reply["wall"], reply["memory"], reply["stopped"]
+        )
+        return outcome(self.command.limits, figures, output, reply["stderr"], files)
+
+
+def stack_bytes(limits: Limits) -> int:
+    """As deep as the memory allows. Each thread reserves as much, which limits it to 1 GiB."""
+    return min(limits.memory_bytes + (8 << 20), 1 << 30)
+
+
+def has_supervisor() -> bool:
+    return sys.platform != "win32" and hasattr(os, "fork")
+
+
+def launch(command: Command) -> Run:
+    if not has_supervisor() and command.box is None:
+        from setterkit.execute.portable import launch_plainly
+
+        return launch_plainly(command)
+    with (
+        _input(command) as stdin,
+        _buffer() as stdout,
+        start(command, stdin.fileno(), stdout.fileno()) as started,
+    ):
+        return started.finish(stdout)
+
+
+@contextlib.contextmanager
+def start(command: Command, stdin: int, stdout: int, talks: str = "") -> Iterator[Started]:
+    """`talks` is `solution` or `jury` when the streams are pipes to another program."""
+    limits, box = command.limits, command.box
+    with _buffer() as parcel:
+        entries = [(name, _append(parcel, data)) for name, data in command.files]
+        if box:
+            if fault := pool.sandbox_fault():
+                raise JuryError(
+                    f"there is no sandbox here: {fault}", hint="--no-sandbox runs programs without one"
+                )
+            needed = parcel.tell() + limits.output_bytes + (64 << 20)
+            box = replace(box, scratch_bytes=1 << (needed - 1).bit_length())
+        parcel.seek(0)
+        request = {
+            "argv": command.argv,
+            "warm": command.warm,
+            "files": entries,
+            "keep": command.keep,
+            "talks": talks,
+            "seconds": float(limits.seconds),
+            "wall": float(command.wall_seconds),
+            "memory": limits.memory_bytes,
+            "stack": stack_bytes(limits),
+            "output": limits.output_bytes,
+            "processes": limits.processes,
+            "count_processes": box is not None and sandbox.kernel_counts_processes(),
+        }
+        with pool.supervisor(pool.Kind(box, command.warm)) as supervisor:
+            supervisor.send(request, (stdin, stdout, parcel.fileno()))
+            yield Started(command, supervisor, parcel)
+
+
+def _buffer() -> IO[bytes]:
+    if hasattr(os, "memfd_create"):
+        return open(os.memfd_create("tk", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING), "r+b")
+    return tempfile.TemporaryFile()
+
+
+def _append(file: IO[bytes], data: Data) -> int:
+    if isinstance(data, bytes):
+        return file.write(data)
+    with data.open("rb") as source:
+        return sum(map(file.write, iter(lambda: source.read(1 << 20), b"")))
+
+
+@contextlib.contextmanager
+def _input(command: Command) -> Iterator[IO[bytes]]:
+    """A real file, since programs ask for its size; and a copy, since /dev/stdin can be opened for writing."""
+    with _buffer() as file:
+        _append(file, command.stdin)
+        file.flush()
+        os.lseek(file.fileno(), 0, os.SEEK_SET)
+        if command.box and sys.platform == "linux":
+            import fcntl
+
+            fcntl.fcntl(file, fcntl.F_ADD_SEALS, fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK)
+        yield file

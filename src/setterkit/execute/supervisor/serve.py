@@ -1,0 +1,193 @@
+"""The supervisor's loop: take a request, start the program, watch it, end what is left of it, report."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import os
+import resource
+import select
+import sys
+import time
+
+from . import scratch, warm, wire
+from .family import Family
+
+if sys.platform == "linux":
+    from . import confine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .wire import Message
+
+_LOOK_EVERY = 0.02  # seconds; a program can pass its memory limit by what it fills in this time
+_STDERR_KEPT = 1 << 14  # bytes from each end
+_BUSY_MACHINE = 10  # the wall limit stretches at most this many times
+
+
+def serve(channel_fd: int, folder: str, sandboxed: bool, user: int | None) -> Callable[[], None]:
+    """Returns only in a forked child that is to run a Python program, and gives that program."""
+    channel = _socket.socket(fileno=channel_fd)
+    os.set_inheritable(channel_fd, False)
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # process 1 gets no signal that it has no handler for
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    if sys.platform == "linux":
+        if sandboxed:
+            confine.confine(user)
+        else:
+            confine.adopt_orphans()
+    try:
+        wire.send(channel, {})
+        while True:
+            request, fds = wire.receive(channel)
+            if not request:  # a call to stop a program that had ended already
+                continue
+            os.chdir(folder)
+            scratch.unpack(fds[2], request["files"])
+            errors, errors_end = os.pipe()
+            failure, failure_end = os.pipe()
+            program = warm.prepare(request) if request["warm"] else None
+            if not (pid := os.fork()):
+                channel.close()
+                _become(request, (fds[0], fds[1], errors_end), failure_end, sandboxed, program is None)
+                assert program is not None
+                return program
+            os.close(errors_end)
+            os.close(failure_end)
+            reply = _watch(channel, request, Family(pid), fds, errors)
+            reply["failure"] = os.read(failure, 4096).decode(errors="replace")
+            reply["files"] = scratch.pack(fds[2], request["keep"], request["output"])
+            for fd in (*fds, errors, failure):
+                os.close(fd)
+            reply["spent"] = not _cleared(folder)
+            wire.send(channel, reply)
+    except (EOFError, ConnectionError):
+        if not sandboxed and _cleared(folder):
+            os.rmdir(folder)
+        os._exit(0)
+
+
+def _cleared(folder: str) -> bool:
+    try:
+        scratch.empty(folder)
+        return os.access(folder, os.R_OK | os.W_OK | os.X_OK)
+    except (OSError, RecursionError):
+        return False
+
+
+def _become(request: Message, streams: tuple[int, ...], failure: int, sandboxed: bool, cold: bool) -> None:
+    """In the child. Returns only if not `cold`, with nothing of the supervisor's left open."""
+    try:
+        os.setsid()
+        for number, fd in enumerate(streams):
+            os.dup2(fd, number)
+        _limit(resource.RLIMIT_CORE, 0)
+        _limit(resource.RLIMIT_STACK, request["stack"])
+        _limit(resource.RLIMIT_FSIZE, request["output"] + 1)
+        _limit(resource.RLIMIT_CPU, int(request["seconds"]) + 2)
+        if request["count_processes"]:
+            _limit(resource.RLIMIT_NPROC, request["processes"] + 1)  # the supervisor is one
+        if cold:
+            _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
+            _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
+            os.execv(request["argv"][0], request["argv"])
+        os.closerange(3, 256)
+        if sys.platform == "linux" and sandboxed:
+            confine.set_inspectable(True)  # or it could not open /dev/stdin
+        _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+    except BaseException as error:
+        os.write(failure, f"{getattr(error, 'strerror', None) or error}".encode())
+        os._exit(127)
+
+
+def _limit(kind: int, value: int) -> None:
+    hard = resource.getrlimit(kind)[1]
+    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
+    # Contest code often raises its own stack limit, and fails if it cannot. Stack counts as memory anyway.
+    try:
+        resource.setrlimit(kind, (value, hard if kind == resource.RLIMIT_STACK else value))
+    except ValueError:
+        if kind != resource.RLIMIT_STACK:  # macOS allows only a small one
+            raise
+
+
+def _watch(channel: _socket.socket, request: Message, family: Family, fds: list[int], errors: int) -> Message:
+    start = time.monotonic()
+    next_look = start + _LOOK_EVERY
+    ended = _ending(family.pid)
+    watched = [channel.fileno(), errors, *ended]
+    stderr = bytearray()
+    stopped = ""
+    if request["talks"] == "jury":  # it may close its end to tell the solution that the input is over
+        null = os.open(os.devnull, os.O_RDWR)
+        os.dup2(null, fds[1])
+        os.close(null)
+    try:
+        while not stopped and family.reap() and family.exit_code is None:
+            pause = max(0.0, next_look - time.monotonic()) if ended else 0.001
+            ready = select.select(watched, [], [], pause)[0]
+            if errors in ready and not _drain(errors, stderr):
+                watched.remove(errors)
+            if channel.fileno() in ready:
+                wire.receive(channel)
+                stopped = "asked"
+            elif (now := time.monotonic()) >= next_look:
+                family.look()
+                stopped = _excess(request, family, now - start, os.fstat(fds[1]).st_size)
+                next_look = time.monotonic() + _LOOK_EVERY
+        wall = time.monotonic() - start
+        # Our copies of its pipes are still open, so the other side cannot yet have reacted to its end.
+        deserted = request["talks"] == "solution" and _hung_up(fds[0])
+    finally:
+        family.end()
+    os.set_blocking(errors, False)
+    while _drain(errors, stderr):
+        pass
+    for fd in ended:
+        os.close(fd)
+    return {
+        "exit_code": family.exit_code,
+        "seconds": family.seconds,
+        "wall": wall,
+        "memory": family.memory,
+        "stderr": bytes(stderr),
+        "stopped": stopped,
+        "deserted": deserted,
+    }
+
+
+def _excess(request: Message, family: Family, wall: float, written: int) -> str:
+    passed = {
+        "memory": family.memory > request["memory"],
+        "output": written > request["output"],
+        "time": family.seconds > request["seconds"] + 0.02,
+        "wall": wall - family.delay > request["wall"] or wall > _BUSY_MACHINE * request["wall"],
+        "processes": family.tasks > request["processes"],
+    }
+    return next((name for name in passed if passed[name]), "")
+
+
+def _ending(pid: int) -> list[int]:
+    """A file that becomes readable when the process ends, on a system that has them."""
+    try:
+        return [os.pidfd_open(pid)]
+    except (AttributeError, OSError):
+        return []
+
+
+def _hung_up(pipe: int) -> bool:
+    poll = select.poll()
+    poll.register(pipe, select.POLLIN)
+    return any(events & select.POLLHUP for _, events in poll.poll(0))
+
+
+def _drain(pipe: int, kept: bytearray) -> bool:
+    try:
+        block = os.read(pipe, 1 << 16)
+    except BlockingIOError:
+        return False
+    kept += block
+    del kept[_STDERR_KEPT:-_STDERR_KEPT]
+    return bool(block)

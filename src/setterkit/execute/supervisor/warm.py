@@ -1,0 +1,60 @@
+"""Runs a Python program in a fork of the supervisor, which saves starting an interpreter for each input.
+
+The child ends through the interpreter's own shutdown, so threads, `atexit` and unflushed files behave as usual.
+"""
+
+from __future__ import annotations
+
+import builtins
+import gc
+import io
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType
+
+    from .wire import Message
+
+# Importing these has no effect that a program could tell from importing them itself.
+_SHARED = frozenset(
+    ["__future__", "array", "bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "graphlib", "heapq", "itertools", "json", "math", "numpy", "operator", "queue", "random", "re", "statistics", "string", "threading", "typing"]
+)
+_compiled: dict[str, CodeType] = {}
+
+
+def prepare(request: Message) -> Callable[[], None] | None:
+    """The program, ready to call in a child; None if it must be started in the ordinary way."""
+    argv = request["argv"][1:]
+    if argv[0] not in _compiled:
+        if len(_compiled) > 100:
+            _compiled.clear()
+        try:
+            with open(argv[0], "rb") as file:
+                code = compile(file.read(), argv[0], "exec", dont_inherit=True)
+            for name in sorted(_SHARED.intersection(code.co_names)):
+                __import__(name)
+        except Exception:
+            return None
+        _compiled[argv[0]] = code
+        gc.freeze()  # or each child's last collection would copy every page
+    return lambda: _run(_compiled[argv[0]], argv)
+
+
+def _run(code: CodeType, argv: list[str]) -> None:
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        old = getattr(sys, name)
+        raw = io.FileIO(number, "w" if number else "r", closefd=False)
+        raw.name = f"<{name}>"
+        buffer = io.BufferedWriter(raw) if number else io.BufferedReader(raw)
+        stream = io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", line_buffering=number == 2)
+        stream.mode = old.mode  # type: ignore[misc]
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    sys.argv = argv
+    sys.path.insert(0, os.path.dirname(argv[0]))
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    vars(main).update(__file__=argv[0], __builtins__=builtins, __cached__=None, __annotations__={})
+    exec(code, vars(main))
