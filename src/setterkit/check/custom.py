@@ -22,7 +22,7 @@ from setterkit.text.visible import visible
 def run_function(
     function: Callable[..., object], values: object, output: Source, answer: Source, rules: Rules
 ) -> CheckResult:
-    """The function's own exceptions pass through. An output that earns a score must have been read to its end."""
+    """The function's own exceptions pass through. An output with unread tokens earns no score."""
     with ExitStack() as stack:
 
         def tidied(text: Text, mend: frozenset[str]) -> IO[bytes]:

@@ -93,9 +93,8 @@ def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool) -> list[Flaw]:
         forgiven.add("trailing-spaces")
     kept = max(1, wanted.breaks)
     if found.breaks + found.has_tail > max(kept, wanted.breaks + wanted.has_tail):
-        signs["trailing-blank-lines"] = end = found.after_breaks(kept)
-        if signs.get("trailing-spaces", -1) >= end:  # a line of spaces is a blank line
-            del signs["trailing-spaces"]
+        end = found.after_breaks(kept)  # what the blank lines consist of is no flaw of its own
+        signs = {**{code: at for code, at in signs.items() if at < end}, "trailing-blank-lines": end}
     if not found.breaks and wanted.breaks and not no_tokens:
         signs["missing-final-newline"] = found.text.end
     flaws = [Flaw(code, at, wanted.text.start) for code, at in signs.items() if code not in forgiven]
@@ -124,7 +123,7 @@ def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_l
         pairs = list(zip(found, wanted)) if found != wanted else []  # noqa: B905
         for one, other in dict.fromkeys(pairs):
             codes = {flaw.code for flaw in _inner_flaws(_gap_of(one, output), _gap_of(other, answer))}
-            if codes - free - flaws.keys():
+            if codes - free - flaws.keys() and not flaws.keys() & LAYOUT:
                 add(_inner_flaws(*(_gap_after(body, number + pairs.index((one, other))) for body in bodies)))
     if not by_line:
         add(_last_flaws(_Gap(tails[0]), _Gap(tails[1]), no_tokens=not (skip or has_body)))
@@ -132,7 +131,7 @@ def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_l
 
 
 def _cut(text: Text, skip: int) -> tuple[Text, Text, Text]:
-    """The whitespace at the start, the part from the first token to the last, and the whitespace at the end."""
+    """The whitespace at the start, all from the first token to the last, and the whitespace at the end."""
     start, end = text.start + skip, text.after_last(TOKEN_CHAR, text.end)
     first = min(text.find(TOKEN_CHAR, start), end)
     return text.part(start, first), text.part(first, end), text.part(end, text.end)

@@ -70,7 +70,7 @@ def _split(block: bytes) -> list[bytes]:
 def in_step(
     first: Iterator[list[bytes]], second: Iterator[list[bytes]]
 ) -> Iterator[tuple[int, list[bytes], list[bytes]]]:
-    """Batches of equal length, with the first one's number. If one side ends early, its last batch is empty."""
+    """Batches of equal length, with their first number. A side that ends early gives an empty one."""
     number = 0
     one: list[bytes] = []
     other: list[bytes] = []

@@ -115,16 +115,35 @@ def read_cms(exit_code: int, stdout: bytes, stderr: bytes, full_score: Fraction 
     return _scaled(stdout.partition(b"\n")[0].strip(), _said(_CMS_STOCK.get(said, said)), full_score)
 
 
+def _placed(result: CheckResult) -> str:
+    if result.line is None:
+        return result.message
+    where = "" if result.file == "output" else f"{result.file}, "
+    return f"{where}line {result.line}, column {result.column}: {result.message}"
+
+
+def _points(result: CheckResult, full_score: Fraction | None) -> str:
+    """Rounded down to ten places, so that a partial score never becomes the full one."""
+    whole, part = divmod(result.score * (full_score or 1) * 10**10 // 1, 10**10)
+    return f"{whole}.{part:010}".rstrip("0").rstrip(".")
+
+
 def reply(protocol: str, result: CheckResult, full_score: Fraction | None = None) -> Reply:
-    """What a checker tells a judge. `full_score` is what the judge takes a partial score to be out of."""
-    message = result.message
-    if result.line is not None:
-        where = "" if result.file == "output" else f"{result.file}, "
-        message = f"{where}line {result.line}, column {result.column}: {message}"
-    points = f"{float(result.score * (full_score or 1)):.10f}".rstrip("0").rstrip(".")
-    if not result.ok and Fraction(points) >= (full_score or 1):  # rounding must not make a score full
-        points = f"{float(full_score or 1) - 1e-9:.9f}"
-    return _REPLIES[protocol](result, message, points, full_score is not None)
+    """What a checker tells a judge. `full_score` is what the judge takes a score to be out of."""
+    return _REPLIES[protocol](result, _placed(result), _points(result, full_score), full_score is not None)
+
+
+def report_file(result: CheckResult, full_score: Fraction | None, xml: bool) -> str:
+    """What testlib writes to the file that a fourth argument names; `-appes` after it asks for XML."""
+    from html import escape
+
+    points = _points(result, full_score) if result.verdict == "WA" and result.score else None
+    message = f"{points} {_placed(result)}" if points else _placed(result)
+    if not xml:
+        return message
+    outcomes = {"AC": "accepted", "WA": "wrong-answer", "PE": "presentation-error", "FAIL": "fail"}
+    outcome = f'"points" points = "{points}"' if points else f'"{outcomes[result.verdict]}"'
+    return f'<?xml version="1.0" encoding="utf-8"?><result outcome = {outcome}>{escape(message)}</result>\n'
 
 
 def _testlib_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:

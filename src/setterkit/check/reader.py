@@ -14,7 +14,7 @@ from setterkit.check.records import CheckResult, Role
 from setterkit.check.source import Text
 from setterkit.text.visible import visible
 
-LONGEST = 1 << 24  # bytes in a token or a line, unless the checker allows more
+LONGEST = 1 << 24  # bytes in a token or a line
 _BLOCK = 1 << 16
 _CONTEXT = 200  # bytes kept before the reading place, for an excerpt
 _INTEGER = re.compile(rb"0|-?[1-9]\d*")
@@ -131,7 +131,7 @@ class Reader:
         return token
 
     def _look(self) -> bytes:
-        """The next token. Whitespace before it stays unread too, unless there is more than `LONGEST` of it."""
+        """The next token. The whitespace before it stays unread too, up to `LONGEST` bytes."""
         while True:
             found = _TOKEN.match(self._data, self._at)
             assert found

@@ -15,8 +15,9 @@ _WIDE_SPACE = re.compile(rb"\xc2\xa0|\xe2\x80[\x80-\x8a\xaf]|\xe2\x81\x9f|\xe3\x
 _NO_WIDTH = re.compile(rb"\xe2\x80[\x8b\x8e\x8f]|\xe2\x81\xa0|\xef\xbb\xbf")
 # The same two as an excerpt shows them, and a byte that is not UTF-8.
 _SHOWN_SPACE = re.compile(r"\\u(?:00a0|200[0-9abef]|202f|205f|2060|3000|feff)")
-_SHOWN_BYTE = re.compile(r"\\x[89a-f]")
-_SHOWN_LETTER = re.compile(r"[^\0-\x7f·⏎]")
+# The Ukrainian 'Ні' in a code page happens to be UTF-8, for an archaic Greek letter.
+_SHOWN_BYTE = re.compile(r"\\x[89a-f]|[\u0372\u0373]")
+_SHOWN_LETTER = re.compile(r"[^\0-\x7f·⏎…]")
 
 
 def _plain_spaces(block: bytes) -> bytes:

@@ -34,7 +34,7 @@ class Difference:
 
 
 def squeeze(block: bytes, inside: bool) -> bytes:
-    """One space for each run of whitespace that follows a token. `inside`: the block follows a token's byte."""
+    """One space for each run of whitespace after a token. `inside`: the block follows a token's byte."""
     body = b" ".join(block.split())
     return b" " * (inside and block[:1].isspace()) + body + b" " * (body != b"" and block[-1:].isspace())
 

@@ -18,7 +18,7 @@ from setterkit.store.files import read_bytes, require_file
 from setterkit.store.workspace import ProblemFiles
 
 if TYPE_CHECKING:
-    from setterkit.validate.records import Fault
+    from setterkit.validate.records import Fault, Validation
     from setterkit.workflows.checking_custom import Custom
 
 
@@ -90,10 +90,17 @@ class Checker:
         """`FAIL` if the input is invalid, or the answer breaks `output:` by more than its form."""
         from setterkit.workflows.inputs import validate_input
 
-        validation = validate_input(self.problem, input)
-        if not validation.ok:
-            return _failure("input", "the input is invalid", validation.problems[0])
-        if answer is None or self.problem.spec.output is None or self.rules.interactor is not None:
+        fault = input_fault(validate_input(self.problem, input))
+        return fault if fault or answer is None else self.answer_fault(input, answer)
+
+    def reference_answer(self, input: Source, name: str) -> bytes:
+        from setterkit.workflows.reference import answer
+
+        return answer(self.problem, input, name)
+
+    def answer_fault(self, input: Source, answer: Source) -> CheckResult | None:
+        """The second half of `jury_fault`, for an input that is known to be valid."""
+        if self.problem.spec.output is None or self.rules.interactor is not None:
             return None
         declared = _Declared(self.problem, input, answer)
         faults = declared.reading.faults
@@ -131,6 +138,10 @@ class _Declared(Container[int]):
 
     def __contains__(self, number: object) -> bool:
         return number in self.reading.integer_tokens
+
+
+def input_fault(validation: Validation) -> CheckResult | None:
+    return None if validation.ok else _failure("input", "the input is invalid", validation.problems[0])
 
 
 def _failure(file: Role, what: str, fault: Fault) -> CheckResult:

@@ -58,7 +58,7 @@ def _open_function(problem: ProblemFiles, rules: Rules, path: Path) -> Custom:
     try:
         inspect.signature(function).bind(None, None, None)  # type: ignore[arg-type]
     except (TypeError, ValueError):
-        hint = f"if it is a script, give its 'protocol:' (testlib, kattis or cms) in checkers/{problem.name}.yaml"
+        hint = f"for a script, set 'protocol:' to testlib, kattis or cms in checkers/{problem.name}.yaml"
         line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
         raise SpecError("a checker needs 'def check(values, output, answer)'", shown, line, hint) from None
 

@@ -1,0 +1,76 @@
+"""`tk check --protocol`: serving as a judge's checker."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable
+from contextlib import redirect_stderr
+from fractions import Fraction
+from pathlib import Path
+
+from setterkit.check.config import number_of
+from setterkit.check.protocols import ARGUMENTS, reply, report_file
+from setterkit.check.records import CheckResult, checker_failed
+from setterkit.cli.check_command import check_files
+from setterkit.cli.common import note, print_json, say
+from setterkit.errors import JuryError, TkError, UsageError
+from setterkit.text.visible import visible
+from setterkit.workflows.checking import Checker
+
+_USAGE = {
+    "testlib": "INPUT OUTPUT ANSWER [REPORT [-appes]]",
+    "kattis": "INPUT ANSWER FEEDBACK_DIR, and the output on standard input",
+    "cms": "INPUT ANSWER OUTPUT",
+}
+
+
+def serve(
+    protocol: str, paths: list[Path], opened: Callable[[], Checker], full: str | None, as_json: bool
+) -> int:
+    """Returns the exit code. Any mistake is the jury's failure, since exit code 2 is a verdict to testlib."""
+    if protocol not in ARGUMENTS:
+        raise UsageError(f"there is no protocol '{visible(protocol, 40)}'", hint="use testlib, kattis or cms")
+    files, more = dict(zip(ARGUMENTS[protocol], paths, strict=False)), paths[3:]
+    full_score = None
+    # The judge reads the first line of standard error, so a checker's own prints are dropped.
+    with redirect_stderr(io.StringIO()):
+        try:
+            full_score = _full_score(full)
+            result = _check(protocol, files, more, opened)
+        except TkError as error:
+            result = checker_failed(" ".join(map(visible, str(error).split())))
+    answer = reply(protocol, result, full_score)
+    if "feedback" in files and files["feedback"].is_dir():
+        for name, text in answer.feedback.items():
+            (files["feedback"] / name).write_bytes(text.encode())
+    if protocol == "testlib" and len(more) in (1, 2):
+        more[0].write_bytes(report_file(result, full_score, xml=len(more) == 2).encode())
+    if as_json:
+        print_json(result.as_json())
+    elif answer.stdout:
+        say(answer.stdout.rstrip("\n"))
+    if answer.stderr:
+        note(answer.stderr.rstrip("\n"))
+    return answer.exit_code
+
+
+def _full_score(text: str | None) -> Fraction | None:
+    try:
+        value = None if text is None else number_of(text)
+    except ValueError as error:
+        raise JuryError(f"--full-score: {error}") from None
+    if value == 0:
+        raise JuryError("--full-score must be above 0")
+    return value
+
+
+def _check(
+    protocol: str, files: dict[str, Path], more: list[Path], opened: Callable[[], Checker]
+) -> CheckResult:
+    # Kattis adds the package's own flags, and CMS a task's; the problem's rules decide instead.
+    odd_ending = protocol == "testlib" and [str(path).lower() for path in more[1:]] not in ([], ["-appes"])
+    if len(files) < 3 or odd_ending:
+        raise JuryError(f"--protocol {protocol} takes {_USAGE[protocol]}")
+    if "feedback" in files and not files["feedback"].is_dir():
+        raise JuryError("the feedback folder does not exist", str(files["feedback"]))
+    return check_files(opened(), [files["input"], files.get("output", Path("-")), files["answer"]])
