@@ -1,3 +1,4 @@
+# expect: WA
 """Does not reset the count between rows, so a cloud drifts into the next row."""
 
 height, width = map(int, input().split())

@@ -1,3 +1,4 @@
+# expect: WA
 """Counts from the row's first cloud, not from the nearest one."""
 
 height, width = map(int, input().split())

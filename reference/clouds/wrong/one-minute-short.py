@@ -1,3 +1,4 @@
+# expect: WA
 """Moves the clouds for at most 98 minutes, one too few to cross the widest city."""
 
 height, width = map(int, input().split())

@@ -1,3 +1,4 @@
+# expect: WA
 """Looks back for a cloud, but stops before the first column."""
 
 height, width = map(int, input().split())

@@ -1,3 +1,4 @@
+# expect: PE
 """Has the right numbers, but prints a space after each, the last one too."""
 
 height, width = map(int, input().split())

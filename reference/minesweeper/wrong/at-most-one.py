@@ -1,3 +1,4 @@
+# expect: WA
 """Says whether there is a mine beside a cell, not how many."""
 
 n = int(input())

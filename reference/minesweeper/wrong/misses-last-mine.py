@@ -1,3 +1,4 @@
+# expect: WA
 """Is off by one at the right end, so the last cell is never counted as a neighbour."""
 
 n = int(input())

@@ -1,3 +1,4 @@
+# expect: WA
 """Has room for 99 999 cells, as an array of 100 000 with an end mark does."""
 
 n = int(input())

@@ -1,3 +1,4 @@
+# expect: WA
 """Takes the last cell for the left neighbour of the first, as index -1 does."""
 
 n = int(input())

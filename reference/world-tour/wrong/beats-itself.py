@@ -1,3 +1,4 @@
+# expect: WA
 """Makes the leader beat its own total too."""
 
 n, m = map(int, input().split())

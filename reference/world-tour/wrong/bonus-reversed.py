@@ -1,3 +1,4 @@
+# expect: WA
 """Gives the greatest bonus to the first player."""
 
 n, m = map(int, input().split())

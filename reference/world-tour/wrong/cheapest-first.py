@@ -1,3 +1,4 @@
+# expect: WA
 """Takes the cheapest problems first."""
 
 n, m = map(int, input().split())

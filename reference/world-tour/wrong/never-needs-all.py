@@ -1,3 +1,4 @@
+# expect: WA
 """Tries 0 to M-1 further problems, so it fails a player who needs all M."""
 
 n, m = map(int, input().split())

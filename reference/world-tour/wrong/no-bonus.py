@@ -1,3 +1,4 @@
+# expect: WA
 """Forgets the bonus."""
 
 n, m = map(int, input().split())

@@ -1,3 +1,4 @@
+# expect: WA
 """Lets a player take a problem that it has already solved."""
 
 n, m = map(int, input().split())
