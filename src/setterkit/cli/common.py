@@ -35,11 +35,13 @@ def _complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
 
 
 Name = Annotated[
-    str, typer.Argument(metavar="NAME", help="The problem, as 'tk list' shows it.", autocompletion=_complete_name)
+    str,
+    typer.Argument(metavar="NAME", help="The problem, as 'tk list' shows it.", autocompletion=_complete_name),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of text.")]
 Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Work on N cores. Default: all of them.")
+    int | None,
+    typer.Option("--jobs", "-j", min=1, metavar="N", help="Work on N cores. Default: all of them."),
 ]
 
 

@@ -33,7 +33,9 @@ def _print_version(wanted: bool) -> None:
 def _options(
     directory: Annotated[
         Path | None,
-        typer.Option("-C", metavar="DIR", help="The workspace. Other paths still start from the current folder."),
+        typer.Option(
+            "-C", metavar="DIR", help="The workspace. Other paths still start from the current folder."
+        ),
     ] = None,
     version: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
@@ -51,7 +53,9 @@ def _options(
 def build_app(args: list[str]) -> typer.Typer:
     """Loads only the command that is called, since importing them all would double the start-up time."""
     app = typer.Typer(
-        pretty_exceptions_enable=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
     called = (args[2:] if args[:1] == ["-C"] else args)[:1]

@@ -1,4 +1,4 @@
-"""The user's cache folder, and checked descriptions kept there by content.
+"""Checked descriptions, kept by content in the user's cache folder.
 
 A hit saves importing PyYAML and jsonschema, which costs more than most commands' own work.
 """
@@ -15,15 +15,9 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
+from setterkit.execute.folders import cache_dir
+
 T = TypeVar("T")
-
-
-def cache_dir() -> Path:
-    """`TK_CACHE`, or the system's place for a user's caches. Safe to delete at any time."""
-    if chosen := os.environ.get("TK_CACHE"):
-        return Path(chosen).absolute()
-    base = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
-    return Path(base or os.path.expanduser("~/.cache")) / "setterkit"
 
 
 @cache

@@ -90,6 +90,7 @@ def take(column: Column, rows: Indices) -> Column:
 
 def join(pieces: Sequence[Any]) -> Column:
     """Columns of one kind, at least one, end to end."""
+    pieces = [piece for piece in pieces if len(piece)] or pieces[:1]
     first = pieces[0]
     if len(pieces) == 1:
         return first  # type: ignore[no-any-return]

@@ -1,0 +1,157 @@
+"""A stretch of text becomes columns, with no step taken for each token.
+
+Each reader returns None unless every token is written correctly: the plain reader then says why.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from setterkit.spec.scalar import int_of
+from setterkit.text.table import Decimals, Indices, Ints, Strings, ints, offsets_of, spans
+from setterkit.text.vector import INT64_MAX, compact, magnitude, wide_enough
+
+PAD = 24  # bytes before the text, so that the first number can be loaded a word at a time
+_MOST_DIGITS = 19  # that fit in 64 bits
+_LONGEST_NUMBER = 2000  # longer ones are left to the plain reader
+
+_U = np.uint64
+_ZEROS, _TO_HIGH_BIT, _HIGH_BITS = _U(0x3030303030303030), _U(0x7676767676767676), _U(0x8080808080808080)
+# For the k-th word from a number's end: the bytes of it that a number of each length fills.
+_MASKS = np.array(
+    [
+        [-1 << 8 * (8 - min(max(n - 8 * k, 0), 8)) & (1 << 64) - 1 for n in range(_MOST_DIGITS + 1)]
+        for k in range(3)
+    ],
+    _U,
+)
+
+Tokens = Any  # an array of token numbers, or a slice
+
+
+class Scan:
+    """Token k is `data[starts[k]:ends[k]]`. Any byte up to the space ends a token; what follows the last is ignored."""
+
+    def __init__(self, text: bytes | memoryview) -> None:
+        self.data = b"0" * PAD + text
+        self.bytes = np.frombuffer(self.data, dtype=np.uint8)
+        self.words = np.ndarray((len(self.data) - 7,), "<u8", self.data, 0, (1,))
+        self.ends: Indices = np.flatnonzero(self.bytes <= ord(" "))
+        self.starts = np.empty_like(self.ends)
+        self.starts[:1] = PAD
+        np.add(self.ends[:-1], 1, out=self.starts[1:])
+        self.endings = self.bytes.take(self.ends)
+
+    def _digits(self, ends: Indices, lengths: Indices) -> Ints | None:
+        """The value of the digits before each end. Eight digits are checked and summed in one 64-bit word."""
+        longest = int(lengths.max(initial=0))
+        if longest > _MOST_DIGITS:
+            pieces = [
+                self.data[end - n : end] for end, n in zip(ends.tolist(), lengths.tolist(), strict=True)
+            ]
+            if longest > _LONGEST_NUMBER or not b"".join(pieces).isdigit():
+                return None
+            return ints([int_of(piece.decode() or "0") for piece in pieces])
+        if longest <= 2:
+            ones, tens = self.bytes.take(ends - 1) - ord("0"), self.bytes.take(ends - 2) - ord("0")
+            ones *= lengths > 0
+            tens *= lengths > 1
+            return (tens * 10 + ones).astype(np.int64) if np.maximum(ones, tens).max(initial=0) <= 9 else None
+        total: NDArray[np.uint64] | None = None
+        for k in range((longest + 7) // 8):
+            word = self.words[ends - 8 * (k + 1)]
+            word ^= _ZEROS
+            word &= _MASKS[k].take(lengths)
+            if (np.bitwise_or.reduce(word + _TO_HIGH_BIT) | np.bitwise_or.reduce(word)) & _HIGH_BITS:
+                return None
+            for bits, mask in ((8, 0x00FF00FF00FF00FF), (16, 0x0000FFFF0000FFFF), (32, 0)):
+                word *= _U((10 ** (bits // 8) << bits) + 1)
+                word >>= _U(bits)
+                if mask:
+                    word &= _U(mask)
+            if total is not None:
+                word *= _U(10 ** (8 * k))
+                word += total
+            total = word
+        assert total is not None
+        return (
+            total.astype(object)
+            if longest == _MOST_DIGITS and total.max() > INT64_MAX
+            else total.view(np.int64)
+        )
+
+    def _whole_part(self, starts: Indices, ends: Indices) -> tuple[Ints, NDArray[np.bool_]] | None:
+        """The magnitudes, and which have a minus sign."""
+        lead = self.bytes.take(starts)
+        negative = lead == ord("-")
+        if negative.any():
+            starts = starts + negative
+            lead = self.bytes.take(starts)
+        lengths = ends - starts
+        if lengths.min(initial=1) < 1 or ((lead == ord("0")) & (lengths > 1)).any():
+            return None
+        values = self._digits(ends, lengths)
+        return None if values is None else (values, negative)
+
+    def integers(self, tokens: Tokens) -> Ints | None:
+        found = self._whole_part(self.starts[tokens], self.ends[tokens])
+        return None if found is None else _signed(*found)
+
+    @cached_property
+    def _points(self) -> Indices:
+        """Where each token's last point is; its end if it has none."""
+        found = np.flatnonzero(self.bytes[: self.ends[-1]] == ord("."))
+        if len(found) == len(self.ends) and ((self.starts <= found) & (found < self.ends)).all():
+            return found
+        points = self.ends.copy()
+        points[np.searchsorted(self.ends, found)] = found
+        return points
+
+    def decimals(self, tokens: Tokens, scale: int) -> Decimals | None:
+        """None also if one has more than `scale` digits after its point."""
+        ends, points = self.ends[tokens], self._points[tokens]
+        places = ends - points - 1
+        if not places.all() or places.max(initial=0) > scale:
+            return None
+        np.maximum(places, 0, out=places)
+        whole, fraction = self._whole_part(self.starts[tokens], points), self._digits(ends, places)
+        if whole is None or fraction is None:
+            return None
+        largest = (magnitude(whole[0]) + 1) * 10**scale
+        powers = wide_enough(ints([10 ** (scale - k) for k in range(scale + 1)]), largest)
+        scaled = _signed(
+            wide_enough(whole[0], largest) * 10**scale + wide_enough(fraction, largest) * powers[places],
+            whole[1],
+        )
+        return None if scaled is None else Decimals(compact(scaled), places, scale)
+
+    def strings(self, tokens: Tokens) -> Strings | None:
+        starts, ends = self.starts[tokens], self.ends[tokens]
+        lengths = ends - starts
+        offsets = offsets_of(lengths)
+        if lengths.min(initial=1) < 1:
+            return None
+        if offsets[-1] == len(lengths):
+            codes = self.bytes.take(starts)
+        elif offsets[-1] > 32 * len(lengths):
+            pieces = [self.data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+            codes = np.frombuffer(b"".join(pieces), dtype=np.uint8)
+        else:
+            codes = self.bytes.take(spans(starts, lengths))
+        if codes.max(initial=0) < 0x80:
+            return Strings(codes, offsets)
+        wide = np.frombuffer(codes.tobytes().decode().encode("utf-32-le"), dtype="<u4")
+        return Strings(wide, offsets_of((codes & 0xC0 != 0x80).astype(np.int64))[offsets])
+
+
+def _signed(values: Ints, negative: NDArray[np.bool_]) -> Ints | None:
+    if not negative.any():
+        return values
+    if (negative & (values == 0)).any():
+        return None
+    values *= 1 - 2 * negative.view(np.int8)
+    return values

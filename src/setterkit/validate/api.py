@@ -1,0 +1,141 @@
+"""Validating, repairing and reading files. Small files need only the standard library."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from setterkit.errors import UsageError
+from setterkit.spec.expr import fields_in
+from setterkit.spec.model import Format, IntRule, Spec
+from setterkit.spec.scalar import compile_expr
+from setterkit.text.source import Source
+from setterkit.text.values import Values, nest
+from setterkit.validate.checks import plan_for
+from setterkit.validate.findings import Findings, locate
+from setterkit.validate.hooks import Hooks
+from setterkit.validate.reading import Columns, Reading, Request, best_reading, read
+from setterkit.validate.records import Fault, Repair, Validation
+
+if TYPE_CHECKING:
+    from setterkit.text.table import Table
+
+
+class InvalidInput(UsageError):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(f"the input is not valid: line {fault.line}, column {fault.column}: {fault.message}")
+        self.fault = fault
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InvalidInput, (self.fault,)
+
+
+def _request(spec: Spec, source: Source, hooks: Hooks | None, fast: bool | None) -> Request:
+    return Request(plan_for(spec.input, [subtask.input for subtask in spec.subtasks]), source, hooks, fast)
+
+
+def _faults(request: Request, reading: Reading) -> tuple[Fault, ...]:
+    return locate(request.stream(), reading.findings.listed) if reading.findings.total else ()
+
+
+def _validation(spec: Spec, request: Request, reading: Reading) -> Validation:
+    if reading.findings.total:
+        return Validation(False, (), _faults(request, reading), reading.findings.truncated)
+    met = {subtask.name for at, subtask in enumerate(spec.subtasks) if reading.reader.members[at]}
+    return Validation(True, tuple(s.name for s in spec.subtasks if met & {s.name, *s.includes}), ())
+
+
+def validate(spec: Spec, source: Source, hooks: Hooks | None = None, fast: bool | None = None) -> Validation:
+    """`fast` chooses the NumPy path or the plain one; by default, whichever is quicker. The verdict is the same."""
+    request = _request(spec, source, hooks, fast)
+    return _validation(spec, request, best_reading(request))
+
+
+def is_valid(fmt: Format, data: Source, hooks: Hooks | None = None) -> bool:
+    request = Request(plan_for(fmt), data, hooks, new_findings=lambda: Findings(patience=1))
+    return not read(request).findings.total
+
+
+def repair(spec: Spec, source: Source, hooks: Hooks | None = None) -> Repair:
+    request = replace(_request(spec, source, hooks, None), new_findings=lambda: Findings(200, 1000, math.inf))
+    reading = best_reading(request)
+    validation = _validation(spec, request, reading)
+    if reading.findings.hard:
+        return Repair(None, validation)
+    text, pieces, at = b"".join(request.stream()), [], 0
+    for start, end, new in reading.findings.edits:
+        pieces += [text[at:start], new]
+        at = end
+    clean = b"".join([*pieces, text[at:]])
+    return Repair(clean if validation.ok or is_valid(spec.input, clean, hooks) else None, validation)
+
+
+def _read_valid(fmt: Format, source: Source) -> Columns:
+    """Guarantees in code are not run."""
+    request = Request(plan_for(fmt), source, keep_all=True, with_hooks=False)
+    reading = best_reading(request)
+    if reading.findings.total or reading.columns is None:
+        raise InvalidInput(_faults(request, reading)[0])
+    return reading.columns
+
+
+def read_values(fmt: Format, source: Source) -> Values:
+    return nest(_read_valid(fmt, source).frame())
+
+
+def read_table(fmt: Format, source: Source) -> Table:
+    """With the counters' columns."""
+    from setterkit.validate.fast_whole import table_in
+
+    return table_in(_read_valid(fmt, source))
+
+
+@dataclass(frozen=True)
+class OutputReading:
+    """An output against `output:`. Faults that have a `fix` are only of form."""
+
+    faults: tuple[Fault, ...]
+    _reading: Reading
+
+    @cached_property
+    def values(self) -> Values:
+        """Empty if some value could not be read."""
+        return Values() if self._reading.columns is None else nest(self._reading.columns.frame())
+
+    @cached_property
+    def integer_tokens(self) -> Container[int]:
+        """The numbers, from 0, of the tokens that are declared integers."""
+        columns, reader = self._reading.columns, self._reading.reader
+        fields = [field for field in reader.format.fields if field.is_token]
+        integers = [field for field in fields if isinstance(field.rule, IntRule)]
+        if columns is None or not integers:
+            return frozenset()
+        places = list(reader.loose_tokens)
+        for field in fields:
+            if hasattr(field.rule, "spaced") and (field.rule.spaced or field.id in reader.plan.may_be_empty):
+                pairs = zip(columns.place_list(field.id), columns.frame().columns[field.id])  # noqa: B905
+                places += [place for place, text in pairs for _ in text.split()]
+            else:
+                places += columns.place_list(field.id)
+        exact = {place for field in integers for place in columns.place_list(field.id)}
+        return frozenset(number for number, place in enumerate(sorted(places)) if place in exact)
+
+
+def read_output(spec: Spec, input: Source, output: Source, fast: bool | None = None) -> OutputReading:
+    """Raises `InvalidInput` if `output:` uses the input's values, and the input is not valid."""
+    assert spec.output is not None
+    given: dict[int, list[Any]] = {}
+    frame = _read_valid(spec.input, input).frame() if spec.output.given else None
+    for known in spec.output.given:
+        assert frame is not None
+        value = compile_expr(spec.input, known.value)
+        given[known.field] = [
+            value(frame) for _ in frame.visit(spec.input.path(known.scope), fields_in(known.value))
+        ]
+    request = Request(plan_for(spec.output), output, None, fast, keep_all=True, given=given)
+    request = replace(request, new_findings=lambda: Findings(patience=math.inf, listed_at_most=1000))
+    reading = best_reading(request)
+    return OutputReading(_faults(request, reading), reading)

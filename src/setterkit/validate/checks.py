@@ -1,0 +1,181 @@
+"""A format's rules as one list of checks, sorted into those that can be made while reading and the rest."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Ref, conjuncts, fields_in, walk
+from setterkit.spec.intervals import interval
+from setterkit.spec.model import (
+    Condition,
+    DecimalRule,
+    DigitsRule,
+    Entry,
+    Format,
+    IntRule,
+    Repeat,
+    Rule,
+    TextRule,
+    Until,
+)
+from setterkit.spec.scalar import Evaluator, compile_expr
+
+PROBLEM = -1  # the owner of the problem's own checks; any other owner is a subtask's number
+
+
+@dataclass(frozen=True)
+class Check:
+    """`test` holds in each row of `scope`. It comes from `condition`, or else from the rule of `field`."""
+
+    owner: int
+    code: str
+    scope: int
+    test: Expr
+    evaluate: Evaluator
+    field: int
+    condition: Condition | None = None
+
+
+@dataclass
+class Plan:
+    format: Format
+    subtasks: Sequence[Format]
+    inline: list[list[Check]]  # for each field: what can be checked as soon as it is read
+    narrower: list[list[tuple[int, Rule]]]  # for each field: the subtasks that have another rule for it
+    later: list[Check] = field(default_factory=list)  # these need whole columns
+    counts: dict[Expr, Evaluator] = field(default_factory=dict)
+    kept: set[int] = field(default_factory=set)  # the fields that must be remembered
+    sized: set[int] = field(default_factory=set)  # the scopes whose sizes must be remembered
+    counts_need_columns: bool = False
+    alphabet: frozenset[str] = frozenset()
+    longest: list[int] = field(default_factory=list)  # for each field: bytes past which a token is hopeless
+    may_be_empty: set[int] = field(default_factory=set)
+    allowed: list[frozenset[str]] = field(default_factory=list)  # for each field: a string's characters
+
+
+_plans: dict[tuple[int, ...], Plan] = {}
+_lock = threading.Lock()
+
+
+def plan_for(fmt: Format, subtasks: Sequence[Format] = ()) -> Plan:
+    # A plan holds its formats, so their ids stay theirs; hashing a format would cost more than a small test.
+    key = (id(fmt), *map(id, subtasks))
+    with _lock:
+        if key not in _plans:
+            if len(_plans) >= 256:
+                del _plans[next(iter(_plans))]
+            _plans[key] = _make_plan(fmt, subtasks)
+        return _plans[key]
+
+
+def is_local(fmt: Format, expr: Expr) -> bool:
+    """Whether the values of the current row are enough."""
+    columns = any(isinstance(node, (Aggregate, Element)) for node in walk(expr))
+    return not columns and all(fmt.fields[used].role != "counter" for used in fields_in(expr))
+
+
+def rule_tests(number: int, rule: Rule) -> Iterator[tuple[str, Expr]]:
+    """The parts of a rule that are expressions, with their fault codes. `tokens.misfit` has the others."""
+    value = Ref(number)
+    if isinstance(rule, (TextRule, DigitsRule)):
+        if not getattr(rule, "words", None):
+            length = Op("len" if isinstance(rule, TextRule) else "digit_count", (value,))
+            yield "length", _within(rule.shortest, length, rule.longest)
+        return
+    yield "range", _within(rule.low, value, rule.high)
+    if isinstance(rule, IntRule) and rule.multiple_of is not None:
+        yield "multiple", Op("==", (Op("%", (value, rule.multiple_of)), Const(0)))
+    for excluded in rule.excluded:
+        yield "excluded", Op("!=", (value, excluded))
+
+
+def _within(low: Expr, value: Expr, high: Expr) -> Expr:
+    return (
+        Op("==", (value, low))
+        if low == high
+        else Op("and", (Op("<=", (low, value)), Op("<=", (value, high))))
+    )
+
+
+def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
+    plan = Plan(fmt, tuple(subtasks), [[] for _ in fmt.fields], [[] for _ in fmt.fields])
+    seen: set[tuple[int, Expr]] = set()
+    for owner, own in enumerate((fmt, *subtasks), PROBLEM):
+        for check in _checks(fmt, own, owner):
+            if owner == PROBLEM:
+                seen.add((check.scope, check.test))
+            elif (check.scope, check.test) in seen:
+                continue
+            used = fields_in(check.test)
+            if is_local(fmt, check.test) and check.field >= max(used, default=0):
+                plan.inline[check.field].append(check)
+            else:
+                plan.later.append(check)
+                plan.kept |= used | ({check.field} if check.field >= 0 else set())
+                plan.kept |= {f.id for f in fmt.fields if f.scope == check.scope and f.role == "key"}
+        for mine, whole in zip(own.fields, fmt.fields):  # noqa: B905
+            if mine.rule != whole.rule:
+                plan.narrower[mine.id].append((owner, mine.rule))
+    for graph in fmt.graphs:
+        plan.kept.update(*map(fields_in, (*graph.ends, graph.low, graph.high)))
+    for block in fmt.blocks().values():
+        if isinstance(block, Entry):
+            continue
+        for count in (
+            (block.count.fewest, block.count.most) if isinstance(block.count, Until) else (block.count,)
+        ):
+            plan.counts[count] = compile_expr(fmt, count)
+            if not is_local(fmt, count):
+                plan.counts_need_columns = True
+                plan.kept |= fields_in(count)
+        plan.counts[block.start] = compile_expr(fmt, block.start)
+        if not is_local(fmt, block.start):
+            plan.counts_need_columns = True
+            plan.kept |= fields_in(block.start)
+        if isinstance(block, Repeat):
+            plan.kept.update(*(fields_in(start) | {counter} for counter, start in block.counters))
+            plan.kept.update(*(fields_in(update.value) for update in block.updates))
+    if any(own.hooks for own in (fmt, *subtasks)):
+        plan.kept = set(range(len(fmt.fields)))
+    scopes = {fmt.fields[kept].scope for kept in plan.kept} | {check.scope for check in plan.later}
+    exprs = [*plan.counts, *(check.test for check in plan.later)]
+    for block in fmt.blocks().values():
+        scopes.update(update.scope for update in getattr(block, "updates", ()))
+        exprs += [update.value for update in getattr(block, "updates", ())]
+    scopes.update(
+        part.scope for e in exprs for node in walk(e) if isinstance(node, Aggregate) for part in node.parts
+    )
+    plan.sized = {inner for scope in scopes for inner in fmt.path(scope)[1:]}
+    _add_token_facts(plan)
+    return plan
+
+
+def _checks(fmt: Format, own: Format, owner: int) -> Iterator[Check]:
+    for known in own.fields:
+        for code, test in rule_tests(known.id, known.rule) if known.role == "value" else ():
+            yield Check(owner, code, known.scope, test, compile_expr(fmt, test), known.id)
+    for condition in own.conditions:
+        tokens = [f.id for f in fmt.fields if f.scope == condition.scope and f.is_token]
+        for test in conjuncts(condition.test):
+            # It hangs on the first value of its own scope by which all that it uses has been read.
+            last = max(fields_in(test), default=0)
+            after = next((token for token in tokens if token >= last), tokens[-1] if tokens else -1)
+            yield Check(
+                owner, condition.kind, condition.scope, test, compile_expr(fmt, test), after, condition
+            )
+
+
+def _add_token_facts(plan: Plan) -> None:
+    for known in plan.format.fields:
+        rule = known.rule
+        plan.allowed.append(frozenset(rule.chars if isinstance(rule, TextRule) else ""))
+        longest = 0
+        if not isinstance(rule, (IntRule, DecimalRule)):
+            most = interval(plan.format, rule.longest)[1]
+            longest = 1 << 30 if most is None else min(4 * int(most), 1 << 30)
+            if isinstance(rule, TextRule) and (interval(plan.format, rule.shortest)[0] or 0) <= 0:
+                plan.may_be_empty.add(known.id)
+        plan.longest.append(longest + (1 << 20))
+    plan.alphabet = frozenset("0123456789-. ").union(*plan.allowed)

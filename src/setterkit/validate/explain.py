@@ -1,0 +1,179 @@
+"""Words for a check that has failed: what was found, and what was expected."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Protocol
+
+from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, walk
+from setterkit.spec.model import UNBOUNDED, DigitsRule, Format, IntRule, TextRule
+from setterkit.spec.scalar import ORDERS, Frame, compile_expr, compile_items
+from setterkit.spec.words import expr_text, number_text, range_text
+from setterkit.text.source import Finding
+from setterkit.text.visible import visible
+from setterkit.validate.checks import Check
+
+_OF_ORDER = frozenset((*ORDERS, "distinct", "permutation"))
+
+
+class Lens(Protocol):
+    """One row of an input, as the plain reader holds it or as columns do."""
+
+    @property
+    def format(self) -> Format: ...
+
+    def value(self, expr: Expr) -> Any: ...
+
+    def place(self, field: int) -> int: ...
+
+    def items(self, aggregate: Aggregate) -> tuple[list[Any], Callable[[int], int]]:
+        """The aggregate's items, and a function from an item's number to its offset."""
+        ...
+
+
+def item_field(fmt: Format, aggregate: Aggregate, part: int) -> int | None:
+    """The field whose place stands for an item of this part."""
+    own = aggregate.parts[part]
+    used = [f for arg in own.args for f in sorted(fields_in(arg)) if fmt.fields[f].is_token]
+    return next((field for field in used if fmt.fields[field].scope == own.scope), None)
+
+
+@dataclass(frozen=True)
+class FrameLens:
+    frame: Frame
+    place: Callable[[int], int]
+    places: list[list[int]]
+
+    @property
+    def format(self) -> Format:
+        return self.frame.format
+
+    def value(self, expr: Expr) -> Any:
+        return compile_expr(self.format, expr)(self.frame)
+
+    def items(self, aggregate: Aggregate) -> tuple[list[Any], Callable[[int], int]]:
+        found = compile_items(self.format, aggregate)(self.frame)
+
+        def place(number: int) -> int:
+            _, part, row = found[number]
+            field = item_field(self.format, aggregate, part)
+            return 0 if field is None else self.places[field][row]
+
+        return [item for item, _, _ in found], place
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(shown, value))})"
+    if isinstance(value, str):
+        return f"'{visible(value, 40)}'"
+    if isinstance(value, Decimal):
+        return visible(format(value, "f"), 60)
+    if isinstance(value, Fraction):
+        return number_text(value)
+    return "missing" if value is None else str(int(value)) if abs(value) < 10**60 else number_text(value)
+
+
+def breach(check: Check, lens: Lens) -> Finding:
+    return _broken_rule(check, lens) if check.condition is None else _broken_condition(check, lens)
+
+
+def _broken_rule(check: Check, lens: Lens) -> Finding:
+    fmt = lens.format
+    field = fmt.fields[check.field]
+    rule, value = field.rule, lens.value(Ref(field.id))
+
+    def spelt(low: Expr, high: Expr) -> str:
+        """`1..N, which is 1..5`."""
+        written, ends = range_text(fmt, low, high), [lens.value(low), lens.value(high)]
+        known = range_text(
+            fmt,
+            Const(-UNBOUNDED if ends[0] is None else ends[0]),
+            Const(UNBOUNDED if ends[1] is None else ends[1]),
+        )
+        return written if written == known else f"{written}, which is {known} here"
+
+    if isinstance(rule, (TextRule, DigitsRule)):
+        length, unit = (
+            (len(value), "character") if isinstance(rule, TextRule) else (len(value.lstrip("-")), "digit")
+        )
+        message = f"found {length} {unit}{'s' * (length != 1)}; expected {spelt(rule.shortest, rule.longest)}"
+    elif check.code == "range":
+        message = f"found {shown(value)}; expected {spelt(rule.low, rule.high)}"
+    elif check.code == "multiple" and isinstance(rule, IntRule) and rule.multiple_of is not None:
+        message = f"found {shown(value)}; expected a multiple of {spelt(rule.multiple_of, rule.multiple_of)}"
+    else:
+        assert isinstance(check.test, Op)
+        message = (
+            f"found {shown(value)}; expected anything but {spelt(check.test.args[1], check.test.args[1])}"
+        )
+    return Finding(check.code, lens.place(field.id), message, field.name)
+
+
+def _operands(expr: Expr) -> Iterator[Expr]:
+    """The parts of a condition whose values are worth showing."""
+    if isinstance(expr, Op) and expr.name in ("+", "-") and isinstance(expr.args[0], Position):
+        yield expr
+    elif isinstance(expr, Op) and expr.name not in ("len", "count", "char", "count_distinct", "digit_count"):
+        for arg in expr.args:
+            yield from _operands(arg)
+    elif not isinstance(expr, Const) and not (isinstance(expr, Aggregate) and expr.name in _OF_ORDER):
+        yield expr
+
+
+def _broken_condition(check: Check, lens: Lens) -> Finding:
+    fmt, test, condition = lens.format, check.test, check.condition
+    assert condition is not None
+    broken = f"'{condition.text}' does not hold"
+    broken = f"this kind of line is not allowed here: {broken}" if condition.kind == "when" else broken
+    tokens = [fmt.fields[field] for field in sorted(fields_in(test)) if fmt.fields[field].is_token]
+    name = tokens[-1].name if tokens else None
+    if isinstance(test, Aggregate) and test.name in _OF_ORDER:
+        items, place = lens.items(test)
+        at, other, why = _witness(test, items)
+        return Finding(
+            check.code, place(at), f"{broken}: {why}", name, other=None if other is None else place(other)
+        )
+    values = [
+        f"{expr_text(fmt, part)} is {shown(lens.value(part))}" for part in dict.fromkeys(_operands(test))
+    ]
+    return Finding(
+        check.code, _place(check, lens), f"{broken}: {', '.join(values[:6])}" if values else broken, name
+    )
+
+
+def _place(check: Check, lens: Lens) -> int:
+    """The last value that the condition uses; of a least or greatest value, that one."""
+    fmt, offsets = lens.format, []
+    path = fmt.path(check.scope)
+    for node in walk(check.test):
+        if isinstance(node, (Ref, Element)) and fmt.fields[node.field].is_token:
+            offsets += [lens.place(node.field)] if fmt.fields[node.field].scope in path else []
+        elif isinstance(node, Aggregate) and node.within == check.scope:
+            items, place = lens.items(node)
+            pick = {"min": min, "max": max}.get(node.name)
+            offsets += (
+                [place(items.index(pick(items)) if pick else 0 if node.name == "first" else len(items) - 1)]
+                if items
+                else []
+            )
+    own = [lens.place(check.field)] if check.field >= 0 else [0]
+    return max(offsets if offsets and check.code != "when" else own)
+
+
+def _witness(aggregate: Aggregate, items: list[Any]) -> tuple[int, int | None, str]:
+    """The first item that breaks the rule, the earlier item that it clashes with, and why."""
+    if aggregate.name in ORDERS:
+        at = list(map(ORDERS[aggregate.name], items, items[1:])).index(False) + 1
+        return at, None, f"{shown(items[at])} follows {shown(items[at - 1])}"
+    last, seen = aggregate.base + len(items) - 1, set()
+    for at, item in enumerate(items):
+        if item in seen:
+            return at, items.index(item), f"{shown(item)} is repeated; it first stands on"
+        if aggregate.name == "permutation" and not (aggregate.base <= item <= last and item == int(item)):
+            return at, None, f"{shown(item)} is outside {aggregate.base}..{last}"
+        seen.add(item)
+    raise AssertionError("the columns and the plain items disagree")

@@ -1,0 +1,159 @@
+"""One whole reading of a file, and the other readings that are tried when it makes no sense as it stands."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Protocol
+
+from setterkit.spec.expr import fields_in
+from setterkit.spec.model import Graph, TextRule
+from setterkit.spec.scalar import Frame
+from setterkit.text.source import CleanStream, Finding, Source, size_of
+from setterkit.text.visible import visible
+from setterkit.validate.checks import PROBLEM, Check, Plan
+from setterkit.validate.cursor import Cursor
+from setterkit.validate.findings import Findings, Stop
+from setterkit.validate.hooks import Hooks, run_hook
+from setterkit.validate.reader import Reader
+from setterkit.validate.whole import PlainColumns
+
+_WORTH_NUMPY = 60_000  # bytes that take the plain reader about as long as importing NumPy does
+_RETRY_WITHIN = 1 << 20  # a fault later than this is no title and no pasted sample
+_OF_LAYOUT = ("missing-value", "extra-value", "missing-line", "extra-data", "not-a-number", "too-long")
+_bytes_seen = 0
+
+
+class Columns(Protocol):
+    def frame(self) -> Frame: ...
+    def place_list(self, field: int) -> list[int]: ...
+    def passes(self, check: Check) -> bool: ...
+    def breaches(self, check: Check) -> Iterator[Finding]: ...
+    def graph_breach(self, graph: Graph) -> Finding | None: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    plan: Plan
+    source: Source
+    hooks: Hooks | None = None
+    fast: bool | None = None  # None: whichever is quicker
+    keep_all: bool = False
+    with_hooks: bool = True
+    new_findings: Callable[[], Findings] = Findings
+    given: dict[int, list[Any]] | None = None
+
+    def stream(self) -> CleanStream:
+        return CleanStream(self.source, self.plan.alphabet)
+
+
+@dataclass(frozen=True)
+class Reading:
+    findings: Findings
+    reader: Reader
+    columns: Columns | None  # None if some value could not be read
+
+
+def _wants_numpy(source: Source) -> bool:
+    global _bytes_seen
+    size = size_of(source)
+    _bytes_seen += size
+    return size > 200 and (_bytes_seen > _WORTH_NUMPY or "numpy" in sys.modules)
+
+
+def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
+    findings, stream = request.new_findings(), request.stream()
+    reader = Reader(request.plan, Cursor(stream, findings, flow), request.keep_all)
+    for field, column in (request.given or {}).items():
+        reader.frame.columns[field] = column
+    batcher = None
+    if request.fast or (request.fast is None and _wants_numpy(request.source)):
+        from setterkit.validate.batch import Batcher
+
+        reader.batcher = batcher = Batcher(reader, eager=bool(request.fast))
+    columns: Columns | None = None
+    with contextlib.suppress(Stop):
+        reader.cursor.fill(1)
+        if "not-text" not in stream.findings:
+            _skip_title(reader, title_lines)
+            reader.read()
+            if reader.whole:
+                columns = (batcher and batcher.columns()) or PlainColumns(reader.frame, reader.places)
+                _check_columns(request, reader, columns)
+    for found in reversed(stream.findings.values()):
+        findings.listed.insert(0, found)
+        findings.total += 1
+        findings.hard += found.fix is None
+    return Reading(findings, reader, columns)
+
+
+def _check_columns(request: Request, reader: Reader, columns: Columns) -> None:
+    plan, findings = request.plan, reader.findings
+    faulty = set(reader.faulty)
+    for check in plan.later:
+        if check.owner != PROBLEM:
+            reader.members[check.owner] = (
+                reader.members[check.owner] and not findings.total and columns.passes(check)
+            )
+        elif not faulty & fields_in(check.test):
+            # After one wrong step a counter is off, and what follows would mislead.
+            counted = any(plan.format.fields[used].role == "counter" for used in fields_in(check.test))
+            for finding in islice(columns.breaches(check), 1 if counted else 3):
+                findings.add(finding)
+    for graph in plan.format.graphs:
+        used = frozenset[int]().union(*map(fields_in, (*graph.ends, graph.low, graph.high)))
+        if not faulty & used and (found := columns.graph_breach(graph)):
+            findings.add(found)
+    # A problem's code may rely on every rule of the description, and on the checks before it.
+    for hook in plan.format.hooks if request.with_hooks else ():
+        if not findings.hard and (
+            found := run_hook(request.hooks, hook, columns.frame(), columns.place_list)
+        ):
+            findings.add(found)
+    for owner, subtask in enumerate(plan.subtasks):
+        for hook in subtask.hooks[len(plan.format.hooks) :]:
+            if reader.members[owner] and not findings.total:
+                reader.members[owner] = not run_hook(request.hooks, hook, columns.frame(), columns.place_list)
+
+
+def _skip_title(reader: Reader, lines: int) -> None:
+    cursor = reader.cursor
+    for _ in range(lines):
+        cursor.skip_blank_lines()
+        cursor.fill(1024)
+        line = cursor.buffer[cursor.at : cursor.at + 1024].partition(b"\n")[0]
+        message = f"found '{visible(line, 40)}' above the data, which looks like a title or a prompt"
+        cursor.mend("title", message, "remove the line", len(line) + 1, b"")
+
+
+def _title_lines(request: Request) -> int:
+    """How many of the first lines could be a title: words, where the format cannot have them."""
+    head = next(iter(request.stream()), b"")[:4096].decode("utf-8", "ignore").split("\n")[:-1]
+    first = next((field.rule for field in request.plan.format.fields if field.is_token), None)
+    form = r".*[:>]\s*" if isinstance(first, TextRule) else r"\s*(?![-+−–]?\.?[0-9]).*([^\W\d]|[-=#`]{3}).*"
+    lines = [line for line in head if line.strip()][:5]
+    return next(
+        (at for at, line in enumerate(lines) if len(line) > 200 or not re.fullmatch(form, line)), len(lines)
+    )
+
+
+def best_reading(request: Request) -> Reading:
+    """The file as it stands; or with its title skipped, or its line breaks moved, if only that explains it."""
+    first = read(request)
+    hard = [found.offset for found in first.findings.listed if found.fix is None]
+    if not first.findings.has(*_OF_LAYOUT) or not hard or min(hard) > _RETRY_WITHIN:
+        return first
+    for title in range(_title_lines(request), -1, -1):
+        for flow in (False, True) if title else (True,):
+            other = read(request, flow, title)
+            findings = other.findings
+            layout = any(code in _OF_LAYOUT and unmended for code, _, unmended in findings.kinds)
+            # `1 000` is not two numbers with a line break missing.
+            if other.reader.whole and not layout and not (flow and findings.has("leading-zero")):
+                if not flow or not findings.hard or first.findings.has("missing-line"):
+                    return other
+    return first
