@@ -73,7 +73,11 @@ def some_pair(rng, gaps=GAPS):
     answer = "".join(parts).encode()
     for _ in range(rng.choice([0, 1, 1, 2, 3])):
         at = rng.choice([len(parts) - 1, rng.randrange(len(parts))])
-        parts[at] = rng.choice([*WORDS, ""]) if at % 2 else "".join(rng.choices(gaps, k=rng.randint(0, 2)))
+        parts[at] = (
+            rng.choice([*WORDS, "", f"{parts[at]} 1"])
+            if at % 2
+            else "".join(rng.choices(gaps, k=rng.randint(0, 2)))
+        )
     return b"\xef\xbb\xbf" * (rng.random() < 0.1) + "".join(parts).encode(), answer
 
 
@@ -139,7 +143,7 @@ def test_the_advice_of_a_pe_is_enough_and_needed():
 def test_no_form_of_the_answer_costs_a_point():
     for rng in cases(1500):
         rules, (output, answer) = some_rules(rng), some_pair(rng)
-        saved = re.sub(rb"\n", lambda _: rng.choice([b"", b" ", b"\t "]) + b"\n", answer)
+        saved = b"".join(line + rng.choice([b"\n", b" \n", b"\t \n"]) for line in answer.splitlines())
         saved = rng.choice([saved, saved.rstrip(b"\n"), saved + b"\n", saved + b" \n\n "])
         saved = saved.replace(b"\n", rng.choice([b"\n", b"\r\n", b"\r"]))
         saved = saved.decode().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"]))
@@ -257,7 +261,7 @@ def test_the_plain_comparison_needs_only_its_listed_modules():
     script = (
         "import importlib, sys\n"
         f"for name in {PLAIN_MODULES}: importlib.import_module(name)\n"
-        "print(*sorted(name for name in sys.modules if name.count('.') == 2 and name.startswith('setterkit')))\n"
+        "print(*sorted(m for m in sys.modules if m.count('.') == 2 and m.startswith('setterkit')))\n"
         "assert not {'numpy', 'yaml'} & set(sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

@@ -54,7 +54,7 @@ class _Pair:
         return gap_before(output, output.start + same) - output.start
 
     def explain(self, difference: tokens.Difference | None) -> CheckResult | None:
-        return difference and tokens.explain(difference, self.output, self.answer)
+        return tokens.explain(difference, self.output, self.answer) if difference else None
 
 
 def _wrong_token(pair: _Pair) -> CheckResult | None:

@@ -34,8 +34,6 @@ def number_judge(rules: Rules, integer_tokens: Container[int] | None) -> Judge:
     def judge(found: bytes, expected: bytes, number: int) -> Objection | None:
         if not SCIENTIFIC.fullmatch(expected):
             return "wrong-token", "", ()
-        if integer_tokens is not None and b"." not in expected and number in integer_tokens:
-            return "wrong-token", ": this value is an integer, so no tolerance applies", ()
         if not SCIENTIFIC.fullmatch(found):
             comma = PLAIN.fullmatch(found.replace(b",", b"."))
             detail = (
@@ -48,6 +46,8 @@ def number_judge(rules: Rules, integer_tokens: Container[int] | None) -> Judge:
             within(error, rules.absolute, Decimal(1)) or within(error, rules.relative, wanted.copy_abs())
         ):
             return "out-of-tolerance", f": off by {error:.3g}, and {_tolerance_text(rules)}", ()
+        if integer_tokens is not None and b"." not in expected and number in integer_tokens:
+            return "wrong-token", ": this value is an integer, so no tolerance applies", ()
         if not syntax.fullmatch(found):
             detail = ", which is not a plain decimal number; 'allow: [scientific]' would accept it"
             return "not-a-number", detail, ("scientific",)
@@ -79,7 +79,8 @@ def first_difference(
         if found != expected:
             for number, (one, other) in enumerate(zip(found, expected), first):  # noqa: B905
                 if one != other and (objection := judge(one, other, before + number)):
-                    return Difference(*places(number), *objection)
+                    code, detail, allow = objection
+                    return Difference(*places(number), code, detail, allow)
     return None
 
 

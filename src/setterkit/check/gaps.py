@@ -85,14 +85,16 @@ def _inner_flaws(found: _Gap, wanted: _Gap, first: bool = False) -> list[Flaw]:
     return sorted(flaws, key=lambda flaw: flaw.output)
 
 
-def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool) -> list[Flaw]:
+def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool, free: frozenset[str]) -> list[Flaw]:
     signs, forgiven = dict(found.signs), set(wanted.signs)
     if found.has_tail:
         signs.setdefault("trailing-spaces", found.tail.start)
     if wanted.has_tail:
         forgiven.add("trailing-spaces")
-    kept = max(1, wanted.breaks)
-    if found.breaks + found.has_tail > max(kept, wanted.breaks + wanted.has_tail):
+    kept, lines = max(1, wanted.breaks), max(1, wanted.breaks + wanted.has_tail)
+    if "trailing-blank-lines" in free:
+        kept = lines = 1
+    if found.breaks + found.has_tail > lines:
         end = found.after_breaks(kept)  # what the blank lines consist of is no flaw of its own
         signs = {**{code: at for code, at in signs.items() if at < end}, "trailing-blank-lines": end}
     if not found.breaks and wanted.breaks and not no_tokens:
@@ -124,9 +126,10 @@ def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_l
         for one, other in dict.fromkeys(pairs):
             codes = {flaw.code for flaw in _inner_flaws(_gap_of(one, output), _gap_of(other, answer))}
             if codes - free - flaws.keys() and not flaws.keys() & LAYOUT:
-                add(_inner_flaws(*(_gap_after(body, number + pairs.index((one, other))) for body in bodies)))
+                token = number + pairs.index((one, other))
+                add(_inner_flaws(_gap_after(bodies[0], token), _gap_after(bodies[1], token)))
     if not by_line:
-        add(_last_flaws(_Gap(tails[0]), _Gap(tails[1]), no_tokens=not (skip or has_body)))
+        add(_last_flaws(_Gap(tails[0]), _Gap(tails[1]), not (skip or has_body), free))
     return list(flaws.values())
 
 

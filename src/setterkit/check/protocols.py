@@ -17,12 +17,15 @@ ARGUMENTS = {
     "cms": ("input", "answer", "output"),
 }
 
-_NUMBER = rb"[-+]?(?:\d{1,30}(?:\.\d{0,60})?|\.\d{1,60})(?:[eE][-+]?\d{1,3})?"
-# A checker may print its own lines first, so testlib's report is the last line that starts like one.
-_REPORT = re.compile(
-    rb"^(?:ok|wrong answer|wrong output format|unexpected eof|FAIL|points|partially correct)(?: |$)",
-    re.MULTILINE,
-)
+_NUMBER = rb"[-+]?(?:\d{1,30}(?:\.\d{0,60})?|\.\d{1,60})(?:[eE][-+]?\d{1,2})?"
+_PREFIXES = {
+    0: b"ok",
+    1: b"wrong answer",
+    2: b"wrong output format",
+    3: b"FAIL",
+    7: b"points",
+    8: b"unexpected eof",
+}
 _POINTS = re.compile(rb"(?:points )?(" + _NUMBER + rb")(?!\S)(.*)", re.DOTALL)
 _PARTIAL = re.compile(rb"partially correct \((\d{1,9})\)(.*)", re.DOTALL)
 _CMS_STOCK = {b"translate:success": b"", b"translate:partial": b"", b"translate:wrong": b""}
@@ -56,8 +59,10 @@ def _scaled(number: bytes, message: str, full_score: Fraction | None) -> CheckRe
 
 
 def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = None) -> CheckResult:
-    reports = list(_REPORT.finditer(stderr))
-    report = stderr[reports[-1].start() :] if reports else stderr.strip()
+    # A checker may print lines of its own before the report, and quote the contestant after its start.
+    word = _PREFIXES.get(exit_code, _PREFIXES[2])
+    prefix = re.search(rb"^(?:partially correct|%b)(?!\S)" % word, stderr, re.MULTILINE)
+    report = stderr[prefix.start() :] if prefix else stderr.strip()
     # _pc(n) exits with n, or 50 + n, so its exit code may be any other verdict's.
     partial = _PARTIAL.match(report)
     if partial and exit_code in (int(partial[1]) % 256, (int(partial[1]) + 50) % 256):
@@ -67,7 +72,7 @@ def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = No
                 f"{said}; set 'full_score:' to what that is out of", Fraction(int(partial[1]))
             )
         return _scaled(partial[1], _said(partial[2]), full_score)
-    message = _said(report[len(reports[-1][0]) :] if reports else report)
+    message = _said(stderr[prefix.end() :] if prefix else report)
     if exit_code == 0:
         return scored(Fraction(1), message)
     if exit_code == 7:
@@ -77,7 +82,7 @@ def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = No
             if points
             else _failed(7, f"no score in '{message}'")
         )
-    if exit_code in (1, 2) and b"Traceback (most recent call last)" in stderr and not reports:
+    if exit_code in (1, 2) and b"Traceback (most recent call last)" in stderr and not prefix:
         return _failed(exit_code, _said(stderr.strip().rpartition(b"\n")[2]))
     if exit_code in (1, 2) and stderr.startswith(b'Exception in thread "'):  # Java's crash also exits with 1
         return _failed(exit_code, _said(stderr.partition(b"\n")[0]))

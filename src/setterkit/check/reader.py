@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import io
 import re
 from decimal import Decimal
@@ -21,8 +20,10 @@ _INTEGER = re.compile(rb"0|-?[1-9]\d*")
 _TOKEN = re.compile(rb"\s*(\S*)")
 _LINE = re.compile(rb"([^\n]*)")
 
-Int, Float = builtins.int, builtins.float
-Bound = Int | Float | Decimal | None
+# Inside `Reader` the usual names are its methods.
+Int = int
+Float = float
+Bound = int | float | Decimal | None
 
 
 class Rejected(BaseException):

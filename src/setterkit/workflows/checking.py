@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,8 +19,13 @@ from setterkit.store.files import read_bytes, require_file
 from setterkit.store.workspace import ProblemFiles
 
 if TYPE_CHECKING:
+    from setterkit.validate.api import OutputReading
     from setterkit.validate.records import Fault, Validation
     from setterkit.workflows.checking_custom import Custom
+
+
+# Faults of an answer that are known to leave its tokens alone, which spares comparing them.
+_OF_FORM = frozenset({"bom", "crlf", "lone-cr", "utf-16", "trailing-space", "no-final-newline", "blank-line"})
 
 
 def load_rules(problem: ProblemFiles) -> Rules:
@@ -48,7 +54,7 @@ def load_rules(problem: ProblemFiles) -> Rules:
         programs = sources_among(problem, programs)
     rules = make_rules(config, programs)
     for key, program in ("program", rules.program), ("interactor", rules.interactor):
-        if program is not None and not (folder / program.file).is_file():
+        if program is not None and not os.path.isfile(folder / program.file):
             raise config.error((key,), f"there is no file checkers/{program.file}")
     return rules
 
@@ -59,9 +65,10 @@ class Checker:
 
     problem: ProblemFiles
     rules: Rules
+    fast: bool = True  # False never loads NumPy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Checker, (self.problem, self.rules)
+        return Checker, (self.problem, self.rules, self.fast)
 
     @cached_property
     def _custom(self) -> Custom:
@@ -79,11 +86,11 @@ class Checker:
         if self.rules.mode == "custom":
             return self._custom(input, output, answer)
         if self.problem.spec.output is None:
-            return compare(self.rules, output, answer)
-        declared = _Declared(self.problem, input, answer)
-        result = compare(self.rules, output, answer, declared)
+            return compare(self.rules, output, answer, None, self.fast)
+        declared = _Declared(self, input, answer)
+        result = compare(self.rules, output, answer, declared, self.fast)
         if result.verdict == "PE" and not result.allow and declared.clean is not None:
-            return compare(self.rules, output, declared.clean, declared)
+            return compare(self.rules, output, declared.clean, declared, self.fast)
         return result
 
     def jury_fault(self, input: Source, answer: Source | None) -> CheckResult | None:
@@ -102,29 +109,32 @@ class Checker:
         """The second half of `jury_fault`, for an input that is known to be valid."""
         if self.problem.spec.output is None or self.rules.interactor is not None:
             return None
-        declared = _Declared(self.problem, input, answer)
+        declared = _Declared(self, input, answer)
         faults = declared.reading.faults
-        if faults and declared.clean is not None:
+        if all(fault.code in _OF_FORM and fault.fix for fault in faults):
+            return None
+        if declared.clean is not None:
             same_tokens = Rules("tokens", self.rules.ignore_case or self.rules.mode == "custom")
-            result = compare(same_tokens, declared.clean, answer)
+            result = compare(same_tokens, declared.clean, answer, None, self.fast)
             if result.ok:
                 return None
             faults = [fault for fault in faults if fault.line == result.line] or faults
-        fault = next((fault for fault in faults if fault.fix is None), faults[-1] if faults else None)
-        return fault and _failure("answer", "the answer breaks 'output:'", fault)
+        fault = next((fault for fault in faults if fault.fix is None), faults[-1])
+        return _failure("answer", "the answer breaks 'output:'", fault)
 
 
 class _Declared(Container[int]):
     """An answer as `output:` reads it, if anything asks. It contains the numbers of its integer tokens."""
 
-    def __init__(self, problem: ProblemFiles, input: Source, answer: Source) -> None:
-        self.spec, self.input, self.answer = problem.spec, input, answer
+    def __init__(self, checker: Checker, input: Source, answer: Source) -> None:
+        self.spec, self.input, self.answer = checker.problem.spec, input, answer
+        self.fast = None if checker.fast else False
 
     @cached_property
-    def reading(self) -> Any:
+    def reading(self) -> OutputReading:
         from setterkit.validate.api import read_output
 
-        return read_output(self.spec, self.input, self.answer)
+        return read_output(self.spec, self.input, self.answer, self.fast)
 
     @cached_property
     def clean(self) -> bytes | None:
