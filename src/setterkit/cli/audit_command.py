@@ -1,0 +1,62 @@
+"""`tk audit`: how strong a test set is."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setterkit.cli import common
+from setterkit.cli.html_option import Html, save_page
+from setterkit.errors import UsageError
+
+
+def command(
+    ctx: typer.Context,
+    name: common.Name,
+    tests: Annotated[
+        Path | None,
+        typer.Option("--tests", metavar="PATH", help="A folder or archive of tests. Default: testsets/NAME."),
+    ] = None,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Save the inputs that expose surviving mutants in seeds/NAME/.")
+    ] = False,
+    effort: Annotated[
+        int,
+        typer.Option(
+            "--effort", metavar="E", min=0, help="How long to search against mutants; 0 tries none."
+        ),
+    ] = 1,
+    html: Html = None,
+    jobs: common.Jobs = None,
+    as_json: common.Json = False,
+) -> None:
+    """Say how strong a test set is: bounds and edge cases, wrong solutions, mutants, times, the checker.
+
+    Exits with 1 if the set is weak, and says what to do next.
+    """
+    from setterkit.cli.audit_text import audit_lines
+    from setterkit.execute.executor import LocalExecutor
+    from setterkit.store.tests import open_tests
+    from setterkit.workflows.audit.as_json import audit_json
+    from setterkit.workflows.audit.examine import audit_tests
+
+    problem = common.problem(ctx, name)
+    where = f"testsets/{name}" if tests is None else str(tests)
+    if tests is None and not problem.testset_dir.exists():
+        raise UsageError(f"there are no tests in {where}", hint=f"run 'tk gen {name}', or give --tests")
+    with open_tests(tests or problem.testset_dir) as found:
+        with common.progress() as progress:
+            audit = audit_tests(
+                problem, found, where, LocalExecutor(jobs), effort=effort, keep=keep, progress=progress
+            )
+        if html:
+            from setterkit.report.pages import audit_page
+
+            save_page(html, audit_page(problem, audit))
+    if as_json:
+        common.print_json(audit_json(audit))
+    else:
+        common.say("\n".join(audit_lines(audit)))
+    raise typer.Exit(3 if audit.judgement and audit.judgement.jury_failed else 0 if audit.ok else 1)

@@ -1,0 +1,236 @@
+"""The three pages: an audit, the result of `tk validate`, and that of `tk run`. Each is one file's text."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from setterkit.execute.records import Data
+from setterkit.report.previews import Preview, preview
+from setterkit.report.render import render
+from setterkit.report.scales import short_size
+from setterkit.report.solutions import Row, rows_of
+from setterkit.store.workspace import ProblemFiles
+from setterkit.validate.records import Fault
+from setterkit.workflows.audit.coverage import Coverage, coverage_of
+from setterkit.workflows.audit.findings import counted
+from setterkit.workflows.audit.survey import Survey, survey, targets_of
+
+if TYPE_CHECKING:
+    from setterkit.workflows.audit.records import Audit
+    from setterkit.workflows.judge_records import Judgement
+    from setterkit.workflows.upload_records import Upload
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    of: str = ""
+    tone: str = ""
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    survey: Survey
+    preview: Preview
+    faults: tuple[Fault, ...]
+    remark: str = ""
+
+
+def audit_page(problem: ProblemFiles, audit: Audit) -> str:
+    twins = {name: group[0] for group in audit.duplicates for name in group[1:]}
+    made = (
+        {test.name: test.answer for test in audit.judgement.tests}
+        if audit.judgement and audit.answers
+        else {}
+    )
+    cards = []
+    for test in audit.tests:
+        name = test.stored.name
+        card = _card(problem, name, test.survey, test.stored.input, test.stored.answer or made.get(name))
+        cards.append(replace(card, remark=f"The same input as {twins[name]}") if name in twins else card)
+    rejecting = {result.solution.name: audit.rejecting(result) for result in audit.wrong}
+    rows = rows_of(audit.judgement, _numbers(cards), rejecting) if audit.judgement else []
+    weak = sum(finding.weak for finding in audit.findings)
+    notes = len(audit.findings) - weak
+    summary = f"{counted(weak, 'thing')} to mend" if weak else "Nothing to mend"
+    return _page(
+        "audit",
+        problem,
+        cards,
+        audit.coverage,
+        rows,
+        ok=audit.ok,
+        headline="The tests pass the audit" if audit.ok else "The tests are weak",
+        summary=f"{summary} in {audit.where}" + (f"; {counted(notes, 'note')}." if notes else "."),
+        figures=[_tests_figure(cards), *_audit_figures(audit)],
+        audit=audit,
+    )
+
+
+def validation_page(problem: ProblemFiles, upload: Upload) -> str:
+    targets, cards = targets_of(problem.spec), []
+    for checked in upload.tests:
+        test = checked.test
+        card = _card(problem, test.name, survey(problem, targets, test.input), test.input, test.answer)
+        faults = (*checked.validation.problems, *filter(None, [checked.answer_fault]))
+        cards.append(
+            replace(card, faults=faults, remark="A clean copy was written" * bool(faults and checked.written))
+        )
+    faulty = [checked for checked in upload.tests if not checked.ok]
+    invalid = sum(not checked.validation.ok for checked in faulty)
+    answers = [checked.answer for checked in upload.tests if checked.answer]
+    figures = [_tests_figure(cards), _share("Valid inputs", len(cards) - invalid, len(cards))]
+    if answers:
+        figures.append(_share("Right answers", sum(answer.ok for answer in answers), len(answers)))
+    if faulty:
+        figures.append(
+            Figure("Mendable by --fix", str(sum(one.mendable for one in faulty)), f"of {len(faulty)}")
+        )
+    if not cards:
+        headline = "No tests were found"
+    elif faulty:
+        headline = (
+            f"{len(faulty):,} of {counted(len(cards), 'test')} {'has' if len(faulty) == 1 else 'have'} faults"
+        )
+    elif not upload.ok:
+        headline = "The tests are valid, but have warnings"
+    else:
+        headline = "The test is valid" if len(cards) == 1 else f"All {len(cards):,} tests are valid"
+    copies = (
+        f" Clean copies are in {upload.out}." if upload.out and any(t.written for t in upload.tests) else ""
+    )
+    return _page(
+        "validate",
+        problem,
+        cards,
+        [coverage_of(target, [card.survey for card in cards]) for target in targets],
+        [],
+        ok=upload.ok,
+        headline=headline,
+        summary=f"Checked {upload.where}.{copies}",
+        figures=figures,
+        upload=upload,
+    )
+
+
+def run_page(problem: ProblemFiles, judgement: Judgement) -> str:
+    targets = targets_of(problem.spec)
+    cards = [
+        _card(problem, test.name, survey(problem, targets, test.input), test.input, test.answer)
+        for test in judgement.tests
+    ]
+    rows, results = rows_of(judgement, _numbers(cards)), judgement.solutions
+    accepted, as_meant = (
+        sum(result.verdict == "AC" for result in results),
+        sum(row.tone == "good" for row in rows),
+    )
+    ok = as_meant == len(rows)
+    if judgement.jury_failed:
+        headline = "The checker failed"
+    elif len(rows) == 1:
+        failure = results[0].failure
+        where = f" on test {failure.name}" if failure and failure.name else ""
+        headline, ok = (f"{failure.verdict}{where}" if failure else "Accepted"), not failure
+    elif accepted == as_meant and all(result.solution.role != "wrong" for result in results):
+        headline = f"{accepted:,} of {len(rows):,} solutions accepted"
+    else:
+        headline = f"{as_meant:,} of {len(rows):,} solutions get what they should"
+    best = max(results, key=lambda result: result.score.total).score
+    score = Figure(
+        "Best score" if len(rows) > 1 else "Score", f"{float(best.total):g}", f"of {float(best.maximum):g}"
+    )
+    subject = rows[0].result.solution.name if len(rows) == 1 else counted(len(rows), "solution")
+    return _page(
+        "run",
+        problem,
+        cards,
+        [coverage_of(target, [card.survey for card in cards]) for target in targets],
+        rows,
+        ok=ok,
+        headline=headline,
+        summary=f"Judged {subject} on {counted(len(cards), 'test')}.",
+        figures=[_tests_figure(cards), Figure("Accepted", f"{accepted:,}", f"of {len(rows):,}"), score],
+        judgement=judgement,
+    )
+
+
+def _page(
+    command: str,
+    problem: ProblemFiles,
+    cards: Sequence[Card],
+    coverage: Sequence[Coverage],
+    rows: Sequence[Row],
+    **values: Any,
+) -> str:
+    rejected = defaultdict(list)
+    for row in rows:
+        for name in row.rejecting if row.result.solution.role != "reference" else ():
+            rejected[name].append(row)
+    shared = {
+        "cards": cards,
+        "numbers": _numbers(cards),
+        "coverage": coverage,
+        "rows": rows,
+        "rejected": rejected,
+    }
+    return render(f"{command}.html", command=command, spec=problem.spec, **shared, **values)
+
+
+def _card(problem: ProblemFiles, name: str, found: Survey, input: Data, answer: Data | None) -> Card:
+    validation = found.validation
+    return Card(name, found, preview(problem.spec.input, input, answer, validation.ok), validation.problems)
+
+
+def _numbers(cards: Sequence[Card]) -> dict[str, int]:
+    """Links use these, so that no name stands in an address."""
+    return {card.name: number for number, card in enumerate(cards, 1)}
+
+
+def _share(label: str, count: int, total: int, bad: bool | None = None) -> Figure:
+    return Figure(
+        label, f"{count:,}", f"of {total:,}", "bad" if (count < total if bad is None else bad) else ""
+    )
+
+
+def _tests_figure(cards: Sequence[Card]) -> Figure:
+    return Figure("Tests", f"{len(cards):,}", short_size(sum(card.preview.size for card in cards)))
+
+
+def _audit_figures(audit: Audit) -> list[Figure]:
+    """Only what some valid input can do is in a total."""
+    whole, mutants = audit.coverage[0], audit.mutants
+    states = [bound.state for coverage in audit.coverage for bound in coverage.bounds if coverage.tests]
+    weak = {finding.code for finding in audit.findings if finding.weak}
+    families = len(whole.families)
+    figures = [
+        _share("Bounds reached", states.count("reached"), states.count("reached") + states.count("missed")),
+        _share(
+            "Edge families", families - len(whole.missing), families, bool(weak & {"family", "few-families"})
+        ),
+    ]
+    if audit.wrong:
+        figures.append(
+            _share(
+                "Wrong solutions caught", sum(bool(audit.rejecting(r)) for r in audit.wrong), len(audit.wrong)
+            )
+        )
+    if mutants.results:
+        figures.append(
+            _share("Mutants killed", len(mutants.killed), len(mutants.killed) + len(mutants.exposed))
+        )
+    if audit.right and (slowest := audit.right[0].slowest):
+        limit = audit.right[0].time_limit
+        figures.append(
+            Figure(
+                "Reference's time",
+                f"{slowest.seconds:.2f} s",
+                f"of {limit:g} s",
+                "bad" * (slowest.seconds > limit),
+            )
+        )
+    return figures

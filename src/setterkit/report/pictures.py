@@ -1,0 +1,246 @@
+"""Small pictures of an input: its grids, trees, graphs and arrays, as shapes for the templates to draw."""
+
+from __future__ import annotations
+
+import base64
+import math
+import struct
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+import numpy as np
+
+from setterkit.spec.expr import fields_in
+from setterkit.spec.model import Field, TextRule
+from setterkit.text.table import Decimals, Strings, Table, offsets_of
+from setterkit.text.visible import visible
+from setterkit.workflows.audit.gauges import size_fields
+from setterkit.workflows.audit.graph_shapes import graph_label, graphs_in
+from setterkit.workflows.audit.text_shapes import grids_in, is_grid
+
+MOST_PICTURES = 2
+VECTOR_CELLS = 400  # a larger grid is a bitmap, which is far smaller than its path
+MOST_CELLS = 128 * 128
+MOST_NODES = 60
+MOST_EDGES = 120
+NAMED_NODES = 20
+BARS = 60
+WIDTH, HEIGHT = 240, 120
+# Mid tones, which stand out from both a light and a dark page. Blank characters get the first, see-through.
+COLOURS = ("8a94a626", "4c86e8ff", "e8913aff", "3aa981ff", "c964b5ff", "d9c23fff", "7d6be0ff", "de5c5cff",
+           "45b5cfff", "8c7560ff")  # fmt: skip
+_BLANK = ".0-_ x"
+
+
+@dataclass(frozen=True)
+class GridPicture:
+    caption: str
+    width: int
+    height: int
+    layers: tuple[tuple[str, str], ...]  # colour, path
+    bitmap: str  # base64 of a PNG, if there are no layers
+    legend: tuple[tuple[str, str], ...]  # colour, character
+    kind: str = "grid"
+
+
+@dataclass(frozen=True)
+class GraphPicture:
+    caption: str
+    nodes: tuple[tuple[int, int, str], ...]
+    radius: int
+    edges: str
+    kind: str = "graph"
+
+
+@dataclass(frozen=True)
+class BarsPicture:
+    caption: str
+    count: int
+    path: str
+    kind: str = "bars"
+
+
+Picture = GridPicture | GraphPicture | BarsPicture
+
+
+def pictures_of(table: Table) -> tuple[Picture, ...]:
+    """Of several cases, each picture shows the largest that is small enough."""
+    return tuple(islice(filter(None, _pictures(table)), MOST_PICTURES))
+
+
+def _pictures(table: Table) -> Iterator[Picture | None]:
+    fmt = table.format
+    for graph in fmt.graphs:
+        small = [g for g in graphs_in(table, graph) if len(g[0]) <= MOST_NODES and len(g[1]) <= MOST_EDGES]
+        if small:
+            nodes, edges = max(small, key=lambda g: len(g[0]))
+            yield _graph(graph_label(fmt, graph), nodes, edges.tolist(), "directed" in graph.words)
+    drawn = size_fields(fmt).union(*(fields_in(end) for graph in fmt.graphs for end in graph.ends))
+    fields = [f for f in fmt.fields if f.role == "value" and f.id not in drawn and table.rows(f.scope)]
+    for field in sorted(fields, key=lambda field: not isinstance(field.rule, TextRule)):
+        yield _characters(table, field) if isinstance(field.rule, TextRule) else _numbers(table, field)
+
+
+def _characters(table: Table, field: Field) -> GridPicture | None:
+    rule, column = field.rule, table.columns[field.id]
+    assert isinstance(rule, TextRule) and isinstance(column, Strings)
+    if is_grid(table.format, field):
+        grids = [grid for grid in grids_in(table, field) if grid.size <= MOST_CELLS]
+        grid = max(grids, key=np.size, default=None)
+        return (
+            None if grid is None else _grid(f"{field.label}, {len(grid)} × {len(grid[0])}", grid, rule.chars)
+        )
+    length = int(column.lengths[0])
+    if len(column) > 1 or rule.words or len(rule.chars) > 4 or not length:
+        return None
+    shown = min(length, 4000)
+    width = shown if shown <= 40 else math.isqrt(shown * 5 // 2)
+    rows = np.zeros(-(-shown // width) * width, dtype=np.int64)
+    rows[:shown] = column.codes[:shown]
+    caption = f"{field.label}, {'the first ' * (shown < length)}{shown:,}{', wrapped' * (width < shown)}"
+    return _grid(caption, rows.reshape(-1, width), rule.chars)
+
+
+def _grid(caption: str, grid: np.ndarray, chars: str) -> GridPicture | None:
+    """A cell of code 0 lies past the end of a wrapped string."""
+    present = [chr(code) for code in np.unique(grid) if code]
+    alphabet = list(chars) if len(chars) <= len(COLOURS) else present
+    if len(alphabet) > len(COLOURS):
+        return None
+    alphabet.sort(key=lambda char: _BLANK.index(char) if char in _BLANK else len(_BLANK))
+    colours = COLOURS if alphabet[0] in _BLANK else COLOURS[1:] + COLOURS[:1]
+    index = np.full(grid.shape, len(colours), dtype=np.uint8)
+    for k, char in enumerate(alphabet):
+        index[grid == ord(char)] = k
+    used = [k for k, char in enumerate(alphabet) if char in present]
+    legend = tuple((colours[k], visible(alphabet[k])) for k in used)
+    height, width = grid.shape
+    if grid.size > VECTOR_CELLS:
+        return GridPicture(caption, width, height, (), _png(index, [*colours, "00000000"]), legend)
+    return GridPicture(
+        caption, width, height, tuple((colours[k], _runs(index == k)) for k in used), "", legend
+    )
+
+
+def _runs(mask: np.ndarray) -> str:
+    """The true cells, as horizontal strokes one cell wide."""
+    strokes = []
+    for y, row in enumerate(mask.tolist()):
+        x = 0
+        for filled, run in groupby(row):
+            length = len(list(run))
+            strokes += [f"M{x} {y}.5h{length}"] * filled
+            x += length
+    return "".join(strokes)
+
+
+def _png(index: np.ndarray, colours: list[str]) -> str:
+    palette = [bytes.fromhex(colour) for colour in colours]
+    chunks = {
+        b"IHDR": struct.pack(">2I5B", index.shape[1], index.shape[0], 8, 3, 0, 0, 0),  # 8 bits, by palette
+        b"PLTE": b"".join(colour[:3] for colour in palette),
+        b"tRNS": b"".join(colour[3:] for colour in palette),
+        b"IDAT": zlib.compress(np.pad(index, ((0, 0), (1, 0))).tobytes()),  # each row starts with filter 0
+        b"IEND": b"",
+    }
+    body = b"".join(
+        struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+        for name, data in chunks.items()
+    )
+    return base64.b64encode(b"\x89PNG\r\n\x1a\n" + body).decode()
+
+
+def _numbers(table: Table, field: Field) -> Picture | None:
+    column = table.columns[field.id]
+    if isinstance(column, Strings) or table.format.scopes[field.scope].kind not in ("array", "repeat"):
+        return None
+    values = column.scaled if isinstance(column, Decimals) else column
+    counts = table.counts[field.scope]
+    scopes = table.format.scopes
+    rows = scopes[field.scope].parent
+    alone = sum(other.scope in (rows, field.scope) for other in table.format.fields) == 1
+    if alone and scopes[rows].kind == "repeat" and scopes[rows].parent == 0 and (counts == counts[0]).all():
+        if len(values) <= MOST_CELLS and values.min() >= 0 and values.max() <= 9:
+            grid = values.astype(np.int64).reshape(len(counts), -1) + ord("0")
+            return _grid(f"{field.label}, {len(grid)} × {len(grid[0])}", grid, "0123456789")
+    longest = int(counts.argmax())
+    values = values[offsets_of(counts)[longest] :][: counts[longest]]
+    if len(values) < 3:
+        return None
+    picked = values[np.linspace(0, len(values) - 1, min(len(values), BARS)).round().astype(np.int64)].tolist()
+    low, high = min(0, *picked), max(0, *picked)
+
+    def level(value: int) -> int:
+        return 40 - (value - low) * 40 // (high - low or 1)
+
+    path = "".join(f"M{x}.5 {level(0)}v{level(value) - level(0) or -0.6}" for x, value in enumerate(picked))
+    sampled = f"{len(picked)} of " if len(picked) < len(values) else ""
+    return BarsPicture(f"{field.label}, {sampled}{len(values):,} values", len(picked), path)
+
+
+def _graph(label: str, nodes: range, edges: list[list[int]], directed: bool) -> GraphPicture:
+    radius = 7 if len(nodes) <= NAMED_NODES else 3
+    unit = _layers(len(nodes), edges) or _circle(len(nodes))
+    margin = radius + 6
+    places = [
+        (round(margin + x * (WIDTH - 2 * margin)), round(margin + y * (HEIGHT - 2 * margin))) for x, y in unit
+    ]
+    if any(math.dist(one, other) < 2 * radius for k, one in enumerate(places) for other in places[:k]):
+        radius = 3
+    path = "".join(_edge(places[u], places[v], radius, directed) for u, v in edges)
+    named = tuple((x, y, str(node) if radius > 3 else "") for (x, y), node in zip(places, nodes, strict=True))
+    return GraphPicture(f"{label}: {len(nodes)} nodes, {len(edges)} edges", named, radius, path)
+
+
+def _edge(start: tuple[int, int], end: tuple[int, int], radius: int, directed: bool) -> str:
+    (x, y), (to_x, to_y) = start, end
+    if start == end:
+        return f"M{x} {y}c-20 -{radius + 14} 20 -{radius + 14} 0 0"
+    line = f"M{x} {y}L{to_x} {to_y}"
+    if not directed:
+        return line
+    back = complex(x - to_x, y - to_y) / math.dist(start, end)
+    tip = complex(to_x, to_y) + back * radius
+    left, right = (tip + back * complex(5, side) for side in (2.5, -2.5))
+    return line + "M" + "L".join(f"{point.real:.1f} {point.imag:.1f}" for point in (left, tip, right))
+
+
+def _circle(count: int) -> list[tuple[float, float]]:
+    turns = [2 * math.pi * k / count for k in range(count)]
+    return [(0.5 + 0.4 * math.sin(turn), 0.5 - 0.5 * math.cos(turn)) for turn in turns]
+
+
+def _layers(count: int, edges: list[list[int]]) -> list[tuple[float, float]] | None:
+    """A forest, each tree hung from its first node, in the unit square; None if there is a cycle."""
+    around: list[list[int]] = [[] for _ in range(count)]
+    for u, v in edges:
+        around[u].append(v)
+        around[v].append(u)
+    depth: dict[int, int] = {}
+    across: dict[int, float] = {}
+    leaves = roots = 0
+
+    def hang(node: int, level: int) -> float:
+        nonlocal leaves
+        depth[node] = level
+        below = [hang(other, level + 1) for other in sorted(around[node]) if other not in depth]
+        across[node] = (below[0] + below[-1]) / 2 if below else leaves
+        leaves += not below
+        return across[node]
+
+    for node in range(count):
+        if node not in depth:
+            roots += 1
+            hang(node, 0)
+    if len(edges) != count - roots:
+        return None
+    deepest = max(depth.values())
+
+    def spread(value: float, most: int, gap: float) -> float:
+        return 0.5 + (value - most / 2) * min(gap, 1 / max(most, 1))
+
+    if deepest > max(5, leaves):  # a deep tree has more room on its side
+        return [(spread(depth[k], deepest, 0.2), spread(across[k], leaves - 1, 0.35)) for k in range(count)]
+    return [(spread(across[k], leaves - 1, 0.2), spread(depth[k], deepest, 0.5)) for k in range(count)]

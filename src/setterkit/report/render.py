@@ -1,0 +1,47 @@
+"""The templates, set up so that users' text can only ever be text."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from setterkit.check.records import plain_number
+from setterkit.report import scales
+from setterkit.report.previews import head
+from setterkit.text.visible import visible_lines
+from setterkit.workflows.audit.findings import bound_text, counted, listed
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def _shown(value: object) -> object:
+    """Escaping stops markup; this also shows control and direction characters, and bytes that are not UTF-8."""
+    return visible_lines(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("setterkit.report"),
+        autoescape=True,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        size=scales.short_size,
+        number=scales.short_number,
+        points=lambda score: plain_number(round(score, 2)),
+        counted=counted,
+        listed=listed,
+        head=head,
+        bound_text=bound_text,
+    )
+    environment.globals.update(scales=scales)
+    return environment

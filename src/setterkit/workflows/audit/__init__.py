@@ -1,0 +1,1 @@
+"""How strong a test set is."""

@@ -1,0 +1,105 @@
+"""The audit of a test set, from its content alone: a manifest is never trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from setterkit.execute.executor import Executor
+from setterkit.execute.records import bytes_of
+from setterkit.store.seeds import add_seed
+from setterkit.store.solutions import has_reference, reference_of, solutions_of
+from setterkit.store.tests import FoundTests, StoredTest
+from setterkit.store.workspace import ProblemFiles
+from setterkit.workflows.audit.answers import duplicates_in, summarise_answers
+from setterkit.workflows.audit.coverage import coverage_of
+from setterkit.workflows.audit.findings import findings_of
+from setterkit.workflows.audit.probes import probe_checker
+from setterkit.workflows.audit.proofs import find_proofs
+from setterkit.workflows.audit.records import Audit, AuditedTest, Finding, Mutants
+from setterkit.workflows.audit.survey import survey, targets_of
+from setterkit.workflows.judge import judge, prepare_tests
+from setterkit.workflows.judge_records import Judgement, JudgeTest
+from setterkit.workflows.judge_test import open_jury
+from setterkit.workflows.search_mutants import judge_mutants
+
+Progress = Callable[[str, int, int], None]
+
+
+def audit_tests(
+    problem: ProblemFiles,
+    found: FoundTests,
+    where: str,
+    executor: Executor,
+    *,
+    effort: int = 1,
+    keep: bool = False,
+    progress: Progress = lambda stage, done, total: None,
+) -> Audit:
+    stored, jury, solutions = found.require(), open_jury(problem), solutions_of(problem)
+    jury.checker.prepare()
+    targets = targets_of(problem.spec)
+    tests: list[AuditedTest] = []
+    for test, one in zip(
+        stored, executor.map(partial(survey, problem, targets), [t.input for t in stored]), strict=True
+    ):
+        tests.append(AuditedTest(test, one))
+        progress("reading tests", len(tests), len(stored))
+    surveys = [test.survey for test in tests]
+    progress("trying the bounds", 0, 1)
+    proofs = find_proofs(problem, targets, surveys, executor)
+
+    valid = [test.stored for test in tests if test.survey.validation.ok]
+    ready = _with_answers(problem, valid, executor, progress)
+    judgement = (
+        judge(problem, solutions, ready, executor, run_all=True, progress=progress)
+        if solutions and ready
+        else None
+    )
+    answered = () if jury.interactor else ready
+    progress("trying mutants", 0, 1)
+    mutants = _mutants(problem, valid, judgement, effort)
+    audit = Audit(
+        problem.name,
+        where,
+        tuple(tests),
+        tuple(coverage_of(target, surveys, proofs) for target in targets),
+        duplicates_in((test.stored.name, test.survey.digest) for test in tests),
+        summarise_answers(bytes_of(test.answer) for test in answered),
+        judgement,
+        mutants,
+        probe_checker(jury.checker, answered, executor) if jury.checker.rules.mode == "custom" else (),
+        _keep(problem, mutants) if keep else (),
+    )
+    unread = (Finding("skipped-file", False, warning) for warning in found.warnings())
+    return replace(audit, findings=(*findings_of(problem, audit), *unread))
+
+
+def _with_answers(
+    problem: ProblemFiles, valid: Sequence[StoredTest], executor: Executor, progress: Progress
+) -> tuple[JudgeTest, ...]:
+    usable = [test for test in valid if test.answer or has_reference(problem)]
+    # An answer that breaks `output:` should not stop the audit: the reference will dispute it.
+    lenient = replace(problem, spec=replace(problem.spec, output=None))
+    return prepare_tests(lenient, usable, executor, progress)
+
+
+def _mutants(
+    problem: ProblemFiles, valid: Sequence[StoredTest], judgement: Judgement | None, effort: int
+) -> Mutants:
+    if not has_reference(problem):
+        return Mutants("", (), "there is no reference")
+    source = reference_of(problem).name
+    if effort == 0 or judgement is None:
+        return Mutants(source, (), "--effort is 0" if judgement else "no test is valid")
+    if judgement.solutions[0].verdict in ("RE", "CE", "FAIL"):
+        return Mutants(source, (), "the reference itself fails")
+    report = judge_mutants(problem, [(test.name, test.input) for test in valid], effort=effort)
+    return Mutants(source, report.results, report.skipped)
+
+
+def _keep(problem: ProblemFiles, mutants: Mutants) -> tuple[Path, ...]:
+    inputs = dict.fromkeys(result.witness for result in mutants.exposed if result.witness is not None)
+    return tuple(add_seed(problem, data, stem="mutant") for data in inputs)

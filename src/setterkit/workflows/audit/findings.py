@@ -1,0 +1,208 @@
+"""What an audit's facts mean: which of them make a set weak, and what to do about each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from setterkit.spec.words import number_text
+from setterkit.store.workspace import ProblemFiles
+from setterkit.workflows.audit.coverage import Bound, Coverage
+from setterkit.workflows.audit.families import Family
+from setterkit.workflows.audit.records import Audit, Finding
+
+ALIKE_NOTED, ALIKE_WEAK, LINES_ALIKE_WEAK = 0.75, 0.9, 0.97
+FEWEST_ANSWERS = 5  # fewer are alike by chance
+TIME_NOTED = 0.5  # of the limit
+
+
+def findings_of(problem: ProblemFiles, audit: Audit) -> list[Finding]:
+    """The weaknesses first; within each half, what makes verdicts wrong before what only might."""
+    found = [
+        *_tests(audit),
+        *_right(audit),
+        *_wrong(audit),
+        *_checker(problem, audit),
+        *_mutants(problem, audit),
+        *(finding for coverage in audit.coverage for finding in _coverage(audit, coverage)),
+        *_answers(audit),
+    ]
+    return sorted(found, key=lambda finding: not finding.weak)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Iterable[str], most: int = 8, separator: str = ", ") -> str:
+    every = list(names)
+    return separator.join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def bound_text(bound: Bound) -> str:
+    text = f"{bound.subject} = {bound.limit}"
+    if bound.nearest is None:
+        return text
+    text += f" (the {'least' if bound.side == 'lower' else 'most'} is {number_text(bound.nearest)}"
+    if bound.state == "missed" and bound.possible is not None and number_text(bound.possible) != bound.limit:
+        text += f"; {number_text(bound.possible)} is possible"
+    return text + ")"
+
+
+def families_text(families: Iterable[Family]) -> str:
+    groups = groupby(families, key=lambda family: family.subject)
+    return "; ".join(f"{subject}: {', '.join(family.shape for family in group)}" for subject, group in groups)
+
+
+def _tests(audit: Audit) -> Iterator[Finding]:
+    invalid = [test for test in audit.tests if not test.survey.validation.ok]
+    if invalid:
+        fault = invalid[0].survey.validation.problems[0]
+        yield Finding(
+            "invalid-test",
+            True,
+            f"{counted(len(invalid), 'invalid test')}, left out of the rest: {listed(t.stored.name for t in invalid)}. "
+            f"{invalid[0].stored.shown}:{fault.line}:{fault.column}: {fault.message}",
+            f"`tk validate {audit.problem} {audit.where}` lists the faults, and its --fix mends those of form",
+        )
+    if audit.duplicates:
+        groups = listed((listed(group, 4, " = ") for group in audit.duplicates), 6, "; ")
+        yield Finding("duplicate", False, f"Duplicate inputs: {groups}", "Keep one of each")
+    unanswered = [test.stored.name for test in audit.tests if test.stored.answer is None]
+    if unanswered and audit.answers:
+        stand_in = "The reference's answers stood in" if audit.mutants.source else "They were not judged"
+        yield Finding("no-answer", False, f"No answer file for {listed(unanswered)}. {stand_in}")
+
+
+def _right(audit: Audit) -> Iterator[Finding]:
+    if not audit.mutants.source:
+        advice = f"Write reference/{audit.problem}/solution.py"
+        yield Finding("no-reference", False, "There is no reference, so nothing confirms the answers", advice)
+    for result in audit.right:
+        name, slowest, expected = result.solution.name, result.slowest, result.solution.expected
+        allowed = {"AC", "FAIL", *(expected.verdicts if expected else ())}
+        failed = [test for test in result.tests if test.verdict not in allowed]
+        advice = f"`tk run {audit.problem} {name} --tests {audit.where} --all` shows each failure"
+        if failed:
+            slow = all(test.verdict == "TLE" for test in failed)
+            first = next(test for test in failed if slow or test.verdict != "TLE")
+            does = f"exceeds {result.time_limit:g} s" if slow else "disagrees with the answers"
+            message = f"{name} {does} on {listed(test.name for test in failed)}"
+            if slow:
+                advice = (
+                    "Raise the limit or speed it up; a brute force can say `expect: AC or TLE` in a comment"
+                )
+            else:
+                message += f". {first.verdict} on {first.name}: {first.message}"
+            yield Finding("too-slow" if slow else "disagreement", True, message, advice)
+        elif result.surprise:
+            yield Finding("unexpected", True, f"{name}: {result.surprise}", advice)
+        elif slowest and "TLE" not in allowed and slowest.seconds > TIME_NOTED * result.time_limit:
+            message = f"{name} takes {slowest.seconds:.2f} s of {result.time_limit:g} s on {slowest.name}"
+            yield Finding(
+                "near-limit", False, message, "A slower judge may reject right solutions: raise the limit"
+            )
+
+
+def _wrong(audit: Audit) -> Iterator[Finding]:
+    for result in audit.wrong:
+        name, rejecting = result.solution.name, audit.rejecting(result)
+        stress = f"`tk stress {audit.problem} {name} --keep`"
+        if result.verdict == "FAIL":
+            continue
+        if result.verdict == "CE":
+            if result.surprise:
+                yield Finding("unexpected", True, f"{name} does not compile, so it shows nothing", "Mend it")
+        elif not rejecting:
+            advice = f"{stress} looks for a test that rejects it, and saves it for `tk gen`"
+            yield Finding("wrong-passes", True, f"No test rejects the wrong solution {name}", advice)
+        elif result.surprise:
+            advice = (
+                "Add a test that it fails in each subtask that it should lose, or mend its `expect:` comment"
+            )
+            yield Finding("unexpected", True, f"{name}: {result.surprise}", advice)
+        if len(rejecting) == 1:
+            message = f"{name} rests on a single test: only {rejecting[0]} rejects it"
+            yield Finding("single-test", False, message, f"{stress} adds another")
+
+
+def _checker(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+    for result in (*audit.right, *audit.wrong):
+        if result.failure and result.verdict == "FAIL":
+            message = f"The checker fails on {result.solution.name}, test {result.failure.name}: {result.failure.message}"
+            yield Finding("checker-fails", True, message, "Mend the checker or that test's answer")
+    advice = {
+        "empty": "Reject an output that ends too early",
+        "cut-off": "Read every value that the answer must have",
+        "padded": "Reject anything after the last value",
+        "altered": "Verify each value that is read, against the input or the jury's answer",
+    }
+    for kind, probes in groupby(
+        (probe for probe in audit.probes if probe.lenient), key=lambda probe: probe.kind
+    ):
+        changes = "; ".join(f"{p.change}, on {p.accepted} of {counted(p.tried, 'test')}" for p in probes)
+        yield Finding(
+            "checker-accepts", True, f"The checker accepts {kind} answers ({changes})", advice[kind]
+        )
+    if crash := next((probe for probe in audit.probes if probe.crashed and not probe.lenient), None):
+        message = f"The checker fails on a spoiled answer ({crash.change}, test {crash.test}): {crash.output}"
+        yield Finding("checker-fails", True, message, "It should reject any output that it cannot read")
+
+
+def _mutants(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+    exposed = audit.mutants.exposed
+    if not exposed:
+        return
+    lines = sorted({result.mutant.line for result in exposed})
+    message = (
+        f"No test kills {counted(len(exposed), 'mutant')} of {audit.mutants.source} "
+        f"(line{'s' * (len(lines) > 1)} {listed(map(str, lines))}) that a valid input tells apart"
+    )
+    given = "" if audit.where == f"testsets/{problem.name}" else f" --tests {audit.where}"
+    advice = f"`tk audit {problem.name}{given} --keep` saves such inputs in seeds/{problem.name}/, and"
+    if audit.kept:
+        advice = f"Saved {counted(len(audit.kept), 'such input')} in seeds/{problem.name}/;"
+    yield Finding(
+        "mutant-survives", True, message, f"{advice} `tk gen {problem.name}` then puts them in the set"
+    )
+
+
+def _coverage(audit: Audit, coverage: Coverage) -> Iterator[Finding]:
+    whole, subtask = audit.coverage[0], coverage.subtask
+    tests = "test" if subtask is None else f"test of subtask {subtask}"
+    generate = f"`tk gen {audit.problem}{f' --subtask {subtask}' if subtask else ''} --out DIR`"
+    advice = f"Add such tests: {generate} makes them"
+    if not coverage.tests:
+        if subtask is not None:
+            advice = advice if coverage.possible else "No valid input was found for it: can its rules be met?"
+            yield Finding("empty-subtask", True, f"Subtask {subtask} has no test", advice)
+        return
+    # What the whole problem lacks, each subtask lacks too: it is said once.
+    said = set() if subtask is None else {(b.subject, b.limit) for b in whole.bounds if b.state == "missed"}
+    missed = [b for b in coverage.bounds if b.state == "missed" and (b.subject, b.limit) not in said]
+    if missed:
+        yield Finding("bound", True, f"No {tests} reaches {listed(map(bound_text, missed))}", advice)
+    lacking = [family for family in coverage.missing if subtask is None or family not in whole.missing]
+    if essential := [family for family in lacking if family.essential]:
+        yield Finding(
+            "family", subtask is None, f"Missing from every {tests}: {families_text(essential)}", advice
+        )
+    if subtask is None and 2 * len(coverage.missing) > len(coverage.families):
+        message = f"No test is in {len(lacking)} of the {len(coverage.families)} edge families"
+        yield Finding("few-families", True, f"{message}, such as {families_text(lacking[:6])}", advice)
+
+
+def _answers(audit: Audit) -> Iterator[Finding]:
+    answers = audit.answers
+    if answers is None or answers.count < FEWEST_ANSWERS:
+        return
+    share = answers.commonest_count / answers.count
+    advice = f"Add tests with other answers: `tk gen {audit.problem} --effort 2` searches for rare ones"
+    if share >= ALIKE_NOTED:
+        message = (
+            f"{answers.commonest_count} of the {answers.count} answers are the same: '{answers.commonest}'"
+        )
+        yield Finding("same-answers", share >= ALIKE_WEAK, message, advice)
+    elif answers.line_share >= ALIKE_WEAK:
+        message = f"{answers.line_share:.0%} of the answers' lines are the same: '{answers.commonest_line}'"
+        yield Finding("same-answers", answers.line_share >= LINES_ALIKE_WEAK, message, advice)
