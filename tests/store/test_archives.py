@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from packing import tar_of, zip_of
 
+from packing import tar_of, zip_of
 from setterkit.errors import UsageError
 from setterkit.store import limits
 from setterkit.store.entry_names import writable_name

@@ -90,7 +90,7 @@ def test_each_file_is_accounted_for_once(names, all_are_tests):
 
 def test_natural_order_takes_numbers_of_any_length():
     names = ["0", "2", "10", "9" * 5000, "a/2", "a/10", "a1", "B"]
-    assert sorted(reversed(names), key=natural_key) == names
+    assert sorted(set(names), key=natural_key) == names
 
 
 def test_repeated_names_become_distinct():

@@ -126,7 +126,8 @@ from setterkit.store.testsets import numbered, replacing
 
 folder, count, last_step = Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
 steps = itertools.count()
-sys.addaudithook(lambda event, _: event in ("os.rename", "os.remove") and next(steps) == last_step and os._exit(9))
+changes = ("os.rename", "os.remove")
+sys.addaudithook(lambda event, _: event in changes and next(steps) == last_step and os._exit(9))
 with replacing(folder) as draft:
     for index in range(1, count + 1):
         draft.add(numbered(index, count), b"y" * index, b"y", family="random")

@@ -14,6 +14,7 @@ from typing import IO
 
 from setterkit.errors import UsageError
 from setterkit.store.entry_names import relative_name
+from setterkit.store.files import require_file
 from setterkit.store.limits import Budget
 from setterkit.store.pairing import Reading, distinct_names, loose_key, pair_names, read_name, unwrapped
 from setterkit.store.testsets import MANIFEST, Manifest, parse_manifest, settle
@@ -35,6 +36,7 @@ class StoredTest:
     sample: bool = False
     file_name: str = ""  # the input's name inside its folder or archive
     answer_file_name: str = ""
+    groups: tuple[str, ...] | None = None  # an imported package lists a test's groups, where we have rules
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class FoundTests:
     skipped: tuple[Skipped, ...] = ()
     manifest: Manifest | None = None
     missing: tuple[str, ...] = ()  # inputs that a manifest lists, and that are not there
+    whole: bool = True  # a folder or an archive was given, not only single files
 
     def warnings(self) -> list[str]:
         return [
@@ -90,9 +93,7 @@ def open_tests(*paths: Path, stdin: IO[bytes] | None = None) -> Iterator[FoundTe
         if loose.files:
             groups.insert(0, _paired(loose, "", all_are_tests=True))
         tests = [
-            replace(test, name=relative_name(f"{group.where}/{test.name}")) if groups[1:] else test
-            for group in groups
-            for test in group.tests
+            _under(group.where, test) if groups[1:] else test for group in groups for test in group.tests
         ]
         names = distinct_names(unwrapped([test.name for test in tests]))
         yield FoundTests(
@@ -104,7 +105,23 @@ def open_tests(*paths: Path, stdin: IO[bytes] | None = None) -> Iterator[FoundTe
             tuple(file for group in groups for file in group.skipped),
             groups[0].manifest if len(groups) == 1 else None,
             tuple(shown for group in groups for shown in group.missing),
+            len(groups) > bool(loose.files),
         )
+
+
+@contextmanager
+def open_file(path: Path, stdin: IO[bytes] | None = None) -> Iterator[StoredFile]:
+    """One file as it is, even if it is an archive."""
+    with ExitStack() as cleanup:
+        file = _named(path, stdin, Budget(cleanup))
+        require_file(file.path)
+        yield file
+
+
+def _under(folder: str, test: StoredTest) -> StoredTest:
+    names = (test.name, test.file_name, test.answer_file_name)
+    name, file_name, answer_file_name = (name and relative_name(f"{folder}/{name}") for name in names)
+    return replace(test, name=name, file_name=file_name, answer_file_name=answer_file_name)
 
 
 def _named(path: Path, stdin: IO[bytes] | None, budget: Budget) -> StoredFile:
@@ -136,7 +153,8 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
     tests = []
     for pair, name in zip(pairing.pairs, unwrapped([pair.name for pair in pairing.pairs]), strict=True):
         file, answer = files[pair.input], None if pair.answer is None else files[pair.answer]
-        family = str(listed.pop(file.name)[1].get("family", "")) if file.name in listed else None
+        entry = listed.pop(file.name)[1] if file.name in listed else {}
+        family, groups = str(entry.get("family") or "") or None, entry.get("groups")
         tests.append(
             StoredTest(
                 pair.name if all_are_tests else name,
@@ -148,6 +166,7 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
                 family == "sample" if family else _SAMPLE.search(name) is not None,
                 file.name,
                 answer.name if answer else "",
+                tuple(map(str, groups)) if isinstance(groups, list) else None,
             )
         )
     skipped = (

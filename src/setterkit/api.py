@@ -1,0 +1,171 @@
+"""The library: methods that take bytes or paths, print nothing and return frozen records."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from setterkit.errors import UsageError
+from setterkit.store.files import require_file
+from setterkit.store.workspace import ProblemFiles, open_problem
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+    from setterkit.check.records import CheckResult
+    from setterkit.text.values import Values
+    from setterkit.validate.records import Repair, Validation
+    from setterkit.workflows.build import Suite
+    from setterkit.workflows.checking import Checker
+    from setterkit.workflows.upload_records import Upload
+
+PathName = str | os.PathLike[str]
+Data = bytes | bytearray | memoryview | PathName
+
+
+def load(name: str, workspace: PathName = ".") -> Problem:
+    """The workspace's problem of this name, or else the shipped one."""
+    if not os.path.isdir(workspace):
+        raise UsageError("the workspace must be a folder, and there is no such folder", os.fspath(workspace))
+    return Problem(open_problem(Path(workspace), name))
+
+
+class Problem:
+    """Get one from `load`. Threads may share it. A `str` is always a path; content is `bytes`."""
+
+    def __init__(self, files: ProblemFiles) -> None:
+        self._files = files
+        self._checkers: dict[tuple[str | None, frozenset[str]], Checker] = {}
+
+    def __repr__(self) -> str:
+        return f"<setterkit.Problem {self.name!r}>"
+
+    @property
+    def name(self) -> str:
+        return self._files.name
+
+    @property
+    def title(self) -> str:
+        return self._files.spec.title
+
+    @property
+    def subtasks(self) -> tuple[str, ...]:
+        return tuple(subtask.name for subtask in self._files.spec.subtasks)
+
+    def generate(
+        self,
+        count: int | None = None,
+        *,
+        seed: int | None = None,
+        subtask: str | None = None,
+        effort: int | None = None,
+        answers: bool = True,
+        jobs: int | None = None,
+    ) -> Suite:
+        """The tests that `tk gen` would write, in memory."""
+        from setterkit.execute.executor import LocalExecutor
+        from setterkit.workflows.build import make_tests
+
+        _at_least(1, count=count, jobs=jobs)
+        _at_least(0, effort=effort)
+        executor = LocalExecutor(jobs)
+        return make_tests(
+            self._files, executor, count=count, seed=seed, subtask=subtask, effort=effort, answers=answers
+        )
+
+    def validate(self, input: Data) -> Validation:
+        """Whether one input is valid, its subtasks if so, and its faults if not."""
+        from setterkit.workflows.inputs import validate_input
+
+        return validate_input(self._files, _file(input))
+
+    def repair(self, input: Data) -> Repair:
+        """The clean copy that `tk validate --fix` would write for one input."""
+        from setterkit.workflows.inputs import repair_input
+
+        return repair_input(self._files, _file(input))
+
+    def validate_upload(
+        self, upload: Data, *, answers: bool = True, out: PathName | None = None, jobs: int | None = None
+    ) -> Upload:
+        """A folder, an archive or one file, with its answers. With `out`, writes clean copies there."""
+        from setterkit.execute.executor import LocalExecutor
+        from setterkit.store.tests import open_tests
+        from setterkit.workflows.upload import examine_upload
+
+        _at_least(1, jobs=jobs)
+        source, folder = _source(upload), None if out is None else Path(out)
+        path, stream = (Path("-"), io.BytesIO(source)) if isinstance(source, bytes) else (source, None)
+        with open_tests(path, stdin=stream) as found:
+            return examine_upload(self._files, found, LocalExecutor(jobs), answers=answers, out=folder)
+
+    def parse(self, input: Data) -> Values:
+        """A valid input's values, by name."""
+        from setterkit.validate.api import read_values
+
+        return read_values(self._files.spec.input, self._valid(input))
+
+    def solve(self, input: Data) -> bytes:
+        """The reference's answer to a valid input."""
+        from setterkit.workflows.reference import answer, is_interactive
+
+        if is_interactive(self._files):
+            raise UsageError(f"'{self.name}' is interactive, so its tests have no answers")
+        return answer(self._files, self._valid(input))
+
+    def check(
+        self,
+        input: Data,
+        output: Data,
+        answer: Data | None = None,
+        *,
+        mode: str | None = None,
+        allow: Iterable[str] = (),
+    ) -> CheckResult:
+        """Judges an output. Without `answer`, the reference gives it. A bad input or answer is `FAIL`."""
+        from setterkit.workflows.checking import open_checker
+
+        key = mode, frozenset([allow] if isinstance(allow, str) else allow)
+        if key not in self._checkers:  # two threads may both open it, which does no harm
+            self._checkers[key] = open_checker(self._files, *key)
+        checker, input, output = self._checkers[key], _file(input), _file(output)
+        if answer is None and (fault := checker.jury_fault(input, None)):
+            return fault
+        answer = self.solve(input) if answer is None else _file(answer)
+        return checker.jury_fault(input, answer) or checker.check(input, output, answer)
+
+    def strategy(self, *, size: int = 8, subtask: str | None = None) -> SearchStrategy[bytes]:
+        """A Hypothesis strategy of small valid inputs."""
+        from setterkit.workflows.stress_inputs import strategy
+
+        return strategy(self._files, size=size, subtask=subtask)
+
+    def _valid(self, input: Data) -> bytes | Path:
+        source = _file(input)
+        validation = self.validate(source)
+        if not validation.ok:
+            fault, where = validation.problems[0], "input" if isinstance(source, bytes) else str(source)
+            raise UsageError(f"the input is invalid: {fault.message}", where, fault.line)
+        return source
+
+
+def _source(data: Data) -> bytes | Path:
+    if isinstance(data, bytes | bytearray | memoryview):
+        return bytes(data)
+    if isinstance(data, str) and ("\n" in data or "\0" in data or not data):
+        raise UsageError("a str is taken for a path; give content as bytes", hint="write text.encode()")
+    return Path(data)
+
+
+def _file(data: Data) -> bytes | Path:
+    source = _source(data)
+    return source if isinstance(source, bytes) else require_file(source)
+
+
+def _at_least(least: int, **numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and number < least:
+            raise UsageError(f"{name} must be at least {least}, but is {number}")
