@@ -1,0 +1,258 @@
+"""Drops items of an axis from every series that holds them, recomputes sizes and renumbers pointers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from setterkit.shrink.axes import Anatomy, Axis, Member, Series, is_integer
+from setterkit.shrink.columns import (
+    Mask,
+    group_sums,
+    integers_of,
+    keep_places,
+    lengths_of,
+    owners_of,
+    places_of,
+    ranks_in_groups,
+    roomy,
+    sums_before,
+    with_column,
+)
+from setterkit.shrink.graphs import Forest, edges_of, follow, merged_into, repeated_edges
+from setterkit.shrink.numbers import allowed, number_fields, numbers_of, with_numbers
+from setterkit.spec.expr import Ref, fields_in
+from setterkit.spec.model import ROOT, Graph
+from setterkit.text.evaluate import ceil_of, floor_of
+from setterkit.text.table import Indices, Table, offsets_of
+
+
+@dataclass(frozen=True)
+class Way:
+    """One reading of what the items mean. A description does not tell which is right, so each is tried.
+
+    `pointers` to a dropped item: `near` go to a kept neighbour, which contracts a graph's edge; `link`
+    are dropped with their rows, or follow a cycle on; `rank` are plain values, which only keep their order.
+    `places`: an item is a `block` of neighbours, or every n-th place (`stride`); with `mirror`, the
+    members after the first lose the items from the other end.
+    `values`: those of dropped rows are lost, `add`ed to a kept row, or all `fill`ed with the largest.
+    """
+
+    pointers: Literal["near", "link", "rank"] = "near"
+    places: Literal["block", "stride", "mirror"] = "block"
+    values: Literal["lose", "add", "fill"] = "lose"
+
+
+def extents_of(table: Table, axis: Axis) -> Indices:
+    """The number of items in each row of the axis's owner."""
+    if axis.size is None:
+        return lengths_of(table, axis.members[0].series)
+    return np.clip(integers_of(table, axis.size), 0, 1 << 40).astype(np.int64)
+
+
+def loose_numbers(anatomy: Anatomy, axis: Axis, member: Member) -> list[int]:
+    """The numbers in the member's rows that are neither sizes nor pointers."""
+    fmt, taken = anatomy.format, anatomy.sizes | dict(axis.pointers).keys()
+    return [f for f in number_fields(fmt) if fmt.fields[f].scope == member.series.scope and f not in taken]
+
+
+def cut(
+    anatomy: Anatomy, table: Table, axis: Axis, keep: Mask, way: Way, forest: Forest | None = None
+) -> Table:
+    """Keeps more than `keep` where a size would fall below its bound. Other rules are left to `settle`."""
+    extents = extents_of(table, axis)
+    lacking = np.minimum(ceil_of(table, axis.fewest, axis.owner), extents) - group_sums(keep, extents)
+    if (lacking > 0).any():
+        keep = keep | (sums_before(~keep, extents) < np.repeat(lacking, extents))
+    items = _Items(
+        extents, offsets_of(extents), keep, offsets_of(keep.astype(np.int64)), group_sums(keep, extents)
+    )
+    result, dangling = _repoint(table, axis, items, way, forest)
+    tied = []
+    for graph in axis.graphs if forest is not None else ():
+        spare = _spare_edges(table, result, graph, axis, keep) if not graph.parents else None
+        if spare is not None and anatomy.axis_of(graph.scope) is None:
+            tied.append((next(s for s in anatomy.series if s.scope == graph.scope), ~spare))
+        elif spare is not None:
+            dangling[graph.scope] = spare | dangling.get(graph.scope, False)
+    kept = [(member.series, _kept_places(table, axis, member, items, way)) for member in axis.members]
+    if way.values != "lose":
+        for member, (series, places) in zip(axis.members, kept, strict=True):
+            for field in loose_numbers(anatomy, axis, member):
+                result = _gather(result, field, lengths_of(table, series), places, way)
+    # Inner series go first, while the masks of the outer ones still fit.
+    for series, places in sorted(kept + tied, key=lambda pair: -pair[0].owner):
+        result = keep_places(result, series, places)
+    if axis.size is not None:
+        result = with_column(result, axis.size, integers_of(table, axis.size) - (extents - items.left))
+    else:
+        result = recount(result, axis.members[0].series)
+    return remove_rows(
+        anatomy, result, {s: rows for s, rows in dangling.items() if len(rows) == result.rows(s)}
+    )
+
+
+@dataclass(frozen=True)
+class _Items:
+    """An axis's items, numbered through all the rows of its owner."""
+
+    extents: Indices
+    starts: Indices
+    keep: Mask
+    kept_before: Indices
+    left: Indices  # the extents afterwards
+
+    def find(self, owners: Indices, places: Indices) -> tuple[Indices, Mask]:
+        """The items at these places, and whether there is one."""
+        inside = (places >= 0) & (places < self.extents[owners])
+        return np.where(inside, places + self.starts[owners], 0).astype(np.int64), inside
+
+    def renumbered(self, owners: Indices, items: Indices) -> Indices:
+        """The new place of each item, or for a dropped one that of the next kept item."""
+        return self.kept_before[items] - self.kept_before[self.starts[owners]]
+
+
+def _kept_places(table: Table, axis: Axis, member: Member, items: _Items, way: Way) -> Mask:
+    lengths = lengths_of(table, member.series)
+    groups, places = owners_of(lengths), places_of(lengths)
+    owners = table.owners(member.series.owner, axis.owner)[groups]
+    extents = items.extents[owners]
+    if member.shift is not None:
+        places = places + member.shift
+    else:
+        width = np.maximum(floor_of(table, member.width, member.series.owner), 1).astype(np.int64)[groups]
+        if way.places == "stride":
+            places = np.where(places < width * extents, places % np.maximum(extents, 1), -1)
+        else:
+            places = (places - lengths[groups]) // width + extents
+    if way.places == "mirror" and member != axis.members[0]:
+        places = extents - 1 - places
+    found, inside = items.find(owners, places)
+    keep = items.keep[found]
+    if member.shift and way.places != "mirror":  # p[2..N] has no place for the node that becomes the first
+        keep &= items.renumbered(owners, found) >= member.shift
+    return keep | ~inside
+
+
+def _repoint(
+    table: Table, axis: Axis, items: _Items, way: Way, forest: Forest | None
+) -> tuple[Table, dict[int, Mask]]:
+    """The table with new pointers, and the rows that point at dropped items and should go."""
+    if way.pointers == "rank":
+        return _by_rank(table, axis, items), {}
+    fmt, result = table.format, table
+    dangling: dict[int, Mask] = {}
+    members = {member.series.scope: member for member in axis.members}
+    merged = None if forest is None else merged_into(forest, items.keep)
+    for field, base in axis.pointers:
+        scope, values = fmt.fields[field].scope, roomy(integers_of(table, field))
+        owners = table.owners(scope, axis.owner)
+        found, inside = items.find(owners, values - base)
+        graph = next((g for g in axis.graphs if Ref(field) in g.ends), None)
+        held = scope == axis.owner or not members.keys().isdisjoint(fmt.path(scope))
+        if way.pointers == "link" and not held and not (graph and "tree" in graph.words):
+            dangling[scope] = (inside & ~items.keep[found]) | dangling.get(scope, False)
+        if merged is not None:
+            found = merged[found]
+        elif way.pointers == "link" and scope in members and len(found) == len(items.keep):
+            found = follow(np.where(inside, found, np.arange(len(found))), items.keep)[found]
+        # The first of two pointers opens a range, so it moves right; any other moves left.
+        beside = [other for other, _ in axis.pointers if fmt.fields[other].scope == scope]
+        back = ~items.keep[found] & (len(beside) == 1 or field != beside[0])
+        places = np.clip(items.renumbered(owners, found) - back, 0, np.maximum(items.left[owners] - 1, 0))
+        beyond = values - np.where(values < base, 0, (items.extents - items.left)[owners])
+        renumbered = np.where(inside, places + base, beyond)
+        if (
+            graph is not None and graph.parents and not inside.all()
+        ):  # a node that becomes a root takes the mark
+            own = edges_of(table, graph, axis.owner)[0]
+            renumbered = np.where(inside & (found == own), beyond[~inside][0], renumbered)
+        result = with_column(result, field, renumbered)
+    return result, dangling
+
+
+def _by_rank(table: Table, axis: Axis, items: _Items) -> Table:
+    """Where the values that stay no longer fit, they become their ranks."""
+    for field, base in axis.pointers:
+        scope = table.format.fields[field].scope
+        member = next((m for m in axis.members if m.series.scope == scope), None)
+        if member is not None:
+            values, owners = integers_of(table, field).copy(), table.owners(scope, axis.owner)
+            stay = _kept_places(table, axis, member, items, Way()) & (values >= base)
+            rows = np.flatnonzero(
+                stay & np.isin(owners, owners[stay & (values - base >= items.left[owners])])
+            )
+            values[rows] = ranks_in_groups(values[rows], owners[rows], dense=True) + base
+            table = with_column(table, field, values)
+    return table
+
+
+def _spare_edges(before: Table, after: Table, graph: Graph, axis: Axis, keep: Mask) -> Mask:
+    """The edges that contraction has closed into loops, or laid on others where that is not allowed."""
+    old_u, old_v, _ = edges_of(before, graph, axis.owner)
+    u, v = (floor_of(after, end, graph.scope).astype(np.int64) for end in graph.ends)
+    spare: Mask = (u == v) & ((old_u != old_v) | ~keep[old_u])
+    if "simple" in graph.words and "tree" not in graph.words:
+        groups = owners_of(before.counts[graph.scope])
+        order = np.argsort(~(keep[old_u] & keep[old_v]), kind="stable")  # an edge that was not moved stays
+        spare[order] |= repeated_edges(u[order], v[order], groups[order], directed="directed" in graph.words)
+    return spare
+
+
+def _gather(table: Table, field: int, lengths: Indices, keep: Mask, way: Way) -> Table:
+    values, groups = roomy(numbers_of(table, field), len(keep) + 1), owners_of(lengths)
+    if not keep.any():
+        return table
+    if way.values == "fill":
+        return with_numbers(table, field, np.repeat(values[[np.argmax(abs(values))]], len(values)))
+    rows = np.flatnonzero(keep)
+    after = np.searchsorted(rows, np.arange(len(keep)))
+    previous, following = rows[np.maximum(after - 1, 0)], rows[np.minimum(after, len(rows) - 1)]
+    targets = np.where(groups[previous] == groups, previous, following)
+    moved = ~keep & (groups[targets] == groups)
+    sums = values.copy()
+    np.add.at(sums, targets[moved], values[moved])
+    return with_numbers(table, field, sums)
+
+
+def recount(table: Table, series: Series) -> Table:
+    """Lowers a value in a count such as `2*n` or `2^k` to fit the series. `settle` cuts the excess."""
+    fmt, lengths = table.format, lengths_of(table, series)
+    if series.fewest != series.most:
+        return table
+
+    def fits(field: int, values: Indices) -> Mask:
+        short = floor_of(with_column(table, field, values), series.most, series.owner) > lengths
+        return group_sums(short, table.counts_within(series.owner, fmt.fields[field].scope)) < 1
+
+    for field in sorted(fields_in(series.most)):
+        if is_integer(fmt, field) and fmt.fields[field].scope in fmt.path(series.owner):
+            low, high = allowed(table, field).low, numbers_of(table, field)
+            if fits(field, low).all():
+                while (low < high).any():
+                    middle = (low + high + 1) // 2
+                    good = fits(field, middle)
+                    low, high = np.where(good, middle, low), np.where(good, high, middle - 1)
+                return with_column(table, field, low)
+    return table
+
+
+def remove_rows(anatomy: Anatomy, table: Table, bad: dict[int, Mask]) -> Table:
+    """Removes these rows of each scope; where a row cannot go alone, the row around it."""
+    keeps: dict[Axis, Mask] = {}
+    for scope, mask in bad.items():
+        rows = np.flatnonzero(mask)
+        while scope != ROOT and anatomy.axis_of(scope) is None:
+            rows, scope = owners_of(table.counts[scope])[rows], anatomy.format.scopes[scope].parent
+        if len(rows) and (home := anatomy.axis_of(scope)) is not None:
+            axis, member = home
+            extents, owners = extents_of(table, axis), owners_of(table.counts[scope])[rows]
+            places = table.positions(scope)[rows] + (member.shift or 0)
+            keep = keeps.setdefault(axis, np.ones(int(extents.sum()), dtype=bool))
+            keep[(offsets_of(extents)[owners] + places)[(places >= 0) & (places < extents[owners])]] = False
+    for axis in sorted(keeps, key=lambda axis: -axis.owner):
+        if not keeps[axis].all() and len(keeps[axis]) == extents_of(table, axis).sum():
+            table = cut(anatomy, table, axis, keeps[axis], Way())
+    return table

@@ -1,0 +1,119 @@
+"""Hypothesis strategies for a format.
+
+The generator gives a valid input to start from, so every construct works. Hypothesis then chooses
+the values and the items to keep, so its own shrinking has something to hold on to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from hypothesis import reject
+from hypothesis import strategies as st
+
+from setterkit.errors import UsageError
+from setterkit.generate.draw import draw as generate
+from setterkit.shrink.axes import Anatomy, Axis, anatomy_of
+from setterkit.shrink.columns import strings_of, sums_before, with_column
+from setterkit.shrink.cut import Way, cut, extents_of
+from setterkit.shrink.graphs import forest_of
+from setterkit.shrink.numbers import allowed, number_fields, with_numbers
+from setterkit.shrink.settle import settle
+from setterkit.shrink.strings import alphabet, char_ranks, text_fields, with_char_ranks, word_lists
+from setterkit.spec.expr import fields_in
+from setterkit.spec.model import Format
+from setterkit.text.evaluate import ceil_of
+from setterkit.text.format import format_table
+from setterkit.text.table import Strings, Table, ints
+from setterkit.validate.api import is_valid
+
+if TYPE_CHECKING:
+    from setterkit.validate.hooks import Hooks
+
+MAX_SIZE = 200
+_CHOICES = 300  # for the values of one input; Hypothesis has room for about 8 KB
+_SEEDS = st.integers(0, (1 << 24) - 1)
+_STYLES = st.sampled_from(("any", "close", "generated"))
+_KEEP = st.integers(0, 4)  # 0 drops an item, so that dropping is the simpler choice
+
+
+def inputs(fmt: Format, hooks: Hooks | None = None, size: int = 8) -> st.SearchStrategy[bytes]:
+    """Valid inputs whose lengths are at most `size` above their least, as far as the rules allow."""
+    if not 0 <= size <= MAX_SIZE:
+        raise UsageError(f"size must lie in 0..{MAX_SIZE}", hint="larger inputs come from the generator")
+    anatomy = anatomy_of(fmt)
+    scales = ["tiny", *["small"] * (size > 3), *["medium"] * (size > 12)]
+
+    @st.composite
+    def valid_inputs(draw: st.DrawFn) -> bytes:
+        seed, scale = draw(_SEEDS), draw(st.sampled_from(scales))
+        tries = (generate(fmt, seed, name, hooks=hooks) for name in (scale, "least", "small", "medium"))
+        start = next(filter(None, tries), None)
+        if start is None:
+            reject()
+        table, data = start.table, start.data
+        for edit in _edits(anatomy, table, size):
+            edited = edit(draw, table)
+            mended = None if edited is table else settle(anatomy, edited)
+            if mended is not None and is_valid(fmt, text := format_table(mended), hooks):
+                table, data = mended, text
+        return data
+
+    return valid_inputs()
+
+
+def _edits(anatomy: Anatomy, table: Table, size: int) -> Iterator[Any]:
+    fmt, room = anatomy.format, _CHOICES
+    shaped = anatomy.sizes.union(*(fields_in(e) for g in fmt.graphs for e in (*g.ends, g.low, g.high)))
+    ways = dict.fromkeys(set(number_fields(fmt)) - shaped, _numbers) | dict.fromkeys(text_fields(fmt), _chars)
+    ways |= {field: _words for field, words in word_lists(fmt).items() if len(words) > 1}
+    for field, way in sorted(ways.items()):
+        count = len(strings_of(table, field).codes if way is _chars else table.columns[field])
+        if 0 < count <= room:
+            room -= count
+            yield partial(way, field)
+    for axis in anatomy.axes:
+        yield partial(_items, anatomy, axis, size)
+
+
+def _numbers(field: int, draw: st.DrawFn, table: Table) -> Table:
+    """`close` values lie near the simplest one, so many are equal."""
+    style, rule = draw(_STYLES), allowed(table, field)
+    low, high = rule.low, rule.high
+    if style == "close":
+        near = rule.simplest()
+        low, high = np.maximum(low, near - 3 * rule.step), np.minimum(high, near + 3 * rule.step)
+    if rule.choices is not None:
+        values = [draw(st.sampled_from(rule.choices.tolist())) for _ in low]
+    else:
+        values = [draw(st.integers(a, b)) for a, b in zip(low.tolist(), high.tolist(), strict=True)]
+    return table if style == "generated" else with_numbers(table, field, rule.nearest(ints(values)))
+
+
+def _chars(field: int, draw: st.DrawFn, table: Table) -> Table:
+    style, last = draw(_STYLES), len(alphabet(table.format, field)) - 1
+    places = np.flatnonzero(char_ranks(table, field) >= 0)
+    ranks = st.integers(0, min(last, 2) if style == "close" else last)
+    chosen = ints([draw(ranks) for _ in places])
+    return table if style == "generated" else with_char_ranks(table, field, places, chosen)
+
+
+def _words(field: int, draw: st.DrawFn, table: Table) -> Table:
+    words = st.sampled_from(word_lists(table.format)[field])
+    return with_column(table, field, Strings.of([draw(words) for _ in range(len(table.columns[field]))]))
+
+
+def _items(anatomy: Anatomy, axis: Axis, size: int, draw: st.DrawFn, table: Table) -> Table:
+    extents = extents_of(table, axis)
+    if not 0 < (count := int(extents.sum())) <= 1_000_000:
+        return table
+    keep = np.ones(count, dtype=bool)
+    keep[:_CHOICES] = [draw(_KEEP) > 0 for _ in range(min(count, _CHOICES))]
+    keep &= sums_before(keep, extents) < np.repeat(ceil_of(table, axis.fewest, axis.owner) + size, extents)
+    if keep.all():
+        return table
+    forest = forest_of(table, axis.graphs[0], axis.owner, count) if axis.graphs else None
+    return cut(anatomy, table, axis, keep, Way(), forest)
