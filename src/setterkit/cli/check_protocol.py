@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
 from fractions import Fraction
 from pathlib import Path
@@ -11,7 +11,7 @@ from pathlib import Path
 from setterkit.check.config import number_of
 from setterkit.check.protocols import ARGUMENTS, reply, report_file
 from setterkit.check.records import CheckResult, checker_failed
-from setterkit.cli.check_command import check_files
+from setterkit.cli.check_files import check_files
 from setterkit.cli.common import note, print_json, say
 from setterkit.errors import JuryError, TkError, UsageError
 from setterkit.text.visible import visible
@@ -25,7 +25,7 @@ _USAGE = {
 
 
 def serve(
-    protocol: str, paths: list[Path], opened: Callable[[], Checker], full: str | None, as_json: bool
+    protocol: str, paths: Sequence[Path], opened: Callable[[], Checker], full: str | None, as_json: bool
 ) -> int:
     """Returns the exit code. Any mistake is the jury's failure, since exit code 2 is a verdict to testlib."""
     if protocol not in ARGUMENTS:
@@ -65,7 +65,7 @@ def _full_score(text: str | None) -> Fraction | None:
 
 
 def _check(
-    protocol: str, files: dict[str, Path], more: list[Path], opened: Callable[[], Checker]
+    protocol: str, files: dict[str, Path], more: Sequence[Path], opened: Callable[[], Checker]
 ) -> CheckResult:
     # Kattis adds the package's own flags, and CMS a task's; the problem's rules decide instead.
     odd_ending = protocol == "testlib" and [str(path).lower() for path in more[1:]] not in ([], ["-appes"])

@@ -118,7 +118,7 @@ class Checker:
             result = compare(same_tokens, declared.clean, answer, None, self.fast)
             if result.ok:
                 return None
-            faults = [fault for fault in faults if fault.line == result.line] or faults
+            faults = tuple(fault for fault in faults if fault.line == result.line) or faults
         fault = next((fault for fault in faults if fault.fix is None), faults[-1])
         return _failure("answer", "the answer breaks 'output:'", fault)
 

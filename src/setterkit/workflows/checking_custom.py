@@ -29,7 +29,7 @@ def sources_among(problem: ProblemFiles, names: list[str]) -> list[str]:
     if all(name.endswith(".py") for name in names):
         return names
     from setterkit.execute.languages import language_of
-    from setterkit.store.solutions import languages_of
+    from setterkit.store.languages import languages_of
 
     return [name for name in names if language_of(name, languages_of(problem))]
 

@@ -1,0 +1,105 @@
+"""One call of `tk check`, and a way to read it without Typer.
+
+A judge starts its checker for every test, and building a Typer app takes longer than the check.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from setterkit.cli.check_files import check_files, describe
+from setterkit.cli.common import print_json, say
+from setterkit.errors import UsageError
+from setterkit.store.workspace import open_problem
+from setterkit.workflows.checking import Checker, open_checker
+
+_EXIT_CODES = {"AC": 0, "WA": 1, "PE": 1, "FAIL": 3}
+_WITH_VALUE = ("--mode", "--allow", "--tolerance", "--protocol", "--full-score")
+
+
+class Call(NamedTuple):
+    workspace: Path
+    name: str
+    paths: tuple[Path, ...]
+    mode: str | None
+    allow: tuple[str, ...]
+    tolerance: str | None
+    protocol: str | None
+    full_score: str | None
+    jobs: int | None
+    as_json: bool
+
+
+def direct_call(args: list[str]) -> Call | None:
+    """The call that Typer would read from these arguments. None leaves help and mistakes to Typer."""
+    workspace, args = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
+    if args[:1] != ["check"] or not Path(workspace).is_dir():
+        return None
+    words: list[str] = []
+    values: dict[str, list[str]] = {option: [] for option in _WITH_VALUE}
+    as_json, rest = False, iter(args[1:])
+    for arg in rest:
+        option, equals, value = arg.partition("=")
+        if arg == "--":
+            words += rest
+        elif arg == "-" or not arg.startswith("-") or (arg.lower() == "-appes" and values["--protocol"]):
+            words.append(arg)
+        elif arg == "--json":
+            as_json = True
+        elif option in values and (given := value if equals else next(rest, "")):
+            values[option].append(given)
+        else:
+            return None
+    if not words:
+        return None
+    mode, _, tolerance, protocol, full_score = (given[-1] if given else None for given in values.values())
+    choices = mode, tuple(values["--allow"]), tolerance, protocol, full_score
+    return Call(Path(workspace).absolute(), words[0], tuple(map(Path, words[1:])), *choices, None, as_json)
+
+
+def run_call(call: Call) -> int:
+    """Returns the exit code."""
+    paths = call.paths
+    if call.protocol is not None:
+        from setterkit.cli.check_protocol import serve
+
+        return serve(call.protocol, paths, lambda: _open(call), call.full_score, call.as_json)
+    if call.full_score is not None:
+        raise UsageError("--full-score is for --protocol")
+    if len(paths) not in (2, 3):
+        message = f"expected INPUT OUTPUT [ANSWER], but got {len(paths)} path{'s' * (len(paths) != 1)}"
+        raise UsageError(message, hint="see 'tk check --help'")
+    checker = _open(call)
+    if _holds_tests(paths[0]):
+        from setterkit.cli.check_folders import check_folders
+
+        return _EXIT_CODES[check_folders(checker, paths, call.jobs, call.as_json).verdict]
+    result = check_files(checker, paths)
+    names = [*map(str, paths), "the reference's answer"]
+    shown = dict(zip(("input", "output", "answer"), names, strict=False))
+    if call.as_json:
+        print_json({**result.as_json(), "path": shown.get(result.file)})
+    else:
+        say(describe(result, shown))
+    return _EXIT_CODES[result.verdict]
+
+
+def _open(call: Call) -> Checker:
+    checker = open_checker(open_problem(call.workspace, call.name), call.mode, call.allow, call.tolerance)
+    if checker.rules.interactor and checker.rules.program is None and not call.mode:
+        hint = f"judge a solution with 'tk run {call.name} SOLUTION'"
+        raise UsageError(f"{call.name} is interactive, so it has no output to check", hint=hint)
+    return checker
+
+
+def _holds_tests(path: Path) -> bool:
+    if not path.is_file():
+        return path.is_dir()
+    with path.open("rb") as file:
+        head = file.read(512)
+    if head.isascii() and b"\0" not in head:  # text, which spares loading the readers of archives
+        return False
+    from setterkit.store.unpack import is_collection
+
+    return is_collection(path)
