@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from setterkit.execute.mutants import Mutant
-from setterkit.execute.probe_meter import Near
+from setterkit.execute.probe_meter import ITSELF, Near
 
 _START = "import sys; sys.path.append(sys.argv.pop()); from setterkit.execute.probe_child import main; main()"
 _STUCK_SECONDS = 5.0  # of CPU time, beyond what the steps may take
@@ -59,6 +59,8 @@ class Probe:
         self._greeting = source, input_file, output_file
         self._folder = tempfile.TemporaryDirectory(prefix="tk-probe-", ignore_cleanup_errors=True)
         self._child: subprocess.Popen[bytes] | None = None
+        self._variants: list[Mutant | str] = []
+        self._sent = 0  # how many of them the child knows
         self._deadline: float | None = None
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -84,16 +86,20 @@ class Probe:
         reply = self._receive(_seconds(limit))
         return Trace(*reply) if reply else Trace(None, limit)
 
-    def run(self, data: bytes, limit: int, mutants: Sequence[Mutant | None] = (None,)) -> list[Result]:
-        """A result for each mutant; None stands for the program itself."""
+    def add(self, variant: Mutant | str) -> int:
+        """The number by which to run a mutant, or the source of another program for the same input."""
+        self._variants.append(variant)
+        return len(self._variants) - 1
+
+    def run(self, data: bytes, limit: int, variants: Sequence[int] = (ITSELF,)) -> list[Result]:
         results: list[Result] = []
-        while len(results) < len(mutants):
-            self._send("run", _seconds(limit), data, limit, list(mutants[len(results) :]))
-            while len(results) < len(mutants):
+        while len(results) < len(variants):
+            added = self._variants[self._sent :]
+            self._send("run", _seconds(limit), data, limit, list(variants[len(results) :]), added)
+            self._sent = len(self._variants)
+            while self._child and len(results) < len(variants):
                 reply = self._receive(_seconds(limit))
                 results.append(Result(*reply) if reply else Result(None, limit))
-                if not reply:
-                    break
         return results
 
     def _start(self) -> Layout:
@@ -116,7 +122,7 @@ class Probe:
 
     def _stop(self) -> None:
         if child := self._child:
-            self._child = None
+            self._child, self._sent = None, 0
             child.kill()
             with suppress(OSError), child:  # closes the pipes, and waits
                 pass

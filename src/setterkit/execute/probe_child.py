@@ -16,7 +16,7 @@ from types import CodeType
 from typing import Any, BinaryIO
 
 from setterkit.execute.mutants import Mutant, parse
-from setterkit.execute.probe_meter import Recorder, Steps
+from setterkit.execute.probe_meter import ITSELF, Recorder, Steps
 from setterkit.execute.probe_rewrite import Counting, Tracing
 from setterkit.execute.probe_world import World
 
@@ -26,9 +26,9 @@ _MEMORY_BYTES = 3 << 30
 
 def _compiled(statement: ast.stmt, rewriter: Counting) -> CodeType:
     module = ast.Module([rewriter.visit(statement)], [])
-    return compile(
-        module, "solution.py", "exec", flags=__future__.annotations.compiler_flag, dont_inherit=True
-    )
+    lazy_annotations = __future__.annotations.compiler_flag
+    code: CodeType = compile(module, "solution.py", "exec", flags=lazy_annotations, dont_inherit=True)
+    return code
 
 
 class _Program:
@@ -39,18 +39,19 @@ class _Program:
         self.tracing = Tracing()
         self.traced = [_compiled(statement, self.tracing) for statement in parse(source).body]
         self.plain = [_compiled(statement, Counting()) for statement in parse(source).body]
-        self.mutants: dict[Mutant | None, list[CodeType] | None] = {None: self.plain}
+        self.variants: list[Mutant | str] = []
+        self.code: dict[int, list[CodeType] | None] = {ITSELF: self.plain}
 
-    def _mutated(self, mutant: Mutant) -> list[CodeType] | None:
+    def _variant(self, variant: Mutant | str) -> list[CodeType] | None:
         try:
-            body = parse(mutant.apply(self.source)).body
+            if isinstance(variant, str):
+                return [_compiled(statement, Counting()) for statement in parse(variant).body]
+            body, line = parse(variant.apply(self.source)).body, variant.line
             return [
-                _compiled(new, Counting())
-                if _first_line(new) <= mutant.line <= (new.end_lineno or 0)
-                else old
+                _compiled(new, Counting()) if _first_line(new) <= line <= (new.end_lineno or 0) else old
                 for new, old in zip(body, self.plain, strict=True)
             ]
-        except (SyntaxError, ValueError):
+        except (SyntaxError, ValueError, RecursionError):
             return None
 
     def trace(self, data: bytes, limit: int) -> Iterator[Any]:
@@ -59,11 +60,13 @@ class _Program:
         output = self.world.run(self.traced, data, steps, steps.names() | seen.names(), self.chance)
         yield output if steps.used() < limit else None, steps.used(), seen.hits, seen.masks, seen.near
 
-    def run(self, data: bytes, limit: int, mutants: list[Mutant | None]) -> Iterator[Any]:
-        for mutant in mutants:
-            if mutant is not None and mutant not in self.mutants:
-                self.mutants[mutant] = self._mutated(mutant)
-            steps, code = Steps(limit), self.mutants[mutant]
+    def run(self, data: bytes, limit: int, numbers: list[int], added: list[Mutant | str]) -> Iterator[Any]:
+        self.variants += added
+        self.chance = self.chance or any(isinstance(text, str) and "random" in text for text in added)
+        for number in numbers:
+            if number not in self.code:
+                self.code[number] = self._variant(self.variants[number])
+            steps, code = Steps(limit), self.code[number]
             output = None if code is None else self.world.run(code, data, steps, steps.names(), self.chance)
             yield output if steps.used() < limit else None, steps.used()
 

@@ -27,6 +27,8 @@ _LARGE = 1 << 20
 _MOST_BITS = 200  # of a value worth recording
 _MOST_ITEMS = 40  # of a string or list worth comparing item by item
 
+ITSELF = -1  # the program, in place of a variant's number
+
 Near = tuple[Any, Any, Any]  # the difference, and the two values
 
 
@@ -101,7 +103,7 @@ class Steps:
 
 def _distance(a: Any, b: Any) -> int:
     """In how many places two short sequences differ."""
-    return sum(map(ne, a, b)) + abs(len(a) - len(b))  # type: ignore[no-any-return]
+    return sum(map(ne, a, b)) + abs(len(a) - len(b))
 
 
 def _flat(value: Any) -> bool:

@@ -89,7 +89,7 @@ class Counting(ast.NodeTransformer):
 
 
 class Tracing(Counting):
-    """Also numbers the *blocks* (the ways through a branch or loop) and the *sites* (pairs of values that meet)."""
+    """Also numbers the *blocks* (the ways through a branch or loop) and *sites* (where two values meet)."""
 
     def __init__(self) -> None:
         self.block_lines = [1]  # block 0 is the program itself

@@ -42,7 +42,7 @@ class _Output(_Stream):
 
 class _Text(io.TextIOWrapper):
     @property
-    def mode(self) -> str:  # type: ignore[override]
+    def mode(self) -> str:
         return self.buffer.mode  # type: ignore[attr-defined,no-any-return]
 
 
