@@ -240,7 +240,7 @@ def test_the_html_report_shows_each_test(tk, write, tmp_path):
 def test_small_inputs_load_nothing_heavy_and_nothing_of_posix(tk, write, tmp_path):
     write("up/1.in", INPUT)
     tk("validate", "clouds", "up")  # the description is cached now
-    barred = "numpy rich yaml jsonschema zipfile fcntl resource setterkit.execute.run"
+    barred = "numpy rich yaml jsonschema tarfile fcntl resource setterkit.execute.run"
     script = f"import sys; sys.modules.update(dict.fromkeys({barred.split()}))\n"
     script += "from setterkit.cli.main import main; main()"
     command = [sys.executable, "-c", script, "validate", "clouds", "up"]

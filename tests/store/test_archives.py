@@ -150,6 +150,14 @@ def test_limits_on_size_and_entries_span_nested_archives(write, monkeypatch, pac
             contents(write("upload", pack({"a.zip": inner, "b.zip": inner})))
 
 
+def test_a_bomb_is_refused_by_its_ratio(write, monkeypatch):
+    monkeypatch.setattr(limits, "ANY_RATIO_BYTES", 1 << 20)
+    assert len(contents(write("1.in.gz", gzip.compress(bytes(1 << 20))))) == 1
+    assert len(contents(write("1.in.gz", gzip.compress(bytes(2 << 20), compresslevel=0)))) == 1
+    with pytest.raises(UsageError, match="250 times"):
+        contents(write("1.in.gz", gzip.compress(bytes(2 << 20))))
+
+
 def test_limits_on_nesting(write):
     packed = zip_of(PAIR)
     for _ in range(limits.MAX_ARCHIVE_DEPTH - 1):

@@ -8,7 +8,10 @@ from pathlib import Path
 from setterkit.errors import UsageError
 
 MAX_UNPACKED_BYTES = 4 << 30
-MAX_ENTRIES = 100_000
+# A stream shows its size only as it unpacks. This lets us refuse a bomb long before the limit above.
+MAX_RATIO = 250
+ANY_RATIO_BYTES = 512 << 20
+MAX_ENTRIES = 50_000
 MAX_ARCHIVE_DEPTH = 4
 MAX_FOLDER_DEPTH = 40
 
@@ -17,7 +20,8 @@ class Budget:
     """What is left of the limits. All the archives of an upload share one, so nesting gains nothing."""
 
     def __init__(self, cleanup: ExitStack) -> None:
-        self.bytes_left = MAX_UNPACKED_BYTES
+        self.packed_bytes = 0  # of the outermost archives
+        self._unpacked_bytes = 0
         self.entries_left = MAX_ENTRIES
         self._cleanup = cleanup
         self._folder: Path | None = None
@@ -25,12 +29,17 @@ class Budget:
 
     def spend(self, shown: str, entries: int = 0, size: int = 0) -> None:
         self.entries_left -= entries
-        self.bytes_left -= size
+        self._unpacked_bytes += size
         if self.entries_left < 0:
             raise self.too_many(shown)
-        if self.bytes_left < 0:
-            message = f"unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GiB"
-            raise UsageError(message, shown, hint="if you trust it, unpack it and give the folder")
+        if self._unpacked_bytes > MAX_UNPACKED_BYTES:
+            limit = f"{MAX_UNPACKED_BYTES / 2**30:g} GiB"
+        elif self._unpacked_bytes > max(ANY_RATIO_BYTES, MAX_RATIO * self.packed_bytes):
+            limit = f"{MAX_RATIO} times its size, and over {ANY_RATIO_BYTES >> 20} MiB"
+        else:
+            return
+        hint = "if you trust it, unpack it and give the folder"
+        raise UsageError(f"unpacks to more than the limit of {limit}", shown, hint=hint)
 
     def too_many(self, shown: str) -> UsageError:
         return UsageError(f"has more than the limit of {MAX_ENTRIES} entries", shown)

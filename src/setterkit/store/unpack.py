@@ -171,6 +171,8 @@ class _Walk:
 
         if depth > MAX_ARCHIVE_DEPTH:
             raise UsageError(f"archives are nested deeper than the limit of {MAX_ARCHIVE_DEPTH}", file.shown)
+        if depth == 1:
+            self.budget.packed_bytes += file.path.stat().st_size
         entries = unpack(file.path, _archive_kind(file), file.shown, self.budget)
         if len(entries) == 1 and not entries[0].name and entries[0].path:
             self.file(StoredFile(ARCHIVE_SUFFIX.sub("", file.name), entries[0].path, file.shown), depth)

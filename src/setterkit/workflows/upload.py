@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from setterkit.store.files import read_bytes
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
 from setterkit.store.testsets import file_hash
 from setterkit.store.workspace import ProblemFiles
@@ -167,7 +166,7 @@ def _duplicates(tests: Sequence[CheckedTest], sizes: Sequence[int]) -> Iterator[
         if alike[size] > 1:
             test = checked.test
             earlier = first[size].setdefault(
-                file_hash(test.input) if size > 1024 else read_bytes(test.input), test
+                file_hash(test.input) if size > 1024 else test.input.read_bytes(), test
             )
             if earlier is not test:
                 yield Notice("duplicate", test.shown, f"the same input as {earlier.shown}")
