@@ -74,7 +74,7 @@ class Checker:
     def _custom(self) -> Custom:
         from setterkit.workflows.checking_custom import open_custom
 
-        return open_custom(self.problem, self.rules)
+        return open_custom(self.problem, self.rules, self.fast)
 
     def prepare(self) -> None:
         """Loads or builds a custom checker now, so that a mistake in it shows before any work."""
@@ -110,7 +110,7 @@ class Checker:
         if self.problem.spec.output is None or self.rules.interactor is not None:
             return None
         declared = _Declared(self, input, answer)
-        faults = declared.reading.faults
+        faults = declared.faults
         if all(fault.code in _OF_FORM and fault.fix for fault in faults):
             return None
         if declared.clean is not None:
@@ -130,18 +130,26 @@ class _Declared(Container[int]):
         self.spec, self.input, self.answer = checker.problem.spec, input, answer
         self.fast = None if checker.fast else False
 
-    @cached_property
-    def reading(self) -> OutputReading:
+    def _read(self, keep: bool) -> OutputReading:
         from setterkit.validate.api import read_output
 
-        return read_output(self.spec, self.input, self.answer, self.fast)
+        return read_output(self.spec, self.input, self.answer, self.fast, keep)
+
+    @cached_property
+    def faults(self) -> tuple[Fault, ...]:
+        return self._read(keep=False).faults
+
+    @cached_property
+    def reading(self) -> OutputReading:
+        """Holds all the values, so it is made only where `faults` is not enough."""
+        return self._read(keep=True)
 
     @cached_property
     def clean(self) -> bytes | None:
         """The answer laid out as declared, if it has faults and each can be mended."""
         from setterkit.text.values import format_values
 
-        faults = self.reading.faults
+        faults = self.faults
         if not faults or any(fault.fix is None for fault in faults) or self.spec.output is None:
             return None
         return format_values(self.spec.output, self.reading.values)

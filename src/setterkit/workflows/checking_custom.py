@@ -34,11 +34,11 @@ def sources_among(problem: ProblemFiles, names: list[str]) -> list[str]:
     return [name for name in names if language_of(name, languages_of(problem))]
 
 
-def open_custom(problem: ProblemFiles, rules: Rules) -> Custom:
+def open_custom(problem: ProblemFiles, rules: Rules, fast: bool) -> Custom:
     assert rules.program is not None
     path = problem.root / "checkers" / rules.program.file
     if rules.program.protocol == "python":
-        return _open_function(problem, rules, path)
+        return _open_function(problem, rules, path, fast)
     return _open_program(problem, rules, path)
 
 
@@ -54,7 +54,7 @@ def _is_script(source: bytes) -> bool:
     return not re.search(rb"^(?:check *[:=]|from .*\bcheck\b)", source, re.MULTILINE)
 
 
-def _open_function(problem: ProblemFiles, rules: Rules, path: Path) -> Custom:
+def _open_function(problem: ProblemFiles, rules: Rules, path: Path, fast: bool) -> Custom:
     from setterkit.validate.api import read_values
 
     shown = problem.shown(path)
@@ -64,7 +64,7 @@ def _open_function(problem: ProblemFiles, rules: Rules, path: Path) -> Custom:
         raise SpecError("a checker needs 'def check(values, output, answer)'", shown, 1, hint)
 
     def check(input: Source, output: Source, answer: Source) -> CheckResult:
-        values = read_values(problem.spec.input, input)
+        values = read_values(problem.spec.input, input, None if fast else False)
         try:
             return run_function(function, values, output, answer, rules)
         except (Exception, SystemExit) as error:
