@@ -16,7 +16,8 @@ from packing import tar_of, zip_of
 from setterkit.errors import UsageError
 from setterkit.store import limits
 from setterkit.store.entry_names import writable_name
-from setterkit.store.tests import open_outputs, open_tests
+from setterkit.store.outputs import open_outputs
+from setterkit.store.tests import open_tests
 from setterkit.store.unpack import open_folder
 
 PAIR = {"1.in": b"question\n", "1.out": b"answer\n"}
@@ -152,10 +153,10 @@ def test_limits_on_size_and_entries_span_nested_archives(write, monkeypatch, pac
 
 def test_a_bomb_is_refused_by_its_ratio(write, monkeypatch):
     monkeypatch.setattr(limits, "ANY_RATIO_BYTES", 1 << 20)
-    assert len(contents(write("1.in.gz", gzip.compress(bytes(1 << 20))))) == 1
-    assert len(contents(write("1.in.gz", gzip.compress(bytes(2 << 20), compresslevel=0)))) == 1
+    assert len(contents(write("1.in.gz", gzip.compress(b"0" * 2**20)))) == 1
+    assert len(contents(write("1.in.gz", gzip.compress(b"0" * 2**21, compresslevel=0)))) == 1
     with pytest.raises(UsageError, match="250 times"):
-        contents(write("1.in.gz", gzip.compress(bytes(2 << 20))))
+        contents(write("1.in.gz", gzip.compress(b"0" * 2**21)))
 
 
 def test_limits_on_nesting(write):
@@ -226,3 +227,22 @@ def test_outputs_match_their_tests(write, tmp_path, naming):
             "010": "10",
         }
         assert [file.name for file in outputs.unmatched] == [naming.format(11)]
+
+
+def test_the_jurys_answer_never_stands_in_for_a_missing_output(write, tmp_path):
+    for name in ("01", "01.a", "02", "02.a", "01.out"):
+        write(f"tests/{name}", "")
+    with open_tests(*(tmp_path / "tests").glob("0?"), *(tmp_path / "tests").glob("*.a")) as found:
+        with open_outputs(tmp_path / "tests", found.tests) as outputs:
+            assert {name: file.name for name, file in outputs.by_test.items()} == {"01": "01.out"}
+        (tmp_path / "tests/01.out").unlink()
+        with open_outputs(tmp_path / "tests", found.tests) as outputs:
+            assert sorted(outputs.by_test) == ["01", "02"]
+
+
+def test_an_output_keeps_its_group(write, tmp_path):
+    for name in ("g1/1.in", "g2/1.in"):
+        write(f"tests/{name}", "")
+    path = write("mine.zip", zip_of({"me/g2/1.out": b""}))
+    with open_tests(tmp_path / "tests") as found, open_outputs(path, found.tests) as outputs:
+        assert list(outputs.by_test) == ["g2/1"]

@@ -39,6 +39,7 @@ _DOCUMENT = re.compile(
     r"|tags|score|points|solution|checker|условие|умова|шарт)",
     re.I,
 )
+_SAMPLE = re.compile(r"(?<![^\W\d_])(?<!counter.)(samples?|examples?|пример|приклад|мысал)(?![^\W\d_])", re.I)
 _NEUTRAL_FOLDERS = ("test", "tests", "data")
 _SEPARATORS = " ._-"
 ARCHIVE_SUFFIX = re.compile(r"(\.(zip|tar|tgz|tbz2?|txz)|(\.tar)?\.(gz|bz2|xz))$", re.I)
@@ -52,6 +53,10 @@ class Reading:
     folders: tuple[str, ...]
     stem: str
     word: str = ""  # that gave the role
+
+    @property
+    def title(self) -> str:
+        return "/".join(filter(None, (*self.folders, self.stem))) or "input"
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,10 @@ def natural_key(name: str) -> tuple[list[list[str | tuple[int, str]]], str]:
 def _runs(text: str) -> list[str | tuple[int, str]]:
     runs = re.split(r"0*([0-9]+)", text)
     return [(len(run), run) if place % 2 else run for place, run in enumerate(runs)]
+
+
+def is_sample(name: str) -> bool:
+    return _SAMPLE.search(name) is not None
 
 
 def read_name(name: str) -> Reading:
@@ -154,10 +163,7 @@ def pair_names(names: Sequence[str], all_are_tests: bool = False) -> Pairing:
         tests.update(_bare_tests(readings, by_role["bare"], tests))
     orphans = set(answers) - spare - tests
     others = set(range(len(names))) - tests - orphans - spare - set(answer_of.values())
-    titles = {
-        place: "/".join(filter(None, (*readings[place].folders, readings[place].stem))) or "input"
-        for place in tests
-    }
+    titles = {place: readings[place].title for place in tests}
     ordered = sorted(tests, key=lambda place: (natural_key(titles[place]), names[place], place))
     pairs = tuple(Pair(titles[place], place, answer_of.get(place)) for place in ordered)
     return Pairing(pairs, tuple(sorted(orphans)), tuple(sorted(spare)), tuple(sorted(others)))

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,13 +14,18 @@ from setterkit.errors import UsageError
 from setterkit.store.entry_names import relative_name
 from setterkit.store.files import require_file
 from setterkit.store.limits import Budget
-from setterkit.store.pairing import Reading, distinct_names, loose_key, pair_names, read_name, unwrapped
+from setterkit.store.outputs import open_outputs as open_outputs
+from setterkit.store.pairing import (
+    distinct_names,
+    is_sample,
+    pair_names,
+    unwrapped,
+)
 from setterkit.store.testsets import MANIFEST, Manifest, parse_manifest, settle
-from setterkit.store.unpack import Listing, Skipped, StoredFile, is_archive, list_files, open_files, spool
+from setterkit.store.unpack import Listing, Skipped, StoredFile, is_archive, list_files, spool
 from setterkit.text.visible import visible
 
 NAMING_HINT = "tests have names such as 1.in and 1.out, 01 and 01.a, or input1.txt and output1.txt"
-_SAMPLE = re.compile(r"(?<![^\W\d_])(?<!counter.)(samples?|examples?|пример|приклад|мысал)(?![^\W\d_])", re.I)
 
 
 @dataclass(frozen=True)
@@ -64,13 +67,6 @@ class FoundTests:
             more = f", nor have {len(unanswered) - 1} more" if unanswered[1:] else ""
             raise UsageError(f"this test has no answer{more}", unanswered[0])
         return self.tests
-
-
-@dataclass(frozen=True)
-class Outputs:
-    by_test: dict[str, StoredFile]
-    unmatched: tuple[StoredFile, ...]
-    skipped: tuple[Skipped, ...]
 
 
 @contextmanager
@@ -163,7 +159,7 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
                 file.shown,
                 answer.shown if answer else None,
                 family,
-                family == "sample" if family else _SAMPLE.search(name) is not None,
+                family == "sample" if family else is_sample(name),
                 file.name,
                 answer.name if answer else "",
                 tuple(map(str, groups)) if isinstance(groups, list) else None,
@@ -182,41 +178,3 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
         next(iter(manifests.values())) if len(manifests) == 1 else None,
         tuple(f"{file.shown.removesuffix(MANIFEST)}{test['name']}.in" for file, test in listed.values()),
     )
-
-
-@contextmanager
-def open_outputs(path: Path, tests: Sequence[StoredTest]) -> Iterator[Outputs]:
-    """A contestant's outputs, matched with tests by name. A file that could be of two tests is of neither."""
-    with open_files(path) as listing:
-        readings = {file: read_name(file.name) for file in listing.files}
-        # The jury's answers may lie among the outputs, and must not pass for them.
-        theirs = [file for file in listing.files if readings[file].role in ("answer", "bare")]
-        theirs.sort(
-            key=lambda file: (readings[file].word not in ("out", "output", "ou"), not readings[file].word)
-        )
-        titles = ["/".join(filter(None, (*readings[file].folders, readings[file].stem))) for file in theirs]
-        by_test: dict[str, StoredFile] = {}
-        used: set[str] = set()
-        for key in (str, _loose_title, _last_number):
-            free = defaultdict(list)
-            for test in tests:
-                free[key(test.name)].append(test.name)
-            for spelling in (titles, unwrapped(titles)):
-                for file, title in zip(theirs, spelling, strict=True):
-                    names = free.get(key(title or "input"), [])
-                    if len(names) == 1 and names[0] not in by_test and file.shown not in used:
-                        by_test[names[0]] = file
-                        used.add(file.shown)
-        unmatched = tuple(f for f in listing.files if f.shown not in used and readings[f].role != "input")
-        yield Outputs(by_test, unmatched, tuple(listing.skipped))
-
-
-def _loose_title(title: str) -> str:
-    *folders, stem = title.split("/")
-    return "/".join(loose_key(Reading("bare", tuple(folders), stem)))
-
-
-def _last_number(title: str) -> str:
-    """`clouds07` and `007` are both 7. A name with a folder, or two numbers, stays as it is."""
-    match = re.fullmatch(r"[^/0-9]*?0*([0-9]+)", title)
-    return match[1] if match and not _SAMPLE.search(title) else title

@@ -156,10 +156,10 @@ def replacing(folder: Path) -> Iterator[Draft]:
         raise UsageError(
             "this is a file; a folder is needed here", str(shown if nearest == folder else nearest)
         )
+    if not os.access(nearest, os.W_OK):
+        raise UsageError("cannot be written: Permission denied", str(shown))
     folder.parent.mkdir(parents=True, exist_ok=True)
     work = _work_folder(folder)
-    if not os.access(work.parent if work.parent.exists() else nearest, os.W_OK):
-        raise UsageError("cannot be written: Permission denied", str(shown))
     with locked(work):
         _clear(folder, work)
         _own_files(folder, shown)  # refuse before the work is done, not after
