@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from setterkit.cli.common import Json, Name, note, print_json, problem
 from setterkit.errors import UsageError
 from setterkit.store.files import read_bytes
 from setterkit.store.solutions import reference_of
+from setterkit.text.visible import visible
 from setterkit.workflows.reference import answer, is_interactive
 
 
@@ -40,13 +42,11 @@ def command(
         )
     program = reference_of(files).program
     if not unchecked and not (validation := validate_input(files, data)).ok:
-        fault = validation.faults[0]
-        place = "".join(f"{part}:" for part in (shown, fault.line, fault.column) if part is not None)
-        note(
-            f"{place} {fault.message}\n    the input is invalid; --no-validate runs the reference on it anyway"
-        )
+        fault = validation.problems[0]
+        note(f"{visible(shown)}:{fault.line}:{fault.column}: {fault.message}")
+        note("    the input is invalid; --no-validate runs the reference on it anyway")
         if as_json:
-            print_json({"ok": False, "answer": None, "problems": [fault.as_json()]})
+            print_json({"ok": False, "answer": None, "problems": [asdict(fault)]})
         raise typer.Exit(1)
     output = answer(files, data, shown, program)
     if as_json:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import os
 import re
 import shutil
@@ -10,12 +9,12 @@ import sys
 import tempfile
 import threading
 from dataclasses import dataclass, replace
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from setterkit.errors import JuryError
 from setterkit.execute import sandbox
+from setterkit.execute.folders import cache_dir, session_dir
 from setterkit.execute.launch import Command, launch
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Program, Run
@@ -37,22 +36,7 @@ class Built:
 _locks: dict[str, threading.Lock] = {}
 _built: dict[str, Built | Run] = {}
 _checked: dict[str, Run | None] = {}
-
-
-def cache_dir() -> Path:
-    """`TK_CACHE`, or the system's place for a user's caches. Safe to delete while `tk` is not running."""
-    if chosen := os.environ.get("TK_CACHE"):
-        return Path(chosen).absolute()
-    base = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
-    return Path(base or os.path.expanduser("~/.cache")) / "setterkit"
-
-
-@cache
-def session_dir() -> Path:
-    """A private folder that lasts as long as this process."""
-    folder, owner = tempfile.mkdtemp(prefix="tk-"), os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
-    return Path(folder)
+_sound: set[object] = set()  # the tools that have built their sample
 
 
 def build(program: Program) -> Built | Run:
@@ -80,14 +64,11 @@ def box_for(program: Program, folder: Path | None = None) -> sandbox.Box | None:
 
 
 def _build(program: Program) -> Built | Run:
-    language = program.language
-    tools = [(tool, os.stat(tool).st_mtime_ns, os.stat(tool).st_size) for tool in tools_of(language)]
+    language, name = program.language, _build_name(program)
     if not language.build:
         return Built(_store(session_dir() / program.key, dict(program.files)))
-    name = sha256(repr((program.key, tools)).encode()).hexdigest()[:32]
     folder = _builds_dir() / name
     if not folder.is_dir():
-        # What a sandboxed build leaves is its own; nothing of it is ever run or parsed outside a sandbox.
         done = _compile(program, language.build, keep=("./",))
         if not done.ok:
             return _refusal(program, language.build, done)
@@ -98,6 +79,34 @@ def _build(program: Program) -> Built | Run:
         return Built(folder)
     main = _main_class(folder, program)
     return Built(folder, main) if main else Run("CE", message="no class has a main method")
+
+
+def _build_name(program: Program) -> str:
+    """The same only for the same sources, commands and tools."""
+    tools = [
+        (tool, int(os.stat(tool).st_mtime), os.stat(tool).st_size) for tool in tools_of(program.language)
+    ]
+    return sha256(repr((program.key, tools)).encode()).hexdigest()[:32]
+
+
+def export_build(program: Program) -> tuple[str, dict[str, bytes]] | None:
+    """For `adopt_build` on another machine. None for a failure, which each machine then finds for itself."""
+    try:
+        built = build(program)
+    except JuryError:
+        return None
+    if isinstance(built, Run):
+        return None
+    files = {
+        p.relative_to(built.folder).as_posix(): p.read_bytes() for p in built.folder.rglob("*") if p.is_file()
+    }
+    return built.folder.name, files
+
+
+def adopt_build(name: str, files: dict[str, bytes]) -> None:
+    """A machine with other tools looks for another name, and so builds its own."""
+    if not (_builds_dir() / name).is_dir():
+        _store(_builds_dir() / name, files)
 
 
 def _builds_dir() -> Path:
@@ -133,9 +142,6 @@ def _refusal(program: Program, command: tuple[str, ...], done: Run) -> Run:
     said = (done.stdout + done.stderr).replace(os.fsencode(program.files[0][0]), shown)
     message = _first_error(replace(done, stdout=b"", stderr=said))
     return Run("CE", done.exit_code, stderr=said[: 1 << 15], message=message)
-
-
-_sound: set[object] = set()  # the tools that have built their sample
 
 
 def _first_error(done: Run) -> str:

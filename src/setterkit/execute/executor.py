@@ -48,7 +48,7 @@ def apply(function: Callable[[T], R], batch: list[T]) -> tuple[list[R], Exceptio
 
 
 class LocalExecutor:
-    """Threads, since the work is in other processes or in NumPy. Keeps four batches ahead for each."""
+    """Threads, since the work is in other processes or in NumPy. Keeps 16 batches ahead for each."""
 
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = jobs or cores()
@@ -63,7 +63,7 @@ class LocalExecutor:
         threads = ThreadPoolExecutor(self.jobs, initializer=group.join)
         try:
             submitted = (threads.submit(apply, function, part) for part in batches(items, batch))
-            waiting = deque(islice(submitted, 4 * self.jobs))
+            waiting = deque(islice(submitted, 16 * self.jobs))
             while waiting:
                 results, error = waiting.popleft().result()
                 yield from results

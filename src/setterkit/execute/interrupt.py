@@ -1,4 +1,4 @@
-"""Ending the programs that a group of threads is waiting for, on Ctrl-C or when their results are not wanted."""
+"""Ending the programs that a group of threads waits for, on Ctrl-C or when the results are not wanted."""
 
 from __future__ import annotations
 

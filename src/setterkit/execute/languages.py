@@ -73,12 +73,22 @@ LANGUAGES = (
     Language(
         "java",
         (".java",),
-        build=("javac", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8")
-        + ("-proc:none", "-d", ".", "{source}"),
-        # The heap starts small, or garbage would count as memory on a machine that has much of it.
-        run=("java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:ActiveProcessorCount=1", "-Xms16m")
-        + ("-Xmx{memory}m", "-Xss{stack}m", "-Dfile.encoding=UTF-8", "-Duser.language=en")
-        + ("-cp", "{folder}", "{class}"),
+        build=(
+            *("javac", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"),
+            *("-encoding", "UTF-8", "-proc:none", "-d", ".", "{source}"),
+        ),
+        # A heap that starts small and has a small young part: garbage then barely counts as memory, and one
+        # array can take nearly all of the limit.
+        run=(
+            *("java", "-XX:+UseSerialGC", "-Xms24m", "-Xmn16m", "-Xmx{memory}m", "-XX:MinHeapFreeRatio=20"),
+            *(
+                "-Xss{stack}m",
+                "-XX:ActiveProcessorCount=1",
+                "-XX:-UsePerfData",
+                "-XX:+DisplayVMOutputToStderr",
+            ),
+            *("-Dfile.encoding=UTF-8", "-Duser.language=en", "-cp", "{folder}", "{class}"),
+        ),
         install="install a JDK (Debian: apt install default-jdk-headless)",
         reads=("/etc/java*",),
         threads=32,

@@ -44,8 +44,6 @@ class Started:
 
     def finish(self, stdout: IO[bytes] | None = None) -> Run:
         reply = self.reply = self.supervisor.receive()
-        if reply["failure"]:
-            raise JuryError(f"cannot start {self.command.argv[0]}: {reply['failure']}")
         self.parcel.seek(0)
         files = {name: self.parcel.read(size) for name, size in reply["files"]}
         output = b""
@@ -128,7 +126,7 @@ def _append(file: IO[bytes], data: Data) -> int:
 
 @contextlib.contextmanager
 def _input(command: Command) -> Iterator[IO[bytes]]:
-    """A real file, since programs ask for its size; and a copy, since /dev/stdin can be opened for writing."""
+    """A real file, since programs ask for its size; a copy, since /dev/stdin can be opened for writing."""
     with _buffer() as file:
         _append(file, command.stdin)
         file.flush()

@@ -1,4 +1,4 @@
-"""From what was measured to a status. It follows the figures, whether or not the program had to be stopped."""
+"""From what was measured to a status. It follows the figures, whether or not we stopped the program."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from setterkit.spec.model import Limits
 from setterkit.text.visible import visible
 
 MIB = 1 << 20
-# A refused allocation never shows in the peak. A program that forges this only swaps one rejection for another.
+# A refused allocation never shows in the peak. Forging this only swaps one rejection for another.
 _NO_MEMORY = (
     rb"(?m)^[\w.]*MemoryError\b|std::bad_alloc|OutOfMemoryError: (?!unable to create)"
     rb"|^memory allocation of \d+ bytes failed|^Runtime error 203 |^EOutOfMemory"

@@ -1,4 +1,4 @@
-"""Starting supervisors, and keeping them between runs. A supervisor ends its program when its socket closes."""
+"""Starting supervisors, and keeping them between runs. One ends its program when its socket closes."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ from supervisor.serve import serve
 sys.path.pop()
 serve({channel}, {folder!r}, {sandboxed}, {user})()
 """
-# How far a stack can grow is settled when a process starts, and a warm supervisor's children start no new one.
+# How far a stack can grow is settled at exec, which a warm supervisor's children never call.
 _DEEP_STACK = (
     "/bin/sh",
     "-c",
@@ -136,7 +136,7 @@ def supervisor(kind: Kind) -> Iterator[Supervisor]:
     with _lock:
         if one.reusable:
             _idle.append(one)
-        crowded = len(_idle) > 8 + 3 * (os.cpu_count() or 1)
+        crowded = len(_idle) > min(64, 4 + 3 * (os.cpu_count() or 1))
         spare = _idle.pop(0) if crowded else None if one.reusable else one
     if spare:
         spare.close()

@@ -1,4 +1,4 @@
-"""Running a command where there is no `fork`, as on Windows. Time is the clock's, and memory is not measured."""
+"""Running a command where there is no `fork`, as on Windows. Time is the clock's; memory is unknown."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def launch_plainly(command: Command) -> Run:
 
 
 def as_written(output: bytes) -> bytes:
-    """On Windows the runtime turns each LF that a program prints into CRLF, which is not the program's doing."""
+    """On Windows the runtime, not the program, turns each LF that is printed into CRLF."""
     return output.replace(b"\r\n", b"\n") if sys.platform == "win32" else output
 
 

@@ -70,7 +70,7 @@ def command_for(job: Job, built: Built) -> Command:
         "source": os.path.join(folder, program.files[0][0]),
         "binary": os.path.join(folder, BINARY),
         "class": built.main_class,
-        "memory": str(max(16, limits.memory_bytes >> 20)),
+        "memory": str(max(32, limits.memory_bytes >> 20)),
         "stack": str(stack_bytes(limits) >> 20),
     }
     return Command(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import os
 import shutil
+import site
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -52,8 +53,6 @@ def _home(tool: str) -> Iterator[str]:
 
 @cache
 def _python_paths() -> tuple[str, ...]:
-    import site
-
     prefixes = (sys.base_prefix, sys.base_exec_prefix, sys.prefix)
     paths = [
         os.path.join(prefix, part) for prefix in prefixes for part in ("bin", "lib", "lib64", "pyvenv.cfg")
@@ -62,7 +61,7 @@ def _python_paths() -> tuple[str, ...]:
     while os.path.islink(link):  # a virtual environment may reach its interpreter through other folders
         link = os.path.normpath(os.path.join(os.path.dirname(link), os.readlink(link)))
         paths.append(link)
-    return (*paths, *site.getsitepackages())
+    return (*paths, *site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else []))
 
 
 def command(box: Box, user: int | None) -> list[str]:
@@ -70,7 +69,11 @@ def command(box: Box, user: int | None) -> list[str]:
     words = [shutil.which("bwrap") or "bwrap", "--as-pid-1", "--new-session", "--cap-drop", "ALL"]
     words += ["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try"]
     words += ["--unshare-user"] if user is None else ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
-    words += ["--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
+    words += ["--hostname", "sandbox", "--proc", "/proc", "--perms", "0755", "--dir", "/dev"]
+    for device in "null", "zero", "random", "urandom":
+        words += ["--dev-bind", f"/dev/{device}", f"/dev/{device}"]
+    for link, number in ("fd", ""), ("stdin", "0"), ("stdout", "1"), ("stderr", "2"):
+        words += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{link}"]
     shown: list[Path] = []
     for path in sorted({Path(name) for name in (*_SYSTEM, *_python_paths(), *box.shown)}):
         if path.exists() and not any(map(path.is_relative_to, shown)):
@@ -83,11 +86,11 @@ def command(box: Box, user: int | None) -> list[str]:
             words += ["--symlink", str(target), str(path)]
         else:
             words += ["--ro-bind", str(path), str(path)]
-    for path in _masked(box, shown):
+    for name in _masked(box, shown):
         words += (
-            ["--tmpfs", path, "--remount-ro", path]
-            if os.path.isdir(path)
-            else ["--ro-bind", os.devnull, path]
+            ["--tmpfs", name, "--remount-ro", name]
+            if os.path.isdir(name)
+            else ["--ro-bind", os.devnull, name]
         )
     if not any(path.is_relative_to("/tmp") for path in shown):
         words += ["--symlink", SCRATCH, "/tmp"]
@@ -106,7 +109,9 @@ def command(box: Box, user: int | None) -> list[str]:
 
 
 def _masked(box: Box, shown: list[Path]) -> list[str]:
-    private = {Path(name).resolve() for name in (*box.hidden, _PACKAGE / "_bundled") if os.path.exists(name)}
+    private = {
+        Path(name).resolve() for name in (*box.hidden, str(_PACKAGE / "_bundled")) if os.path.exists(name)
+    }
     needed = [Path(name).resolve() for name in (*_python_paths(), *box.shown)]
     private = {path for path in private if not any(other.is_relative_to(path) for other in needed)}
     return [
@@ -130,7 +135,8 @@ def _has_size() -> bool:
 def environment(box: Box) -> dict[str, str]:
     folders = [path for path in box.shown if path.endswith("/bin") and os.path.isdir(path)]
     search = ":".join([*folders, "/usr/local/bin", "/usr/bin", "/bin"])
-    return {"PATH": search, "HOME": SCRATCH, "TMPDIR": SCRATCH, "LANG": "C.UTF-8", **SETTINGS}
+    packages = {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}
+    return {"PATH": search, **packages, "HOME": SCRATCH, "TMPDIR": SCRATCH, "LANG": "C.UTF-8", **SETTINGS}
 
 
 def spare_user() -> int | None:

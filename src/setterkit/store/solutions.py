@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,13 +14,8 @@ from setterkit.execute.program import load_program
 from setterkit.execute.records import Program
 from setterkit.store.expectations import Expected, read_expectation
 from setterkit.store.files import require_file
-from setterkit.store.languages import languages_of
+from setterkit.store.languages import languages_of as languages_of
 from setterkit.store.workspace import ProblemFiles
-
-__all__ = [
-    *("Expected", "Solution", "has_reference", "jury_program", "languages_of"),
-    *("open_solution", "reference_of", "solutions_of", "submissions_in"),
-]
 
 Role = Literal["reference", "right", "wrong", "submission"]
 
@@ -61,28 +57,44 @@ def solutions_of(problem: ProblemFiles) -> tuple[Solution, ...]:
     )
 
 
-def open_solution(problem: ProblemFiles, path: Path, sandbox: bool = True) -> Solution:
+def open_solution(
+    problem: ProblemFiles, path: Path, sandbox: bool = True, shown: str | None = None
+) -> Solution:
     """A file that the user names. Unless it is one of the problem's own, it runs in the sandbox."""
-    role = _role(problem, require_file(path))
+    role, shown = _role(problem, require_file(path)), shown or str(path)
     if role != "submission":
         own = _own(problem, path, role)
-        return replace(own, name=str(path), program=replace(own.program, name=str(path)))
-    program = load_program(path, languages=languages_of(problem), sandboxed=sandbox)
-    return Solution(path, str(path), role, replace(program, hidden=private_paths(problem, path.parent)))
+        return replace(own, name=shown, program=replace(own.program, name=shown))
+    program = load_program(path, shown, languages=languages_of(problem), sandboxed=sandbox)
+    return Solution(path, shown, role, replace(program, hidden=private_paths(problem, path.parent)))
 
 
-def submissions_in(problem: ProblemFiles, folder: Path) -> tuple[list[Path], list[Path]]:
-    """The programs at any depth under a folder, and the other files. Links that lead out of it are not followed."""
+def submissions_in(problem: ProblemFiles, folder: Path) -> tuple[list[Path], list[tuple[Path, str]]]:
+    """The programs at any depth under a folder, and the other files, each with why it is none."""
     languages, top = languages_of(problem), folder.resolve()
-    files = sorted(
-        path for path in folder.rglob("*") if not path.is_dir() and not _junk(path.relative_to(folder))
-    )
-    programs = [
-        path
-        for path in files
-        if language_of(path, languages) and path.is_file() and top in path.resolve().parents
+    programs, others = [], []
+    for path in sorted(folder.rglob("*")):
+        if _junk(path.relative_to(folder)) or (path.is_dir() and not path.is_symlink()):
+            continue
+        if not path.is_file() or top not in path.resolve().parents:
+            others.append((path, "a link, or not a plain file"))
+        elif language_of(path, languages):
+            programs.append(path)
+        else:
+            others.append((path, "no language has its suffix"))
+    return programs, others
+
+
+def left_out(problem: ProblemFiles) -> list[tuple[Path, str]]:
+    """What lies in reference/NAME/ and is not run, but for notes and headers."""
+    if not problem.reference_dir.is_dir():
+        return []
+    programs, others = submissions_in(problem, problem.reference_dir)
+    quiet = {".md", ".txt", *(suffix for language in languages_of(problem) for suffix in language.beside)}
+    return [
+        *((path, "only wrong/ is searched") for path in programs if _role(problem, path) == "submission"),
+        *((path, why) for path, why in others if path.suffix not in quiet and not path.is_symlink()),
     ]
-    return programs, sorted(set(files) - set(programs))
 
 
 def jury_program(problem: ProblemFiles, path: Path) -> Program:
@@ -95,7 +107,7 @@ def jury_program(problem: ProblemFiles, path: Path) -> Program:
 def private_paths(problem: ProblemFiles, *others: Path) -> tuple[str, ...]:
     """What a sandboxed program must not see, even if it lies among the system's files."""
     folders = (problem.workspace / name for name in ("", "testsets", "reference", "seeds", "checkers"))
-    return tuple(str(path.absolute()) for path in (*folders, Path.home(), *others))
+    return tuple(str(path.absolute()) for path in (*folders, Path(os.path.expanduser("~")), *others))
 
 
 def _own(problem: ProblemFiles, path: Path, role: Role) -> Solution:
@@ -127,4 +139,6 @@ def _sources(folder: Path, languages: Sequence[Language]) -> list[Path]:
 
 
 def _junk(path: Path) -> bool:
-    return any(part.startswith(".") or part in ("__MACOSX", "__pycache__") for part in path.parts)
+    return any(
+        part.startswith(".") or part in ("__MACOSX", "__pycache__", "Thumbs.db") for part in path.parts
+    )

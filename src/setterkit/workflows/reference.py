@@ -8,7 +8,7 @@ from functools import partial
 
 from setterkit.errors import JuryError
 from setterkit.execute.executor import Executor
-from setterkit.execute.records import Data, Program
+from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import build_error, run, solution_job
 from setterkit.spec.model import Limits
 from setterkit.store.solutions import reference_of
@@ -39,25 +39,42 @@ def is_interactive(problem: ProblemFiles) -> bool:
 def answer(
     problem: ProblemFiles, input: Data, name: str = "the input", program: Program | None = None
 ) -> bytes:
-    """An interactive problem has no answers: there the reference must pass the interactor, and this is empty."""
+    """For an interactive problem, what a testlib interactor wrote for its checker; else nothing."""
     program = program or reference_of(problem).program
     limits = jury_limits(problem.spec.limits)
     if is_interactive(problem):
-        from setterkit.workflows.judge_test import judge_with, open_jury
-
-        result = judge_with(replace(open_jury(problem), limits=limits), program, input, b"", quick=True)
-        if result.verdict != "AC":
-            raise JuryError(f"the reference got {result.verdict} on {name}: {result.message}", program.name)
-        return b""
+        return _converse(
+            problem, solution_job(problem.spec, program, input, quick=True, limits=limits), input, name
+        )
     job = solution_job(problem.spec, program, input, quick=True, limits=limits)
     done = run(replace(job, wall_seconds=limits.seconds * program.language.time_factor))
-    if done.status == "CE":
-        raise build_error(program, done)
     if not done.ok:
-        raise JuryError(f"the reference {_FAILURES[done.status]} on {name}: {done.message}", program.name)
+        raise _failure(program, done, name)
     if job.output_file and job.output_file not in done.files:
         raise JuryError(f"the reference wrote no {job.output_file} on {name}", program.name)
     return done.stdout
+
+
+def _converse(problem: ProblemFiles, job: Job, input: Data, name: str) -> bytes:
+    from setterkit.workflows.judge_dialogue import interact
+    from setterkit.workflows.judge_test import open_jury
+
+    interactor = open_jury(problem).interactor
+    assert interactor is not None
+    done, check, output = interact(interactor, replace(job, wall_seconds=job.limits.seconds), input, b"")
+    if check is None:
+        raise _failure(job.program, done, name)
+    if check.verdict == "FAIL":
+        raise JuryError(f"on {name}: {check.message}")
+    if not check.ok:
+        raise JuryError(f"the interactor rejects the reference on {name}: {check.message}", job.program.name)
+    return output
+
+
+def _failure(program: Program, done: Run, name: str) -> JuryError:
+    if done.status == "CE":
+        return build_error(program, done)
+    return JuryError(f"the reference {_FAILURES[done.status]} on {name}: {done.message}", program.name)
 
 
 def answers(problem: ProblemFiles, inputs: Iterable[tuple[str, Data]], executor: Executor) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-"""A running program with all its descendants: what they use now, and ending them. Without /proc, sees nothing."""
+"""A program with all its descendants: what they use, and ending them. Watching them needs /proc."""
 
 from __future__ import annotations
 
@@ -13,8 +13,9 @@ _PARENT, _TIMES, _THREADS, _RESIDENT = 1, slice(11, 15), 17, 21
 
 
 class Family:
-    def __init__(self, pid: int) -> None:
+    def __init__(self, pid: int, group: int) -> None:
         self.pid = pid
+        self.group = group
         self.exit_code: int | None = None
         self.seconds = 0.0  # the most that was seen, or that the kernel reported
         self.memory = 0
@@ -56,11 +57,11 @@ class Family:
                 self.delay = max(self.delay, int(figures[1]) / 1e9 if figures else 0)
 
     def end(self) -> None:
-        """In a sandbox, process 1 can signal all at once. Outside, orphans come to us and are ended in turn."""
+        """In a sandbox, process 1 can signal all at once. Outside, orphans come to us in turn."""
         if os.getpid() != 1:
-            _kill(-self.pid)
+            _kill(-self.group)
         while self.reap():
-            for pid in [-1] if os.getpid() == 1 else [-self.pid, *self._members()]:
+            for pid in [-1] if os.getpid() == 1 else [-self.group, *self._members()]:
                 _kill(pid)
             if self.exit_code is None:
                 _kill(self.pid)

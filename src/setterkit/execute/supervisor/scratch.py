@@ -25,7 +25,7 @@ def pack(parcel: int, names: tuple[str, ...], most: int) -> list[tuple[str, int]
     os.lseek(parcel, 0, os.SEEK_SET)
     entries = []
     left = most + 1
-    for name in [found for name in names for found in _plain_files(name, 0)][:_MOST_FILES]:
+    for name in [found for wanted in names for found in _plain_files(wanted, 0)][:_MOST_FILES]:
         try:
             fd = os.open(name, os.O_RDONLY | os.O_NOFOLLOW)
         except PermissionError:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]
 import _socket
 import os
-import resource
 import select
 import sys
 import time
 
 from . import scratch, warm, wire
 from .family import Family
+from .spawn import spawn
 
 if sys.platform == "linux":
     from . import confine
@@ -29,8 +29,8 @@ _BUSY_MACHINE = 10  # the wall limit stretches at most this many times
 
 def serve(channel_fd: int, folder: str, sandboxed: bool, user: int | None) -> Callable[[], None]:
     """Returns only in a forked child that is to run a Python program, and gives that program."""
-    channel = _socket.socket(fileno=channel_fd)
-    os.set_inheritable(channel_fd, False)
+    channel = _socket.socket(fileno=os.dup(channel_fd))  # to a low number, which programs do not inherit
+    os.close(channel_fd)
     _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # process 1 gets no signal that it has no handler for
     _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
     if sys.platform == "linux":
@@ -47,19 +47,15 @@ def serve(channel_fd: int, folder: str, sandboxed: bool, user: int | None) -> Ca
             os.chdir(folder)
             scratch.unpack(fds[2], request["files"])
             errors, errors_end = os.pipe()
-            failure, failure_end = os.pipe()
             program = warm.prepare(request) if request["warm"] else None
-            if not (pid := os.fork()):
-                channel.close()
-                _become(request, (fds[0], fds[1], errors_end), failure_end, sandboxed, program is None)
-                assert program is not None
+            pid, group = spawn(request, (fds[0], fds[1], errors_end), sandboxed, program is not None)
+            if program and not pid:
+                channel.detach()
                 return program
             os.close(errors_end)
-            os.close(failure_end)
-            reply = _watch(channel, request, Family(pid), fds, errors)
-            reply["failure"] = os.read(failure, 4096).decode(errors="replace")
+            reply = _watch(channel, request, Family(pid, group), fds, errors)
             reply["files"] = scratch.pack(fds[2], request["keep"], request["output"])
-            for fd in (*fds, errors, failure):
+            for fd in (*fds, errors):
                 os.close(fd)
             reply["spent"] = not _cleared(folder)
             wire.send(channel, reply)
@@ -75,42 +71,6 @@ def _cleared(folder: str) -> bool:
         return os.access(folder, os.R_OK | os.W_OK | os.X_OK)
     except (OSError, RecursionError):
         return False
-
-
-def _become(request: Message, streams: tuple[int, ...], failure: int, sandboxed: bool, cold: bool) -> None:
-    """In the child. Returns only if not `cold`, with nothing of the supervisor's left open."""
-    try:
-        os.setsid()
-        for number, fd in enumerate(streams):
-            os.dup2(fd, number)
-        _limit(resource.RLIMIT_CORE, 0)
-        _limit(resource.RLIMIT_STACK, request["stack"])
-        _limit(resource.RLIMIT_FSIZE, request["output"] + 1)
-        _limit(resource.RLIMIT_CPU, int(request["seconds"]) + 2)
-        if request["count_processes"]:
-            _limit(resource.RLIMIT_NPROC, request["processes"] + 1)  # the supervisor is one
-        if cold:
-            _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
-            _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
-            os.execv(request["argv"][0], request["argv"])
-        os.closerange(3, 256)
-        if sys.platform == "linux" and sandboxed:
-            confine.set_inspectable(True)  # or it could not open /dev/stdin
-        _signal.signal(_signal.SIGINT, _signal.default_int_handler)
-    except BaseException as error:
-        os.write(failure, f"{getattr(error, 'strerror', None) or error}".encode())
-        os._exit(127)
-
-
-def _limit(kind: int, value: int) -> None:
-    hard = resource.getrlimit(kind)[1]
-    value = value if hard == resource.RLIM_INFINITY else min(value, hard)
-    # Contest code often raises its own stack limit, and fails if it cannot. Stack counts as memory anyway.
-    try:
-        resource.setrlimit(kind, (value, hard if kind == resource.RLIMIT_STACK else value))
-    except ValueError:
-        if kind != resource.RLIMIT_STACK:  # macOS allows only a small one
-            raise
 
 
 def _watch(channel: _socket.socket, request: Message, family: Family, fds: list[int], errors: int) -> Message:

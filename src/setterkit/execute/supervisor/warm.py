@@ -1,10 +1,12 @@
 """Runs a Python program in a fork of the supervisor, which saves starting an interpreter for each input.
 
-The child ends through the interpreter's own shutdown, so threads, `atexit` and unflushed files behave as usual.
+Threads, `atexit` and unflushed files behave as usual: a child that has any ends through the interpreter's own
+shutdown.
 """
 
 from __future__ import annotations
 
+import atexit
 import builtins
 import gc
 import io
@@ -19,9 +21,12 @@ if TYPE_CHECKING:
     from .wire import Message
 
 # Importing these has no effect that a program could tell from importing them itself.
-_SHARED = frozenset(
-    ["__future__", "array", "bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "graphlib", "heapq", "itertools", "json", "math", "numpy", "operator", "queue", "random", "re", "statistics", "string", "threading", "typing"]
-)
+_SHARED = {
+    *("__future__", "array", "bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum"),
+    *("fractions", "functools", "graphlib", "heapq", "itertools", "json", "math", "numpy", "operator"),
+    *("queue", "random", "re", "statistics", "string", "threading", "typing"),
+    "setterkit.workflows.judge_interactor",
+}
 _compiled: dict[str, CodeType] = {}
 
 
@@ -44,6 +49,7 @@ def prepare(request: Message) -> Callable[[], None] | None:
 
 
 def _run(code: CodeType, argv: list[str]) -> None:
+    streams: list[object] = []
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         old = getattr(sys, name)
         raw = io.FileIO(number, "w" if number else "r", closefd=False)
@@ -51,10 +57,27 @@ def _run(code: CodeType, argv: list[str]) -> None:
         buffer = io.BufferedWriter(raw) if number else io.BufferedReader(raw)
         stream = io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", line_buffering=number == 2)
         stream.mode = old.mode  # type: ignore[misc]
+        streams += raw, buffer, stream
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
     sys.argv = argv
     sys.path.insert(0, os.path.dirname(argv[0]))
     main = sys.modules["__main__"] = type(sys)("__main__")
     vars(main).update(__file__=argv[0], __builtins__=builtins, __cached__=None, __annotations__={})
+    before = _loose_ends()
     exec(code, vars(main))
+    # Shutting down takes longer than all the rest, and adds no output if nothing is left to finish.
+    if _loose_ends() == before and "ctypes" not in code.co_names:
+        kinds = {kind for kind in set(map(type, gc.get_objects())) if hasattr(kind, "__del__")}
+        if {id(thing) for thing in gc.get_objects() if type(thing) in kinds} <= set(map(id, streams)):
+            try:
+                sys.stdout.flush()
+                sys.stderr.flush()
+            except (OSError, ValueError, AttributeError):
+                return
+            os._exit(0)
+
+
+def _loose_ends() -> tuple[object, ...]:
+    threads = sys.modules["threading"].active_count() if "threading" in sys.modules else 1
+    return len(sys.modules), atexit._ncallbacks(), threads, sys.stdout, sys.stderr

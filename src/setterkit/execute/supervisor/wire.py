@@ -28,6 +28,8 @@ def receive(channel: _socket.socket) -> tuple[Message, list[int]]:
     """Raises EOFError when the other side has gone."""
     head, rights, _, _ = channel.recvmsg(4, _socket.CMSG_SPACE(16))
     fds = [fd for _, _, data in rights for fd in memoryview(data).cast("i")]
+    for fd in fds:
+        os.set_inheritable(fd, False)
     size = int.from_bytes(head + _read(channel, 4 - len(head)), "little")
     return marshal.loads(_read(channel, size)), fds
 

@@ -1,0 +1,1 @@
+interactor: guess-interactor.py

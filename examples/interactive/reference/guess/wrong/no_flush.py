@@ -1,0 +1,6 @@
+# expect: TLE
+import sys
+
+sys.stdin.readline()
+print(1)
+sys.stdin.readline()

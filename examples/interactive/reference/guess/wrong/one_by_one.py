@@ -1,0 +1,5 @@
+# expect: WA, score 30
+for guess in range(1, int(input()) + 1):
+    print(guess, flush=True)
+    if input() == "=":
+        break

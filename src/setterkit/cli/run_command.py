@@ -1,0 +1,95 @@
+"""`tk run`: judge programs under the problem's limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setterkit.cli import common
+from setterkit.cli.common import Jobs, Json, Name, note, print_json, say
+from setterkit.cli.html_option import Html, save_page
+from setterkit.errors import UsageError
+from setterkit.text.visible import visible
+
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Work on a Dask cluster, such as tls://HOST:8786."),
+]
+
+
+def command(
+    ctx: typer.Context,
+    name: Name,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[SOLUTION]...", help="Source files, or folders or archives of them."),
+    ] = None,
+    tests: Annotated[
+        Path | None,
+        typer.Option("--tests", metavar="PATH", help="A folder or archive of tests. Default: testsets/NAME."),
+    ] = None,
+    run_all: Annotated[
+        bool, typer.Option("--all", help="Also run the tests that can no longer change the score.")
+    ] = False,
+    no_sandbox: Annotated[
+        bool,
+        typer.Option("--no-sandbox", help="Run the programs with your own rights. Only if you trust them."),
+    ] = False,
+    csv: Annotated[
+        Path | None, typer.Option("--csv", metavar="FILE", help="Also write the table as CSV.")
+    ] = None,
+    html: Html = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Judge programs under the problem's limits, in a sandbox, and score them.
+
+    The exit code is 1 unless all are accepted. With no SOLUTION it judges everything in reference/NAME/, and
+    the exit code is 1 if a right one is rejected, a wrong one passes, or one belies its 'expect:' comment.
+    """
+    from setterkit.cli import run_table
+    from setterkit.store.atomic import write_whole
+    from setterkit.store.tests import open_tests
+    from setterkit.workflows.executors import open_executor
+    from setterkit.workflows.judge import judge, prepare_tests
+    from setterkit.workflows.judge_entries import confined, open_entries
+
+    problem, named = common.problem(ctx, name), paths or []
+    for target in csv, html:
+        if target and target.is_dir():
+            raise UsageError("this is a folder; a file's name is needed here", str(target))
+    with open_entries(problem, named) as (solutions, notes):
+        if tests is None and not problem.testset_dir.exists():
+            raise UsageError(
+                f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
+            )
+        where = tests or problem.testset_dir
+        with open_tests(where) as found:
+            stored = found.require()
+            with open_executor(jobs, cluster) as executor, common.progress() as progress:
+                private = [where, *(path if path.is_dir() else path.parent for path in named)]
+                solutions, more = confined(problem, solutions, executor, not no_sandbox, private)
+                ready = prepare_tests(problem, stored, executor, progress)
+                judgement = judge(problem, solutions, ready, executor, run_all=run_all, progress=progress)
+            judgement = replace(judgement, notes=(*notes, *found.warnings(), *more, *judgement.notes))
+            results = judgement.solutions
+            ok = all(result.verdict == "AC" if named else not result.surprise for result in results)
+            for line in judgement.notes:
+                note(visible(line))
+            if as_json:
+                print_json({"ok": ok and not judgement.jury_failed, **judgement.as_json()})
+            else:
+                say(run_table.text(judgement, own=not named))
+            if csv:
+                write_whole(csv, run_table.as_csv(judgement))
+            if html:
+                from setterkit.report.pages import run_page
+
+                save_page(html, run_page(problem, judgement))
+    if judgement.jury_failed:
+        note("tk: the checker or the interactor failed, so the scores marked FAIL mean nothing")
+    raise typer.Exit(3 if judgement.jury_failed else 0 if ok else 1)

@@ -1,0 +1,77 @@
+"""Two programs that talk: each one's output is the other's input."""
+
+from __future__ import annotations
+
+import os
+import select
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+from setterkit.errors import JuryError
+from setterkit.execute.build import build
+from setterkit.execute.launch import Started, has_supervisor, start
+from setterkit.execute.records import Job, Run
+from setterkit.execute.run import build_error, command_for, explained
+
+_JURY_SHARE = 2.0  # seconds that the solution may wait for the jury's program, beyond its own wall limit
+_JURY_GRACE = 5.0  # seconds that the jury's program has after that
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    solution: Run
+    jury: Run | None  # None if the solution did not compile
+    jury_first: bool = False  # it had ended, or closed its output, when the solution ended
+
+
+def converse(solution: Job, jury: Job, settles: Callable[[Run], bool]) -> Dialogue:
+    """If the jury's program ends first and its run `settles` the verdict, the solution is stopped at once."""
+    if not has_supervisor():
+        raise JuryError("interactive problems need Linux or macOS", hint="on Windows, use WSL")
+    built, jury_built = build(solution.program), build(jury.program)
+    if isinstance(jury_built, Run):
+        raise build_error(jury.program, jury_built)
+    if isinstance(built, Run):
+        return Dialogue(built, None)
+    ours, theirs = command_for(solution, built), command_for(jury, jury_built)
+    ours = replace(ours, wall_seconds=ours.wall_seconds + _JURY_SHARE)
+    patience = ours.wall_seconds + _JURY_GRACE
+    theirs = replace(theirs, limits=replace(theirs.limits, seconds=patience), wall_seconds=patience)
+    with ExitStack() as stack:
+        down, up = os.pipe(), os.pipe()
+        for pipe in down, up:
+            stack.callback(os.close, pipe[0])
+            os.fchmod(pipe[0], 0o666)  # so that the sandbox's user can open /dev/stdin
+        try:
+            first = stack.enter_context(start(theirs, up[0], down[1], "jury"))
+            second = stack.enter_context(start(ours, down[0], up[1], "solution"))
+        finally:
+            os.close(down[1])
+            os.close(up[1])
+        solution_run, jury_run = _finish((second, down[0]), (first, up[0]), settles)
+    return Dialogue(explained(solution.program, solution_run), jury_run, second.reply["deserted"])
+
+
+def _finish(
+    solution: tuple[Started, int], jury: tuple[Started, int], settles: Callable[[Run], bool]
+) -> tuple[Run, Run]:
+    """Each side comes with the pipe that it reads. After its end we read that, or the other would block."""
+    sides = {side[0].supervisor.channel.fileno(): side for side in (solution, jury)}
+    runs: dict[int, Run] = {}
+    poll = select.poll()
+    for fd in sides:
+        poll.register(fd, select.POLLIN)
+    while len(runs) < 2:
+        for fd, _ in poll.poll():
+            if fd in sides:
+                started, pipe = sides[fd]
+                runs[fd] = started.finish()
+                poll.unregister(fd)
+                poll.register(pipe, select.POLLIN)
+                if started is jury[0] and len(runs) == 1 and settles(runs[fd]):
+                    solution[0].stop()
+            elif not os.read(fd, 1 << 16):
+                poll.unregister(fd)
+    solution_run, jury_run = (runs[fd] for fd in sides)
+    return solution_run, jury_run

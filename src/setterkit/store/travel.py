@@ -1,0 +1,33 @@
+"""A problem on its way to a worker: its files go along, and it arrives with a root of its own."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from setterkit.execute.parcels import Tree
+from setterkit.spec.model import Spec
+from setterkit.store import languages
+from setterkit.store.workspace import ProblemFiles
+
+
+def carry_problem(thing: Any) -> Any:
+    if not isinstance(thing, ProblemFiles):
+        return NotImplemented
+    root = thing.root
+    others = {path.stem for path in (root / "validators").glob("*.yaml")} - {thing.name}
+    # All of the shared folders goes, since a problem's code may read or include any file beside it.
+    paths = [
+        path
+        for folder in ("validators", "gen", "checkers")
+        for path in (root / folder).rglob("*")
+        if path.suffix != ".yaml" or path.stem not in others
+    ]
+    files = {path.relative_to(root).as_posix(): path for path in (*paths, *thing.reference_dir.rglob("*"))}
+    files[languages.FILE] = thing.workspace / languages.FILE
+    tree = Tree(tuple((name, path) for name, path in sorted(files.items()) if path.is_file()))
+    return _arrived, (thing.name, tree, thing.spec)
+
+
+def _arrived(name: str, root: Path, spec: Spec) -> ProblemFiles:
+    return ProblemFiles(name, root, root, spec)

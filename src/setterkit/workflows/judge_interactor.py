@@ -1,0 +1,71 @@
+"""An interactor in Python, `def interact(values, solution)`, and the process that runs it for one test."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import pickle
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+from setterkit.check.custom import result_of
+from setterkit.check.reader import Reader, Rejected
+from setterkit.check.records import checker_failed
+from setterkit.errors import SpecError
+from setterkit.store.files import read_bytes
+from setterkit.store.modules import describe, line_in, load_module
+from setterkit.text.visible import visible
+
+_DEFINES = rb"(?m)^(?:\xef\xbb\xbf)?(?:\s*def +interact\b|interact *[:=]|from .*\binteract\b)"
+
+
+class Contestant(Reader):
+    """Reads what the solution prints, as a checker reads an output, and sends it lines."""
+
+    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
+        super().__init__(source)
+        self._sink = sink
+
+    def send(self, *values: object) -> None:
+        """One line, with a space between the values. It is flushed."""
+        self._sink.write(" ".join(map(str, values)).encode() + b"\n")
+        self._sink.flush()
+
+    def hang_up(self) -> None:
+        """The solution sees the end of its input."""
+        self._sink.close()
+
+
+def load_function(path: Path, shown: str) -> Callable[..., object]:
+    # A script for another judge must not be run here: it would read our arguments and standard input.
+    function: object = re.search(_DEFINES, read_bytes(path)) and getattr(
+        load_module(path, shown), "interact", None
+    )
+    if not callable(function) or len(inspect.signature(function).parameters) not in (2, 3):
+        hint = "if it is a script, give its 'protocol:' (testlib or kattis) beside 'interactor:'"
+        line = getattr(getattr(function, "__code__", None), "co_firstlineno", 1)
+        raise SpecError("an interactor needs 'def interact(values, solution)'", shown, line, hint)
+    return function
+
+
+def main() -> None:
+    path, shown, values, full_score = pickle.loads(Path("task").read_bytes())
+    solution = Contestant(sys.stdin.buffer, open(os.dup(1), "wb"))  # noqa: SIM115 (open until we end)
+    os.dup2(2, 1)  # a stray print must not reach the solution
+    try:
+        function = load_function(path, shown)
+        arguments = values, solution, Reader(Path("answer").read_bytes(), "answer")
+        result = result_of(function(*arguments[: len(inspect.signature(function).parameters)]), full_score)
+        if result.score:
+            solution.hang_up()
+            solution.end()
+    except Rejected as rejection:
+        result = rejection.result
+    except (Exception, SystemExit) as error:
+        result = checker_failed(
+            f"{visible(shown)}:{line_in(error, path) or 1}: {visible(describe(error), 300)}"
+        )
+    Path("result").write_bytes(pickle.dumps(result))
