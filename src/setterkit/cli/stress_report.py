@@ -124,8 +124,8 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     """The kept seed, and a file that holds the input, unless a command can spell it out."""
     from hashlib import sha256
 
-    from setterkit.store.atomic import write_whole
     from setterkit.execute.folders import cache_dir
+    from setterkit.store.atomic import write_whole
     from setterkit.store.seeds import add_seed
 
     kept = add_seed(call.problem, data) if call.keep else None
@@ -198,7 +198,7 @@ def _record(finding: Finding, failure: Trial) -> dict[str, Any]:
 
 
 def _print(finding: Finding, failure: Trial) -> None:
-    from setterkit.cli.check_command import describe
+    from setterkit.cli.check_files import describe
 
     result = failure.result
     _block("Input", failure.input)

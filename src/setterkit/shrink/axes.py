@@ -48,6 +48,7 @@ class Axis:
     members: tuple[Member, ...]
     pointers: tuple[tuple[int, int], ...]  # a field, and its value for the first item
     graphs: tuple[Graph, ...]  # whose nodes are the items
+    lists: tuple[Graph, ...]  # each item's list of other items: adjacency lists, which no `graph:` declares
 
 
 @dataclass(frozen=True)
@@ -211,7 +212,21 @@ def _axis(
             if base is not None:
                 bases.setdefault(Ref(field.id), base)
     pointers = tuple((ref.field, base) for ref, base in bases.items() if isinstance(ref, Ref))
-    return Axis(owner, size, fewest, tuple(members), pointers, graphs)
+    rows = {m.series.scope for m in members if m.series.owner == owner and m.shift == 0}
+    lists = []
+    for number, base in pointers:
+        scope = fmt.scopes[fmt.fields[number].scope]
+        if (
+            scope.parent in rows
+            and scope.kind != "entry"
+            and all(m.series.scope != scope.id for m in members)
+        ):
+            ends = fold("+", Position(scope.parent), Const(base)), Ref(number)
+            high = fold("+", length, Const(base - 1))
+            lists.append(Graph(scope.id, ends, Const(base), high, frozenset(), False, 0))
+    return Axis(
+        owner, size, fewest, tuple(members), pointers, graphs, tuple(lists) if size is not None else ()
+    )
 
 
 def _base(fmt: Format, rule: IntRule, high: Expr, length: Expr, bases: dict[Expr, int]) -> int | None:

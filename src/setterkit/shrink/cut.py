@@ -23,6 +23,7 @@ from setterkit.shrink.columns import (
 )
 from setterkit.shrink.graphs import Forest, edges_of, follow, merged_into, repeated_edges
 from setterkit.shrink.numbers import allowed, number_fields, numbers_of, with_numbers
+from setterkit.shrink.strings import char_ranks, text_fields, with_char_ranks
 from setterkit.spec.expr import Ref, fields_in
 from setterkit.spec.model import ROOT, Graph
 from setterkit.text.evaluate import ceil_of, floor_of
@@ -58,6 +59,14 @@ def loose_numbers(anatomy: Anatomy, axis: Axis, member: Member) -> list[int]:
     return [f for f in number_fields(fmt) if fmt.fields[f].scope == member.series.scope and f not in taken]
 
 
+def member_texts(anatomy: Anatomy, axis: Axis) -> list[int]:
+    """The strings whose characters, or whose rows, are the axis's items."""
+    fmt, series = anatomy.format, [member.series for member in axis.members]
+    return [
+        f for f in text_fields(fmt) if any(f == s.field or fmt.fields[f].scope == s.scope for s in series)
+    ]
+
+
 def cut(
     anatomy: Anatomy, table: Table, axis: Axis, keep: Mask, way: Way, forest: Forest | None = None
 ) -> Table:
@@ -82,6 +91,11 @@ def cut(
         for member, (series, places) in zip(axis.members, kept, strict=True):
             for field in loose_numbers(anatomy, axis, member):
                 result = _gather(result, field, lengths_of(table, series), places, way)
+    for field in member_texts(anatomy, axis) if way.values == "fill" else ():
+        ranks = char_ranks(result, field)
+        result = with_char_ranks(result, field, np.flatnonzero(ranks >= 0), int(ranks.max(initial=0)))
+    if listed := {g.scope: dangling.pop(g.scope) for g in axis.lists if g.scope in dangling}:
+        result = remove_rows(anatomy, result, {s: rows for s, rows in listed.items() if anatomy.axis_of(s)})
     # Inner series go first, while the masks of the outer ones still fit.
     for series, places in sorted(kept + tied, key=lambda pair: -pair[0].owner):
         result = keep_places(result, series, places)
@@ -152,6 +166,7 @@ def _repoint(
         found, inside = items.find(owners, values - base)
         graph = next((g for g in axis.graphs if Ref(field) in g.ends), None)
         held = scope == axis.owner or not members.keys().isdisjoint(fmt.path(scope))
+        held &= all(listing.scope != scope for listing in axis.lists)
         if way.pointers == "link" and not held and not (graph and "tree" in graph.words):
             dangling[scope] = (inside & ~items.keep[found]) | dangling.get(scope, False)
         if merged is not None:

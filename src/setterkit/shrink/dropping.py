@@ -10,7 +10,7 @@ import numpy as np
 
 from setterkit.shrink.axes import Anatomy, Axis, Series
 from setterkit.shrink.columns import Mask, integers_of, keep_places, strings_of
-from setterkit.shrink.cut import Way, cut, extents_of, loose_numbers, recount
+from setterkit.shrink.cut import Way, cut, extents_of, loose_numbers, member_texts, recount
 from setterkit.shrink.graphs import forest_of, keep_connected
 from setterkit.shrink.search import Effort, Outcome, Search, Subsets, lower, sweep
 from setterkit.shrink.strings import alphabet, bracket_pairs
@@ -31,7 +31,7 @@ def dropping_passes(anatomy: Anatomy, effort: Effort) -> Iterator[Pass]:
     for axis in anatomy.axes:
         if axis.pointers:
             yield partial(_drop_unused, axis=axis)
-        for way in _ways(anatomy, axis, effort):
+        for way in dict.fromkeys(_ways(anatomy, axis, effort)):
             subsets_of = partial(_subsets, anatomy, axis, way)
             if way.values != "fill":
                 yield partial(sweep, subsets_of=subsets_of)
@@ -45,6 +45,8 @@ def _ways(anatomy: Anatomy, axis: Axis, effort: Effort) -> Iterator[Way]:
     fmt = anatomy.format
     scopes = {fmt.fields[field].scope for field, _ in axis.pointers}
     ends = {end for graph in axis.graphs if "tree" in graph.words for end in graph.ends}
+    if axis.lists:
+        yield Way(pointers="link")
     if not axis.graphs and (axis.owner in scopes or any(m.series.scope in scopes for m in axis.members)):
         yield Way(pointers="rank")
     yield Way()
@@ -55,14 +57,17 @@ def _ways(anatomy: Anatomy, axis: Axis, effort: Effort) -> Iterator[Way]:
     if effort is not Effort.ROUGH:
         if len(axis.members) > 1 and not axis.graphs:
             yield Way(places="mirror")
-        if any(loose_numbers(anatomy, axis, member) for member in axis.members):
+        numbers = any(loose_numbers(anatomy, axis, member) for member in axis.members)
+        if numbers or member_texts(anatomy, axis):
             yield Way(values="fill")
+        if numbers:
             yield Way(values="add")
 
 
 def _subsets(anatomy: Anatomy, axis: Axis, way: Way, table: Table) -> Subsets:
     count = _count(table, axis)
-    forest = forest_of(table, axis.graphs[0], axis.owner, count) if axis.graphs and count else None
+    graphs = axis.graphs + axis.lists
+    forest = forest_of(table, graphs[0], axis.owner, count) if graphs and count else None
     scopes = {member.series.scope for member in axis.members if member.shift == 0}
     spanning = [
         graph
@@ -76,7 +81,7 @@ def _subsets(anatomy: Anatomy, axis: Axis, way: Way, table: Table) -> Subsets:
             keep[forest.order] = ~chosen
         for graph in spanning:
             keep = keep_connected(table, graph, keep) if table.rows(graph.scope) == count else keep
-        return cut(anatomy, table, axis, keep, way, forest)
+        return cut(anatomy, table, axis, keep, way, forest if axis.graphs else None)
 
     return Subsets(count, edit)
 

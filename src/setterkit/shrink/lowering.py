@@ -154,11 +154,15 @@ def _lower_together(search: Search, cells: Cells, *, quick: bool = False) -> Non
         return _edited(table, cells, [old - np.sign(gap) * move for old, gap in zip(olds, gaps, strict=True)])
 
     guesses: tuple[int, ...] = (0, distance - 1) if quick else (0, 1, 2, distance // 2, distance - 1)
-    if search.effort is Effort.THOROUGH and not quick:
-        # For failures that depend on a remainder or on digits, where bisecting finds nothing.
-        tail = 10 ** max(int(math.log10(distance or 1)), 0)
-        guesses += (*range(3, 10), distance // 10, distance - tail, distance - 2, distance - 10)
+    steps = search.steps
     lower(search, distance, edit, guesses)
+    if search.effort is Effort.THOROUGH and not quick and search.steps == steps:
+        # For failures that depend on a remainder or on digits, where bisecting finds nothing.
+        top = 10 ** int(math.log10(distance or 1))
+        others = [distance % top, distance // 10, distance - 2]
+        if sum(len(rows) for _, rows in _unsettled(table, number_fields(table.format))) <= _PAIRED:
+            others = [*range(3, 10), *others, distance - top, distance - 10]
+        any(search.take(edit(left)) for left in others if 0 <= left < distance)
 
 
 def _lower_all(search: Search, fields: list[int]) -> None:

@@ -19,6 +19,7 @@ from setterkit.text.format import format_table
 from setterkit.text.table import Decimals, Table
 
 THOROUGH_ITEMS = 128  # of a longer sequence that resists, only a sample of the steps is tried
+_BARREN = 3  # rounds in a row with no success, after which a rough sweep leaves the rest for later
 
 
 class Outcome(Enum):
@@ -133,14 +134,16 @@ def sweep(search: Search, subsets_of: Callable[[Table], Subsets]) -> None:
     """
     subsets = subsets_of(search.table)
     size = 1 << max(subsets.count - 1, 0).bit_length()
+    barren = 0
     while size and subsets.count:
         steps, gave_up = search.steps, _round(search, subsets, size)
         if search.steps > steps:
-            subsets = subsets_of(search.table)
-        elif gave_up and search.effort is Effort.ROUGH:
-            return
-        elif gave_up and size > 2:
-            size //= 2
+            subsets, barren = subsets_of(search.table), 0
+        elif gave_up:
+            barren += 1
+            if barren == _BARREN and search.effort is Effort.ROUGH:
+                return
+            size //= 2 if size > 2 else 1
         size = min(size // 2, 1 << max((subsets.count - 1).bit_length() - 1, 0))
 
 

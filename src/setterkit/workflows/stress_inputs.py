@@ -7,8 +7,8 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from setterkit.errors import UsageError, did_you_mean
-from setterkit.spec.model import Format
 from setterkit.execute.folders import cache_dir
+from setterkit.spec.model import Format
 from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.inputs import hooks_of
 
