@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import io
-import sys
 from pathlib import Path
-from typing import IO, Annotated
+from typing import Annotated
 
 import typer
 
 from setterkit.cli import common
-from setterkit.cli.html_option import Html, save_page
-from setterkit.errors import UsageError, did_you_mean
-
-# For each judge: the exit codes of a valid and an invalid input, and what its message starts with.
-_PROTOCOLS = {"testlib": (0, 3, "FAIL "), "kattis": (42, 43, ""), "cms": (0, 1, "")}
+from setterkit.cli.html_option import Html
+from setterkit.cli.validate_call import Call, run_call
 
 
 def command(
@@ -51,90 +46,5 @@ def command(
 
     Exits with 0 if all is right (under --fix: if all the copies are), and with 1 if not.
     """
-    if protocol is not None:
-        if fix or out or html or json or strict:
-            raise UsageError(
-                "--protocol answers a judge, so it takes no --fix, --out, --strict, --html or --json"
-            )
-        raise typer.Exit(_serve_judge(ctx, name, paths or [Path("-")], protocol, subtask))
-    if subtask is not None or testset is not None:
-        raise UsageError(
-            "--subtask and --testset need --protocol", hint="without it, each test's subtasks are listed"
-        )
-    if fix != (out is not None):
-        raise UsageError(
-            "--fix and --out DIR go together", hint="the clean copies go to DIR; no original is changed"
-        )
-    problem = common.problem(ctx, name)
-    if not paths:
-        raise UsageError("give a file, a folder or an archive to validate, or - for standard input")
-    if out is not None:
-        from setterkit.store.copies import check_out_folder
-
-        check_out_folder(out)
-    from setterkit.cli.validate_text import upload_lines
-    from setterkit.execute.executor import LocalExecutor
-    from setterkit.store.tests import open_tests
-    from setterkit.workflows.upload import examine_upload
-
-    with open_tests(*paths, stdin=_stdin()) as found:
-        with common.progress() as progress:
-            upload = examine_upload(
-                problem,
-                found,
-                LocalExecutor(jobs),
-                answers=not no_answers,
-                out=out,
-                strict=strict,
-                progress=progress,
-            )
-        if html:
-            from setterkit.report.pages import validation_page
-
-            save_page(html, validation_page(problem, upload))
-    if json:
-        common.print_json(upload.as_json())
-    else:
-        common.say("\n".join(upload_lines(upload)))
-    if not upload.ok:
-        raise typer.Exit(1)
-
-
-def _stdin() -> IO[bytes]:
-    return sys.stdin.buffer if sys.stdin else io.BytesIO()  # a service may start us with it closed
-
-
-def _serve_judge(ctx: typer.Context, name: str, paths: list[Path], protocol: str, subtask: str | None) -> int:
-    from setterkit.cli.validate_text import validation_lines
-    from setterkit.store.tests import open_file
-    from setterkit.workflows.inputs import validate_input
-
-    if protocol not in _PROTOCOLS:
-        raise UsageError(f"no protocol is named '{protocol}'", hint=f"there are: {', '.join(_PROTOCOLS)}")
-    if len(paths) > 1:
-        raise UsageError("--protocol validates one input: a file, or standard input")
-    valid, invalid, prefix = _PROTOCOLS[protocol]
-    problem = common.problem(ctx, name)
-    wanted = _subtask_named(subtask, [subtask.name for subtask in problem.spec.subtasks])
-    with open_file(paths[0], _stdin()) as file:
-        validation = validate_input(problem, file.path)
-    if not validation.ok:
-        common.note(prefix + "\n".join(validation_lines(file.shown, validation, offer_fix=False)))
-        return invalid
-    if wanted is not None and wanted not in validation.subtasks:
-        common.note(f"{prefix}{file.shown}: the input is valid, but is not in subtask '{wanted}'")
-        return invalid
-    return valid
-
-
-def _subtask_named(given: str | None, names: list[str]) -> str | None:
-    """Judges also give a subtask's number from 1, and 0 or nothing for the samples."""
-    if given in names:
-        return given
-    if given in (None, "", "0"):
-        return None
-    numbered = {str(number): name for number, name in enumerate(names, 1)}
-    if given not in numbered:
-        hint = did_you_mean(str(given), names) or f"it has: {', '.join(names) or 'none'}"
-        raise UsageError(f"the problem has no subtask '{given}'", hint=hint)
-    return numbered[given]
+    choices = fix, out, no_answers, strict, protocol, subtask, testset, html, jobs, json
+    raise typer.Exit(run_call(Call(common.workspace(ctx), name, tuple(paths or ()), *choices)))

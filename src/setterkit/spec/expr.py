@@ -33,7 +33,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Element:
-    """A field's value in row `position` (from 0) of its scope, under the current row of that scope's parent."""
+    """A field's value in row `position` (from 0) of its scope, under the current parent row."""
 
     field: int
     position: Expr

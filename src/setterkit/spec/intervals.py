@@ -151,7 +151,7 @@ def _combine(name: str, a: Interval, b: Interval) -> Interval:
         corners = [OPERATIONS[name](x, y) for x in (a0, a1) for y in (b0, b1)]
         return min(corners), max(corners)
     if name == "^" and b1 >= 0:
-        top = OPERATIONS["^"](max(abs(a0), abs(a1), 1), int(b1))
+        top = OPERATIONS["^"](max(-a0, a1, 1), int(b1))
         if top is not None:
             return (OPERATIONS["^"](a0, max(int(b0), 0)) if a0 >= 1 else 0 if a0 >= 0 else -top), top
     return _UNKNOWN

@@ -214,7 +214,9 @@ class Layout:
         return Repeat(scope, body, count, start, tuple(counters), tuple(updates), self.document.line(*path))
 
     def pair_with_input(self, scope: int) -> None:
-        """An output's repeat that has the count of an input's repeat sees that repeat's values, round for round."""
+        """An output's repeat that has the count of an input's repeat sees that repeat's values,
+        round for round.
+        """
         draft, inputs = self.draft, self.draft.inputs
         for given in draft.given if inputs else ():
             if (
@@ -354,7 +356,10 @@ class Layout:
         while at < len(text):
             match = _PART.match(text, at)
             if not match or (match[2] and not match[3]):
-                hint = "a line lists names, one space apart: `n m`, `k a[k]`, `(x y)[n]`; a grid is a `repeat` of rows"
+                hint = (
+                    "a line lists names, one space apart: `n m`, "
+                    "`k a[k]`, `(x y)[n]`; a grid is a `repeat` of rows"
+                )
                 raise self.document.error(
                     path, f"cannot read the line '{text}' from '{text[at : at + 20]}' on", hint
                 )

@@ -55,7 +55,9 @@ def parse_spec(data: bytes, name: str = "problem", source: str = "validators/pro
 
 
 def narrow(data: bytes, source: str, subtask: str | None, plan: Document, path: Place) -> Format:
-    """The input of the description `data`, or of its subtask, narrowed by the `values` and `require` at `path` in a plan."""
+    """The input of the description `data`, or of its subtask, narrowed by the `values` and
+    `require` at `path` in a plan.
+    """
     document = load_yaml(data, source, "problem")
     whole = Layout(document)
     whole.body("input")

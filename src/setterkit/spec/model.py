@@ -58,7 +58,9 @@ class Automaton:
 
 @dataclass(frozen=True)
 class TextRule:
-    """A string of `chars`; if there are `words` it is one of them, and it matches `automaton` if there is one."""
+    """A string of `chars`; if there are `words` it is one of them, and it matches `automaton` if
+    there is one.
+    """
 
     chars: str  # each allowed character once, in the order written
     shortest: Expr

@@ -22,19 +22,24 @@ _TOKEN = re.compile(
 _COMPARISONS = ("<", "<=", "==", "!=", ">", ">=")
 _LEVELS = (("or",), ("and",), ("not",), _COMPARISONS, ("+", "-"), ("*", "/", "//", "%"))
 _INSTEAD = {
-    **{"**": "^", "=": "==", "&&": "and", "||": "or", "!": "not", "...": "..", "…": "..", "mod": "%"},
-    **{
-        "≤": "<=",
-        "≥": ">=",
-        "≠": "!=",
-        "−": "-",
-        "–": "-",
-        "—": "-",
-        "×": "*",
-        "·": "*",
-        "⋅": "*",
-        "|": "abs(x) or len(s)",
-    },
+    "**": "^",
+    "=": "==",
+    "&&": "and",
+    "||": "or",
+    "!": "not",
+    "...": "..",
+    "…": "..",
+    "mod": "%",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "−": "-",
+    "–": "-",
+    "—": "-",
+    "×": "*",
+    "·": "*",
+    "⋅": "*",
+    "|": "abs(x) or len(s)",
 }
 KEYWORDS = frozenset(("and", "or", "not"))
 
@@ -126,11 +131,12 @@ def fold(name: str, *args: Expr) -> Expr:
         # Gathering constants makes `a[i]` come out as the current element.
         first, shift = args[0], last if name == "+" else fold("neg", last)
         if isinstance(first, Op) and first.name in ("+", "-") and isinstance(first.args[1], Const):
-            first, shift = first.args[0], fold(first.name, shift, first.args[1])
+            shift = fold(first.name, shift, first.args[1])
+            first = first.args[0]
         assert isinstance(shift, Const) and not isinstance(shift.value, str)
         if shift.value == 0:
             return first
-        return Op("+" if shift.value > 0 else "-", (first, Const(abs(shift.value))))
+        return Op("+" if shift.value > 0 else "-", (first, Const(max(shift.value, -shift.value))))
     return Op(name, args)
 
 

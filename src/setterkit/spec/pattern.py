@@ -121,7 +121,7 @@ class _Machine:
             elif kind == "BRANCH":
                 state = self.merge([self.add(branch, self.step(state)) for branch in arg[1]])
             elif kind in ("MAX_REPEAT", "MIN_REPEAT"):
-                state = self.repeat(*arg, state)
+                state = self.repeat(arg[0], arg[1], arg[2], state)
             else:
                 raise ExprError(
                     "a pattern cannot have back-references, look-arounds, flags or inner anchors",

@@ -320,7 +320,8 @@ class _Resolver:
             if self.draft.scopes[self.written].kind == "repeat":
                 raise ExprError(
                     f"on a repeat, {name}(...) sees only one round",
-                    f"to compare rounds, move it to the `require` around the repeat; within a round, write {name}(concat(...))",
+                    "to compare rounds, move it to the `require` around the repeat; "
+                    f"within a round, write {name}(concat(...))",
                 )
             args = (Call("concat", args),)
         first, rest = args[0], args[1:]

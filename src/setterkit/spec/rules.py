@@ -110,7 +110,8 @@ class _Narrowing:
     def bounds(self, text: str, low: Expr, high: Expr, whole: bool = False) -> tuple[Expr, Expr]:
         draft = self.site.draft
         new = [
-            side and resolve_number(draft, side, self.site.scope, whole=whole) for side in parse_range(text)
+            resolve_number(draft, side, self.site.scope, whole=whole) if side else None
+            for side in parse_range(text)
         ]
         if self.problem is not None:
             least, most = self.problem.intervals.field(len(draft.fields))
@@ -129,7 +130,8 @@ class _Narrowing:
         least, most = self.site.draft.intervals.of(low)[0], self.site.draft.intervals.of(high)[1]
         if least is not None and most is not None and least > most and not self.site.optional:
             raise ExprError(
-                f"'{self.site.name}' has an empty range: {text} leaves at least {number_text(least)} and at most {number_text(most)}",
+                f"'{self.site.name}' has an empty range: {text} leaves at "
+                f"least {number_text(least)} and at most {number_text(most)}",
                 "the lower bound comes first; check both, and the bounds of the values that they use",
             )
         return low, high

@@ -60,7 +60,8 @@ def expr_text(fmt: Format, expr: Expr, binding: int = 0) -> str:
         return "-" * (expr.name == "neg") + expr_text(fmt, expr.args[0], 6)
     if expr.name == "char":
         return f"{expr_text(fmt, expr.args[0])}[{expr_text(fmt, _plus(expr.args[1], Const(1)))}]"
-    return f"{'len' if expr.name == 'digit_count' else expr.name}({', '.join(expr_text(fmt, a) for a in expr.args)})"
+    name = "len" if expr.name == "digit_count" else expr.name
+    return f"{name}({', '.join(expr_text(fmt, a) for a in expr.args)})"
 
 
 def _split(expr: Expr) -> tuple[Expr, int]:
@@ -116,7 +117,8 @@ def rule_text(fmt: Format, field: int) -> str:
         if isinstance(rule, DecimalRule):
             words = [
                 f"a decimal{span}",
-                f"with {range_text(fmt, Const(rule.min_places), Const(rule.max_places))} digits after the point",
+                f"with {range_text(fmt, Const(rule.min_places), Const(rule.max_places))} "
+                "digits after the point",
             ]
         elif rule.choices:
             words = [f"one of {', '.join(map(str, rule.choices))}"]

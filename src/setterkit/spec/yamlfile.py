@@ -1,4 +1,6 @@
-"""YAML files as users mean them: every scalar is a string, and each of YAML's traps is an error with a mend."""
+"""YAML files as users mean them: every scalar is a string, and each of YAML's traps is an error
+with a mend.
+"""
 
 from __future__ import annotations
 
@@ -210,7 +212,7 @@ def _schema_error(document: Document, error: Any) -> SpecError:
     if error.validator == "type":
         wanted = [error.validator_value] if isinstance(error.validator_value, str) else error.validator_value
         words = " or ".join(dict.fromkeys(_TYPE_WORDS.get(kind, "a single value") for kind in wanted))
-        found = {dict: "a mapping", list: "a list"}.get(type(error.instance), "a single value")
+        found = {"dict": "a mapping", "list": "a list"}.get(type(error.instance).__name__, "a single value")
         if "string" in wanted and not isinstance(error.instance, str):
             about = f"if it is text with ': ' or brackets in it, {_QUOTE}"
         return document.error(path, f"{what} must be {words}, but is {found}", about)

@@ -47,7 +47,7 @@ def frame_of(table: Table) -> Frame:
 def table_from(frame: Frame) -> Table:
     """The values of the file; counters are left to `fill_counters`."""
     fmt = frame.format
-    counts = {
+    counts: dict[int, Any] = {
         scope.id: np.diff(np.array(frame.offsets[scope.id], dtype=np.int64)) for scope in fmt.scopes[1:]
     }
     return Table(

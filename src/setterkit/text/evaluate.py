@@ -20,7 +20,10 @@ _OF_STRINGS = frozenset(
 
 
 def evaluate(table: Table, expr: Expr, scope: int) -> Vector:
-    """The value in each row of `scope`. Where all rows share one value, the array is a read-only view of it."""
+    """The value in each row of `scope`.
+
+    Where all rows share one value, the array is a read-only view of it.
+    """
     vector, rows = sparse(table, expr, scope), (table.rows(scope),)
     missing = None if vector.missing is None else np.broadcast_to(vector.missing, rows)
     if isinstance(vector.values, Strings) and len(vector.values) == rows[0]:

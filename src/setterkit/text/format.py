@@ -35,7 +35,10 @@ def format_table(table: Table) -> bytes:
 
 
 def _body(table: Table, nodes: Sequence[Node], scope: int, apart: bool) -> list[_Piece]:
-    """The pieces that make up each row. Sizes cost a pass, so they are found only where rows must be kept `apart`."""
+    """The pieces that make up each row.
+
+    Sizes cost a pass, so they are found only where rows must be kept `apart`.
+    """
     rows = table.rows(scope)
     apart = apart or (rows != 1 and (len(nodes) > 1 or not isinstance(nodes[0], Line)))
     pieces = []
@@ -63,13 +66,13 @@ def _line(table: Table, line: Line, rows: int, apart: bool) -> _Piece:
         )
     apart = apart or rows != 1
     pieces = []
-    for are_fields, parts in groupby(line.parts, lambda part: isinstance(part, int)):
+    for are_fields, run in groupby(line.parts, lambda part: isinstance(part, int)):
+        parts = list(run)
         if are_fields:
             pieces.append(
                 _tokens([table.columns[part] for part in parts if isinstance(part, int)], _SPACE, apart)
             )
-        for part in parts:
-            assert isinstance(part, Array)
+        for part in (part for part in parts if isinstance(part, Array)):
             elements = _tokens([table.columns[field] for field in part.fields], _SPACE, apart)
             pieces.append(_regrouped(elements, table.counts[part.scope], apart))
     data, sizes = _woven(pieces, rows)
@@ -155,7 +158,9 @@ def _numbers(columns: Sequence[Any], end: int, apart: bool) -> _Piece:
 
 @cache
 def _digit_table(width: int, after: int) -> NDArray[np.uint32]:
-    """Each group of `width` digits as a cell: first with its leading zeros, then without. Three digits leave room for `after`."""
+    """Each group of `width` digits as a cell: first with its leading zeros, then without. Three
+    digits leave room for `after`.
+    """
     values = np.arange(10**width)[:, None] // 10 ** np.arange(width - 1, -1, -1)
     cells = np.full((2, 10**width, 4), after, dtype=np.uint8)
     cells[:, :, :width] = values % 10 + ord("0")

@@ -51,7 +51,9 @@ def ranks(values: Any) -> tuple[Indices, int]:
 
 
 def row_keys(columns: Sequence[Any], counts: Indices) -> Indices:
-    """One number for each row, equal just where the group and all the columns are; groups keep their order."""
+    """One number for each row, equal just where the group and all the columns are; groups keep
+    their order.
+    """
     keys, size = (None, 1) if len(counts) == 1 else (np.repeat(np.arange(len(counts)), counts), len(counts))
     for column in columns:
         more, more_size = ranks(column)

@@ -34,7 +34,10 @@ Tokens = Any  # an array of token numbers, or a slice
 
 
 class Scan:
-    """Token k is `data[starts[k]:ends[k]]`. Any byte up to the space ends a token; what follows the last is ignored."""
+    """Token k is `data[starts[k]:ends[k]]`.
+
+    Any byte up to the space ends a token; what follows the last is ignored.
+    """
 
     def __init__(self, text: bytes | memoryview) -> None:
         self.data = b"0" * PAD + text
@@ -123,11 +126,9 @@ class Scan:
             return None
         largest = (magnitude(whole[0]) + 1) * 10**scale
         powers = wide_enough(ints([10 ** (scale - k) for k in range(scale + 1)]), largest)
-        scaled = _signed(
-            wide_enough(whole[0], largest) * 10**scale + wide_enough(fraction, largest) * powers[places],
-            whole[1],
-        )
-        return None if scaled is None else Decimals(compact(scaled), places, scale)
+        scaled = wide_enough(whole[0], largest) * 10**scale + wide_enough(fraction, largest) * powers[places]
+        signed = _signed(scaled, whole[1] & ((scaled != 0) | (places == 0)))
+        return None if signed is None else Decimals(compact(signed), places, scale)
 
     def strings(self, tokens: Tokens) -> Strings | None:
         starts, ends = self.starts[tokens], self.ends[tokens]

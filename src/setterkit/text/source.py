@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Union
 
 from setterkit.errors import UsageError
-from setterkit.text.explain import foreign_format, plain_form
+from setterkit.text.explain import describe_char, foreign_format, plain_form
 
 BLOCK = 1 << 19
 
@@ -45,13 +45,6 @@ class Finding:
     count: int = 1
 
 
-def size_of(source: Source) -> int:
-    try:
-        return len(source) if isinstance(source, bytes) else os.stat(source).st_size
-    except OSError:
-        return 0  # reading it will say why
-
-
 def _raw_blocks(source: Source) -> Iterator[bytes]:
     if isinstance(source, bytes):
         yield from (source[start : start + BLOCK] for start in range(0, len(source), BLOCK))
@@ -69,7 +62,10 @@ def _raw_blocks(source: Source) -> Iterator[bytes]:
 
 
 class CleanStream:
-    """Iterating notes in `findings` each thing that had to be changed. `alphabet` helps to tell code pages apart."""
+    """Iterating notes in `findings` each thing that had to be changed.
+
+    `alphabet` helps to tell code pages apart.
+    """
 
     def __init__(self, source: Source, alphabet: frozenset[str]) -> None:
         self.source = source
@@ -115,7 +111,10 @@ class CleanStream:
             if max(low, high) > 0.8 * len(head[1:512:2]) and not min(low, high):
                 encoding = "utf-16-le" if high else "utf-16-be"
         if encoding:
-            message = f"the file is {encoding[:6].upper()} (Notepad's \"Unicode\", or PowerShell's '>'); expected UTF-8"
+            message = (
+                f'the file is {encoding[:6].upper()} (Notepad\'s "Unicode", '
+                "or PowerShell's '>'); expected UTF-8"
+            )
             self.note("utf-16", 0, message, "save it as UTF-8")
         elif head.startswith(codecs.BOM_UTF8):
             mark = codecs.BOM_UTF8
@@ -145,7 +144,7 @@ class CleanStream:
         page = next(iter(readings), "cp1251")
         shown = block[at : at + 1].decode(page, "replace")
         message = f"the byte 0x{block[at]:02X} is not UTF-8: the file seems to be in a legacy code page"
-        message += f" (in {_CODE_PAGES[page]} it is {shown if shown.isprintable() else 'invisible'!r})"
+        message += f" (in {_CODE_PAGES[page]} it is {describe_char(shown)})"
         fix = f"convert it from {_CODE_PAGES[page]}" if len(set(readings.values())) <= 1 else None
         self.note("code-page", len(block[:at].replace(b"\r\n", b"\n")), message, fix)
         return page

@@ -68,7 +68,7 @@ def nest(frame: Frame) -> Values:
         if field.is_token:
             items: list[Any] = frame.columns[field.id]
             for scope in reversed(fmt.path(field.scope)[1:]):
-                spans = zip(frame.offsets[scope], frame.offsets[scope][1:])  # noqa: B905, RUF007
+                spans = zip(frame.offsets[scope], frame.offsets[scope][1:])  # noqa: B905
                 if fmt.scopes[scope].kind == "entry":
                     items = [items[start] if start < end else None for start, end in spans]
                 else:
@@ -90,7 +90,8 @@ def flatten(fmt: Format, values: Mapping[str, Any]) -> Frame:
     for name in values:
         if name not in labels:
             raise ShapeError(
-                f"the input has no value named {name!r}; {did_you_mean(str(name), labels) or 'it has: ' + ' '.join(sorted(labels))}"
+                f"the input has no value named {name!r}; "
+                f"{did_you_mean(str(name), labels) or 'it has: ' + ' '.join(sorted(labels))}"
             )
     frame = Frame(fmt)
     _Flattener(frame).body(fmt.body, ROOT, {label: [values[label]] for label in values}, 1)
@@ -133,7 +134,7 @@ class _Flattener:
             and field.rule.shortest == field.rule.longest
             and None not in column
         ):
-            self.infer(field.rule.longest, field.scope, list(map(len, column)))
+            self.infer(field.rule.longest, field.scope, [len(text or "") for text in column])
 
     def defaults(self, field: Field) -> list[Any]:
         rule = field.rule
@@ -142,7 +143,9 @@ class _Flattener:
         raise ShapeError(f"'{field.label}' is missing")
 
     def infer(self, count: Expr | Until, scope: int, sizes: list[int]) -> None:
-        """Fills in `n`, where it is left out, from the sizes that `n`, `n - 1` or `2*n` has in the rows of `scope`."""
+        """Fills in `n`, where it is left out, from the sizes that `n`, `n - 1` or `2*n` has in the
+        rows of `scope`.
+        """
         while isinstance(count, Op) and count.name in ("+", "-", "*"):
             inner, number = (
                 count.args[::-1] if count.name != "-" and isinstance(count.args[0], Const) else count.args

@@ -6,7 +6,10 @@ _SHORT = {"\t": "\\t", "\r": "\\r", "\n": "\\n"}
 
 
 def visible(text: str | bytes, limit: int | None = None) -> str:
-    """Escapes all that a terminal would obey or hide, and bytes that are not UTF-8. Cuts at `limit` characters."""
+    """Escapes all that a terminal would obey or hide, and bytes that are not UTF-8.
+
+    Cuts at `limit` characters.
+    """
     if isinstance(text, bytes):
         text = text[: None if limit is None else 4 * limit + 4].decode("utf-8", "surrogateescape")
     if limit is not None and len(text) > limit:

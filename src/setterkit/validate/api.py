@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Container
+from collections.abc import Collection, Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -49,7 +49,9 @@ def _validation(spec: Spec, request: Request, reading: Reading) -> Validation:
 
 
 def validate(spec: Spec, source: Source, hooks: Hooks | None = None, fast: bool | None = None) -> Validation:
-    """`fast` chooses the NumPy path or the plain one; by default, whichever is quicker. The verdict is the same."""
+    """`fast` chooses the NumPy path or the plain one; by default, whichever is quicker. The verdict
+    is the same.
+    """
     request = _request(spec, source, hooks, fast)
     return _validation(spec, request, best_reading(request))
 
@@ -73,24 +75,24 @@ def repair(spec: Spec, source: Source, hooks: Hooks | None = None) -> Repair:
     return Repair(clean if validation.ok or is_valid(spec.input, clean, hooks) else None, validation)
 
 
-def _read_valid(fmt: Format, source: Source) -> Columns:
+def _read_valid(fmt: Format, source: Source, fast: bool | None, keep: Collection[int]) -> Columns:
     """Guarantees in code are not run."""
-    request = Request(plan_for(fmt), source, keep_all=True, with_hooks=False)
+    request = Request(plan_for(fmt), source, None, fast, keep, with_hooks=False)
     reading = best_reading(request)
     if reading.findings.total or reading.columns is None:
         raise InvalidInput(_faults(request, reading)[0])
     return reading.columns
 
 
-def read_values(fmt: Format, source: Source) -> Values:
-    return nest(_read_valid(fmt, source).frame())
+def read_values(fmt: Format, source: Source, fast: bool | None = None) -> Values:
+    return nest(_read_valid(fmt, source, fast, range(len(fmt.fields))).frame())
 
 
 def read_table(fmt: Format, source: Source) -> Table:
     """With the counters' columns."""
     from setterkit.validate.fast_whole import table_in
 
-    return table_in(_read_valid(fmt, source))
+    return table_in(_read_valid(fmt, source, None, range(len(fmt.fields))))
 
 
 @dataclass(frozen=True)
@@ -124,18 +126,26 @@ class OutputReading:
         return frozenset(number for number, place in enumerate(sorted(places)) if place in exact)
 
 
-def read_output(spec: Spec, input: Source, output: Source, fast: bool | None = None) -> OutputReading:
-    """Raises `InvalidInput` if `output:` uses the input's values, and the input is not valid."""
+def read_output(
+    spec: Spec, input: Source, output: Source, fast: bool | None = None, keep: bool = True
+) -> OutputReading:
+    """Raises `InvalidInput` if `output:` uses the input's values, and the input is not valid.
+
+    Without `keep`, only `faults` can be used, and memory stays constant where the rules allow.
+    """
     assert spec.output is not None
     given: dict[int, list[Any]] = {}
-    frame = _read_valid(spec.input, input).frame() if spec.output.given else None
+    used = {field for known in spec.output.given for field in fields_in(known.value)}
+    frame = _read_valid(spec.input, input, fast, used).frame() if spec.output.given else None
     for known in spec.output.given:
         assert frame is not None
         value = compile_expr(spec.input, known.value)
         given[known.field] = [
             value(frame) for _ in frame.visit(spec.input.path(known.scope), fields_in(known.value))
         ]
-    request = Request(plan_for(spec.output), output, None, fast, keep_all=True, given=given)
+    request = Request(
+        plan_for(spec.output), output, None, fast, range(len(spec.output.fields) * keep), given=given
+    )
     request = replace(request, new_findings=lambda: Findings(patience=math.inf, listed_at_most=1000))
     reading = best_reading(request)
     return OutputReading(_faults(request, reading), reading)

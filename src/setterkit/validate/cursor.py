@@ -1,4 +1,7 @@
-"""A place in a stream of text. It takes tokens and line ends, and reports each fault of spacing on the way."""
+"""A place in a stream of text.
+
+It takes tokens and line ends, and reports each fault of spacing on the way.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ _BLANK = b"[ \t]|%s|%s" % (_ODD, b"|".join(char.encode() for char in ZERO_WIDTH)
 _GAP = re.compile(b"(?:%s)*" % _BLANK)
 _SPACE_OR_BREAK = re.compile(b"[ \t\n]|%s" % _ODD)
 _BREAK = re.compile(b"\n")
-_FIRST, _NEXT = re.compile(rb"([!-~]+)(?=[ \n])"), re.compile(rb" ([!-~]+)(?=[ \n])")
+_FIRST, _NEXT = re.compile(rb"([!-~]{1,99})(?=[ \n])"), re.compile(rb" ([!-~]{1,99})(?=[ \n])")
 _LOOK_AHEAD = 4096  # bytes of spacing dealt with at a time
 
 
@@ -24,7 +27,9 @@ class LineEnded(Exception):
 
 
 class Cursor:
-    """In `flow` mode a space and a line break may stand for each other; each such place is a fault with a mend."""
+    """In `flow` mode a space and a line break may stand for each other; each such place is a fault
+    with a mend.
+    """
 
     def __init__(self, blocks: Iterable[bytes], findings: Findings, flow: bool) -> None:
         self.blocks = iter(blocks)
@@ -92,10 +97,22 @@ class Cursor:
     def token(self, longest: int) -> str:
         match = (_FIRST if self.fresh else _NEXT).match(self.buffer, self.at)
         if match is None:
+            if self.fresh and (line := self.lone_token()):
+                return line
             self.reach_token()
             return self.take(_SPACE_OR_BREAK, longest)
         self.start, self.at, self.fresh = self.base + match.start(1), match.end(), False
         return match[1].decode()
+
+    def lone_token(self) -> str:
+        """A line of ASCII that is one token, such as a grid's row; searching for bytes is far
+        quicker than matching.
+        """
+        line = self.buffer[self.at : max(self.buffer.find(b"\n", self.at, self.at + (1 << 16)), self.at)]
+        if not line or b" " in line or b"\t" in line or not line.isascii():
+            return ""
+        self.start, self.at, self.fresh = self.offset, self.at + len(line), False
+        return line.decode()
 
     def reach_token(self) -> None:
         if self.fresh:
@@ -201,7 +218,9 @@ class Cursor:
         return count
 
     def next_words(self, count: int) -> list[str]:
-        """The first tokens of the next line that is not blank, without taking them; one more if it has more."""
+        """The first tokens of the next line that is not blank, without taking them; one more if it
+        has more.
+        """
         self.fill(_LOOK_AHEAD)
         size = 256
         while len((ahead := self.buffer[self.at : self.at + size]).lstrip()) < 200 and size < _LOOK_AHEAD:

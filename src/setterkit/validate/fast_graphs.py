@@ -47,7 +47,10 @@ def spanning_forest(nodes: int, u: Any, v: Any) -> tuple[Any, Mask]:
 def first_graph_fault(
     graph: Graph, u: Ints, v: Ints, counts: Indices, low: Ints, high: Ints
 ) -> GraphFault | None:
-    """Graph k has `counts[k]` edges on the nodes `low[k]..high[k]`. The fault's edges count from the file's first."""
+    """Graph k has `counts[k]` edges on the nodes `low[k]..high[k]`.
+
+    The fault's edges count from the file's first.
+    """
     firsts, words = offsets_of(counts), graph.words
     if any(
         side.dtype == object or magnitude(side) * (len(counts) + 1) > 1 << 60 for side in (u, v, low, high)

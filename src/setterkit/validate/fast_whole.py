@@ -12,10 +12,10 @@ import numpy as np
 from setterkit.spec.expr import Aggregate, Expr
 from setterkit.spec.model import Format, Graph
 from setterkit.spec.scalar import Frame
-from setterkit.text.convert import frame_of, table_from
+from setterkit.text.convert import frame_of, list_of, table_from
 from setterkit.text.evaluate import ceil_of, evaluate, fill_counters, floor_of, holds, items_of
 from setterkit.text.source import Finding
-from setterkit.text.table import Indices, Strings, Table, offsets_of, take
+from setterkit.text.table import Indices, Table, offsets_of, take
 from setterkit.text.vector import Vector
 from setterkit.validate.checks import Check
 from setterkit.validate.explain import breach, item_field
@@ -55,7 +55,7 @@ class FastColumns:
         u, v = (floor_of(table, end, graph.scope) for end in graph.ends)
         low, high = ceil_of(table, graph.low, parent), floor_of(table, graph.high, parent)
         fault = first_graph_fault(graph, u, v, table.counts[graph.scope], low, high)
-        return fault and graph_finding(fault, 0, self.places(graph_field(graph)))
+        return graph_finding(fault, 0, self.places(graph_field(graph))) if fault else None
 
 
 def table_in(columns: Any) -> Table:
@@ -67,10 +67,7 @@ def table_in(columns: Any) -> Table:
 
 
 def _values(vector: Vector, first: int, end: int) -> list[Any]:
-    column = vector.values
-    values = (
-        take(column, np.arange(first, end)) if isinstance(column, Strings) else column[first:end]
-    ).tolist()  # type: ignore[union-attr]
+    values = list_of(take(vector.values, np.arange(first, end)))
     return (
         list(values) if vector.denominator == 1 else [Fraction(value, vector.denominator) for value in values]
     )

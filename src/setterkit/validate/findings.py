@@ -19,7 +19,9 @@ class Stop(Exception):
 
 @dataclass
 class Findings:
-    """Lists up to `of_a_kind` faults of each code and name, and counts the rest; gives up after `patience` in all."""
+    """Lists up to `of_a_kind` faults of each code and name, and counts the rest; gives up after
+    `patience` in all.
+    """
 
     of_a_kind: int = 5
     listed_at_most: int = 50

@@ -6,6 +6,7 @@ are clean; whatever the batcher declines is read here, so every message comes fr
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any, NoReturn, Protocol
 
 from setterkit.spec.expr import Const, Expr, fields_in
@@ -28,15 +29,15 @@ class Batcher(Protocol):
 
 
 class Reader:
-    def __init__(self, plan: Plan, cursor: Cursor, keep_all: bool) -> None:
+    def __init__(self, plan: Plan, cursor: Cursor, keep: Collection[int]) -> None:
         self.plan = plan
         self.format = fmt = plan.format
         self.cursor = cursor
         self.findings = cursor.findings
         self.batcher: Batcher | None = None
         self.frame = Frame(fmt)
-        self.kept = [keep_all or field.id in plan.kept for field in fmt.fields]
-        self.sized = set(range(1, len(fmt.scopes))) if keep_all else plan.sized
+        self.kept = [field.id in keep or field.id in plan.kept for field in fmt.fields]
+        self.sized = set(range(1, len(fmt.scopes))) if keep else plan.sized
         self.places: list[list[int]] = [[] for _ in fmt.fields]  # each kept value's offset
         self.current_places = [0] * len(fmt.fields)
         self.loose_tokens: list[int] = []  # offsets that stand for tokens which are not values
@@ -131,7 +132,7 @@ class Reader:
             )
         for _ in closing:
             cursor.token(1 << 20)
-            self.loose_tokens += [cursor.start] * self.kept[0]
+            self.loose_tokens += [cursor.start] * all(self.kept)
         if closing and cursor.end_line() is not None:
             self.fault("extra-value", f"expected the closing line '{until.sentinel}'")
             raise Stop
@@ -208,7 +209,10 @@ class Reader:
         if (extra := cursor.end_line()) is not None:
             offset, last = cursor.offset, line.parts[-1] if line.parts else None
             more = cursor.skip_line()
-            message = f"found {more} more value{'s' * (more != 1)}, '{visible(extra, 30)}'; expected the line to end after '{line.text}'"
+            message = (
+                f"found {more} more value{'s' * (more != 1)}, "
+                f"'{visible(extra, 30)}'; expected the line to end after '{line.text}'"
+            )
             if isinstance(last, Array):
                 message += f", where {self.count_text(last)}"
             self.fault("extra-value", message, None, offset)

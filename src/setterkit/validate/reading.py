@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol
@@ -13,19 +12,18 @@ from typing import Any, Protocol
 from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Graph, TextRule
 from setterkit.spec.scalar import Frame
-from setterkit.text.source import CleanStream, Finding, Source, size_of
+from setterkit.text.source import CleanStream, Finding, Source
 from setterkit.text.visible import visible
 from setterkit.validate.checks import PROBLEM, Check, Plan
 from setterkit.validate.cursor import Cursor
 from setterkit.validate.findings import Findings, Stop
 from setterkit.validate.hooks import Hooks, run_hook
+from setterkit.validate.pace import Pace
 from setterkit.validate.reader import Reader
 from setterkit.validate.whole import PlainColumns
 
-_WORTH_NUMPY = 60_000  # bytes that take the plain reader about as long as importing NumPy does
 _RETRY_WITHIN = 1 << 20  # a fault later than this is no title and no pasted sample
 _OF_LAYOUT = ("missing-value", "extra-value", "missing-line", "extra-data", "not-a-number", "too-long")
-_bytes_seen = 0
 
 
 class Columns(Protocol):
@@ -42,7 +40,7 @@ class Request:
     source: Source
     hooks: Hooks | None = None
     fast: bool | None = None  # None: whichever is quicker
-    keep_all: bool = False
+    keep: Collection[int] = ()  # fields to remember, besides those that the rules need
     with_hooks: bool = True
     new_findings: Callable[[], Findings] = Findings
     given: dict[int, list[Any]] | None = None
@@ -58,23 +56,12 @@ class Reading:
     columns: Columns | None  # None if some value could not be read
 
 
-def _wants_numpy(source: Source) -> bool:
-    global _bytes_seen
-    size = size_of(source)
-    _bytes_seen += size
-    return size > 200 and (_bytes_seen > _WORTH_NUMPY or "numpy" in sys.modules)
-
-
 def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
     findings, stream = request.new_findings(), request.stream()
-    reader = Reader(request.plan, Cursor(stream, findings, flow), request.keep_all)
+    reader = Reader(request.plan, Cursor(stream, findings, flow), request.keep)
     for field, column in (request.given or {}).items():
         reader.frame.columns[field] = column
-    batcher = None
-    if request.fast or (request.fast is None and _wants_numpy(request.source)):
-        from setterkit.validate.batch import Batcher
-
-        reader.batcher = batcher = Batcher(reader, eager=bool(request.fast))
+    reader.batcher = batcher = None if request.fast is False else Pace(reader, eager=bool(request.fast))
     columns: Columns | None = None
     with contextlib.suppress(Stop):
         reader.cursor.fill(1)
@@ -82,7 +69,9 @@ def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
             _skip_title(reader, title_lines)
             reader.read()
             if reader.whole:
-                columns = (batcher and batcher.columns()) or PlainColumns(reader.frame, reader.places)
+                columns = (batcher.columns() if batcher else None) or PlainColumns(
+                    reader.frame, reader.places
+                )
                 _check_columns(request, reader, columns)
     for found in reversed(stream.findings.values()):
         findings.listed.insert(0, found)
@@ -114,10 +103,13 @@ def _check_columns(request: Request, reader: Reader, columns: Columns) -> None:
             found := run_hook(request.hooks, hook, columns.frame(), columns.place_list)
         ):
             findings.add(found)
+    passed: dict[tuple[str, str], bool] = {}
     for owner, subtask in enumerate(plan.subtasks):
         for hook in subtask.hooks[len(plan.format.hooks) :]:
             if reader.members[owner] and not findings.total:
-                reader.members[owner] = not run_hook(request.hooks, hook, columns.frame(), columns.place_list)
+                if (name := (hook.file, hook.function)) not in passed:
+                    passed[name] = not run_hook(request.hooks, hook, columns.frame(), columns.place_list)
+                reader.members[owner] = passed[name]
 
 
 def _skip_title(reader: Reader, lines: int) -> None:
@@ -142,7 +134,9 @@ def _title_lines(request: Request) -> int:
 
 
 def best_reading(request: Request) -> Reading:
-    """The file as it stands; or with its title skipped, or its line breaks moved, if only that explains it."""
+    """The file as it stands; or with its title skipped, or its line breaks moved, if only that
+    explains it.
+    """
     first = read(request)
     hard = [found.offset for found in first.findings.listed if found.fix is None]
     if not first.findings.has(*_OF_LAYOUT) or not hard or min(hard) > _RETRY_WITHIN:
@@ -153,7 +147,7 @@ def best_reading(request: Request) -> Reading:
             findings = other.findings
             layout = any(code in _OF_LAYOUT and unmended for code, _, unmended in findings.kinds)
             # `1 000` is not two numbers with a line break missing.
-            if other.reader.whole and not layout and not (flow and findings.has("leading-zero")):
-                if not flow or not findings.hard or first.findings.has("missing-line"):
-                    return other
+            sound = other.reader.whole and not layout and not (flow and findings.has("leading-zero"))
+            if sound and (not flow or not findings.hard or first.findings.has("missing-line")):
+                return other
     return first

@@ -14,7 +14,8 @@ from setterkit.text.explain import MINUSES, ODD_SPACES, ZERO_WIDTH, describe_cha
 from setterkit.text.visible import visible
 
 INTEGER = re.compile(r"0|-?[1-9][0-9]*")
-DECIMAL = re.compile(r"(?!-0(?:\.0*)?\Z)-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+# `-0.000` is allowed, since printf writes it for a small negative number.
+DECIMAL = re.compile(r"(?!-0\Z)-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _LONGEST_NUMBER = MAX_BITS // 3  # digits; no bound is longer, and converting takes quadratic time
 _SYMBOLS = (
     8  # up to this many letters are symbols, whose case can be mended; more are text, where it is the value
@@ -34,10 +35,18 @@ def value_of(rule: Rule, allowed: frozenset[str], text: str) -> Any:
     if isinstance(rule, IntRule):
         return int_of(text) if INTEGER.fullmatch(text) and len(text) <= _LONGEST_NUMBER else None
     if isinstance(rule, TextRule):
-        return text if (text in rule.words if rule.words else allowed.issuperset(text)) else None
+        return (
+            text if (text in rule.words if rule.words else _is_made_of(text, rule.chars, allowed)) else None
+        )
     if isinstance(rule, DecimalRule):
         return Decimal(text) if DECIMAL.fullmatch(text) and len(text) <= _LONGEST_NUMBER else None
     return text if INTEGER.fullmatch(text) else None
+
+
+def _is_made_of(text: str, chars: str, allowed: frozenset[str]) -> bool:
+    if len(text) > 100 and text.isascii():
+        return not text.encode().translate(None, chars.encode("ascii", "ignore"))
+    return allowed.issuperset(text)
 
 
 def misfit(rule: Rule, value: Any) -> Flaw | None:
@@ -70,7 +79,9 @@ def misfit(rule: Rule, value: Any) -> Flaw | None:
 def fits_narrower(rule: Rule, value: Any) -> bool:
     """Whether a value of the problem also meets a subtask's rule, bounds apart."""
     if isinstance(rule, TextRule):
-        if (rule.words and value not in rule.words) or not set(value) <= set(rule.chars):
+        if (rule.words and value not in rule.words) or not _is_made_of(
+            value, rule.chars, frozenset(rule.chars)
+        ):
             return False
         if rule.trimmed and value != value.strip(" "):
             return False
@@ -117,7 +128,7 @@ def diagnose(rule: Rule, allowed: frozenset[str], text: str) -> tuple[list[Flaw]
     if not match or not text.strip("+-."):
         return [*flaws, _not_a_number(text, shown, kind)], None
     whole, fraction = match[2].lstrip("0") or "0", (match[3] or "").rstrip(".")
-    clean = ("-" if match[1] == "-" and (whole + fraction).strip("0.") else "") + whole + fraction
+    clean = ("-" if match[1] == "-" and whole + fraction != "0" else "") + whole + fraction
     if clean != text:
         code, what = "number-form", "a point needs a digit on each side"
         if match[1] == "+" or (match[1] and not clean.startswith("-")):

@@ -133,7 +133,7 @@ class Window:
                 ends = ends + self.counts(node.count, repeat.scope, lines) * (fixed_lines(node.body) or 0)
             else:
                 ends = ends + (fixed_lines((node,)) or 0)
-        following, bounds, at = memoryview(ends), [0], 0
+        following, bounds, at = ends.data, [0], 0
         for _ in range(min(most, lines)):
             if at >= lines or (at := following[at]) > lines:
                 break
@@ -204,6 +204,6 @@ class Window:
             chosen = np.logical_or.reduce([equals_word(keys, key) for key in entry.keys])
             self.table.counts[entry.scope] = chosen.astype(np.int64)
             self.body(entry.body, entry.scope, lines.take(np.flatnonzero(chosen)))
-            found += np.count_nonzero(chosen)
+            found += int(np.count_nonzero(chosen))
         if found != len(lines):
             raise Unclean
