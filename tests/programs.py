@@ -68,7 +68,7 @@ def alive(name):
     return sum(map(named, Path("/proc").glob("[0-9]*/stat")))
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import pickle
 import re
+import threading
 import time
 import warnings
 from collections import Counter, deque
@@ -68,6 +69,7 @@ class ClusterExecutor:
         self._builds: dict[str, Any] = {}
         self._threads: dict[str, int] = {}
         self._asked = 0.0
+        self._news = threading.Event()
         with self._failures():
             self._find_workers(FIRST_WORKER_SECONDS)
 
@@ -90,6 +92,7 @@ class ClusterExecutor:
                 while room > 0 and (part := list(islice(rest, size))):
                     worker = min(self._threads, key=lambda worker: busy[worker] / self._threads[worker])
                     waiting.append((self._submit(name, shared, part, worker), worker))
+                    waiting[-1][0].add_done_callback(lambda _: self._news.set())
                     busy[worker] += 1
                     room -= 1
                 if not waiting:
@@ -137,14 +140,10 @@ class ClusterExecutor:
 
     def _collect(self, waiting: deque[tuple[Any, str]]) -> list[Any]:
         """Waits until some task ends, and takes the finished ones from the front."""
-        import distributed
-
-        wait: Any = distributed.wait
+        if not waiting[0][0].done():
+            self._news.wait(1)
+        self._news.clear()
         with self._failures():
-            running = [future for future, _ in waiting if not future.done()]
-            if running and running[0] is waiting[0][0]:
-                with suppress(TimeoutError):
-                    wait(running, timeout=2, return_when="FIRST_COMPLETED")
             if time.monotonic() - self._asked > 1:
                 self._find_workers(NO_WORKER_SECONDS)
             done = []

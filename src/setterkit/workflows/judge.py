@@ -72,7 +72,9 @@ def _examine(jury: Jury, reference: Program | None, test: StoredTest) -> tuple[t
         raise JuryError(
             failure.message, test.answer_shown or f"the reference's answer to {test.shown}", failure.line
         )
-    return validation.subtasks, made
+    if test.groups is None:
+        return validation.subtasks, made
+    return tuple(subtask.name for subtask in problem.spec.subtasks if subtask.name in test.groups), made
 
 
 def judge(
