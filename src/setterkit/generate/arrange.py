@@ -32,7 +32,9 @@ from setterkit.text.table import Indices, Ints
 Adjust = Callable[[Ints, Bound, Bound, Bound], Ints]
 
 
-def ascending(groups: Groups, values: Ints, low: Bound, high: Bound, gap: int, adjust: Adjust | None = None) -> Ints:
+def ascending(
+    groups: Groups, values: Ints, low: Bound, high: Bound, gap: int, adjust: Adjust | None = None
+) -> Ints:
     """Each group sorted, with neighbours at least `gap` (0 or 1) apart. Equal values are pushed apart."""
     offset = groups.position if gap else 0
     low, high = plus(low, -offset), plus(high, -offset)
@@ -48,7 +50,12 @@ def ascending(groups: Groups, values: Ints, low: Bound, high: Bound, gap: int, a
 
 
 def distinct(
-    groups: Groups, values: Ints, low: Bound, high: Bound, ties: Indices | None = None, adjust: Adjust | None = None
+    groups: Groups,
+    values: Ints,
+    low: Bound,
+    high: Bound,
+    ties: Indices | None = None,
+    adjust: Adjust | None = None,
 ) -> Ints:
     """Different values in the same relative order. Equal ones rise in the order of `ties`, or of their rows.
 
@@ -129,7 +136,9 @@ def gainful(rng: Source, groups: Groups, gains: Ints, lack: Ints) -> Indices:
     return rows[among.before(gains[rows]) < lack[owner]] if len(rows) else rows
 
 
-def with_variety(rng: Source, groups: Groups, values: Ints, low: Bound, high: Bound, fewest: Bound, most: Bound) -> Ints:
+def with_variety(
+    rng: Source, groups: Groups, values: Ints, low: Bound, high: Bound, fewest: Bound, most: Bound
+) -> Ints:
     """The values changed until each group has between `fewest` and `most` different ones."""
     fresh = ~groups.repeats(values)
     have = groups.sums(fresh.astype(np.int64))
@@ -144,3 +153,10 @@ def with_variety(rng: Source, groups: Groups, values: Ints, low: Bound, high: Bo
     found = where(groups.each(want >= have), values, found)
     found[rows[leads]] = pool
     return compact(found)
+
+
+def pair_at(index: Indices) -> tuple[Indices, Indices]:
+    """The pairs a < b in the order (0, 1), (0, 2), (1, 2), (0, 3)..."""
+    b = (1 + np.sqrt(1 + 8.0 * index).astype(np.int64)) // 2
+    b -= b * (b - 1) // 2 > index
+    return index - b * (b - 1) // 2, b

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -26,8 +27,14 @@ class Origin:
 
 
 class Starved(Exception):
-    """One attempt at an input did not meet a rule."""
+    """An attempt at an input did not meet a rule. Finding which rule can be put off until it is asked for."""
 
-    def __init__(self, origin: Origin) -> None:
-        super().__init__(origin)
-        self.origin = origin
+    def __init__(self, origin: Origin | Callable[[], Origin]) -> None:
+        super().__init__()
+        self._origin = origin
+
+    @property
+    def origin(self) -> Origin:
+        if not isinstance(self._origin, Origin):
+            self._origin = self._origin()
+        return self._origin

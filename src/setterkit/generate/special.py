@@ -14,7 +14,20 @@ _EDGES = (
     *(46341, 65536, 94906266, 3037000500, 998244353, 10**9 + 7, 10**9),
 )
 # Each has more divisors than any smaller number.
-_RICH = (12, 60, 360, 840, 5040, 83160, 720720, 8648640, 73513440, 735134400, 963761198400, 897612484786617600)
+_RICH = (
+    12,
+    60,
+    360,
+    840,
+    5040,
+    83160,
+    720720,
+    8648640,
+    73513440,
+    735134400,
+    963761198400,
+    897612484786617600,
+)
 
 
 def _size(rng: Source, top: int) -> int:
@@ -53,7 +66,11 @@ def _two_primes(rng: Source, top: int) -> int:
 
 
 def _smooth(rng: Source, top: int) -> int:
-    value, limit, primes = 1, _size(rng, top), rng.choice(((2, 3), (2, 5), (2, 3, 5, 7), (3,), (2, 3, 5, 7, 11, 13)))
+    value, limit, primes = (
+        1,
+        _size(rng, top),
+        rng.choice(((2, 3), (2, 5), (2, 3, 5, 7), (3,), (2, 3, 5, 7, 11, 13))),
+    )
     while value * (factor := rng.choice(primes)) <= limit:
         value *= factor
     return value
@@ -70,7 +87,9 @@ def _digits(rng: Source, top: int) -> int:
     text = str(min(_size(rng, top), 10**100) * 9 // 10 + 1)
     few = str(rng.integer(0, 9)) + rng.choice("019")
     mirrored = text[: (len(text) + 1) // 2] + text[: len(text) // 2][::-1]
-    return int(rng.choice((text[0] * len(text), mirrored, text[0] + "".join(rng.choice(few) for _ in text[1:]))))
+    return int(
+        rng.choice((text[0] * len(text), mirrored, text[0] + "".join(rng.choice(few) for _ in text[1:])))
+    )
 
 
 def _triangular(rng: Source, top: int) -> int:
@@ -120,7 +139,9 @@ def related_number(rng: Source, low: int, high: int, others: Sequence[int]) -> i
         factor = rng.spread(2, max(2, high // max(abs(a), 1)))
         divisor = gcd(a, _smooth(rng, max(abs(a), 1)))
         forms = (a, a, a, a, b, -a, a + b, abs(a - b), a * b, 2 * a, a // 2, a * factor, a * factor)
-        value = rng.choice((*forms, divisor, a // divisor, a // (b or 1), high + low - a, isqrt(abs(a)), a * a))
+        value = rng.choice(
+            (*forms, divisor, a // divisor, a // (b or 1), high + low - a, isqrt(abs(a)), a * a)
+        )
         value += rng.choice((0, 0, 0, 0, -1, 1))
         if low <= value <= high:
             return value

@@ -1,0 +1,163 @@
+"""One valid input of a format: built by construction, checked, and tried again within bounds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from setterkit.errors import UsageError, did_you_mean
+from setterkit.generate.blueprint import Blueprint, blueprint_of
+from setterkit.generate.construct import construct
+from setterkit.generate.records import Origin, Starved
+from setterkit.generate.source import Source
+from setterkit.generate.style import FAMILIES, SCALES, Style
+from setterkit.generate.work import Work
+from setterkit.spec.model import ROOT, Format, Spec
+from setterkit.spec.words import number_text
+from setterkit.text.format import format_table
+from setterkit.text.table import Table
+from setterkit.validate.api import is_valid, validate
+from setterkit.validate.hooks import Hooks
+from setterkit.validate.records import Fault
+
+__all__ = ["FAMILIES", "SCALES", "Drawn", "Judge", "draw", "draw_style", "judge_of", "origin_of"]
+
+Judge = Callable[[bytes], tuple[str, ...]]  # an input's subtasks; raises Starved if it is not wanted
+
+# Where retries go when a scale starves, and how often each is tried.
+_DOWN: tuple[tuple[str | int, int], ...] = (
+    (30000, 1),
+    (3000, 2),
+    (300, 3),
+    (60, 5),
+    ("small", 10),
+    ("tiny", 25),
+    ("least", 3),
+)
+_FIRST_STEP = {"full": 0, "uniform": 0, "large": 1, "medium": 3, "small": 5}
+
+
+@dataclass(frozen=True)
+class Drawn:
+    data: bytes
+    family: str
+    why: str
+    table: Table
+    subtasks: tuple[str, ...] = ()
+    starved: Origin | None = None  # the rule that kept the input from being as large as its style asks
+
+
+def origin_of(fmt: Format, fault: Fault) -> Origin:
+    """The rule behind a fault, as well as the fault tells."""
+    if fault.code == "check" and fmt.hooks:
+        names = ", ".join(f"{hook.file}:{hook.function}" for hook in fmt.hooks)
+        return Origin(f"check: {names}", fmt.hooks[0].line)
+    stated = [Origin(rule.text, rule.line) for rule in fmt.conditions if rule.text in fault.message]
+    return stated[0] if stated else Origin(fault.message, None)
+
+
+def _judged(fmt: Format, hooks: Hooks | None, data: bytes) -> tuple[str, ...]:
+    if not is_valid(fmt, data, hooks):
+        raise Starved(lambda: origin_of(fmt, validate(Spec("", "", fmt), data, hooks).problems[0]))
+    return ()
+
+
+def judge_of(fmt: Format, hooks: Hooks | None) -> Judge:
+    return partial(_judged, fmt, hooks)
+
+
+@lru_cache(maxsize=64)
+def _steps(scale: str | int) -> tuple[tuple[str | int, int], ...]:
+    if scale in ("least", "tiny"):
+        return (scale, 8), ("tiny", 25), ("small", 15), ("least", 3), ("medium", 4)
+    if isinstance(scale, int):
+        return (scale, 8), *((to, tries) for to, tries in _DOWN if not isinstance(to, int) or to < scale)
+    first = ((scale, 2), ("nearly-full", 3)) if scale == "full" else ((scale, 10 if scale == "small" else 4),)
+    return *first, *_DOWN[_FIRST_STEP[scale] :], ("medium", 4)
+
+
+def _retries(style: Style) -> Iterator[tuple[Style, bool]]:
+    """The style, then looser ones; each with whether it is far smaller than the first."""
+    large = style.scale in ("full", "large", "uniform") or "full" in style.sizes.values()
+    steps = _steps("full" if large and style.scale not in ("large", "uniform") else style.scale)
+    count = 0
+    for at, (scale, tries) in enumerate(steps):
+        for _ in range(tries):
+            if large and style.sizes:
+                sizes = {
+                    own: scale if size == "full" else "tiny" if size == "least" and count > 1 else size
+                    for own, size in style.sizes.items()
+                }
+                loose = replace(style, sizes=sizes, scale=scale if style.scale == "full" else style.scale)
+            else:
+                loose = replace(style, scale=scale, sizes=style.sizes if at == 0 else {})
+            if at > 4:
+                loose = replace(loose, scale=scale, sizes={})
+            if (
+                count > 1
+            ):  # a family may be what starves the rule; plain values suit rules that forbid coincidences
+                plain = count % 2 == 0 or style.scale == "uniform"
+                loose = replace(loose, family="uniform" if plain else None, window=None, families={})
+            yield loose, large and at > 0 and scale != "nearly-full"
+            count += 1
+
+
+def _described(work: Work, table: Table) -> str:
+    said = []
+    for own in work.lowered.integers():
+        values, (low, high) = work.table.columns[own.id], work.blueprint.ranges[own.id]
+        if own.id in work.blueprint.free_sizes and len(values):
+            most = int(work.integers(own.id).max())
+            mark = " (least)" if most == low else " (greatest)" if most == high else ""
+            said.append(f"{own.name} {'=' if len(values) == 1 else 'up to'} {number_text(most)}{mark}")
+        elif own.scope == ROOT and work.lowered.kinds[own.id] == "value" and low < high:
+            said.append(f"{own.name} = {number_text(int(work.integers(own.id)[0]))}")
+    notes = (f"{work.format.fields[own].name}: {note}" for own, note in work.notes.items())
+    return (
+        "; ".join(filter(None, (", ".join(said[:8]), *list(dict.fromkeys(notes))[:8])))
+        or "drawn from the limits"
+    )
+
+
+def draw_style(blueprint: Blueprint, style: Style, rng: Source, judge: Judge) -> Drawn:
+    """Raises `Starved`, with the rule that failed most often, if every retry fails."""
+    failures: list[Starved] = []
+    for number, (loose, smaller) in enumerate(_retries(style)):
+        work = Work(blueprint, loose, rng.child(number) if number else rng)
+        try:
+            table = construct(work)
+            data = format_table(table)
+            subtasks = judge(data)
+        except Starved as starved:
+            failures.append(starved)
+            continue
+        scale = {"nearly-full": "full"}.get(str(loose.scale), loose.scale)
+        family = f"{scale if isinstance(scale, str) else 'random'}/{loose.family or 'random'}"
+        return Drawn(
+            data, family, _described(work, table), table, subtasks, failures[-1].origin if smaller else None
+        )
+    origins = [failure.origin for failure in failures[-12:]]
+    raise Starved(max(origins, key=origins.count))
+
+
+def draw(
+    fmt: Format,
+    seed: int | str,
+    scale: str | int = "small",
+    family: str | None = None,
+    hooks: Hooks | None = None,
+) -> Drawn | None:
+    """A valid input, or None if the retries starve. It is smaller than `scale` only if that scale starves."""
+    for word, known in ((scale, (*SCALES, "uniform")), (family, FAMILIES)):
+        if isinstance(word, str) and word not in known:
+            raise UsageError(f"no size or family is named '{word}'", hint=did_you_mean(word, known))
+    try:
+        return draw_style(
+            blueprint_of(fmt),
+            Style(scale, family),
+            Source(seed, "draw", scale, family or ""),
+            judge_of(fmt, hooks),
+        )
+    except Starved:
+        return None

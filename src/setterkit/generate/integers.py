@@ -1,0 +1,108 @@
+"""Draws one integer column: its bounds, its family, the demands on the whole of it, then repairs row by row."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import gcd
+from typing import Any
+
+import numpy as np
+
+from setterkit.generate.choosing import first_values, scale_of, size_values
+from setterkit.generate.demands import Demands
+from setterkit.generate.groups import clip, column, compact, highest, plus, times, where
+from setterkit.generate.lowering import Rule
+from setterkit.generate.sequences import Slots, fill
+from setterkit.generate.settling import settle, settle_together
+from setterkit.generate.source import Bound
+from setterkit.generate.space import quotient, space_of
+from setterkit.generate.work import Work
+from setterkit.text.table import Ints
+
+
+def tries_for(rows: int) -> int:
+    """How often to repair a column. A prime near 1e18 is about 40 steps from the one before."""
+    return max(12, min(200, 4_000_000 // max(rows, 1)))
+
+
+def broken(work: Work, checks: list[Rule]) -> list[tuple[Rule, Any]]:
+    """The rules that fail, each with the rows in which it does."""
+    found = [(rule, np.logical_not(work.truth(rule.test, rule.scope))) for rule in checks]
+    return [(rule, rows) for rule, rows in found if np.any(rows)]
+
+
+def draw_integers(work: Work, field: int, demands: Demands) -> None:
+    scope = work.format.fields[field].scope
+    rows = work.rows(scope)
+    if not rows:
+        return work.put(field, 0)
+    work.spaces[field] = space = space_of(work, field, demands)
+    scale = scale_of(work, field)
+    if field in work.presets:
+        numbers = column(clip(space.numbers(work.presets[field]), space.low, space.high), rows)
+    else:
+        numbers = (
+            first_values(work, field, space) if scale is None else size_values(work, field, space, scale)
+        )
+    if scale is not None and work.balanced:
+        demands = replace(demands, totals=[*work.blueprint.balance.demands[field].totals, *demands.totals])
+    checks, faults = [*demands.checks, *demands.remembering], []
+    way = -1 if np.all(numbers == space.high) else 1
+    tries, stuck = tries_for(rows), 0
+    for attempt in range(
+        min(tries, 8 + 6 * highest(plus(space.high, -space.low))) if not demands.shapes else tries // 3
+    ):
+        numbers = settle(
+            work,
+            field,
+            demands,
+            numbers,
+            lambda k: _proposal(work, field, demands, numbers, k),
+            scale == "full",
+        )  # noqa: B023
+        work.put(field, space.values(numbers))
+        for shape in demands.shapes:
+            if shape.parts != ((field,),):
+                settle_together(work, shape)
+        work.derive(work.blueprint.shown[field])
+        if not (faults := broken(work, checks)):
+            return None
+        bad = np.logical_or.reduce([work.spread(failing, rule.scope, scope) for rule, failing in faults])
+        whole = all(rule.scope != scope for rule, _ in faults)
+        if (stuck := stuck + whole) > (30 if rows < 2000 else 4):
+            break
+        if whole and attempt % 2:  # a rule on a whole column, which other patterns may suit
+            others = (
+                first_values(work, field, space) if scale is None else size_values(work, field, space, scale)
+            )
+        elif (
+            (demands.prime and attempt % 16 != 15) or (scale is not None and attempt < 24) or attempt % 4 == 0
+        ):
+            others = plus(numbers, way)
+            others = where(others > space.high, space.low, where(others < space.low, space.high, others))
+        else:
+            others = _proposal(work, field, demands, numbers, attempt)
+        numbers = column(where(bad, others, numbers), rows)
+    for rule, failing in faults:
+        work.fail(rule.scope, failing, rule.origin)
+    return None
+
+
+def _proposal(work: Work, field: int, demands: Demands, numbers: Ints, attempt: int) -> Bound:
+    """Other values for all rows: at a hint, nearer to zero, at a bound, or anywhere."""
+    rng, space, scope = work.rng, work.spaces[field], work.format.fields[field].scope
+    rows = len(numbers)
+    kind = rng.choice(("uniform", "uniform", "log", "ends", "smaller", *["hint"] * 4 * bool(demands.hints)))
+    if kind == "smaller":
+        return clip(quotient(times(numbers, rng.integers(0, 15, rows)), 16), space.low, space.high)
+    if kind != "hint":
+        return fill(Slots(rng, work.siblings(scope), space.low, space.high), kind)
+    hint = column(work.number(rng.choice(demands.hints), scope), rows)
+    if rng.chance(0.5 if demands.divides else 0):
+        smooth = 720720 * 323 if attempt % 2 else rng.spreads(1000, rows) + 1
+        part = np.gcd(hint, smooth) if hint.dtype != object else np.frompyfunc(gcd, 2, 1)(hint, smooth)
+        part = np.gcd(compact(part), rng.integers(1, 10**6, rows))
+        hint = where(rng.chances(0.5, rows), part, quotient(hint, part))
+    else:
+        hint = plus(hint, rng.integers(-1, 1, rows) * rng.chances(0.5, rows))
+    return clip(space.numbers(hint), space.low, space.high)
