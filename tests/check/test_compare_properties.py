@@ -15,7 +15,7 @@ from fractions import Fraction
 import pytest
 
 from setterkit.check import compare as comparing
-from setterkit.check import fast_tokens, pieces, source, tokens, unordered
+from setterkit.check import fast_tokens, gaps, pieces, source, tokens, unordered
 from setterkit.check.compare import PLAIN_MODULES, compare
 from setterkit.check.rules import ALLOW, Rules
 
@@ -65,7 +65,7 @@ def some_rules(rng):
     return Rules(rng.choice(MODES), rng.random() < 0.3, allow, Fraction(1, 1000), None, unit)
 
 
-def some_pair(rng, gaps=GAPS):
+def some_pair(rng, spaces=GAPS):
     """An output, and the clean answer that it was made from."""
     words = rng.choices(WORDS, k=rng.randint(1, 8))
     parts = ["", *(part for word in words for part in (word, rng.choice(" \n")))]
@@ -76,7 +76,7 @@ def some_pair(rng, gaps=GAPS):
         parts[at] = (
             rng.choice([*WORDS, "", f"{parts[at]} 1"])
             if at % 2
-            else "".join(rng.choices(gaps, k=rng.randint(0, 2)))
+            else "".join(rng.choices(spaces, k=rng.randint(0, 2)))
         )
     return b"\xef\xbb\xbf" * (rng.random() < 0.1) + "".join(parts).encode(), answer
 
@@ -155,6 +155,7 @@ def test_no_form_of_the_answer_costs_a_point():
 def small_blocks(patch, rng):
     patch.setattr(source, "BLOCK", rng.choice([1, 2, 3, 5, 8, 13]))
     patch.setattr(pieces, "LONG", 20)
+    patch.setattr(gaps, "SHORTCUT", rng.choice([0, 1000]))
     patch.setattr(comparing, "FAST_TOKENS", 0)
     patch.setattr(comparing, "FAST_FLOATS", 0)
 
@@ -169,6 +170,18 @@ def test_block_edges_and_fast_paths_change_nothing_and_all_that_is_shown_is_safe
         with monkeypatch.context() as patch:
             small_blocks(patch, rng)
             assert compare(rules, output, answer, fast=False) == whole, (rules, output, answer)
+            assert compare(rules, output, answer) == whole, (rules, output, answer)
+
+
+def test_the_shortcut_for_usual_flaws_changes_nothing(monkeypatch):
+    for rng in cases(1000):
+        rules = replace(some_rules(rng), mode=rng.choice(["exact", "lines"]))
+        ends = [b"\n", b"\r\n", b" \n", b" \r\n", b"\r \n", b"\r\r\n", b"  \n", b"\n \n", b"\r", b" " * 9]
+        output, answer = (b"1%b2%b3\n" % tuple(rng.choices(ends, [4] * 4 + [1] * 6, k=2)) for _ in range(2))
+        whole = compare(rules, output, answer)
+        with monkeypatch.context() as patch:
+            patch.setattr(gaps, "SHORTCUT", 0)
+            patch.setattr(source, "BLOCK", rng.choice([4, 6, 100]))
             assert compare(rules, output, answer) == whole, (rules, output, answer)
 
 

@@ -8,8 +8,8 @@ import pytest
 import typer
 
 from setterkit.cli import check_command
+from setterkit.cli.app import build_app
 from setterkit.cli.check_call import direct_call
-from setterkit.cli.main import build_app
 
 SKY, MINUTES = "3 4\nc..c\n..c.\n....\n", "0 1 2 0\n-1 -1 0 1\n-1 -1 -1 -1\n"
 WRONG = MINUTES.replace("0 1\n", "0 2\n")
@@ -101,7 +101,23 @@ def test_as_a_judges_checker(tk, files, tmp_path, output, testlib, kattis, cms):
     assert tk(*args, stdin=Path(output).read_bytes()).code == kattis
     assert Path("feedback/judgemessage.txt").read_text().strip()
     result = tk("check", "clouds", "--protocol", "cms", "in", "ans", output)
-    assert (result.code, result.out, result.err.count("\n")) == (0, cms, 1)
+    assert (result.code, result.out) == (0, cms)
+    assert "expected" not in result.err.splitlines()[0]
+    args = (
+        "check",
+        "clouds",
+        "--protocol",
+        "testlib",
+        "--",
+        "--testset",
+        "tests",
+        "in",
+        output,
+        "ans",
+        "--group",
+        "1",
+    )
+    assert tk(*args).code == testlib[0]
 
 
 @pytest.mark.parametrize("protocol", ["testlib", "kattis", "cms"])

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from setterkit.check import source
 from setterkit.check.pieces import Long, in_step, pieces, token_start
 from setterkit.check.source import SPACE, TOKEN_CHAR, Text, same_length
 
@@ -19,6 +20,8 @@ from setterkit.check.source import SPACE, TOKEN_CHAR, Text, same_length
 _LETTERS = b"stnrvf"
 _TO_LETTERS = bytes(_LETTERS[SPACE.index(byte)] if byte in SPACE else 32 for byte in range(256))
 _FROM_LETTERS = bytes.maketrans(_LETTERS, SPACE)
+
+SHORTCUT = 1 << 9  # bytes from which `_plainly_right` is worth trying
 
 _BREAK = re.compile(rb"\r{0,2}\n|\r")
 _BREAK_CHAR = re.compile(rb"[\r\n]")
@@ -119,7 +122,8 @@ def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_l
     has_body = bodies[0].start < bodies[0].end
     if has_body:
         add(_inner_flaws(_Gap(heads[0]), _Gap(heads[1]), first=not skip))
-    for number, found, wanted in in_step(*map(_gaps, bodies)):
+    plainly_right = output.end > SHORTCUT and _plainly_right(bodies[0], bodies[1], free)
+    for number, found, wanted in () if plainly_right else in_step(*map(_gaps, bodies)):
         if flaws.keys() & LAYOUT:
             break
         pairs = list(zip(found, wanted)) if found != wanted else []  # noqa: B905
@@ -131,6 +135,24 @@ def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_l
     if not by_line:
         add(_last_flaws(_Gap(tails[0]), _Gap(tails[1]), not (skip or has_body), free))
     return list(flaws.values())
+
+
+def _plainly_right(output: Text, answer: Text, free: frozenset[str]) -> bool:
+    """A shortcut for the usual flaws: the texts are the same without CRLF and one trailing space."""
+
+    def cleaned(text: Text, mend: Container[str]) -> Iterator[bytes]:
+        at = text.start
+        while block := text.read(at, at + source.BLOCK).rstrip():  # so no gap is cut in two
+            at += len(block)
+            for code, flaw in ("crlf", b"\r\n"), ("trailing-spaces", b" \n"):
+                if code in mend and flaw[:1] in block:
+                    block = block.replace(flaw, b"\n")
+            yield block
+        if at < text.end:  # a gap that fills a block
+            yield b"\r"
+
+    sides = cleaned(output, free), cleaned(answer, _SIGNS)
+    return all(one == other and b"\r" not in one for _, one, other in in_step(*sides))
 
 
 def _cut(text: Text, skip: int) -> tuple[Text, Text, Text]:

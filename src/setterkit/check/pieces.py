@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any, TypeVar
 
 from setterkit.check.places import decoded
 from setterkit.check.source import SPACE_CHAR, TOKEN_CHAR, Text
 
 LONG = 1 << 20  # above any block's size, so only a piece that spans blocks can be longer
 _TOKEN = re.compile(rb"\S+")
+
+Batch = TypeVar("Batch", bytes, list[bytes])
 
 
 class Long(bytes):
@@ -67,15 +70,13 @@ def _split(block: bytes) -> list[bytes]:
     return [b""] * block[:1].isspace() + block.split() + [b""] * (block[-1:].isspace() or not block)
 
 
-def in_step(
-    first: Iterator[list[bytes]], second: Iterator[list[bytes]]
-) -> Iterator[tuple[int, list[bytes], list[bytes]]]:
+def in_step(first: Iterator[Batch], second: Iterator[Batch]) -> Iterator[tuple[int, Batch, Batch]]:
     """Batches of equal length, with their first number. A side that ends early gives an empty one."""
     number = 0
-    one: list[bytes] = []
-    other: list[bytes] = []
+    one: Any = ()
+    other: Any = ()
     while True:
-        one, other = one or next(first, []), other or next(second, [])
+        one, other = one or next(first, one), other or next(second, other)
         count = min(len(one), len(other))
         if not count:
             if one or other:

@@ -175,6 +175,9 @@ def _kattis_reply(result: CheckResult, message: str, points: str, scaled: bool) 
 
 
 def _cms_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:
+    # The contestant sees the first line, so it must not give the answer away.
+    if result.verdict == "WA" and result.expected:
+        message = f"translate:wrong\n{message}"
     # CMS refuses a message with U+007F..U+00BF in it.
     message = re.sub("[\x7f-\xbf]", lambda found: f"\\u{ord(found[0]):04x}", message)
     return (

@@ -21,6 +21,7 @@ from setterkit.check.source import TOKEN_CHAR, Text
 from setterkit.text.visible import visible
 
 PART = 1 << 21  # bytes of the answer that are counted at once
+_PLAIN_SPACES = bytes.maketrans(b"\t\v\f\r", b"   \n")
 _BREAK_CHAR = re.compile(rb"[\r\n]")
 
 
@@ -28,11 +29,13 @@ def _tidy_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
     """Tokens one space apart, with a line feed instead where a line ends between them."""
     gap = b"\n"
     for block in blocks:
-        block = block.replace(b"\r", b"\n")
+        block = block.translate(_PLAIN_SPACES)
         body = block.strip()
         gap = _wider(gap, block[: len(block) - len(block.lstrip())])
         if body:
-            yield gap + b"\n".join(b" ".join(line.split()) for line in body.split(b"\n"))
+            while b"  " in body:
+                body = body.replace(b"  ", b" ")
+            yield gap + (body.replace(b" \n", b"\n").replace(b"\n ", b"\n") if b" " in body else body)
             gap = _wider(b"", block[len(block.rstrip()) :])
 
 
@@ -70,12 +73,18 @@ def _suspects(output: Text, answer: Text, rules: Rules) -> Callable[[bytes], boo
     if parts == 1:
         return lambda item: True
     salted = os.urandom(16).__add__
+
+    def hashes(text: Text) -> Iterator[int]:
+        return map(hash, map(salted, _items(text, rules)))
+
+    if sum(hashes(output)) == sum(hashes(answer)):
+        return None
     sums = [0] * parts
     for sign, text in (1, output), (-1, answer):
-        for value in map(hash, map(salted, _items(text, rules))):
+        for value in hashes(text):
             sums[value % parts] += sign * value
-    odd = next((part for part, total in enumerate(sums) if total), None)
-    return None if odd is None else lambda item: hash(salted(item)) % parts == odd
+    odd = next((part for part, total in enumerate(sums) if total))
+    return lambda item: hash(salted(item)) % parts == odd
 
 
 def compare_unordered(output: Text, answer: Text, rules: Rules) -> CheckResult | None:

@@ -1,6 +1,6 @@
 """One call of `tk check`, and a way to read it without Typer.
 
-A judge starts its checker for every test, and building a Typer app takes longer than the check.
+A judge starts its checker for every test, and loading Typer takes longer than the check.
 """
 
 from __future__ import annotations
@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from setterkit.cli.check_files import check_files, describe
-from setterkit.cli.common import print_json, say
+from setterkit.cli.direct import read_arguments
+from setterkit.cli.output import print_json, say
 from setterkit.errors import UsageError
 from setterkit.store.workspace import open_problem
 from setterkit.workflows.checking import Checker, open_checker
@@ -33,29 +34,13 @@ class Call(NamedTuple):
 
 def direct_call(args: list[str]) -> Call | None:
     """The call that Typer would read from these arguments. None leaves help and mistakes to Typer."""
-    workspace, args = (args[1], args[2:]) if args[:1] == ["-C"] and args[1:] else (".", args)
-    if args[:1] != ["check"] or not Path(workspace).is_dir():
+    read = read_arguments(args, "check", ("--json", "-appes"), _WITH_VALUE)
+    if read is None:
         return None
-    words: list[str] = []
-    values: dict[str, list[str]] = {option: [] for option in _WITH_VALUE}
-    as_json, rest = False, iter(args[1:])
-    for arg in rest:
-        option, equals, value = arg.partition("=")
-        if arg == "--":
-            words += rest
-        elif arg == "-" or not arg.startswith("-") or (arg.lower() == "-appes" and values["--protocol"]):
-            words.append(arg)
-        elif arg == "--json":
-            as_json = True
-        elif option in values and (given := value if equals else next(rest, "")):
-            values[option].append(given)
-        else:
-            return None
-    if not words:
-        return None
-    mode, _, tolerance, protocol, full_score = (given[-1] if given else None for given in values.values())
-    choices = mode, tuple(values["--allow"]), tolerance, protocol, full_score
-    return Call(Path(workspace).absolute(), words[0], tuple(map(Path, words[1:])), *choices, None, as_json)
+    name, *paths = read.words + ["-appes"] * len(read.options["-appes"])  # testlib's last argument
+    mode, _, tolerance, protocol, full_score = map(read.last, _WITH_VALUE)
+    choices = mode, tuple(read.options["--allow"]), tolerance, protocol, full_score
+    return Call(read.workspace, name, tuple(map(Path, paths)), *choices, None, bool(read.options["--json"]))
 
 
 def run_call(call: Call) -> int:

@@ -12,7 +12,7 @@ from setterkit.check.config import number_of
 from setterkit.check.protocols import ARGUMENTS, reply, report_file
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.cli.check_files import check_files
-from setterkit.cli.common import note, print_json, say
+from setterkit.cli.output import note, print_json, say
 from setterkit.errors import JuryError, TkError, UsageError
 from setterkit.text.visible import visible
 from setterkit.workflows.checking import Checker
@@ -30,6 +30,9 @@ def serve(
     """Returns the exit code. Any mistake is the jury's failure, since exit code 2 is a verdict to testlib."""
     if protocol not in ARGUMENTS:
         raise UsageError(f"there is no protocol '{visible(protocol, 40)}'", hint="use testlib, kattis or cms")
+    # testlib takes these two options, each with a value, anywhere among the files.
+    labels = {at for at, path in enumerate(paths) if str(path) in ("--testset", "--group")}
+    paths = [path for at, path in enumerate(paths) if not labels & {at, at - 1}]
     files, more = dict(zip(ARGUMENTS[protocol], paths, strict=False)), paths[3:]
     full_score = None
     # The judge reads the first line of standard error, so a checker's own prints are dropped.

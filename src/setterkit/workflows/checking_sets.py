@@ -11,8 +11,9 @@ from pathlib import Path
 from setterkit.check.records import CheckResult
 from setterkit.errors import UsageError
 from setterkit.execute.executor import Executor
+from setterkit.store.outputs import open_outputs
 from setterkit.store.seeds import samples
-from setterkit.store.tests import StoredTest, open_outputs, open_tests
+from setterkit.store.tests import StoredTest, open_tests
 from setterkit.workflows.checking import Checker, input_fault
 from setterkit.workflows.inputs import validate_input
 from setterkit.workflows.scoring import Outcome, Score, score_tests
