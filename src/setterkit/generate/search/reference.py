@@ -1,0 +1,106 @@
+"""The programs that the search runs, and the account of its work.
+
+Work is counted from runs and steps, in units of about a microsecond on an ordinary machine.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from setterkit.execute.mutants import folded, parse, working_nodes
+from setterkit.execute.probe import Probe, Result, Trace
+from setterkit.execute.probe_meter import ITSELF
+from setterkit.generate.search.draft import Vocabulary
+
+_RUN_WORK = 70
+_TRACED_STEP_WORK = 2
+_STEPS_PER_WORK = 3
+_TRACED_STEPS = 20_000  # beyond three times what the reference takes on any input
+_MOST_STEPS = 4_000_000
+
+
+@dataclass(frozen=True)
+class Runnable:
+    """A program of the jury's. `run` gives its output, or None if it fails."""
+
+    name: str
+    run: Callable[[bytes], bytes | None]
+    work: int  # of one such run
+    source: str | None = None  # if it is Python
+
+
+def vocabulary_of(source: str) -> Vocabulary:
+    numbers: dict[int, None] = {}
+    words: dict[str, None] = {}
+    for node in working_nodes(parse(source)):
+        if (value := folded(node)) is not None:
+            numbers[value] = None
+        elif (
+            isinstance(node, ast.Constant)
+            and isinstance(node.value, str | bytes)
+            and 0 < len(node.value) < 200
+        ):
+            text = node.value if isinstance(node.value, str) else node.value.decode("latin-1")
+            words.update(dict.fromkeys([text, *text.split()]))
+    return Vocabulary(tuple(number for number in numbers if abs(number) > 2), tuple(words))
+
+
+class Reference:
+    """Without a probe, only the answers can be seen."""
+
+    def __init__(self, program: Runnable, probe: Probe | None) -> None:
+        self.program, self.probe = program, probe
+        self.vocabulary = vocabulary_of(program.source) if program.source else Vocabulary()
+        self.work = self.runs = 0
+        self.failing: bytes | None = None  # the shortest valid input that it failed on
+        self._fewest_steps: int | None = None
+        self._long_work = 0
+
+    def observe(self, data: bytes) -> Trace | None:
+        """None if it fails on this input, or takes too long for a search."""
+        if self.probe is None:
+            trace = Trace(self.run(self.program, data), 0)
+        else:
+            limit = _MOST_STEPS if self._fewest_steps is None else 3 * self._fewest_steps + _TRACED_STEPS
+            trace = self.probe.trace(data, limit)
+            self.spend(2 * _RUN_WORK + _TRACED_STEP_WORK * trace.steps)
+            if trace.steps >= limit:
+                # Inputs that are slow, mostly for their large values, get a share of the work and no trace.
+                if 3 * self._long_work > self.work:
+                    return None
+                trace, limit = Trace(*self.variants(data, _MOST_STEPS, [ITSELF])[0]), _MOST_STEPS
+                self._long_work += trace.steps // _STEPS_PER_WORK
+            if trace.steps >= limit:
+                return None
+            if trace.output is not None:
+                self._fewest_steps = min(trace.steps, self._fewest_steps or trace.steps) or 1
+        if trace.output is None:
+            self.failing = min(data, self.failing or data, key=len)
+            return None
+        return trace
+
+    def answer(self, data: bytes, steps: int) -> bytes | None:
+        """For an input that is like one that took `steps`."""
+        if self.probe is None:
+            return self.run(self.program, data)
+        return self.variants(data, 3 * steps + _TRACED_STEPS, [ITSELF])[0].output
+
+    def variants(self, data: bytes, limit: int, variants: Sequence[int]) -> list[Result]:
+        assert self.probe
+        results = self.probe.run(data, limit, variants)
+        for result in results:
+            self.spend(self.work_of(result.steps))
+        return results
+
+    def work_of(self, steps: int) -> int:
+        """Of one run that is not traced."""
+        return _RUN_WORK + steps // _STEPS_PER_WORK if self.probe else self.program.work
+
+    def run(self, program: Runnable, data: bytes) -> bytes | None:
+        self.spend(program.work)
+        return program.run(data)
+
+    def spend(self, work: int) -> None:
+        self.work, self.runs = self.work + work, self.runs + 1

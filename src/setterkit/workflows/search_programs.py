@@ -1,0 +1,75 @@
+"""A problem's reference, wrong solutions and checker, in the form that the search runs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from importlib.util import decode_source
+
+from setterkit.execute.mutants import parse
+from setterkit.execute.probe import Probe, ProbeFailed
+from setterkit.execute.records import Program
+from setterkit.execute.run import run, solution_job
+from setterkit.generate.search.reference import Reference, Runnable
+from setterkit.generate.search.rivals import Accepts, Rivals
+from setterkit.spec.model import Limits
+from setterkit.store.solutions import reference_of
+from setterkit.store.workspace import ProblemFiles
+from setterkit.workflows.checking import open_checker
+from setterkit.workflows.reference import jury_limits
+
+_PROCESS_WORK = 5000
+_SLOW_STARTERS = {"python": 40_000, "pypy": 80_000, "java": 100_000}  # and a Python that the probe cannot run
+_TRIAL_INPUTS = 3
+_TRIAL_STEPS = 30_000_000
+
+
+def runnable(problem: ProblemFiles, program: Program, limits: Limits) -> Runnable:
+    def output(data: bytes) -> bytes | None:
+        job = solution_job(problem.spec, program, data, quick=True, limits=limits)
+        done = run(replace(job, wall_seconds=max(30, 5 * limits.seconds)))
+        return done.stdout if done.ok else None
+
+    source = None
+    if program.language.name in ("python", "pypy"):
+        with suppress(SyntaxError, ValueError, RecursionError):
+            parse(text := decode_source(program.source))
+            source = text
+    return Runnable(program.name, output, _SLOW_STARTERS.get(program.language.name, _PROCESS_WORK), source)
+
+
+@contextmanager
+def open_rivals(problem: ProblemFiles, inputs: Sequence[bytes]) -> Iterator[Rivals | None]:
+    """With no rival yet. None if the reference fails on the shortest of the inputs.
+
+    The probe is used only if it answers those as a real run does.
+    """
+    spec, checker = problem.spec, open_checker(problem)
+
+    def accepts(data: bytes, output: bytes, answer: bytes) -> bool:
+        return checker.check(data, output, answer).verdict in ("AC", "FAIL")  # its failure exposes nobody
+
+    program = runnable(problem, reference_of(problem).program, jury_limits(spec.limits))
+    trials = {data: program.run(data) for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]}
+    with ExitStack() as stack:
+        probe = None
+        if program.source is not None:
+            with suppress(ProbeFailed):
+                probe = stack.enter_context(Probe(program.source, spec.input_file, spec.output_file))
+        reference = Reference(program, probe if probe and _agrees(probe, trials, accepts) else None)
+        outside = checker.rules.program is not None and checker.rules.program.protocol != "python"
+        yield (
+            None if None in trials.values() else Rivals(reference, accepts, _PROCESS_WORK if outside else 60)
+        )
+
+
+def _agrees(probe: Probe, answers: dict[bytes, bytes | None], accepts: Accepts) -> bool:
+    for data, answer in answers.items():
+        output, steps = probe.run(data, _TRIAL_STEPS)[0]
+        if output is None or answer is None:
+            if steps < _TRIAL_STEPS:
+                return False
+        elif output != answer and not accepts(data, output, answer):
+            return False
+    return True
