@@ -29,6 +29,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 _LAUNCHER = r"""
 #include <chrono>
 #include <cstdio>
+#include <initializer_list>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -39,7 +40,8 @@ int main(int, char** argv) {
     int status; rusage use;
     wait4(child, &status, 0, &use);
     std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
-    double cpu = use.ru_utime.tv_sec + use.ru_stime.tv_sec + (use.ru_utime.tv_usec + use.ru_stime.tv_usec) / 1e6;
+    double cpu = 0;
+    for (timeval part : {use.ru_utime, use.ru_stime}) cpu += part.tv_sec + part.tv_usec / 1e6;
     fprintf(fopen(argv[1], "w"), "%f %f %ld", wall.count(), cpu, use.ru_maxrss);
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128;
 }

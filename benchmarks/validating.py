@@ -142,7 +142,8 @@ WORKS = {
     "grid": Work(
         "a 3000×3000 grid", 9 * 10**6, 2, grid,
         "input: [h w, {repeat: h, line: row}]\nvalues: {h w: 1..3e4, row: {chars: '.#', length: w}}",
-        """int h = inf.readInt(1, 30000, "h"); inf.readSpace(); int w = inf.readInt(1, 30000, "w"); inf.readEoln();
+        """int h = inf.readInt(1, 30000, "h"); inf.readSpace();
+        int w = inf.readInt(1, 30000, "w"); inf.readEoln();
         pattern row("[.#]{" + to_string(w) + "}");
         while (h--) { inf.readToken(row, "row"); inf.readEoln(); }""",
     ),

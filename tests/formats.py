@@ -85,7 +85,9 @@ values:
 subtasks: {agreed: {values: {answer: {one_of: [yes]}}}, positive: {require: big > 0}}
 """,
     "sentinel": """
-input: [{until: 0 0, repeat: 1..3, lines: [n m, {repeat: m, line: u v, graph: dag}]}, {until: eof, repeat: 0..3, line: s}]
+input:
+  - {until: 0 0, repeat: 1..3, lines: [n m, {repeat: m, line: u v, graph: dag}]}
+  - {until: eof, repeat: 0..3, line: s}
 values: {n: 2..5, m: 0..2, u v: 1..n, s: {chars: ab, length: 1..3}}
 """,
     "graphs": """

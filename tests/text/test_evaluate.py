@@ -19,7 +19,8 @@ input:
   - k
   - repeat: 3
     lines: [n s, "a[i=1..n]", "b[n]", {repeat: n, line: x w}]
-values: {k: -3..3, n: 0..3, s w: {chars: ab, length: 1..3}, a: -2^63..2^63, b: 0..4, x: {range: -9..9, decimals: 2}}
+values: {k: -3..3, n: 0..3, s w: {chars: ab, length: 1..3},
+  a: -2^63..2^63, b: 0..4, x: {range: -9..9, decimals: 2}}
 require: ["%s"]
 """
 ATOMS = [

@@ -1,0 +1,74 @@
+"""What all commands share, and `list` and `show`."""
+
+import ast
+import os
+from pathlib import Path
+
+import pytest
+
+import setterkit
+from setterkit.cli.app import COMMANDS
+
+LAYERS = "errors spec text execute validate generate check shrink store exchange workflows report cli"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help_and_json(tk, command):
+    result = tk(command, "--help")
+    assert (result.code, "--json" in result.out) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        (["show", "cloud"], "did you mean 'clouds'"),
+        (["show", "../x"], "not a problem's name"),
+        (["show"], "Missing argument"),
+        (["list", "--jsno"], "No such option"),
+        (["-C", "nowhere", "list"], "no such folder"),
+        (["frobnicate"], "No such command"),
+    ],
+)
+def test_a_wrong_call_is_one_message_and_one_object(tk, args, words):
+    result = tk(*args, "--json")
+    assert (result.code, words in result.err, result.json["ok"]) == (2, True, False)
+
+
+def test_the_workspace_hides_a_shipped_problem_whole(tk, write):
+    write("w/validators/clouds.yaml", 'title: "Mine \\e[31m"\ninput: [x]\nvalues: {x: 1..2}')
+    listed = {p["name"]: p["shipped"] for p in tk("-C", "w", "list", "--json").json["problems"]}
+    assert listed == {"clouds": False, "minesweeper": True, "world-tour": True}
+    assert "Mine \\x1b[31m" in tk("-C", "w", "list").out
+    assert tk("-C", "w", "solve", "clouds", write("1.in", "1\n")).code in (2, 3)
+
+
+def test_a_broken_description_does_not_hide_the_others(tk, write):
+    write("validators/bad.yaml", "input: [x]")
+    result = tk("list")
+    assert result.code == 2
+    assert "validators/bad.yaml:1: 'x' has no rule" in result.out and "minesweeper" in result.out
+
+
+def test_show(tk):
+    assert "no-mines (6 points): field is a string of length n, made of ." in tk("show", "minesweeper").out
+    assert [s["points"] for s in tk("show", "minesweeper", "--json").json["subtasks"]] == [6, 10, 80]
+
+
+def test_an_edited_description_is_read_again(tk, write):
+    for top, code in ((5, 0), (4, 1)):
+        write("validators/p.yaml", f"input: [x]\nvalues: {{x: 1..{top}}}")
+        assert tk("validate", "p", "-", stdin=b"5\n").code == code
+
+
+def test_shell_completion_offers_problems(tk_process, tmp_path):
+    env = {**os.environ, "_TK_COMPLETE": "complete_bash", "COMP_WORDS": "tk gen wo", "COMP_CWORD": "2"}
+    assert tk_process(env=env).out.split() == ["world-tour"]
+
+
+def test_each_folder_imports_only_from_those_above_it():
+    layers, package = LAYERS.split(), Path(setterkit.__file__).parent
+    for rank, layer in enumerate(layers):
+        for path in (package / layer).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("setterkit."):
+                    assert node.module.split(".")[1] in layers[: rank + 1], f"{path}: {node.module}"

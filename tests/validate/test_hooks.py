@@ -1,0 +1,54 @@
+import pytest
+
+DESCRIPTION = """input: [n, {repeat: n, line: 'k items[k]'}]
+values: {n k: 1..5, items: {range: 0..9, decimals: 1}}
+check: p.py:rule
+"""
+
+
+@pytest.fixture
+def judged(tk, write):
+    def call(body, description=DESCRIPTION):
+        write("validators/p.yaml", description)
+        write("validators/p.py", f"from decimal import Decimal\ndef rule(values):\n    {body}\n")
+        return tk("validate", "p", write("1.in", "2\n1 0.5\n2 1.0 2.5\n"), "--json")
+
+    return call
+
+
+def test_values_are_typed_and_nested(judged):
+    assert judged("return values.k == [1, 2] and values.items[1] == [1, Decimal('2.5')]").code == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "column"),
+    [
+        ("values.reject('no', 'items', 1, 1)", 3, 7),
+        ("values.reject('no', 'k', 0)", 2, 1),
+        ("return False", 1, 1),
+        ("assert 0", 1, 1),
+    ],
+)
+def test_a_rejection_has_its_place(judged, body, line, column):
+    (fault,) = judged(body).json["files"][0]["problems"]
+    assert (fault["code"], fault["line"], fault["column"]) == ("check", line, column)
+
+
+def test_a_subtask_in_code(judged):
+    description = DESCRIPTION.replace("check: p.py:rule", "subtasks: {some: {check: p.py:rule}, all: {}}")
+    assert judged("return values.n == 1", description).json["files"][0]["subtasks"] == ["all"]
+
+
+@pytest.mark.parametrize(
+    ("body", "description", "code", "words"),
+    [
+        ("return values.m", DESCRIPTION, 3, "validators/p.py:3: rule failed: AttributeError"),
+        ("values.reject('no', 'k', 7)", DESCRIPTION, 3, "no such value"),
+        ("return (", DESCRIPTION, 2, "validators/p.py:3: SyntaxError"),
+        ("pass", DESCRIPTION.replace(":rule", ":rules"), 2, "did you mean 'rule'"),
+        ("pass", DESCRIPTION.replace("check: p.py:rule", ""), 2, "would never run"),
+    ],
+)
+def test_a_fault_of_the_code_is_no_verdict(judged, body, description, code, words):
+    result = judged(body, description)
+    assert (result.code, words in result.err) == (code, True), result.err
