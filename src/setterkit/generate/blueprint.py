@@ -221,7 +221,7 @@ class Blueprint:
             )
 
     def _wishes(self, field: int) -> None:
-        if field not in self.sizes:
+        if field not in self.free_sizes:
             return
         scope, top = self.format.fields[field].scope, self.algebra.spans.field(field)[1]
         slacks = []

@@ -21,6 +21,7 @@ from setterkit.text.table import Ints
 _CAPS = {"tiny": 4, "small": 12}
 _MEDIUM = (300, 60, 20)  # by how many sizes multiply
 _WHOLE = ("uniform", "low", "high")  # families that every value of the input takes, in its whole range
+_EVERYWHERE = (*_WHOLE, "equal", "alternating", "odd-one")
 _WINDOW_WORDS = {
     "zero": "small",
     "top": "near the top",
@@ -54,6 +55,8 @@ def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:
     if scale in ("least", "snug") or lowest(plus(low, -high)) == 0:
         return column(low, rows)
     medium = _MEDIUM[min(blueprint.depth, 3) - 1]
+    if scale in ("large-first", "large-last"):
+        return column(high, rows) if rows == 1 else _many_sizes(work, scope, low, high, scale)
     if scale in ("full", "nearly-full"):
         high = high if scale == "full" else clip(plus(high, -rng.integers(0, 3, rows)), low, high)
         return (
@@ -81,17 +84,14 @@ def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:
     return rng.integers(low, high, rows)
 
 
-def _many_sizes(work: Work, scope: int, low: Bound, high: Bound) -> Ints:
+def _many_sizes(work: Work, scope: int, low: Bound, high: Bound, kind: str | None = None) -> Ints:
     """Equal sizes, uneven ones, or one large case before or after small ones."""
     slots = Slots(work.rng, work.siblings(scope), low, high)
-    kind = (
-        "high"
-        if work.style.family == "high"
-        else work.rng.choice(("high", "high", "uniform", "log", "first", "last"))
-    )
-    if kind not in ("first", "last"):
+    kinds = ("high", "high", "uniform", "log", "large-first", "large-last")
+    kind = kind or ("high" if work.style.family == "high" else work.rng.choice(kinds))
+    if not kind.startswith("large"):
         return fill(slots, kind)
-    large = slots.groups.position == (0 if kind == "first" else slots.groups.length - 1)
+    large = slots.groups.position == (0 if kind == "large-first" else slots.groups.length - 1)
     return column(
         where(large, high, work.rng.integers(low, smaller(high, plus(low, 4)), slots.groups.size)),
         slots.groups.size,
@@ -128,7 +128,7 @@ def family_for(
     style = work.style
     if field in style.families:
         return style.families[field]
-    if style.family in known and (style.family in _WHOLE or not work.themed or work.rng.chance(0.5)):
+    if style.family in known and (style.family in _EVERYWHERE or not work.themed or work.rng.chance(0.5)):
         work.themed = True
         return str(style.family)
     return work.rng.weighted(weights)

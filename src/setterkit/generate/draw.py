@@ -46,6 +46,8 @@ class Drawn:
     table: Table
     subtasks: tuple[str, ...] = ()
     starved: Origin | None = None  # the rule that kept the input from being as large as its style asks
+    scale: str | int = "small"
+    faithful: bool = True  # it has the family that its style asks for
 
 
 def origin_of(fmt: Format, fault: Fault) -> Origin:
@@ -103,7 +105,7 @@ def _retries(style: Style) -> Iterator[tuple[Style, bool]]:
             count += 1
 
 
-def _described(work: Work, table: Table) -> str:
+def _described(work: Work) -> str:
     said = []
     for own in work.lowered.integers():
         values, (low, high) = work.table.columns[own.id], work.blueprint.ranges[own.id]
@@ -133,10 +135,11 @@ def draw_style(blueprint: Blueprint, style: Style, rng: Source, judge: Judge) ->
             failures.append(starved)
             continue
         scale = {"nearly-full": "full"}.get(str(loose.scale), loose.scale)
+        scale = f"many-{scale}" if scale in ("tiny", "small") and loose.sizes else scale
         family = f"{scale if isinstance(scale, str) else 'random'}/{loose.family or 'random'}"
-        return Drawn(
-            data, family, _described(work, table), table, subtasks, failures[-1].origin if smaller else None
-        )
+        faithful = loose.family == style.family and not smaller
+        starved_by = failures[-1].origin if smaller else None
+        return Drawn(data, family, _described(work), table, subtasks, starved_by, loose.scale, faithful)
     origins = [failure.origin for failure in failures[-12:]]
     raise Starved(max(origins, key=origins.count))
 

@@ -31,6 +31,13 @@ class Kind:
         """Whether u->v and v->u are different edges, and may both be present."""
         return "directed" in self.words and "dag" not in self.words and not self.order
 
+    def most_edges(self, n: int) -> int | None:
+        if "forest" in self.words or n < 1 + self.loopless:
+            return max(n - 1, 0)
+        if "simple" not in self.words:
+            return None
+        return (n * n // 4 if "bipartite" in self.words else n * (n - 1) // 2) * (1 + self.two_way)
+
 
 def _anywhere(rng: Source, e: Any, n: Any) -> tuple[Any, Any]:
     return rng.integers(0, n - 1, len(e)), rng.integers(0, n - 1, len(e))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from setterkit.generate.lookahead import pair_gap
 from setterkit.generate.source import Bound
 from setterkit.generate.space import Space, quotient
 from setterkit.generate.work import Work
+from setterkit.spec.expr import fields_in
 from setterkit.text.table import Indices, Ints
 
 Propose = Callable[[int], Bound]  # other values to try, for each round of trying
@@ -154,8 +156,21 @@ def settle_together(work: Work, shape: Shape) -> None:
         column(work.spaces[own].numbers(work.integers(own)), len(work.integers(own))) for own in fields
     ]
     found = (_joined if len(shape.parts) > 1 else _tuples)(work, shape, fields, numbers)
-    for own, values in zip(fields, found, strict=False):
+    for own, values in zip(fields, found, strict=True):
         work.put(own, work.spaces[own].values(values))
+    # Moving one column may break a bound of another. Such rows go back, to be drawn again.
+    strays: dict[int, Any] = {}
+    for own in fields:
+        scope = work.format.fields[own].scope
+        for limit in work.blueprint.demands[own].limits:
+            if fields_in(limit.slack) | fields_in(limit.unless) <= work.table.columns.keys():
+                stray = (work.number(limit.slack, scope) < 0) & (work.truth(limit.unless, scope) == 0)
+                strays[scope] = strays.get(scope, False) | stray
+    for own, old in zip(fields, numbers, strict=True):
+        if np.any(stray := strays.get(work.format.fields[own].scope, False)):
+            work.put(own, where(stray, work.spaces[own].values(old), work.integers(own)))
+    for own in fields:
+        work.derive(work.blueprint.shown[own])
 
 
 def _joined(work: Work, shape: Shape, fields: list[int], numbers: list[Ints]) -> list[Ints]:
@@ -200,7 +215,7 @@ def _tuples(work: Work, shape: Shape, fields: list[int], numbers: list[Ints]) ->
         work.blueprint.solver.time_of(fields[0]) > work.blueprint.solver.time_of(fields[-1]),
     )
     side, gap = pair_gap(work.blueprint.solver, *fields[:: -1 if back else 1]) if len(fields) == 2 else (0, 0)
-    if side or gap:
+    if side or (gap and all(np.array_equal(*ends) for ends in (lows, highs))):
         low, high = _shared_range(work, fields[1 if back else 0], groups, side, gap, lows, highs)
         side, size = -side if back else side, plus(plus(high, -low), 1)
         a, b = (plus(own, -low) for own in numbers[:: side or 1])

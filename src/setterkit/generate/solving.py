@@ -6,6 +6,8 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
+from itertools import combinations
 
 from setterkit.errors import SpecError
 from setterkit.generate.algebra import (
@@ -380,6 +382,9 @@ class Solver:
                 self.add(part.scope, inside, rule.origin)
             self.add(rule.scope, replace(test, name="distinct", base=1), rule.origin)
             return True
+        if test.name == "distinct" and len(test.parts) < 9 and all(p.scope == rule.scope for p in test.parts):
+            for one, other in combinations(test.parts, 2):
+                self.add(rule.scope, any_of(map(partial(op, "!="), one.args, other.args)), rule.origin)
         parts = []
         for part in test.parts:
             forms = [{t: v for t, v in self.algebra.linear(arg).items() if t != ONE} for arg in part.args]

@@ -33,7 +33,9 @@ def _uses(demands: Demands) -> set[int]:
     return {own for expr in (*exprs, demands.step or ZERO, demands.offset) for own in fields_in(expr)}
 
 
-def _without(demands: Demands, moving: set[int]) -> Demands:
+def without(demands: Demands, moving: set[int]) -> Demands:
+    """The demands that use none of these fields."""
+
     def known(*exprs: Expr) -> bool:
         return not any(fields_in(expr) & moving for expr in exprs)
 
@@ -94,7 +96,7 @@ def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], Non
         elif counted or home not in work.table.counts:
             moving.add(step.number)
             continue
-        run(step, _without(demands[step.number], moving))
+        run(step, without(demands[step.number], moving))
     _Walk(work, scope, walked, moving, chooser).run()
 
 
@@ -174,7 +176,7 @@ class _Walk:
                 sides[limit.side].append((self._compiled(limit.edge if whole else edge), unless))
         if demands.step is not None:
             tests.append(op("==", op("%", op("-", Ref(field), demands.offset), demands.step), 0))
-        steady, wishes = _without(demands, self.moving - {field}), None
+        steady, wishes = without(demands, self.moving - {field}), None
         if own.scope == self.scope and {limit.side for limit in steady.limits if limit.unless == ZERO} == {
             1,
             -1,

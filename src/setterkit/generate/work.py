@@ -45,6 +45,10 @@ class Work:
             self._groups[scope, within] = Groups(self.table.counts_within(scope, within))
         return self._groups[scope, within]
 
+    def set_counts(self, scope: int, counts: Ints) -> None:
+        self.table.counts[scope] = counts
+        self._groups = {key: groups for key, groups in self._groups.items() if key[0] < scope}
+
     def siblings(self, scope: int) -> Groups:
         """The rows that make one sequence: an entry's run through the whole of its repeat."""
         above = scope

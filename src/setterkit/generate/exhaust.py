@@ -1,0 +1,143 @@
+"""Every input of a format in turn, for formats that have few."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, combinations_with_replacement, permutations
+from typing import Any
+
+import numpy as np
+
+from setterkit.generate.blueprint import Blueprint
+from setterkit.generate.groups import column, compact, larger
+from setterkit.generate.integers import broken
+from setterkit.generate.records import Starved
+from setterkit.generate.source import Source
+from setterkit.generate.space import space_of
+from setterkit.generate.style import Style
+from setterkit.generate.walking import without
+from setterkit.generate.work import Work
+from setterkit.spec.model import ROOT, TextRule
+from setterkit.text.format import format_table
+from setterkit.text.table import Strings, ints
+
+_MAX_ROWS = 10**6
+_COUNTED = 12  # values tried of a range that only a counter bounds
+_CHOOSERS: dict[str, Any] = {
+    "distinct": permutations,
+    "increasing": combinations,
+    "nondecreasing": combinations_with_replacement,
+}
+
+
+def _tuples(lows: list[int], highs: list[int]) -> Iterator[list[int]]:
+    """As `itertools.product` of ranges, which would first list each range."""
+    values = lows[:]
+    while True:
+        yield values[:]
+        at = len(values) - 1
+        while at >= 0 and values[at] >= highs[at]:
+            values[at] = lows[at]
+            at -= 1
+        if at < 0:
+            return
+        values[at] += 1
+
+
+class Enumeration:
+    """Yields candidates, which the caller validates. After the last, `complete` says that no valid input was left out.
+
+    `budget` is the number of columns that it may try.
+    """
+
+    def __init__(self, blueprint: Blueprint, budget: int) -> None:
+        self.work = Work(blueprint, Style(family="low"), Source(0))
+        self.budget = budget
+        self.complete = True
+        self.counters = {own for loop in blueprint.lowered.loops.values() for own in loop.starts}
+
+    def __iter__(self) -> Iterator[bytes]:
+        steps = self.work.lowered.steps
+        stack = [self._step(0)]
+        while stack:
+            if (budget := self.budget) < 0:
+                self.complete = False
+                return
+            if not next(stack[-1], False):
+                stack.pop()
+            elif len(stack) < len(steps):
+                stack.append(self._step(len(stack)))
+            else:
+                self.budget = min(self.budget, budget - 1)
+                yield format_table(self.work.finished())
+
+    def _step(self, at: int) -> Iterator[bool]:
+        work, step = self.work, self.work.lowered.steps[at]
+        if step.kind == "rows":
+            parent = work.format.scopes[step.number].parent
+            counts = column(
+                larger(work.number(work.lowered.counts[step.number], parent), 0), work.rows(parent)
+            )
+            if sum(counts.tolist()) > _MAX_ROWS:
+                self.complete = False
+                return
+            work.set_counts(step.number, counts)
+        elif step.kind == "key":
+            work.derive(step.number)
+        elif step.kind != "state":
+            checks = without(work.blueprint.demands[step.number], self.counters).checks
+            for _ in (self._integers if step.kind == "integer" else self._texts)(step.number):
+                self.budget -= 1 + len(work.table.columns[step.number]) // 1000
+                if self.budget < 0 or not broken(work, checks):
+                    yield True
+            return
+        yield True
+
+    def _integers(self, field: int) -> Iterator[None]:
+        work, scope = self.work, self.work.format.fields[field].scope
+        demands, rows = without(work.blueprint.demands[field], self.counters), work.rows(scope)
+        if not rows:
+            yield work.put(field, 0)
+            return
+        work.failed.clear()
+        try:
+            space = space_of(work, field, demands)
+        except Starved:
+            return
+        if work.failed:
+            return
+        lows, highs = (column(bound, rows).tolist() for bound in (space.low, space.high))
+        sides = {limit.side for limit in demands.limits}
+        if sides != {1, -1}:
+            self.complete = False
+            lows = lows if 1 in sides else [min(0, high) - _COUNTED // 2 for high in highs]
+            highs = [min(high, low + _COUNTED) for low, high in zip(lows, highs, strict=True)]
+        every: Iterator[Any] = _tuples(lows, highs)
+        for shape in demands.shapes:
+            alone = shape.parts == ((field,),) and work.rows(shape.within) == 1 and shape.name in _CHOOSERS
+            if alone and len(set(lows)) == len(set(highs)) == 1 and highs[0] - lows[0] < _MAX_ROWS:
+                every = _CHOOSERS[shape.name](range(lows[0], highs[0] + 1), rows)
+        for numbers in every:
+            work.put(field, compact(space.values(ints(numbers))))
+            yield work.derive(work.blueprint.shown[field])
+
+    def _texts(self, field: int) -> Iterator[None]:
+        work, own = self.work, self.work.format.fields[field]
+        lengths = work.integers(work.lowered.stand_in[field]).tolist()
+        chars = own.rule.chars if isinstance(own.rule, TextRule) else "0123456789"
+        signs = [int(getattr(own.rule, "signed", False))] * len(lengths)
+        if sum(lengths) > _MAX_ROWS:
+            self.complete = False
+            return
+        ends = np.cumsum(lengths, dtype=np.int64).tolist()
+        for codes in _tuples([0] * (len(signs) + sum(lengths)), signs + [len(chars) - 1] * sum(lengths)):
+            joined = "".join(chars[code] for code in codes[len(signs) :])
+            texts = [
+                "-" * sign + joined[end - size : end]
+                for sign, size, end in zip(codes, lengths, ends, strict=False)
+            ]
+            work.table.columns[field] = Strings.of(texts)
+            if own.scope == ROOT:
+                work.frame.values[field] = texts[0]
+            self.budget -= len(joined) // 100
+            yield None

@@ -1,0 +1,59 @@
+"""The tests that a format's limits alone call for."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from itertools import count
+
+from setterkit.generate.blueprint import blueprint_of
+from setterkit.generate.draw import Drawn, Judge, draw_style, judge_of
+from setterkit.generate.exhaust import Enumeration
+from setterkit.generate.recipes import Recipe, recipes
+from setterkit.generate.records import Case, Starved
+from setterkit.generate.source import Source
+from setterkit.spec.model import Format
+from setterkit.validate.hooks import Hooks
+
+_MISSES = 40  # in a row, after which drawing gives way to listing
+
+
+def case_of(recipe: Recipe, drawn: Drawn, rank: int) -> Case:
+    """`rank` is the recipe's place in its plan. A test that had to give up its style is only a random one."""
+    family, why = drawn.family, drawn.why
+    if drawn.faithful and recipe.purpose:
+        family, why = recipe.family or family, f"{recipe.purpose}: {why}"
+    return Case(drawn.data, family, why, drawn.subtasks, recipe.keep, 1 / (1 + rank))
+
+
+def listed(enumeration: Enumeration, judge: Judge) -> Iterator[Case]:
+    for data in enumeration:
+        with contextlib.suppress(Starved):
+            yield Case(
+                data, "exhaustive", "the limits allow few inputs, so they are taken in turn", judge(data)
+            )
+
+
+def cases(fmt: Format, seed: int | str = 1, hooks: Hooks | None = None) -> Iterator[Case]:
+    """Valid and all different, the most valuable first. Ends only where few inputs exist, or few can be found."""
+    blueprint, judge = blueprint_of(fmt), judge_of(fmt, hooks)
+    seen: set[bytes] = set()
+    misses = 0
+    for rank, recipe in zip(count(), recipes(blueprint, seed)):
+        try:
+            case = case_of(
+                recipe, draw_style(blueprint, recipe.style, Source(seed, "", recipe.name), judge), rank
+            )
+            misses += 1
+            if case.key not in seen:
+                misses = 0
+                seen.add(case.key)
+                yield case
+        except Starved:
+            misses += 8
+        if misses > _MISSES:
+            break
+    for case in listed(Enumeration(blueprint, 5000), judge):
+        if case.key not in seen:
+            seen.add(case.key)
+            yield case

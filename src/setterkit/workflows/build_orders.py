@@ -1,0 +1,296 @@
+"""Making one test. These are the tasks that an executor runs, so all that they take and return pickles."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from setterkit.errors import JuryError, SpecError, did_you_mean
+from setterkit.execute.records import Job, Program
+from setterkit.generate.blueprint import blueprint_of
+from setterkit.generate.draw import FAMILIES, SCALES, Judge, draw_style, judge_of, origin_of
+from setterkit.generate.plan import NamedCase, Plan, read_plan
+from setterkit.generate.recipes import Recipe
+from setterkit.generate.records import Case, Origin, Starved
+from setterkit.generate.shapes import random_for
+from setterkit.generate.source import Source
+from setterkit.generate.style import Style
+from setterkit.generate.suite import case_of
+from setterkit.spec.model import Format, Limits, Spec
+from setterkit.store.cache import cached
+from setterkit.store.files import read_bytes
+from setterkit.store.modules import describe, line_in, load_module
+from setterkit.store.workspace import ProblemFiles
+from setterkit.text.convert import values_of
+from setterkit.text.values import ShapeError, Values, format_values
+from setterkit.validate.api import validate
+from setterkit.workflows.inputs import hooks_of
+
+_PROGRAM_LIMITS = Limits(60.0, 4 << 30, 1 << 30, 256)
+_REDRAWS = 20  # of a named case's test that repeats an earlier one of the same case
+
+
+@dataclass(frozen=True)
+class Order:
+    """A test to make: by a recipe within a format, or by one of the problem's own generators."""
+
+    stream: str
+    rank: int
+    format: Format
+    recipe: Recipe | None = None
+    generator: str | None = None
+
+
+@dataclass(frozen=True)
+class Made:
+    case: Case | None
+    starved: Origin | None = None  # why there is no case, or why it is smaller than was asked
+    scale: str | int = "full"
+
+
+def generators_of(problem: ProblemFiles) -> dict[str, Callable[..., Any]]:
+    """The functions of gen/NAME.py whose first parameter is `rng`, but for those whose names start with `_`."""
+    path = problem.file("gen", ".py")
+    if path is None:
+        return {}
+    module = load_module(path, problem.shown(path))
+    own = {
+        name: f
+        for name, f in vars(module).items()
+        if inspect.isfunction(f) and f.__module__ == module.__name__
+    }
+    found = {
+        name: f
+        for name, f in own.items()
+        if name[0] != "_" and list(inspect.signature(f).parameters)[:1] == ["rng"]
+    }
+    if not found and not _named_in_plan(problem, path.name):
+        hint = "a generator is `def name(rng):`, and returns the input's values by name"
+        raise SpecError("this file has no generator, so it would never run", problem.shown(path), 1, hint)
+    return dict(found)
+
+
+def _named_in_plan(problem: ProblemFiles, name: str) -> bool:
+    path = problem.file("gen", ".yaml")
+    return path is not None and name.encode() in read_bytes(path)
+
+
+def needs_arguments(function: Callable[..., Any], keywords: Mapping[str, Any]) -> str | None:
+    """What is wrong with calling a generator with these arguments, if anything."""
+    try:
+        inspect.signature(function).bind(None, **keywords)
+    except TypeError as error:
+        return str(error)
+    return None
+
+
+def load_plan(problem: ProblemFiles) -> Plan:
+    if odd := problem.file("gen", ".yml"):
+        raise SpecError("a plan is read from a name that ends in .yaml", problem.shown(odd), 1, "rename it")
+    path = problem.root / "gen" / f"{problem.name}.yaml"
+    if not path.exists():
+        return Plan()
+    from setterkit.spec.yamlfile import Place, load_yaml
+
+    data, source, described = read_bytes(path), problem.shown(path), problem.spec.input.source
+    document = cached("plan", source.encode() + data, lambda: load_yaml(data, source, "plan"))
+
+    def narrowed(subtask: str | None, place: Place) -> Format:
+        from setterkit.spec.load import narrow
+
+        whole = read_bytes(problem.root / described)
+        key = repr((whole, described, data, subtask, place)).encode()
+        return cached("case", key, lambda: narrow(whole, described, subtask, document, place))
+
+    functions = generators_of(problem)
+    plan = read_plan(document, problem.spec, functions, narrowed)
+    calls = [(case.generator, case.keywords, case.line) for case in plan.cases if case.generator]
+    for name, keywords, line in (
+        *calls,
+        *((name, {}, document.line("mix", name)) for name in plan.mix if name in functions),
+    ):
+        if wrong := needs_arguments(functions[name], keywords):
+            raise SpecError(
+                f"cannot call {name}: {wrong}", source, line, "a case gives arguments as `args: {n: 100}`"
+            )
+    return plan
+
+
+def _judged(problem: ProblemFiles, fmt: Format, data: bytes) -> tuple[str, ...]:
+    spec, hooks = problem.spec, hooks_of(problem)
+    if fmt is not spec.input and fmt != spec.input:
+        judge_of(fmt, hooks)(data)
+    if not (validation := validate(spec, data, hooks)).ok:
+        raise Starved(origin_of(spec.input, validation.problems[0]))
+    return validation.subtasks
+
+
+def judge_for(problem: ProblemFiles, fmt: Format) -> Judge:
+    """Takes what is valid for the problem and within this format, which may be a narrower one."""
+    return partial(_judged, problem, fmt)
+
+
+def _vetted(
+    problem: ProblemFiles, fmt: Format, data: bytes, maker: str, path: str, line: int | None
+) -> tuple[str, ...]:
+    """The subtasks of a test that the problem's own code made. An invalid one stops the build."""
+    hooks = hooks_of(problem)
+    validation = found = validate(problem.spec, data, hooks)
+    if validation.ok and fmt != problem.spec.input:
+        found = validate(Spec("", "", fmt), data, hooks)
+    if not found.ok:
+        fault, what = (
+            found.problems[0],
+            "a test outside its case's limits" if validation.ok else "an invalid test",
+        )
+        raise JuryError(
+            f"{maker} made {what}: line {fault.line}, column {fault.column}: {fault.message}",
+            path,
+            line,
+            fault.excerpt or None,
+        )
+    return validation.subtasks
+
+
+def _drawn_values(
+    problem: ProblemFiles, fmt: Format, rng: Source, size: str | int, family: str | None
+) -> Values:
+    for word, known in ((size, SCALES), (family, FAMILIES)):
+        if isinstance(word, str) and word not in known:
+            raise ValueError(
+                f"no size or family is named {word!r}; {did_you_mean(word, known) or 'see docs/generating.md'}"
+            )
+    try:
+        return values_of(
+            draw_style(blueprint_of(fmt), Style(size, family), rng, judge_for(problem, fmt)).table
+        )
+    except Starved as starved:
+        raise ValueError(f"no input was found that meets '{starved.origin.text}'") from None
+
+
+def _by_generator(
+    problem: ProblemFiles, fmt: Format, name: str, keywords: Mapping[str, Any], *seed: int | str
+) -> Case:
+    path, function = problem.root / "gen" / f"{problem.name}.py", generators_of(problem)[name]
+    shown, line = problem.shown(path), function.__code__.co_firstlineno
+    try:
+        values = function(random_for(partial(_drawn_values, problem, fmt), *seed), **keywords)
+    except (JuryError, SpecError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise JuryError(f"{name} failed: {describe(error)}", shown, line_in(error, path)) from None
+    if not isinstance(values, Mapping):
+        hint = 'return the values by name, such as {"N": 3, "a": [1, 2, 3]}; tk writes the text'
+        raise JuryError(f"{name} returned {type(values).__name__}, not the input's values", shown, line, hint)
+    try:
+        data = format_values(problem.spec.input, values)
+    except ShapeError as error:
+        raise JuryError(f"{name} returned values of the wrong shape: {error}", shown, line) from None
+    why = (inspect.getdoc(function) or f"made by {shown}:{name}").splitlines()[0]
+    return Case(data, name, why, _vetted(problem, fmt, data, name, shown, line), keep=True)
+
+
+def fulfil(problem: ProblemFiles, seed: int, order: Order) -> Made:
+    if order.recipe is None:
+        assert order.generator is not None
+        return Made(
+            _by_generator(
+                problem,
+                problem.spec.input,
+                order.generator,
+                {},
+                seed,
+                "generator",
+                order.generator,
+                order.rank,
+            )
+        )
+    rng = Source(seed, order.stream, order.recipe.name)
+    try:
+        drawn = draw_style(
+            blueprint_of(order.format), order.recipe.style, rng, judge_for(problem, order.format)
+        )
+    except Starved as starved:
+        return Made(None, starved.origin)
+    return Made(case_of(order.recipe, drawn, order.rank), drawn.starved, drawn.scale)
+
+
+def program_of(problem: ProblemFiles, plan: Plan, case: NamedCase) -> Program | None:
+    if case.program is None:
+        return None
+    from setterkit.store.solutions import jury_program
+
+    path = problem.root / "gen" / case.program
+    if not path.is_file():
+        raise SpecError(
+            f"there is no {problem.shown(path)}", plan.source, case.line, "a program's path starts from gen/"
+        )
+    return jury_program(problem, path)
+
+
+def _by_program(
+    problem: ProblemFiles, source: str, case: NamedCase, program: Program, rng: Source, number: int
+) -> Case:
+    from setterkit.execute.run import require_built, run
+
+    seed = str(rng.integer(1, 2**31 - 1))
+    args = tuple(word.replace("{seed}", seed).replace("{number}", str(number + 1)) for word in case.arguments)
+    require_built(program)
+    done, call = run(Job(program, b"", _PROGRAM_LIMITS, args)), " ".join((program.name, *args))
+    if not done.ok:
+        raise JuryError(f"'{call}' failed: {done.message}", source, case.line)
+    data = done.stdout.replace(b"\r\n", b"\n") if sys.platform == "win32" else done.stdout
+    return Case(
+        data,
+        case.name,
+        f"made by {call}",
+        _vetted(problem, case.format, data, f"'{call}'", source, case.line),
+    )
+
+
+def _by_style(problem: ProblemFiles, source: str, case: NamedCase, rng: Source) -> Made:
+    try:
+        style = Style(case.size, case.family, "whole" if case.family is None else None)
+        drawn = draw_style(blueprint_of(case.format), style, rng, judge_for(problem, case.format))
+    except Starved as starved:
+        message = f"no input was found for the case '{case.name}': '{starved.origin.text}' rejected every one"
+        raise SpecError(
+            message, source, case.line, f"loosen the case, or build it in gen/{problem.name}.py"
+        ) from None
+    except SpecError as error:
+        if error.path != problem.spec.input.source or case.format == problem.spec.input:
+            raise
+        raise SpecError(
+            f"in the case '{case.name}', {error.message}", source, case.line, error.hint
+        ) from None
+    return Made(Case(drawn.data, case.name, drawn.why, drawn.subtasks), drawn.starved)
+
+
+def fulfil_case(
+    problem: ProblemFiles, source: str, seed: int, order: tuple[NamedCase, Program | None]
+) -> list[Made]:
+    """The case's tests, all different. They depend on nothing else in the plan."""
+    (case, program), made = order, dict[bytes, Made]()
+    for number in range(case.count + (_REDRAWS + case.count) * (program is None)):
+        if len(made) == case.count:
+            break
+        if program is not None:
+            one = Made(
+                _by_program(problem, source, case, program, Source(seed, "case", case.name, number), number)
+            )
+        elif case.generator is not None:
+            one = Made(
+                _by_generator(
+                    problem, case.format, case.generator, case.keywords, seed, "case", case.name, number
+                )
+            )
+        else:
+            one = _by_style(problem, source, case, Source(seed, "case", case.name, number))
+        assert one.case is not None
+        named = Case(one.case.data, case.name, case.why or one.case.why, one.case.subtasks, keep=True)
+        made.setdefault(named.key, Made(named, one.starved))
+    return list(made.values())
