@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -11,32 +12,28 @@ from setterkit.generate.source import Bound, Source
 from setterkit.spec.model import Automaton
 from setterkit.text.table import Indices, Ints
 
-
-class _Endings:
-    """For each length, the states from which exactly that many more characters can end a match."""
-
-    def __init__(self, machine: Automaton) -> None:
-        self.machine = machine
-        self.sources: list[list[int]] = [[] for _ in machine.moves]
-        for state, moves in enumerate(machine.moves):
-            for _, after in moves:
-                self.sources[after].append(state)
-
-    def up_to(self, length: int) -> tuple[list[frozenset[int]], int]:
-        """The sets, until they repeat or reach this length; and where the repetition starts."""
-        sets, seen = [self.machine.accepting], {self.machine.accepting: 0}
-        while len(sets) <= length:
-            before = frozenset(state for after in sets[-1] for state in self.sources[after])
-            if before in seen:
-                return sets, seen[before]
-            seen[before] = len(sets)
-            sets.append(before)
-        return sets, 0
+Options = Callable[[int, int], tuple[dict[int, int], list[int]]]  # of a state, with so many characters left
+_MANY = 200  # strings, from which NumPy is the quicker
 
 
 @lru_cache(maxsize=32)
 def _endings(machine: Automaton, bits: int) -> tuple[list[frozenset[int]], int]:
-    return _Endings(machine).up_to(1 << bits)
+    """For each length, the states from which exactly that many more characters can end a match.
+
+    The list stops at `2^bits`, or where it starts to repeat from the place that is also returned.
+    """
+    sources: list[list[int]] = [[] for _ in machine.moves]
+    for state, moves in enumerate(machine.moves):
+        for _, after in moves:
+            sources[after].append(state)
+    sets, seen = [machine.accepting], {machine.accepting: 0}
+    while len(sets) <= 1 << bits:
+        before = frozenset(state for after in sets[-1] for state in sources[after])
+        if before in seen:
+            return sets, seen[before]
+        seen[before] = len(sets)
+        sets.append(before)
+    return sets, 0
 
 
 def _folded(lengths: Ints, known: int, start: int) -> Indices:
@@ -63,23 +60,44 @@ def fitted_lengths(machine: Automaton, lengths: Ints, low: Bound, high: Bound) -
 def matching(rng: Source, machine: Automaton, chars: str, wishes: Ints, lengths: Indices) -> Ints:
     """Each wished character where a match can still follow from it, and else a random one from which it can."""
     sets, start = _endings(machine, int(lengths.max()).bit_length())
-    code = {char: at for at, char in enumerate(chars)}
-    left = _folded(
-        np.repeat(np.cumsum(lengths), lengths) - 1 - np.arange(len(wishes)), len(sets), start
-    ).tolist()
-    found, luck, at = wishes.tolist(), rng.integers(0, 1 << 30, len(wishes)).tolist(), 0
-    known: dict[tuple[int, int], tuple[dict[int, int], list[int]]] = {}
-    for length in lengths.tolist():
+    code, ends = {char: at for at, char in enumerate(chars)}, np.cumsum(lengths)
+    left = _folded(np.repeat(ends, lengths) - 1 - np.arange(len(wishes)), len(sets), start)
+    luck = rng.integers(0, 1 << 30, len(wishes))
+
+    @cache
+    def options(state: int, rest: int) -> tuple[dict[int, int], list[int]]:
+        moves = {
+            code[c]: to for some, to in machine.moves[state] if to in sets[rest] for c in some if c in code
+        }
+        return moves or {0: state}, sorted(moves) or [0]
+
+    if len(wishes) > _MANY * lengths.max():
+        return _by_place(options, len(chars), wishes.copy(), ends - lengths, lengths, left, luck)
+    found, rests, lucks = wishes.tolist(), left.tolist(), luck.tolist()
+    for end, length in zip(ends.tolist(), lengths.tolist(), strict=True):
         state = 0
-        for row in range(at, at + length):
-            if (options := known.get((state, left[row]))) is None:
-                ends = sets[left[row]]
-                moves = {
-                    code[c]: to for some, to in machine.moves[state] if to in ends for c in some if c in code
-                }
-                options = known[state, left[row]] = moves or {0: state}, sorted(moves) or [0]
-            if found[row] not in options[0]:
-                found[row] = options[1][luck[row] % len(options[1])]
-            state = options[0][found[row]]
-        at += length
+        for row in range(end - length, end):
+            moves, allowed = options(state, rests[row])
+            if found[row] not in moves:
+                found[row] = allowed[lucks[row] % len(allowed)]
+            state = moves[found[row]]
     return np.array(found, dtype=np.int64)
+
+
+def _by_place(
+    options: Options, letters: int, codes: Ints, starts: Indices, lengths: Indices, left: Indices, luck: Ints
+) -> Ints:
+    """The same for many short strings, a place of them all at a time."""
+    states, width = np.zeros(len(starts), dtype=np.int64), int(left.max()) + 1
+    for place in range(int(lengths.max())):
+        going = np.flatnonzero(lengths > place)
+        rows = starts[going] + place
+        keys, kind = np.unique(states[going] * width + left[rows], return_inverse=True)
+        after, spare = np.full((2, len(keys), letters), -1)
+        for at, key in enumerate(keys.tolist()):
+            moves, allowed = options(*divmod(key, width))
+            after[at, list(moves)], spare[at, : len(allowed)] = list(moves.values()), allowed
+        other = spare[kind, luck[rows] % (spare >= 0).sum(axis=1)[kind]]
+        codes[rows] = np.where(after[kind, codes[rows]] < 0, other, codes[rows])
+        states[going] = after[kind, codes[rows]]
+    return codes

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from setterkit.errors import UsageError, did_you_mean
 from setterkit.generate.blueprint import Blueprint, blueprint_of
 from setterkit.generate.construct import construct
+from setterkit.generate.mending import mended
 from setterkit.generate.records import Origin, Starved
 from setterkit.generate.source import Source
 from setterkit.generate.style import FAMILIES, SCALES, Style
@@ -35,6 +36,7 @@ _DOWN: tuple[tuple[str | int, int], ...] = (
     ("tiny", 25),
     ("least", 3),
 )
+_MENDED = 4  # attempts, in each of which the rounds that a hook rejects are drawn again
 _FIRST_STEP = {"full": 0, "uniform": 0, "large": 1, "medium": 3, "small": 5}
 
 
@@ -122,15 +124,32 @@ def _described(work: Work) -> str:
     )
 
 
-def draw_style(blueprint: Blueprint, style: Style, rng: Source, judge: Judge) -> Drawn:
+def _attempt(work: Work, judge: Judge, hooks: Hooks | None) -> tuple[Table, bytes, tuple[str, ...]]:
+    table = construct(work)
+    data = format_table(table)
+    try:
+        return table, data, judge(data)
+    except Starved:
+        if (
+            hooks is None
+            or not table.format.hooks
+            or (better := mended(work, table, len(data), hooks)) is None
+        ):
+            raise
+    work.notes.clear()
+    data = format_table(better)
+    return better, data, judge(data)
+
+
+def draw_style(
+    blueprint: Blueprint, style: Style, rng: Source, judge: Judge, hooks: Hooks | None = None
+) -> Drawn:
     """Raises `Starved`, with the rule that failed most often, if every retry fails."""
     failures: list[Starved] = []
     for number, (loose, smaller) in enumerate(_retries(style)):
         work = Work(blueprint, loose, rng.child(number) if number else rng)
         try:
-            table = construct(work)
-            data = format_table(table)
-            subtasks = judge(data)
+            table, data, subtasks = _attempt(work, judge, hooks if number < _MENDED else None)
         except Starved as starved:
             failures.append(starved)
             continue
@@ -161,6 +180,7 @@ def draw(
             Style(scale, family),
             Source(seed, "draw", scale, family or ""),
             judge_of(fmt, hooks),
+            hooks,
         )
     except Starved:
         return None

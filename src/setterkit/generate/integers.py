@@ -48,10 +48,17 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         demands = replace(demands, totals=[*work.blueprint.balance.demands[field].totals, *demands.totals])
     checks, faults = [*demands.checks, *demands.remembering], []
     way = -1 if np.all(numbers == space.high) else 1
-    tries, stuck = tries_for(rows), 0
-    for attempt in range(
-        min(tries, 8 + 6 * highest(plus(space.high, -space.low))) if not demands.shapes else tries // 3
-    ):
+    partners = {
+        own: work.integers(own)
+        for s in demands.shapes
+        for part in s.parts
+        for own in part
+        if own in work.spaces and own != field
+    }
+    stuck, choices = 0, highest(plus(space.high, -space.low))
+    for attempt in range(min(tries_for(rows), 2 + 12 * choices)):
+        for own, values in partners.items():  # this field's bounds were found from these
+            work.put(own, values)
         numbers = settle(
             work,
             field,

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -18,11 +16,6 @@ class Case:
     subtasks: tuple[str, ...] = ()
     keep: bool = False  # a search may not replace it
     worth: float = 0  # a search replaces the lowest first
-
-    @cached_property
-    def key(self) -> bytes:
-        """Equal for equal inputs. A short one is its own key."""
-        return self.data if len(self.data) < 32 else hashlib.sha256(self.data).digest()
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ def space_of(work: Work, field: int, demands: Demands) -> Space:
     space, choices = Space(low, high), work.blueprint.rule(field).choices
     if choices:
         space = replace(space, listed=ints(choices))
-    elif demands.prime and (highest(high) < _SIEVED or work.rows(scope) > 20):
+    elif demands.prime and (highest(high) < _SIEVED or work.rows(scope) > 20 or demands.shapes):
         space = replace(space, listed=_primes(*work.blueprint.ranges[field]))
         if np.any(space.numbers(low, up=True) > space.numbers(high)):
             space = replace(space, listed=None)

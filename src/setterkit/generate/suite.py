@@ -42,18 +42,18 @@ def cases(fmt: Format, seed: int | str = 1, hooks: Hooks | None = None) -> Itera
     for rank, recipe in zip(count(), recipes(blueprint, seed)):
         try:
             case = case_of(
-                recipe, draw_style(blueprint, recipe.style, Source(seed, "", recipe.name), judge), rank
+                recipe, draw_style(blueprint, recipe.style, Source(seed, "", recipe.name), judge, hooks), rank
             )
             misses += 1
-            if case.key not in seen:
+            if case.data not in seen:
                 misses = 0
-                seen.add(case.key)
+                seen.add(case.data)
                 yield case
         except Starved:
             misses += 8
         if misses > _MISSES:
             break
     for case in listed(Enumeration(blueprint, 5000), judge):
-        if case.key not in seen:
-            seen.add(case.key)
+        if case.data not in seen:
+            seen.add(case.data)
             yield case

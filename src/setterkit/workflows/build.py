@@ -118,7 +118,7 @@ class _Making:
         places = {key: at for at, key in enumerate(list(inputs.cases)[: inputs.fixed])}
         cases.sort(
             key=lambda case: (
-                places.get(case.key, len(places)),
+                places.get(case.data, len(places)),
                 not case.family.startswith("edge/"),
                 len(case.data),
             )
@@ -126,9 +126,9 @@ class _Making:
         names = [numbered(at + 1, len(cases)) for at in range(len(cases))]
         solved: Iterator[bytes | None] = iter([None] * len(cases))
         if self.reference is not None:
-            rest = [(name, case) for name, case in zip(names, cases, strict=True) if case.key not in known]
+            rest = [(name, case) for name, case in zip(names, cases, strict=True) if case.data not in known]
             found = self.executor.map(partial(_answer, problem, self.reference), rest)
-            solved = (known[case.key] if case.key in known else next(found) for case in cases)
+            solved = (known[case.data] if case.data in known else next(found) for case in cases)
         for at, (name, case, output) in enumerate(zip(names, cases, solved, strict=True)):
             self.progress("solving" if self.reference else "writing", at + 1, len(cases))
             yield GeneratedTest(name, case.data, output, case.family, case.why, case.subtasks)
@@ -148,7 +148,7 @@ class _Making:
         chosen = strengthen(self.problem, inputs.format, cases, note=inputs.notes.append, **options)
         found = []
         for case in chosen:
-            if case.key not in inputs.cases:
+            if case.data not in inputs.cases:
                 validation = validate_input(self.problem, case.data)
                 if not validation.ok:
                     raise JuryError(
@@ -156,7 +156,7 @@ class _Making:
                         hint="--effort 0 skips it",
                     )
                 case = replace(case, subtasks=validation.subtasks)
-            found.append(replace(case, subtasks=inputs.cases.get(case.key, case).subtasks))
+            found.append(replace(case, subtasks=inputs.cases.get(case.data, case).subtasks))
         return found
 
 

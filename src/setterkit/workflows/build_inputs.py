@@ -93,9 +93,9 @@ class Inputs:
         return self.subtask is None or self.subtask in case.subtasks
 
     def _take(self, case: Case) -> bool:
-        if not self.lacking or case.key in self.cases or not self._wanted(case):
+        if not self.lacking or case.data in self.cases or not self._wanted(case):
             return False
-        self.cases[case.key] = case
+        self.cases[case.data] = case
         self.progress("generating", len(self.cases), self.count)
         return True
 
@@ -137,9 +137,9 @@ class Inputs:
                 hint = f"mend it or the description; 'tk validate {self.problem.name} {test.shown}' says more"
                 raise SpecError(f"this seed is not valid: {fault.message}", test.shown, fault.line, hint)
             case = Case(data, test.family or "seed", test.shown, validation.subtasks, keep=True)
-            left_out += not self.lacking and self._wanted(case) and case.key not in self.cases
+            left_out += not self.lacking and self._wanted(case) and case.data not in self.cases
             if self._take(case):
-                self.seeds[case.key] = test
+                self.seeds[case.data] = test
         if left_out:
             self.notes.append(f"a count of {self.count} leaves out {left_out} of the samples and seeds")
 

@@ -12,7 +12,7 @@ from typing import Any
 from setterkit.errors import JuryError, SpecError, did_you_mean
 from setterkit.execute.records import Job, Program
 from setterkit.generate.blueprint import blueprint_of
-from setterkit.generate.draw import FAMILIES, SCALES, Judge, draw_style, judge_of, origin_of
+from setterkit.generate.draw import FAMILIES, SCALES, Drawn, Judge, draw_style, judge_of, origin_of
 from setterkit.generate.plan import NamedCase, Plan, read_plan
 from setterkit.generate.recipes import Recipe
 from setterkit.generate.records import Case, Origin, Starved
@@ -134,6 +134,10 @@ def judge_for(problem: ProblemFiles, fmt: Format) -> Judge:
     return partial(_judged, problem, fmt)
 
 
+def _draw(problem: ProblemFiles, fmt: Format, style: Style, rng: Source) -> Drawn:
+    return draw_style(blueprint_of(fmt), style, rng, judge_for(problem, fmt), hooks_of(problem))
+
+
 def _vetted(
     problem: ProblemFiles, fmt: Format, data: bytes, maker: str, path: str, line: int | None
 ) -> tuple[str, ...]:
@@ -165,9 +169,7 @@ def _drawn_values(
                 f"no size or family is named {word!r}; {did_you_mean(word, known) or 'see docs/generating.md'}"
             )
     try:
-        return values_of(
-            draw_style(blueprint_of(fmt), Style(size, family), rng, judge_for(problem, fmt)).table
-        )
+        return values_of(_draw(problem, fmt, Style(size, family), rng).table)
     except Starved as starved:
         raise ValueError(f"no input was found that meets '{starved.origin.text}'") from None
 
@@ -211,9 +213,7 @@ def fulfil(problem: ProblemFiles, seed: int, order: Order) -> Made:
         )
     rng = Source(seed, order.stream, order.recipe.name)
     try:
-        drawn = draw_style(
-            blueprint_of(order.format), order.recipe.style, rng, judge_for(problem, order.format)
-        )
+        drawn = _draw(problem, order.format, order.recipe.style, rng)
     except Starved as starved:
         return Made(None, starved.origin)
     return Made(case_of(order.recipe, drawn, order.rank), drawn.starved, drawn.scale)
@@ -255,7 +255,7 @@ def _by_program(
 def _by_style(problem: ProblemFiles, source: str, case: NamedCase, rng: Source) -> Made:
     try:
         style = Style(case.size, case.family, "whole" if case.family is None else None)
-        drawn = draw_style(blueprint_of(case.format), style, rng, judge_for(problem, case.format))
+        drawn = _draw(problem, case.format, style, rng)
     except Starved as starved:
         message = f"no input was found for the case '{case.name}': '{starved.origin.text}' rejected every one"
         raise SpecError(
@@ -292,5 +292,5 @@ def fulfil_case(
             one = _by_style(problem, source, case, Source(seed, "case", case.name, number))
         assert one.case is not None
         named = Case(one.case.data, case.name, case.why or one.case.why, one.case.subtasks, keep=True)
-        made.setdefault(named.key, Made(named, one.starved))
+        made.setdefault(named.data, Made(named, one.starved))
     return list(made.values())
