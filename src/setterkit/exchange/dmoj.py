@@ -24,7 +24,7 @@ def write_dmoj(package: Package) -> Written:
     # Without binary_data the judge would change the line ends of inputs and answers.
     init: dict[str, Any] = {"binary_data": True, "output_limit_length": spec.limits.output_bytes}
     if rules.interactor:
-        init |= {"custom_judge": "grader.py", "unbuffered": False}
+        init["custom_judge"] = "grader.py"
         tail = f"{_IMPORTS}Grader = grader(KIT, partial_scores={not package.options.pass_fail})\n"
         written.files["grader.py"] = bundle(
             "Talks to a solution, inside the DMOJ judge.", _ENTRY, checker_kit(package), tail
@@ -37,11 +37,9 @@ def write_dmoj(package: Package) -> Written:
         written.files["checker.py"] = bundle(
             "Checks an output, inside the DMOJ judge.", _ENTRY, checker_kit(package), tail
         )
-    streams = {spec.input_file: "/proc/self/fd/0", spec.output_file: "/proc/self/fd/1"}
-    if links := {name: target for name, target in streams.items() if name}:
-        init["symlinks"] = links
+    if named := " and ".join(filter(None, (spec.input_file, spec.output_file))):
         written.notes.append(
-            f"DMOJ links {' and '.join(links)} to the standard streams, so a solution may use either"
+            f"DMOJ has only the standard streams, not {named}: change the statement and the solutions"
         )
     init["test_cases"] = [
         {
@@ -59,6 +57,7 @@ def write_dmoj(package: Package) -> Written:
     written.files["validator.py"] = validator_script(package, 0, 1)
     if package.statement:
         written.files["statement.md"] = package.statement.encode()
+        written.files.update(package.pictures)
     written.files.update(solution_files("solutions", package.solutions))
     partial = f", {number(sum(block.points for block in package.blocks))} points with partial points allowed"
     written.notes.append(

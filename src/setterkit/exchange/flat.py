@@ -90,6 +90,7 @@ def write_flat(package: Package) -> Written:
     )
     if package.statement:
         written.files[f"{_EXTRAS}/statement.md"] = package.statement.encode()
+        written.files.update((f"{_EXTRAS}/{name}", path) for name, path in package.pictures)
     written.files.update(solution_files(f"{_EXTRAS}/solutions", package.solutions))
     written.notes.append(
         f"a plain upload reads only the tests: enter the limits and scores of {_EXTRAS}/problem.json on the judge, "

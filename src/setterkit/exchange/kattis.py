@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from setterkit.exchange.latex import escape, latex_of
 from setterkit.exchange.package import (
     MIB,
     Block,
@@ -147,6 +148,15 @@ def add_solutions(package: Package, written: Written, place: Callable[[Entry], s
             written.files[f"{where}/{name}"] = entry.files[0][1]
 
 
-def statement_body(package: Package) -> str:
-    """Without its title, which the judge prints itself."""
-    return re.sub(r"\A\s*# .*\n+", "", package.statement or "") or "The statement is yet to be written.\n"
+def add_statement(package: Package, written: Written, folder: str) -> None:
+    """As LaTeX: the legacy format and BAPCtools take nothing else. The judge prints the title itself."""
+    markdown = re.sub(r"\A\s*# .*\n+", "", package.statement or "") or "The statement is yet to be written."
+    pictures = {name: file_name(name) for name, _ in package.pictures if not name.lower().endswith(".svg")}
+    body, lost = latex_of(markdown, pictures)
+    title = package.kit.spec.title
+    head = f"%% plainproblemname: {title}\n" * (escape(title) != title) + f"\\problemname{{{escape(title)}}}"
+    written.files[f"{folder}/problem.{package.options.language}.tex"] = f"{head}\n\n{body}".encode()
+    written.files.update(
+        (f"{folder}/{pictures[name]}", path) for name, path in package.pictures if name in pictures
+    )
+    written.notes += [f"the statement, as LaTeX, lacks the picture {name}" for name in lost]

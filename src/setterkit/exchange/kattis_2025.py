@@ -26,7 +26,7 @@ def write_2025(package: Package) -> Written:
     written.files["problem.yaml"] = yaml_file(
         {**problem, "name": {language: spec.title}, **shared, "limits": limits}
     )
-    written.files[f"statement/problem.{language}.md"] = kattis.statement_body(package).encode()
+    kattis.add_statement(package, written, "statement")
     arguments = kattis.add_validators(package, written, "output_validator")
     common = {"output_validator_args": arguments} if arguments else {}
     configs: dict[str, dict[str, Any]] = {"secret": dict(common)}

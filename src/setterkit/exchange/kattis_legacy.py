@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from setterkit.exchange import kattis
-from setterkit.exchange.latex import escape, latex_of
 from setterkit.exchange.package import Entry, Package, Written, number, yaml_file
 
 
@@ -33,10 +32,7 @@ def write_legacy(package: Package) -> Written:
         f"the format has no time limit: DOMjudge reads the {spec.limits.seconds:g} s from domjudge-problem.ini, "
         f"but Kattis derives its own from the accepted solutions (verifyproblem -t {spec.limits.seconds:g} fixes it)"
     )
-    body, lost = latex_of(kattis.statement_body(package))
-    text = f"\\problemname{{{escape(spec.title)}}}\n\n{body}"
-    written.files[f"problem_statement/problem.{package.options.language}.tex"] = text.encode()
-    written.notes += [f"the statement is now LaTeX, without its {what}" for what in lost]
+    kattis.add_statement(package, written, "problem_statement")
     kattis.add_solutions(package, written, partial(_place, package))
     return written
 
@@ -67,7 +63,8 @@ def _add_groups(package: Package, written: Written) -> None:
         configure("sample", each * len(samples), any_block if each else "first_error", **worth(each))
     for group, block in kattis.groups(secret):
         data.add(group, block.tests)
-        flags = {"input_validator_flags": argument for argument in kattis.subtask_arguments(block)}
+        arguments = kattis.subtask_arguments(block)
+        flags = {"input_validator_flags": " ".join(arguments)} if arguments else {}
         configure(group, block.points, "min first_error", "break", **worth(block.points), **flags)
 
 

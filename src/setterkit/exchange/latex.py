@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,24 +11,23 @@ if TYPE_CHECKING:
 
 _SYMBOLS = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
-
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": "$<$",
-        ">": "$>$",
-        "|": "$|$"
-    ,
-
-        "≤": r"$\le$",
-        "≥": r"$\ge$",
-        "≠": r"$\ne$",
-        "×": r"$\times$",
-        "·": r"$\cdot$",
-        "−": "$-$",
-        "→": r"$\to$"
-    ,
-    "…": r"\ldots{}", "\u00a0": "~", "\u2009": r"\,", "\u202f": r"\,",
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": "$<$",
+    ">": "$>$",
+    "|": "$|$",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "≠": r"$\ne$",
+    "×": r"$\times$",
+    "·": r"$\cdot$",
+    "−": "$-$",
+    "→": r"$\to$",
+    "…": r"\ldots{}",
+    "\u00a0": "~",
+    "\u2009": r"\,",
+    "\u202f": r"\,",
 }
 _AROUND = {
     "paragraph": ("", "\n\n"),
@@ -49,8 +49,8 @@ def escape(text: str) -> str:
     return "".join(_SYMBOLS.get(char, char) for char in text)
 
 
-def latex_of(markdown: str) -> tuple[str, list[str]]:
-    """The text, and the kinds of thing that were left out of it. Formulas between dollars pass as they are."""
+def latex_of(markdown: str, pictures: Mapping[str, str]) -> tuple[str, list[str]]:
+    """The text, and its pictures that have no file in `pictures`. Formulas pass as they are."""
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
@@ -81,7 +81,9 @@ def latex_of(markdown: str) -> tuple[str, list[str]]:
             address = escape(str(node.attrs["href"]))
             return inside if inside == address else f"{inside} ({address})"
         if node.type == "image":
-            lost["pictures"] = None
+            if (source := str(node.attrs["src"])) in pictures:
+                return f"\\includegraphics[width=0.6\\textwidth]{{{pictures[source]}}}"
+            lost[source] = None
         before, after = _AROUND.get(node.type, ("", ""))
         return before + inside + after
 

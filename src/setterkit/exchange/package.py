@@ -65,6 +65,7 @@ class Package:
     scored: bool  # the problem has subtasks, points for samples or partial scores, and they are wanted
     solutions: tuple[Entry, ...]
     statement: str | None  # Markdown
+    pictures: tuple[tuple[str, Path], ...]  # those that lie beside the statement, and that it shows
     plain_answers: bool  # each is laid out as `output:` says, and is ASCII if case is ignored
     options: Options
 

@@ -7,7 +7,7 @@ import filecmp
 import os
 import shutil
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,7 +41,13 @@ def refuse_existing(root: Path, names: Iterable[str], hint: str) -> None:
 
 
 def add_files(root: Path, tree: Tree) -> None:
-    """Writes all of the files, or, after a failure, takes back those that it wrote."""
+    with adding(root, tree):
+        pass
+
+
+@contextlib.contextmanager
+def adding(root: Path, tree: Tree) -> Iterator[None]:
+    """Writes all of the files. After a failure, also one in the block, it takes them back."""
     made: list[Path] = []
     try:
         for name, content in tree.items():
@@ -68,6 +74,7 @@ def add_files(root: Path, tree: Tree) -> None:
                     file.write(content.data if isinstance(content, Script) else content)
             if isinstance(content, Script):
                 path.chmod(0o755)
+        yield
     except BaseException:
         for path in reversed(made):
             with contextlib.suppress(OSError):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
@@ -91,7 +92,8 @@ def export(
         blocks = _blocks(problem, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
         entries = tuple(_entry(solution, results.get(solution.name), scored) for solution in solutions)
         plain = all(_is_plain(problem, kit.rules, test) for test in ready)
-        package = Package(kit, cases, blocks, scored, entries, statement(problem), plain, options)
+        text = statement(problem)
+        package = Package(kit, cases, blocks, scored, entries, text, _pictures(problem, text), plain, options)
         written = target.write(package)
         write_package(out, dict(written.files))
     notes += [*written.notes, *_general_notes(package, has_scores, target, out)]
@@ -208,6 +210,11 @@ def _entry(solution: Solution, result: SolutionResult | None, scored: bool) -> E
         return entry
     verdicts = tuple((test.name, "AC" if scored and test.score else test.verdict) for test in result.tests)
     return replace(entry, verdicts=verdicts or (("", result.verdict),), passes=result.verdict == "AC")
+
+
+def _pictures(problem: ProblemFiles, text: str | None) -> tuple[tuple[str, Path], ...]:
+    names = set(re.findall(r"!\[[^\]]*\]\((\w[\w.-]*\.(?i:png|jpe?g|svg|pdf))[) ]", text or ""))
+    return tuple((name, path) for name in sorted(names) if (path := problem.seeds_dir / name).is_file())
 
 
 def _is_plain(problem: ProblemFiles, rules: Rules, test: JudgeTest) -> bool:

@@ -34,7 +34,7 @@ class Created:
     examples: int = 0
 
 
-def claim_name(workspace: Path, name: str, whole: bool) -> list[str]:
+def claim_name(workspace: Path, name: str, whole: bool, hint: str = _OTHER_NAME) -> list[str]:
     """Refuses a name that is taken; with `whole`, also one that has stray files, which would become the new problem's."""
     check_name(name)
     taken = [f"validators/{name}.yaml", f"validators/{name}.yml"]
@@ -49,7 +49,7 @@ def claim_name(workspace: Path, name: str, whole: bool) -> list[str]:
             path.relative_to(workspace).as_posix()
             for path in (*(p for p in owned if p.stem == name), *inside)
         )
-    refuse_existing(workspace, taken, _OTHER_NAME)
+    refuse_existing(workspace, taken, hint)
     hidden = name in problem_roots(workspace)
     return [f"in this workspace, the new problem hides the shipped '{name}'"] if hidden else []
 

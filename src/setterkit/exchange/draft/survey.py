@@ -102,8 +102,19 @@ class Survey:
         is_single = [part.length is None for part in row.parts for _ in range(part.width)]
         singles: dict[int, list[str]] = {position: [] for position, single in enumerate(is_single) if single}
         waiting: dict[int, list[str]] = defaultdict(list)
-        for at in lines:
-            tokens = span.text.lines[at].split()
+        head, rows = len(singles), [span.text.lines[at].split() for at in lines]
+        last = row.parts[-1]
+        counter = last.length.places[0] if last.length and last.length.formula == "{0}" else None
+        # A million ragged rows are common, and need no more than this to be told right.
+        ragged = counter is not None and counter.node == node and head == len(is_single) - 1
+        if (
+            counter
+            and ragged
+            and all(len(t) >= head and t[counter.position] == str(len(t) - head) for t in rows)
+        ):
+            singles = {position: [tokens[position] for tokens in rows] for position in singles}
+            waiting[head], rows = [token for tokens in rows for token in tokens[head:]], []
+        for at, tokens in zip(lines, rows, strict=False):
             columns = row.split(node, key, tokens, span.known_at(at))
             if columns is None:
                 raise Misfit(

@@ -1,0 +1,42 @@
+"""`tk import`: a Kattis package becomes a problem of the workspace."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from setterkit.cli import common
+from setterkit.cli.common import Json, note, print_json, say
+
+
+def command(
+    ctx: typer.Context,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="The package: a folder or an archive.")],
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="The problem's name. Default: the package's.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Turn a Kattis package, legacy or 2025-09, into a problem of the workspace.
+
+    It takes the tests, groups, limits, checker, solutions and statement, and drafts a description from the
+    tests. Nothing is overwritten, and nothing from the package is run. Read its checker and solutions before
+    you run other commands: from then on they are the problem's own, and trusted.
+    """
+    from setterkit.workflows.import_package import import_package
+
+    with common.progress() as progress:
+        done = import_package(common.workspace(ctx), path, name, progress)
+    for line in done.notes:
+        note(f"note: {line}")
+    if as_json:
+        lists = {key: list(getattr(done, key)) for key in ("subtasks", "solutions", "files", "notes")}
+        print_json({"ok": True, "problem": done.name, "tests": done.tests, **lists})
+    else:
+        counts = (done.tests, "test"), (len(done.subtasks), "subtask"), (len(done.solutions), "solution")
+        say(f"{done.name}: " + ", ".join(f"{count} {what}{'s' * (count != 1)}" for count, what in counts))
+        say(
+            f"Next: replace the guesses in validators/{done.name}.yaml; 'tk run {done.name}' judges the solutions."
+        )
