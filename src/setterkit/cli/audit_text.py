@@ -42,7 +42,8 @@ def _coverage(coverage: Coverage) -> Iterator[str]:
 def _answers(audit: Audit) -> Iterator[str]:
     if answers := audit.answers:
         copies = sum(len(group) - 1 for group in audit.duplicates)
-        yield f"Answers: {answers.distinct:,} different of {answers.count:,}; {counted(copies, 'duplicate input')}"
+        repeats = counted(copies, "duplicate input")
+        yield f"Answers: {answers.distinct:,} different of {answers.count:,}; {repeats}"
 
 
 def _right(audit: Audit) -> Iterator[str]:
@@ -50,8 +51,9 @@ def _right(audit: Audit) -> Iterator[str]:
         yield "Right solutions"
     width = max((len(result.solution.name) for result in audit.right), default=0)
     for result in audit.right:
-        passed = [test for test in result.tests if test.verdict == "AC"]
-        line = f"  {result.solution.name:{width}}  {result.verdict:4} agrees on {len(passed)} of {len(result.tests)}"
+        passed = sum(test.verdict == "AC" for test in result.tests)
+        line = f"  {result.solution.name:{width}}  {result.verdict:4}"
+        line += f" agrees on {passed} of {len(result.tests)}"
         if slowest := result.slowest:
             line += f"; slowest {slowest.seconds:.2f} s of {result.time_limit:g} s, on {slowest.name}"
         yield line

@@ -112,7 +112,7 @@ def validation_page(problem: ProblemFiles, upload: Upload) -> str:
         [],
         ok=upload.ok,
         headline=headline,
-        summary=f"Checked {upload.where}.{copies}",
+        summary=f"From {upload.where}.{copies}",
         figures=figures,
         upload=upload,
     )

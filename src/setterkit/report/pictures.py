@@ -161,10 +161,12 @@ def _numbers(table: Table, field: Field) -> Picture | None:
     scopes = table.format.scopes
     rows = scopes[field.scope].parent
     alone = sum(other.scope in (rows, field.scope) for other in table.format.fields) == 1
-    if alone and scopes[rows].kind == "repeat" and scopes[rows].parent == 0 and (counts == counts[0]).all():
-        if len(values) <= MOST_CELLS and values.min() >= 0 and values.max() <= 9:
-            grid = values.astype(np.int64).reshape(len(counts), -1) + ord("0")
-            return _grid(f"{field.label}, {len(grid)} × {len(grid[0])}", grid, "0123456789")
+    matrix = (
+        alone and scopes[rows].kind == "repeat" and scopes[rows].parent == 0 and (counts == counts[0]).all()
+    )
+    if matrix and len(values) <= MOST_CELLS and values.min() >= 0 and values.max() <= 9:
+        grid = values.astype(np.int64).reshape(len(counts), -1) + ord("0")
+        return _grid(f"{field.label}, {len(grid)} × {len(grid[0])}", grid, "0123456789")
     longest = int(counts.argmax())
     values = values[offsets_of(counts)[longest] :][: counts[longest]]
     if len(values) < 3:

@@ -20,7 +20,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def _shown(value: object) -> object:
-    """Escaping stops markup; this also shows control and direction characters, and bytes that are not UTF-8."""
+    """Escaping stops markup; this shows control and direction characters, and bytes that are not UTF-8."""
     return visible_lines(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 

@@ -57,13 +57,13 @@ def families_text(families: Iterable[Family]) -> str:
 def _tests(audit: Audit) -> Iterator[Finding]:
     invalid = [test for test in audit.tests if not test.survey.validation.ok]
     if invalid:
-        fault = invalid[0].survey.validation.problems[0]
+        fault, names = invalid[0].survey.validation.problems[0], listed(t.stored.name for t in invalid)
         yield Finding(
             "invalid-test",
             True,
-            f"{counted(len(invalid), 'invalid test')}, left out of the rest: {listed(t.stored.name for t in invalid)}. "
+            f"{counted(len(invalid), 'invalid test')}, left out of the rest: {names}. "
             f"{invalid[0].stored.shown}:{fault.line}:{fault.column}: {fault.message}",
-            f"`tk validate {audit.problem} {audit.where}` lists the faults, and its --fix mends those of form",
+            f"`tk validate {audit.problem} {audit.where}` lists the faults; its --fix mends those of form",
         )
     if audit.duplicates:
         groups = listed((listed(group, 4, " = ") for group in audit.duplicates), 6, "; ")
@@ -128,8 +128,8 @@ def _wrong(audit: Audit) -> Iterator[Finding]:
 
 def _checker(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
     for result in (*audit.right, *audit.wrong):
-        if result.failure and result.verdict == "FAIL":
-            message = f"The checker fails on {result.solution.name}, test {result.failure.name}: {result.failure.message}"
+        if result.verdict == "FAIL" and (test := result.failure):
+            message = f"The checker fails on {result.solution.name}, test {test.name}: {test.message}"
             yield Finding("checker-fails", True, message, "Mend the checker or that test's answer")
     advice = {
         "empty": "Reject an output that ends too early",

@@ -1,4 +1,4 @@
-"""The numbers that a format limits (values, lengths, rounds, sides of conditions), and how far one input takes each."""
+"""The numbers that a format limits (values, lengths, rounds, sums), and how far one input takes each."""
 
 from __future__ import annotations
 

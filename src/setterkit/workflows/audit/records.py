@@ -82,7 +82,7 @@ class Audit:
         return [result for result in results if result.solution.role == "wrong"]
 
     def rejecting(self, result: SolutionResult) -> list[str]:
-        """The tests that reject a wrong solution. One whose answer the reference disputes would reject anything."""
+        """The tests that reject it, but for those whose answer the reference disputes: they reject anything."""
         disputed = {
             test.name
             for right in self.right
