@@ -4,10 +4,12 @@ import os
 import shutil
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from setterkit.execute.languages import LANGUAGES, PYTHON
 from setterkit.execute.pool import sandbox_fault
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Job
@@ -34,8 +36,11 @@ def needs(tool):
     return pytest.mark.skipif(shutil.which(tool) is None, reason=f"needs {tool}")
 
 
-def ran(source, stdin=b"", *, name="a.py", sandboxed=False, limits=None, **options):
-    program = program_from(name, source.encode(), sandboxed=sandboxed)
+def ran(source, stdin=b"", *, name="a.py", sandboxed=False, limits=None, fresh=False, **options):
+    """With `fresh`, Python is started as any other language is, and not forked."""
+    languages = [replace(PYTHON, run=("{python}", "-B", "{source}"))] if fresh else LANGUAGES
+    source = source if isinstance(source, bytes) else source.encode()
+    program = program_from(name, source, languages=languages, sandboxed=sandboxed)
     return run(Job(program, stdin, limits or Limits(), **options))
 
 

@@ -122,13 +122,18 @@ SAME_WHEN_FORKED = [
     "import dataclasses, pickle\n@dataclasses.dataclass\nclass A: x: int\n"
     "print(pickle.loads(pickle.dumps(A(1))))",
     "print(",
+    "print(1) # привет".encode("cp1251"),
+    "# coding: cp1251\nprint('привет')".encode("cp1251"),
+    "\ufeffprint(1)\r\n",
+    "import sys; sys.setrecursionlimit(50)\ndef f(n): return n and 1 + f(n - 1)\nprint(f(47))",
 ]
 
 
 @linux
 @pytest.mark.parametrize("source", SAME_WHEN_FORKED)
 def test_the_fork_server_changes_no_result(source):
-    runs = [ran(source, b"1 2\r\n3\n", args=("x",), quick=quick) for quick in (False, True, True)]
+    ways = {"fresh": True}, {}, {"quick": True}, {"quick": True}
+    runs = [ran(source, b"1 2\r\n3\n", args=("x",), **way) for way in ways]
     assert len({(done.status, done.exit_code, done.stdout, done.message) for done in runs}) == 1
 
 

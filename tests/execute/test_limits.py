@@ -150,3 +150,19 @@ def test_files_go_in_and_come_out_and_do_not_stay():
     for _ in range(2):
         done = ran(source, files=(("a", b"text"), ("d/", b"")), keep=("d/", "absent"))
         assert (done.stdout, done.files) == (b"['a', 'd']\n", {"d/b": b"text"})
+
+
+@in_and_out
+def test_a_forked_python_is_measured_truly_and_runs_afresh_near_a_limit(sandboxed):
+    source = """import sys, time
+x = b"x" * (30 << 20); del x
+while time.process_time() < 0.2: pass
+print(time.process_time(), open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+print(sys.flags.safe_path)"""
+    done = ran(source, sandboxed=sandboxed)
+    seconds, kib, forked = done.stdout.split()
+    assert forked == b"True" and done.seconds == pytest.approx(float(seconds), abs=0.01)
+    assert done.memory_bytes == pytest.approx(int(kib) * 1024, abs=2 * MIB)
+    afresh = ran(source, sandboxed=sandboxed, fresh=True)
+    assert done.memory_bytes == pytest.approx(afresh.memory_bytes, abs=5 * MIB)
+    assert ran(source, sandboxed=sandboxed, limits=Limits(0.245)).stdout.endswith(b"False\n")

@@ -22,14 +22,14 @@ from setterkit.execute.run import run
 from setterkit.spec.model import Limits
 
 pytestmark = needs_sandbox
-both_ways = pytest.mark.parametrize("quick", [False, True], ids=["started", "forked"])
+both_ways = pytest.mark.parametrize("fresh", [True, False], ids=["started", "forked"])
 
 
 @both_ways
-def test_no_network(quick):
+def test_no_network(fresh):
     with socket.create_server(("127.0.0.1", 0)) as server:
         source = f"import socket; socket.create_connection({server.getsockname()!r}, 5)"
-        assert ran(source, sandboxed=True, quick=quick).status == "RE"
+        assert ran(source, sandboxed=True, fresh=fresh).status == "RE"
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
@@ -37,11 +37,11 @@ def test_no_network(quick):
 
 
 @both_ways
-def test_files_and_environment_are_out_of_reach(write, monkeypatch, quick):
+def test_files_and_environment_are_out_of_reach(write, monkeypatch, fresh):
     answer = write("1.out", "42")
     monkeypatch.setenv("PRIVATE", "x")
     source = f"import os; print(os.path.exists({str(answer)!r}), 'PRIVATE' in os.environ, os.getuid() == 0)"
-    assert ran(source, sandboxed=True, quick=quick).stdout == b"False False False\n"
+    assert ran(source, sandboxed=True, fresh=fresh).stdout == b"False False False\n"
     assert ran(source).stdout.startswith(b"True")
 
 
@@ -62,13 +62,13 @@ def test_a_private_folder_among_the_shown_ones_is_masked(write, tmp_path):
 
 
 @both_ways
-def test_only_the_scratch_folder_is_writable_and_it_is_emptied(quick):
+def test_only_the_scratch_folder_is_writable_and_it_is_emptied(fresh):
     source = """import os
 mounts = [line.split()[1] for line in open("/proc/mounts")]
 print(os.listdir(), [m for m in mounts + ["/dev"] if os.path.isdir(m) and os.access(m, os.W_OK)])
 os.makedirs("a/b"); open("a/b/c", "w").close(); os.chmod("a", 0)"""
     for _ in range(2):
-        done = ran(source, sandboxed=True, quick=quick)
+        done = ran(source, sandboxed=True, fresh=fresh)
         assert (done.status, done.stdout) == ("OK", b"[] ['/scratch']\n")
 
 
@@ -78,10 +78,10 @@ def test_the_scratch_folder_has_a_size():
 
 
 @both_ways
-def test_the_test_file_can_be_read_by_name_but_not_changed(write, quick):
+def test_the_test_file_can_be_read_by_name_but_not_changed(write, fresh):
     test = write("1.in", "5\n")
     source = "open('/dev/stdout', 'w').write(open('/dev/stdin').read()); open('/dev/stdin', 'w').write('6')"
-    done = ran(source, test, sandboxed=True, quick=quick)
+    done = ran(source, test, sandboxed=True, fresh=fresh)
     assert (done.status, done.stdout, test.read_bytes()) == ("RE", b"5\n", b"5\n")
 
 
@@ -91,7 +91,7 @@ def test_a_link_is_not_taken_for_the_output_file():
 
 
 @both_ways
-def test_the_supervisor_is_out_of_reach(quick):
+def test_the_supervisor_is_out_of_reach(fresh):
     source = """import os, resource, signal, time
 print(sorted(int(name) for name in os.listdir("/proc") if name.isdigit()) == [1, os.getpid()])
 print([fd for fd in range(3, 300) if os.path.exists(f"/proc/self/fd/{fd}")])
@@ -106,7 +106,7 @@ for attempt in (
     except (OSError, ValueError): pass
 for number in signal.SIGKILL, signal.SIGSTOP, signal.SIGINT: os.kill(1, number)
 while time.process_time() < 0.1: pass"""
-    done = ran(source, sandboxed=True, quick=quick)
+    done = ran(source, sandboxed=True, fresh=fresh)
     assert (done.status, done.stdout) == ("OK", b"True\n[]\n") and done.seconds >= 0.1
 
 

@@ -28,7 +28,10 @@ class Language:
     sample: str = ""  # a program that builds: if it does not, the fault is the machine's
 
 
-_SYNTAX = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"
+_SYNTAX = (
+    "import sys, tokenize; sys.tracebacklimit = 0; "
+    "compile(tokenize.open(sys.argv[1]).read(), sys.argv[1], 'exec')"
+)
 
 PYTHON = Language(
     "python",

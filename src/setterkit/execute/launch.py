@@ -27,7 +27,7 @@ class Command:
     stdin: Data = b""
     files: tuple[tuple[str, Data], ...] = ()
     keep: tuple[str, ...] = ()
-    warm: bool = False
+    warm: pool.Warmth = ""
 
 
 @dataclass

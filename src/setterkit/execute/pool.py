@@ -14,8 +14,9 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from setterkit.errors import JuryError
 from setterkit.execute import sandbox
@@ -39,14 +40,27 @@ _DEEP_STACK = (
 )
 
 
+# A warm supervisor is a full interpreter, whose forks run Python programs. A bare one saves them only the
+# interpreter's start; a loaded one also compiling and their imports.
+Warmth = Literal["", "bare", "loaded"]
+
+
 @dataclass(frozen=True)
 class Kind:
     box: Box | None
-    warm: bool  # a full interpreter, whose forks run Python programs
+    warm: Warmth = ""
+
+
+@cache
+def _cache_byte_code() -> None:
+    """A supervisor cannot write its own, and compiling would slow each start."""
+    for path in Path(wire.__file__).parent.glob("*.py"):
+        SourceFileLoader(path.stem, str(path)).get_code(path.stem)
 
 
 class Supervisor:
     def __init__(self, kind: Kind) -> None:
+        _cache_byte_code()
         self.kind = kind
         self.reusable = True
         box = kind.box
@@ -175,7 +189,7 @@ def sandbox_fault() -> str | None:
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed (Debian: apt install bubblewrap)"
     try:
-        Supervisor(Kind(Box(), warm=False)).close()
+        Supervisor(Kind(Box())).close()
     except (JuryError, OSError) as error:
         return str(error).removeprefix("the sandbox failed: ")
     return None

@@ -44,7 +44,7 @@ class Job:
     files: tuple[tuple[str, Data], ...] = ()  # put into its empty working folder
     keep: tuple[str, ...] = ()  # brought back from there
     output_file: str | None = None  # stands in for the standard output
-    quick: bool = False  # Python may run from a fork server; the figures then lack the interpreter's start
+    quick: bool = False  # Python's compiling and imports may be done beforehand, and so not be measured
     wall_seconds: float | None = None  # by default, `wall_limit(limits)`
 
 

@@ -16,6 +16,8 @@ from setterkit.execute.tools import fill
 from setterkit.spec.model import Limits, Spec
 from setterkit.text.visible import visible_lines
 
+_LOADED = {*sys.stdlib_module_names, "numpy", "supervisor"}
+
 
 def solution_job(
     spec: Spec, program: Program, input: Data, *, quick: bool = False, limits: Limits | None = None
@@ -37,11 +39,17 @@ def run(job: Job) -> Run:
         return built
     command = command_for(job, built)
     done = launch(command)
-    if command.warm and b"RecursionError" in done.stderr:  # a fork starts a few frames deeper
-        done = launch(replace(command, warm=False))
+    if command.warm and _too_close(done, command.limits):
+        done = launch(replace(command, warm=""))
     if job.output_file:
         done = replace(done, stdout=_named_output(done, job.output_file))
     return explained(job.program, done)
+
+
+def _too_close(done: Run, limits: Limits) -> bool:
+    """Whether a fresh interpreter might fare otherwise than a fork, which starts later and deeper."""
+    near = done.seconds > limits.seconds - 0.05 or done.memory_bytes > limits.memory_bytes - (5 << 20)
+    return near if done.ok else b"RecursionError" in done.stderr
 
 
 def explained(program: Program, done: Run) -> Run:
@@ -81,14 +89,16 @@ def command_for(job: Job, built: Built) -> Command:
         job.stdin,
         job.files,
         (*job.keep, job.output_file) if job.output_file else job.keep,
-        warm=job.quick and program.language.run == PYTHON.run and not _shadows(program),
+        warm=("loaded" if job.quick else "bare") if _can_fork(program) else "",
     )
 
 
-def _shadows(program: Program) -> bool:
-    """Whether a module of its own has the name of one that the fork server may have loaded."""
-    names = (name.removesuffix(".py") for name, _ in program.files[1:])
-    return any(name in sys.stdlib_module_names or name in ("numpy", "supervisor") for name in names)
+def _can_fork(program: Program) -> bool:
+    """Not if a module of its own has the name of a loaded one, or if it is not in UTF-8."""
+    names = {name.removesuffix(".py") for name, _ in program.files[1:]}
+    if program.language.run != PYTHON.run or names & _LOADED:
+        return False
+    return program.source.decode(errors="ignore").encode() == program.source
 
 
 def require_built(program: Program) -> None:

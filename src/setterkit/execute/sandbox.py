@@ -74,26 +74,7 @@ def command(box: Box, user: int | None) -> list[str]:
         words += ["--dev-bind", f"/dev/{device}", f"/dev/{device}"]
     for link, number in ("fd", ""), ("stdin", "0"), ("stdout", "1"), ("stderr", "2"):
         words += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{link}"]
-    shown: list[Path] = []
-    for path in sorted({Path(name) for name in (*_SYSTEM, *_python_paths(), *box.shown)}):
-        if path.exists() and not any(map(path.is_relative_to, shown)):
-            shown.append(path)
-    for parent in sorted({parent for path in shown for parent in path.parents[:-1]}):
-        words += ["--perms", "0755", "--dir", str(parent)]  # else as closed as the real one, such as /root
-    for path in shown:
-        target = path.resolve()
-        if path.parent == Path("/") and target != path and any(map(target.is_relative_to, shown)):
-            words += ["--symlink", str(target), str(path)]
-        else:
-            words += ["--ro-bind", str(path), str(path)]
-    for name in _masked(box, shown):
-        words += (
-            ["--tmpfs", name, "--remount-ro", name]
-            if os.path.isdir(name)
-            else ["--ro-bind", os.devnull, name]
-        )
-    if not any(path.is_relative_to("/tmp") for path in shown):
-        words += ["--symlink", SCRATCH, "/tmp"]
+    words += _mounts(box.shown, box.hidden)
     if box.program is not None:
         words += ["--ro-bind", box.program, PROGRAM]
     words += ["--perms", "0755", "--dir", SUPERVISOR]
@@ -108,11 +89,35 @@ def command(box: Box, user: int | None) -> list[str]:
     return [*words, "--remount-ro", "/", "--chdir", SCRATCH, "--"]
 
 
-def _masked(box: Box, shown: list[Path]) -> list[str]:
-    private = {
-        Path(name).resolve() for name in (*box.hidden, str(_PACKAGE / "_bundled")) if os.path.exists(name)
-    }
-    needed = [Path(name).resolve() for name in (*_python_paths(), *box.shown)]
+@cache
+def _mounts(tools: tuple[str, ...], hidden: tuple[str, ...]) -> tuple[str, ...]:
+    words: list[str] = []
+    shown: list[Path] = []
+    for path in sorted({Path(name) for name in (*_SYSTEM, *_python_paths(), *tools)}):
+        if path.exists() and not any(map(path.is_relative_to, shown)):
+            shown.append(path)
+    for parent in sorted({parent for path in shown for parent in path.parents[:-1]}):
+        words += ["--perms", "0755", "--dir", str(parent)]  # else as closed as the real one, such as /root
+    for path in shown:
+        target = path.resolve()
+        if path.parent == Path("/") and target != path and any(map(target.is_relative_to, shown)):
+            words += ["--symlink", str(target), str(path)]
+        else:
+            words += ["--ro-bind", str(path), str(path)]
+    for name in _masked(hidden, tools, shown):
+        words += (
+            ["--tmpfs", name, "--remount-ro", name]
+            if os.path.isdir(name)
+            else ["--ro-bind", os.devnull, name]
+        )
+    if not any(path.is_relative_to("/tmp") for path in shown):
+        words += ["--symlink", SCRATCH, "/tmp"]
+    return tuple(words)
+
+
+def _masked(hidden: tuple[str, ...], tools: tuple[str, ...], shown: list[Path]) -> list[str]:
+    private = {Path(name).resolve() for name in (*hidden, str(_PACKAGE / "_bundled")) if os.path.exists(name)}
+    needed = [Path(name).resolve() for name in (*_python_paths(), *tools)]
     private = {path for path in private if not any(other.is_relative_to(path) for other in needed)}
     return [
         str(top / path.relative_to(top.resolve()))

@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from types import CodeType
+    from typing import Any
 
     from .wire import Message
 
@@ -30,34 +31,36 @@ _SHARED = {
 _compiled: dict[str, CodeType] = {}
 
 
-def prepare(request: Message) -> Callable[[], None] | None:
-    """The program, ready to call in a child; None if it must be started in the ordinary way."""
+def prepare(request: Message) -> Callable[[], None]:
+    """The program, ready to call in a child. Only a `loaded` one is compiled here, with its imports."""
     argv = request["argv"][1:]
-    if argv[0] not in _compiled:
+    if request["warm"] == "loaded" and argv[0] not in _compiled and os.path.getsize(argv[0]) < 100_000:
         if len(_compiled) > 100:
             _compiled.clear()
         try:
-            with open(argv[0], "rb") as file:
-                code = compile(file.read(), argv[0], "exec", dont_inherit=True)
-            for name in sorted(_SHARED.intersection(code.co_names)):
+            _compiled[argv[0]] = _compile(argv[0])
+            for name in sorted(_SHARED.intersection(_compiled[argv[0]].co_names)):
                 __import__(name)
         except Exception:
-            return None
-        _compiled[argv[0]] = code
-        gc.freeze()  # or each child's last collection would copy every page
-    return lambda: _run(_compiled[argv[0]], argv)
+            pass  # the child meets the same error, and reports it as its own
+    gc.freeze()  # or each child's collections would copy every page
+    return lambda: _run(_compiled.get(argv[0]) or _compile(argv[0]), argv)
+
+
+def _compile(path: str) -> CodeType:
+    with open(path, "rb") as file:
+        return compile(file.read(), path, "exec", dont_inherit=True)
 
 
 def _run(code: CodeType, argv: list[str]) -> None:
     streams: list[object] = []
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         old = getattr(sys, name)
-        raw = io.FileIO(number, "w" if number else "r", closefd=False)
-        raw.name = f"<{name}>"
-        buffer = io.BufferedWriter(raw) if number else io.BufferedReader(raw)
+        buffer: Any = open(number, "wb" if number else "rb", closefd=False)  # noqa: SIM115
+        buffer.raw.name = f"<{name}>"
         stream = io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", line_buffering=number == 2)
         stream.mode = old.mode  # type: ignore[misc]
-        streams += raw, buffer, stream
+        streams += buffer.raw, buffer, stream
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
     sys.argv = argv
