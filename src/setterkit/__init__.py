@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from setterkit.check.reader import Reader
     from setterkit.check.records import CheckResult
     from setterkit.errors import JuryError, SpecError, TkError, UsageError
-    from setterkit.generate.source import Source
+    from setterkit.generate.shapes import Random
     from setterkit.text.values import Values
     from setterkit.validate.records import Fault, Repair, Validation
     from setterkit.workflows.build import GeneratedTest, Suite
@@ -21,7 +21,7 @@ _EXPORTS = {
     "check.reader": ("Reader",),
     "check.records": ("CheckResult",),
     "errors": ("JuryError", "SpecError", "TkError", "UsageError"),
-    "generate.source": ("Source",),
+    "generate.shapes": ("Random",),
     "text.values": ("Values",),
     "validate.records": ("Fault", "Repair", "Validation"),
     "workflows.build": ("GeneratedTest", "Suite"),
@@ -35,9 +35,9 @@ __all__ = [
     "GeneratedTest",
     "JuryError",
     "Problem",
+    "Random",
     "Reader",
     "Repair",
-    "Source",
     "SpecError",
     "Suite",
     "TkError",
