@@ -18,14 +18,15 @@ def _spaces(size: int) -> NDArray[np.uint8]:
 
 def squeeze(block: bytes, inside: bool) -> bytes:
     data = np.frombuffer(block, np.uint8)
-    if data.min() < 9 or (data - np.uint8(14)).min() < 18:  # a control character is part of a token
-        return tokens.squeeze(block, inside)
+    least = data.min()
+    if least < 9 or (least < 32 and (data - np.uint8(14)).min() < 18):
+        return tokens.squeeze(block, inside)  # a control character is part of a token
     solid = data > 32
     keep = np.empty_like(solid)
     keep[0] = inside or solid[0]
     np.logical_or(solid[1:], solid[:-1], out=keep[1:])
-    data = np.maximum(data, _spaces(len(data)))
+    if least < 32:
+        data = np.maximum(data, _spaces(len(data)))
     if keep.all():
-        return data.tobytes()
-    data *= keep.view(np.uint8)
-    return data.tobytes().translate(None, b"\0")  # quicker than indexing with the mask
+        return data.tobytes() if least < 32 else block
+    return (data * keep.view(np.uint8)).tobytes().translate(None, b"\0")  # quicker than indexing by the mask
