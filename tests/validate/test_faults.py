@@ -23,7 +23,8 @@ def edges(words, more=""):
     return f"input: [n m, {{repeat: m, line: u v, graph: {words}{more}}}]\nvalues: {{n m: 0..9, u v: 1..n}}"
 
 
-STACK = """input: [q, {repeat: q, state: {size: 0}, one_of: {+: {then: size += 1}, -: {when: size > 0, then: size -= 1}}}]
+STACK = """input: [q, {repeat: q, state: {size: 0},
+  one_of: {+: {then: size += 1}, -: {when: size > 0, then: size -= 1}}}]
 values: {q: 1..9}"""
 UNTIL = "input: [{until: 0 0, repeat: 1..2, line: a b}]\nvalues: {a b: 0..9}"
 
@@ -85,6 +86,8 @@ CASES = [
     (GRID, b"2 3\nc..\n", "missing-line", 3, 1, None),
     (GRID, b"", "missing-line", 1, 1, None),
     (UNTIL, b"0 1\n", "missing-line", 2, 1, None),
+    (UNTIL, b"0 1\n0 0\x1f\n", "not-listed", 2, 3, None),
+    (UNTIL, b"0 1\n0\x1f0\n", "not-listed", 2, 1, None),
     (one("1..9"), b"3\n8\n", "extra-data", 2, 1, None),
     (GRID, G + b"\x1a", "extra-data", 3, 1, G),
     (UNTIL, b"0 1\n1 0\n1 1\n0 0\n", "rounds", 4, 1, None),

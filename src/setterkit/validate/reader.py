@@ -130,13 +130,20 @@ class Reader:
             self.fault(
                 "rounds", f"the block that ends here has {done} round{'s' * (done != 1)}; expected {wanted}"
             )
-        for _ in closing:
-            cursor.token(1 << 20)
-            self.loose_tokens += [cursor.start] * all(self.kept)
-        if closing and cursor.end_line() is not None:
-            self.fault("extra-value", f"expected the closing line '{until.sentinel}'")
+        if closing and not self.closing_line(closing):
+            self.fault("not-listed", f"expected the closing line '{until.sentinel}'", offset=cursor.start)
             raise Stop
         self.leave(node.scope)
+
+    def closing_line(self, words: list[str]) -> bool:
+        try:
+            for word in words:
+                if self.cursor.token(1 << 20) != word:
+                    return False
+                self.loose_tokens += [self.cursor.start] * all(self.kept)
+        except LineEnded:
+            return False
+        return self.cursor.end_line() is None
 
     def empty_round(self, node: Repeat) -> bool:
         """Whether the next line is empty, and can be the start of a round."""
