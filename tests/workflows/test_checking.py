@@ -242,6 +242,11 @@ def test_a_script_is_not_taken_for_a_function(problem, source):
         open_checker(problem(py=source)).prepare()
 
 
+def test_a_checker_prints_to_standard_error(problem, capsys):
+    assert check_output(problem(py="def check(values, o, a):\n    print(values.n)\n"), INPUT, b"", b"").ok
+    assert capsys.readouterr() == ("", "3\n")
+
+
 def test_a_checker_is_shared_between_threads_and_pickles(problem):
     checker = open_checker(problem(py=ANY_ORDER))
     outputs = [b"3 2 1", b"1 1 1"] * 20
