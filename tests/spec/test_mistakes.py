@@ -5,9 +5,9 @@ import random
 
 import pytest
 import yaml
-from formats import DESCRIPTIONS
 from jsonschema import Draft202012Validator
 
+from formats import DESCRIPTIONS
 from setterkit.errors import SpecError
 from setterkit.spec.load import parse_spec
 from setterkit.spec.parse import constant
@@ -78,6 +78,8 @@ MISTAKES = [
     ("input: [n, a[n]]", 1, "quotes"),
     ("input:\n\t- x", 2, "not tabs"),
     ("input: [x]\n---\ninput: [y]", 2, "second document"),
+    ("title:\xa0x\ninput: [x]", 1, "no-break space"),
+    ("```yaml\ninput: [x]\n```", 1, "Markdown"),
     (BOMB, 1, "aliases"),
     # limits
     ("#" * 200_000, 1, "the limit is"),

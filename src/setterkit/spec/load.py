@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from setterkit.errors import did_you_mean
-from setterkit.spec.layout import Layout, Section, blame, each
+from setterkit.spec.layout import Layout
 from setterkit.spec.model import ROOT, Format, Hook, Limits, Spec, Subtask
 from setterkit.spec.parse import NAME, ExprError, constant, names_in, parse
 from setterkit.spec.scalar import Number
+from setterkit.spec.sections import Section, blame, each
 from setterkit.spec.yamlfile import Document, Place, load_yaml
 
 MAX_SUBTASKS = 100

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Literal, TypeVar
 
 from setterkit.errors import did_you_mean
 from setterkit.spec.draft import Draft
-from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref
-from setterkit.spec.model import UNBOUNDED, DecimalRule, DigitsRule, Field, Given, IntRule, Rule, TextRule
-from setterkit.spec.parse import Call, ExprError, Name, Syntax, fold, names_in
-from setterkit.spec.scalar import COMPARISONS, MAX_BITS, ORDERS, digits_of
+from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
+from setterkit.spec.functions import of_column, of_string
+from setterkit.spec.model import UNBOUNDED, DecimalRule, DigitsRule, Given, IntRule, Rule, TextRule
+from setterkit.spec.parse import ExprError, Name, Syntax, fold, names_in
+from setterkit.spec.scalar import COMPARISONS, MAX_BITS, ORDERS
+from setterkit.spec.typed import Kind, OutOfReach, TooCostly, Typed, attempts, digits_of_constant, typed
 
 MAX_STEPS = 20_000
 
-T = TypeVar("T")
-Kind = Literal["integer", "decimal", "condition", "text", "long integer"]
-_KINDS: dict[type, Kind] = {
-    IntRule: "integer",
-    DecimalRule: "decimal",
-    TextRule: "text",
-    DigitsRule: "long integer",
-}
 _OF_COLUMNS = (
     *("sum", "min", "max", "len", "first", "last", "count", "distinct", "count_distinct"),
     *(*ORDERS, "permutation", "total_length"),
@@ -32,17 +25,11 @@ _ARITY = {"abs": 1, "prime": 1, "neg": 1, "not": 1}
 FUNCTIONS = (*_OF_COLUMNS, "abs", "gcd", "prime", "concat")
 
 
-@dataclass(frozen=True)
-class Typed:
-    expr: Expr
-    kind: Kind
-
-
 def resolve_number(
     draft: Draft, tree: Syntax, scope: int, *, whole: bool = False, reading: bool = True
 ) -> Expr:
     """A bound, a count or a counter's value. While `reading`, columns still being read cannot be used."""
-    resolver = _Resolver(draft, scope, scope, reading, [0])
+    resolver = Resolver(draft, scope, scope, reading, [0])
     value = resolver.number(tree)
     if whole and value.kind == "decimal":
         raise ExprError("this must be an integer", "use // to divide")
@@ -51,9 +38,9 @@ def resolve_number(
 
 def resolve_condition(draft: Draft, tree: Syntax, scope: int) -> list[tuple[int, Expr]]:
     """The scopes in whose rows the condition must hold, and the test for each."""
-    outer = _Resolver(draft, scope, scope, False, [0])
+    outer = Resolver(draft, scope, scope, False, [0])
     inner = [s for s in outer.scopes_near(tree) if scope in draft.path(s)]
-    tests = _attempts([scope, *inner], lambda s: replace(outer, scope=s).resolve(tree))
+    tests = attempts([scope, *inner], lambda s: replace(outer, scope=s).resolve(tree))
     tests = {s: test for s, test in tests.items() if not any(above in tests for above in draft.path(s)[:-1])}
     tests = {s: test for s, test in tests.items() if outer.reads(test.expr, s)} or tests
     if any(test.kind != "condition" for test in tests.values()):
@@ -63,31 +50,8 @@ def resolve_condition(draft: Draft, tree: Syntax, scope: int) -> list[tuple[int,
     return [(s, test.expr) for s, test in tests.items()]
 
 
-def _attempts(scopes: Sequence[int], attempt: Callable[[int], T]) -> dict[int, T]:
-    """The results in the scopes where the attempt works. If none does, the most telling error."""
-    results, errors = {}, []
-    for scope in dict.fromkeys(scopes):
-        try:
-            results[scope] = attempt(scope)
-        except _TooCostly:
-            raise
-        except ExprError as error:
-            errors.append(error)
-    if not results:
-        raise next((error for error in errors if not isinstance(error, _OutOfReach)), errors[-1])
-    return results
-
-
-class _OutOfReach(ExprError):
-    """A name has many values, or none, in this scope; it may work in a deeper one."""
-
-
-class _TooCostly(ExprError):
-    pass
-
-
 @dataclass(frozen=True)
-class _Resolver:
+class Resolver:
     draft: Draft
     scope: int  # where the expression is evaluated
     written: int  # where the description has it: this scope or one around it
@@ -97,7 +61,7 @@ class _Resolver:
     def resolve(self, tree: Syntax) -> Typed:
         self.steps[0] += 1
         if self.steps[0] > MAX_STEPS:
-            raise _TooCostly("this expression is too involved", "split it")
+            raise TooCostly("this expression is too involved", "split it")
         if isinstance(tree, Const):
             kind: Kind = (
                 "text"
@@ -117,7 +81,7 @@ class _Resolver:
         if name in COMPARISONS:
             return self.comparison(name, *args)
         if name in _OF_COLUMNS and not (name in ("min", "max") and len(args) > 1):
-            return self.of_string(name, args) or self.of_column(name, args)
+            return of_string(self, name, args) or of_column(self, name, args)
         if name == "concat":
             raise ExprError("concat(...) is a column", "use it inside a function such as distinct or sum")
         if name.isidentifier() and name not in (*FUNCTIONS, "neg", "and", "or", "not"):
@@ -186,9 +150,9 @@ class _Resolver:
             if a.kind != b.kind:
                 raise ExprError("a string is compared with a number", "put text in quotes, or use len(S)")
         elif "long integer" in (a.kind, b.kind) and all(
-            x.kind == "long integer" or _whole(x) for x in (a, b)
+            x.kind == "long integer" or digits_of_constant(x) for x in (a, b)
         ):
-            order = fold("compare_digits", *(_whole(x) or x.expr for x in (a, b)))
+            order = fold("compare_digits", *(digits_of_constant(x) or x.expr for x in (a, b)))
             return Typed(fold(sign, order, Const(0)), "condition")
         else:
             a, b = self.as_number(a), self.as_number(b)
@@ -197,7 +161,7 @@ class _Resolver:
     def as_word(self, value: Typed, other: Typed) -> Typed:
         """`kind == 1` compares with the word '1'."""
         rule = self.rule_of(other.expr)
-        word = _whole(value)
+        word = digits_of_constant(value)
         return Typed(word, "text") if word and isinstance(rule, TextRule) and rule.words else value
 
     def rule_of(self, expr: Expr) -> Rule | None:
@@ -213,7 +177,7 @@ class _Resolver:
         places = draft.named(name)
         for field in reversed(places):
             if field.scope in path:
-                return _typed(Ref(field.id), field)
+                return typed(Ref(field.id), field)
         for (
             field
         ) in places:  # beside an earlier array or repeat of the same length, the value at the same position
@@ -226,10 +190,10 @@ class _Resolver:
                     and draft.counts[scope] == draft.counts[field.scope]
                     and isinstance(draft.counts[scope], Expr)
                 ):
-                    return _typed(Element(field.id, Position(scope)), field)
+                    return typed(Element(field.id, Position(scope)), field)
         if places or draft.indexed(name):
             hint = f"use a function such as max({name}), or an index: {name}[1]" if places else None
-            raise _OutOfReach(
+            raise OutOfReach(
                 f"'{name}' belongs to another block or array, so it has no single value here", hint
             )
         raise self.unknown(name)
@@ -257,10 +221,10 @@ class _Resolver:
             if block.parent in path and block.kind != "entry" and not own_string:
                 position = fold("-", at.expr, draft.starts[block.id])
                 if position == Position(block.id):
-                    return _typed(Ref(field.id), field)
+                    return typed(Ref(field.id), field)
                 if block.id in path and self.reading:
                     raise ExprError(f"'{field.name}' is still being read here", "state this in `require`")
-                return _typed(Element(field.id, position), field)
+                return typed(Element(field.id, position), field)
         text = self.resolve(base)
         if text.kind != "text":
             raise ExprError("only an array, a value of a repeat or a string takes an index")
@@ -270,147 +234,8 @@ class _Resolver:
         """The tree's value, if it has just one in this row."""
         try:
             return self.resolve(tree)
-        except _OutOfReach:
+        except OutOfReach:
             return None
-
-    def of_string(self, name: str, args: tuple[Syntax, ...]) -> Typed | None:
-        """A function of one string's characters."""
-        value = self.single(args[0]) if not _is_concat(args[0]) else None
-        if value is None or len(args) != 1 + (name == "count"):
-            return None
-        text = value.expr
-        if value.kind == "long integer" and name in ("len", "total_length"):
-            return Typed(fold("digit_count", text), "integer")
-        if value.kind != "text" or name in ("sum", "min", "max", "permutation"):
-            return None
-        if name == "count":
-            return (
-                None
-                if (char := self.character(value, args[1])) is None
-                else Typed(fold(name, text, char), "integer")
-            )
-        if name in ("first", "last"):
-            return Typed(
-                fold("char", text, Const(0) if name == "first" else fold("-", fold("len", text), Const(1))),
-                "text",
-            )
-        if name == "distinct":
-            return Typed(fold("==", fold("count_distinct", text), fold("len", text)), "condition")
-        return Typed(
-            fold("len" if name == "total_length" else name, text),
-            "condition" if name in ORDERS else "integer",
-        )
-
-    def character(self, text: Typed, needle: Syntax) -> Expr | None:
-        """The needle of `count`, if it is one character to look for inside the text."""
-        rule, found = self.rule_of(text.expr), self.resolve(needle)
-        char = _whole(found) or found.expr
-        if text.kind != "text" or (isinstance(rule, TextRule) and rule.words):
-            return None
-        if isinstance(char, Const) and isinstance(char.value, str) and len(char.value) == 1:
-            return char
-        of = self.rule_of(char)
-        return char if isinstance(of, TextRule) and of.longest == Const(1) == of.shortest else None
-
-    def of_column(self, name: str, args: tuple[Syntax, ...]) -> Typed:
-        several = name in ("distinct", "count_distinct")
-        if len(args) > 1 + (name == "count") and not several:
-            raise ExprError(f"{name} takes one column", f"join several with concat: {name}(concat(a, b))")
-        if several and len(args) > 1 and all(not _is_concat(arg) and self.single(arg) for arg in args):
-            if self.draft.scopes[self.written].kind == "repeat":
-                raise ExprError(
-                    f"on a repeat, {name}(...) sees only one round",
-                    "to compare rounds, move it to the `require` around the repeat; "
-                    f"within a round, write {name}(concat(...))",
-                )
-            args = (Call("concat", args),)
-        first, rest = args[0], args[1:]
-        if isinstance(first, Call) and first.name == "concat":
-            if rest and several:
-                raise ExprError(f"{name} takes either concat(...) or several columns")
-            parts = [part for arg in first.args for part in self.parts(name, (arg, *rest), singles=True)]
-        else:
-            parts = self.parts(name, args, singles=False)
-        kinds = {
-            "decimal" if item.kind in ("integer", "condition") else item.kind
-            for _, items in parts
-            for item in items[:1]
-        }
-        if len(kinds) > 1:
-            raise ExprError(f"{name} is given both strings and numbers")
-        path = self.draft.path(self.scope)
-        within = min(
-            max(
-                s
-                for s in self.draft.path(scope)[: -1 if scope in path and not _is_concat(first) else None]
-                if s in path
-            )
-            for scope, _ in parts
-        )
-        function = "sum" if name in ("count", "total_length") else name
-        expr = Aggregate(
-            function, within, tuple(Part(scope, tuple(item.expr for item in items)) for scope, items in parts)
-        )
-        if name == "permutation":
-            low = self.draft.intervals.of(expr.parts[0].args[0])[0]
-            expr = replace(expr, base=0 if low == 0 else 1)
-        if name in ("sum", "min", "max", "first", "last"):
-            found = {items[0].kind for _, items in parts}
-            return Typed(
-                expr, "decimal" if "decimal" in found else "integer" if "condition" in found else found.pop()
-            )
-        return Typed(expr, "condition" if name in ("distinct", "permutation", *ORDERS) else "integer")
-
-    def parts(self, name: str, args: tuple[Syntax, ...], singles: bool) -> list[tuple[int, list[Typed]]]:
-        """The scopes whose rows give the items, with the items' expressions in each."""
-        draft, around = self.draft, self.draft.path(self.written)
-        columns = args[:1] if name == "count" else args
-
-        def items_in(scope: int) -> list[Typed]:
-            inner = replace(self, scope=scope, written=scope)
-            return inner.items(name, [inner.resolve(arg) for arg in columns], args[len(columns) :])
-
-        mentioned = [known for arg in columns for known in names_in(arg)]
-        for known in mentioned:
-            if not draft.named(known) and not draft.indexed(known) and draft.inputs is None:
-                raise self.unknown(known)
-        if singles and all(self.single(arg) for arg in columns):
-            return [(self.scope, items_in(self.scope))]
-        near = [scope for arg in columns for scope in self.scopes_near(arg) if scope not in around]
-        found = _attempts(near, items_in) if near else {}
-        own = {
-            scope: items for scope, items in found.items() if any(self.reads(i.expr, scope) for i in items)
-        }
-        found = own or {
-            s: items for s, items in found.items() if any(s in draft.indexed(n) for n in mentioned)
-        }
-        if not found:
-            where = "in each round; to take the rounds together, move this to the `require` around the repeat"
-            shown = f"'{mentioned[0]}'" if mentioned else "its argument"
-            raise ExprError(
-                f"{name} needs a column, but {shown} is one value " + (where if len(around) > 1 else "here")
-            )
-        return [
-            (s, items)
-            for s, items in sorted(found.items())
-            if not any(s in draft.path(o)[:-1] for o in found)
-        ]
-
-    def items(self, name: str, values: list[Typed], needle: tuple[Syntax, ...]) -> list[Typed]:
-        value = values[0]
-        if name == "count" and needle:
-            if (char := self.character(value, needle[0])) is not None:
-                return [Typed(fold("count", value.expr, char), "integer")]
-            return [self.compare("==", value, self.resolve(needle[0]))]
-        if name == "count" and value.kind != "condition":
-            raise ExprError("count takes a column and a value, or a condition", "count(S, 'x'), count(a > 0)")
-        if name == "total_length":
-            if value.kind not in ("text", "long integer"):
-                raise ExprError("total_length needs strings", "len(a) is the number of values")
-            return [Typed(fold("len" if value.kind == "text" else "digit_count", value.expr), "integer")]
-        if name in ("sum", "min", "max", "permutation") or (name in ORDERS and value.kind != "text"):
-            return [self.as_number(value)]
-        return values
 
     def scopes_near(self, tree: Syntax) -> Iterator[int]:
         """Every scope that holds a name of the tree."""
@@ -438,7 +263,7 @@ class _Resolver:
         if not all(inputs.named(name) for name in names):
             return None
         scope = max(s for s in draft.path(self.scope) if s in draft.twins)
-        value = _Resolver(inputs, draft.twins[scope], draft.twins[scope], False, self.steps).resolve(tree)
+        value = Resolver(inputs, draft.twins[scope], draft.twins[scope], False, self.steps).resolve(tree)
         for known in draft.given:
             if known.value == value.expr and draft.fields[known.field].scope == scope:
                 return Typed(Ref(known.field), value.kind)
@@ -453,17 +278,3 @@ class _Resolver:
         field = draft.add_field(label, scope, rules.get(value.kind, IntRule(*bounds)), "given", 0)
         draft.given.append(Given(field, draft.twins[scope], value.expr))
         return Typed(Ref(field), value.kind)
-
-
-def _typed(expr: Expr, field: Field) -> Typed:
-    return Typed(expr, _KINDS[type(field.rule)])
-
-
-def _whole(value: Typed) -> Const | None:
-    """An integer constant's digits."""
-    expr = value.expr
-    return Const(digits_of(expr.value)) if isinstance(expr, Const) and isinstance(expr.value, int) else None
-
-
-def _is_concat(tree: Syntax) -> bool:
-    return isinstance(tree, Call) and tree.name == "concat"

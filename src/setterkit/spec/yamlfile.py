@@ -156,10 +156,13 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> SpecEr
     number = min(marks[0 if opened else -1].line, len(lines) - 1) if marks else 0
     line = lines[number]
     hint = "check the indentation and the brackets"
-    if "\t" in line:
+    spaces = [at for at in range(number + 1) if re.search("^ *\xa0|[:-]\xa0", lines[at])]
+    if spaces:
+        number, hint = spaces[0], "this line has a no-break space where a plain one is needed; retype it"
+    elif line.startswith("```"):
+        hint = "delete the ``` lines: they are Markdown"
+    elif "\t" in line:
         hint = "use spaces, not tabs"
-    elif "\xa0" in line:
-        hint = "the line holds no-break spaces; retype it"
     elif "alias" in said or "anchor" in said or "tag" in said or "cannot start any token" in said:
         hint = f"a value that starts with * & ! % @ or ` is special in YAML: {_QUOTE}"
     elif "escape" in said:

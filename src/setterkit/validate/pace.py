@@ -72,7 +72,8 @@ class Pace:
         tokens = match[0].split()
         if len(tokens) != count:
             return False
-        values, failed = list(map(int, tokens)), set()
+        values = list(map(int, tokens))
+        failed: set[int] = set()
         for frame.values[field] in (min(values), max(values)):
             failed.update(check.owner for check in plan.inline[field] if check.evaluate(frame) is False)
         if PROBLEM in failed:
