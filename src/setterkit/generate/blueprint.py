@@ -62,13 +62,14 @@ class Blueprint:
         self._limit_size()
         for step in reversed(self.lowered.steps):
             if step.kind == "integer":
+                self._promote(step.number)
                 self._wishes(step.number)
                 eliminate_integer(self.solver, step.number)
             elif step.kind == "text":
                 eliminate_text(self.solver, step.number)
         self.origins = {own: self.lowered.origin(own) for own in self.lowered.kinds}
         self.shown = {own: own for own in self.lowered.kinds} | {
-            b: a for a, b in self.lowered.stand_in.items()
+            b: a for a, b in self.lowered.stand_in.items() if b not in self.lowered.entries
         }
         spans = {own: self.algebra.spans.field(own) for own in self.lowered.kinds}
         self.ranges = {
@@ -220,8 +221,22 @@ class Blueprint:
                 ROOT, op("<=", Aggregate("sum", ROOT, (Part(scope, (amount,)),)), most * factor), origin
             )
 
+    def _promote(self, field: int) -> None:
+        """What leaves room for a size is one too, as N is for M distinct pairs of `1..N`, if it is not vast."""
+        limits = [limit for limit in self.demands[field].limits if limit.side < 0 and field in self.sizes]
+        used = {
+            own
+            for limit in limits
+            for own in fields_in(limit.slack)
+            if self.lowered.kinds.get(own) == "value"
+        }
+        more = {own for own in used if (self.algebra.spans.field(own)[1] or _OPEN) <= 10**6}
+        self.sizes = tuple(
+            own.id for own in self.lowered.integers() if own.id in more or own.id in self.sizes
+        )
+
     def _wishes(self, field: int) -> None:
-        if field not in self.free_sizes:
+        if field not in self.sizes or self.rule(field).low == self.rule(field).high:
             return
         scope, top = self.format.fields[field].scope, self.algebra.spans.field(field)[1]
         slacks = []

@@ -39,7 +39,11 @@ def scale_of(work: Work, field: int) -> str | int | None:
         return None
     if field in blueprint.sizes or style.scale in ("least", "uniform"):
         return style.scale
-    return style.scale if work.rng.chance(0.6) and style.family not in ("low", "high") else None
+    return (
+        style.scale
+        if work.rng.chance(0.85 if style.scale == "full" else 0.6) and style.family not in ("low", "high")
+        else None
+    )
 
 
 def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:

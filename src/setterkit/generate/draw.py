@@ -12,7 +12,7 @@ from setterkit.generate.construct import construct
 from setterkit.generate.mending import mended
 from setterkit.generate.records import Origin, Starved
 from setterkit.generate.source import Source
-from setterkit.generate.style import FAMILIES, SCALES, Style
+from setterkit.generate.style import FAMILIES, SCALES, Style, size_of
 from setterkit.generate.work import Work
 from setterkit.spec.model import ROOT, Format, Spec
 from setterkit.spec.words import number_text
@@ -82,29 +82,20 @@ def _steps(scale: str | int) -> tuple[tuple[str | int, int], ...]:
 
 
 def _retries(style: Style) -> Iterator[tuple[Style, bool]]:
-    """The style, then looser ones; each with whether it is far smaller than the first."""
-    large = style.scale in ("full", "large", "uniform") or "full" in style.sizes.values()
-    steps = _steps("full" if large and style.scale not in ("large", "uniform") else style.scale)
-    count = 0
-    for at, (scale, tries) in enumerate(steps):
-        for _ in range(tries):
-            if large and style.sizes:
-                sizes = {
-                    own: scale if size == "full" else "tiny" if size == "least" and count > 1 else size
-                    for own, size in style.sizes.items()
-                }
-                loose = replace(style, sizes=sizes, scale=scale if style.scale == "full" else style.scale)
-            else:
-                loose = replace(style, scale=scale, sizes=style.sizes if at == 0 else {})
-            if at > 4:
-                loose = replace(loose, scale=scale, sizes={})
-            if (
-                count > 1
-            ):  # a family may be what starves the rule; plain values suit rules that forbid coincidences
-                plain = count % 2 == 0 or style.scale == "uniform"
-                loose = replace(loose, family="uniform" if plain else None, window=None, families={})
-            yield loose, large and at > 0 and scale != "nearly-full"
-            count += 1
+    """The style, then looser ones; each with whether it is of a smaller scale than the first."""
+    top = "full" if "full" in style.sizes.values() else style.scale
+    steps = _steps(top) if style.ceiling is None else ((top, 1), *_steps(style.ceiling))
+    for count, scale in enumerate(scale for scale, tries in steps for _ in range(tries)):
+        sizes = {own: scale if size == "full" else size for own, size in style.sizes.items()}
+        loose = replace(style, scale=scale if top == style.scale else style.scale, sizes=sizes)
+        if count > 1:
+            # A family may be what starves the rule; plain values suit rules that forbid coincidences.
+            family = "uniform" if count % 2 == 0 or style.scale == "uniform" else None
+            sizes = {own: "tiny" if size == "least" and count > 3 else size for own, size in sizes.items()}
+            loose = replace(loose, family=family, window=None, families={}, sizes=sizes)
+        if size_of(scale) < min(size_of(top), 100) or (count > 5 and size_of(top) < 1000):
+            loose = replace(loose, scale=scale, sizes={})
+        yield loose, size_of(scale) < size_of(top)
 
 
 def _described(work: Work) -> str:

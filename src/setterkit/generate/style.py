@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from setterkit.generate.graphs import GRAPHS
 from setterkit.generate.grids import COLUMNS
 
 SCALES = ("least", "tiny", "small", "medium", "large", "full")
+
+_SIZES = {"least": 1, "tiny": 4, "small": 12, "medium": 300, "large": 10**5}
 
 # For the two ends of a range: each one's family and window.
 RANGES: dict[str, tuple[tuple[str, str], tuple[str, str]]] = {
@@ -72,3 +75,9 @@ class Style:
     sizes: Mapping[int, str | int] = field(default_factory=dict)
     families: Mapping[int, str] = field(default_factory=dict)
     balanced: bool | None = None  # sizes that share a limit get equal shares of it
+    ceiling: str | int | None = None  # a rule is known to starve larger scales, so they get just one attempt
+
+
+def size_of(scale: str | int) -> float:
+    """About how large the sizes of a scale are."""
+    return scale if isinstance(scale, int) else _SIZES.get(scale, math.inf)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterator
 from itertools import count
 
@@ -15,6 +14,7 @@ from setterkit.generate.source import Source
 from setterkit.spec.model import Format
 from setterkit.validate.hooks import Hooks
 
+_BARREN = 3000  # invalid candidates in a row, after which listing gives up
 _MISSES = 40  # in a row, after which drawing gives way to listing
 
 
@@ -27,11 +27,16 @@ def case_of(recipe: Recipe, drawn: Drawn, rank: int) -> Case:
 
 
 def listed(enumeration: Enumeration, judge: Judge) -> Iterator[Case]:
+    barren = 0
     for data in enumeration:
-        with contextlib.suppress(Starved):
-            yield Case(
-                data, "exhaustive", "the limits allow few inputs, so they are taken in turn", judge(data)
-            )
+        try:
+            subtasks, barren = judge(data), 0
+        except Starved:
+            if (barren := barren + 1) > _BARREN:
+                enumeration.complete = False
+                return
+            continue
+        yield Case(data, "exhaustive", "the limits allow few inputs, so they are taken in turn", subtasks)
 
 
 def cases(fmt: Format, seed: int | str = 1, hooks: Hooks | None = None) -> Iterator[Case]:

@@ -15,7 +15,7 @@ from setterkit.generate.plan import Plan
 from setterkit.generate.recipes import HEAD, Recipe, recipes
 from setterkit.generate.records import Case, Origin
 from setterkit.generate.solving import impossible
-from setterkit.generate.style import SCALES, Style
+from setterkit.generate.style import SCALES, Style, size_of
 from setterkit.generate.suite import listed
 from setterkit.spec.model import Format
 from setterkit.store.files import read_bytes
@@ -38,7 +38,7 @@ Progress = Callable[[str, int, int], None]
 
 _MAX_BYTES = 300 << 20  # past about this much in all, further tests are not of full size
 _LISTING = 20_000  # columns that listing every input may try, and three more for each test asked for
-_MISSES = 24  # repeats in a row, after which a stream is taken to be dry
+_MISSES = 24  # repeats, less two for each new test, after which a stream is taken to be dry
 
 
 @dataclass
@@ -54,13 +54,25 @@ class _Stream:
     misses: int = 0
     starved: Origin | None = None
     ceiling: str | int | None = None  # the greatest scale that works, where full size does not
+    only_edges: bool = False  # the plan's mix leaves the random tests to generators
 
     def order(self, small: bool) -> Order:
+        """With `small`, the set is large enough already: only tests that must be of full size are."""
         recipe = None if self.recipes is None else next(self.recipes)
-        if recipe and recipe.is_large and (self.ceiling is not None or (small and not recipe.keep)):
-            recipe = Recipe(
-                recipe.name, Style(self.ceiling or 20_000, recipe.style.family, recipe.style.window)
+        if recipe and self.ceiling is not None and size_of(recipe.style.scale) > size_of(self.ceiling):
+            hopeful = recipe.keep and size_of(self.ceiling) > 100
+            style = (
+                replace(recipe.style, ceiling=self.ceiling)
+                if hopeful
+                else Style(self.ceiling, recipe.style.family)
             )
+            recipe = replace(recipe, style=style) if hopeful else Recipe(recipe.name, style)
+        elif recipe and self.misses > _MISSES // 3 and not self.starved and not small:
+            recipe = Recipe(recipe.name, Style("uniform", "uniform"))  # families favour the same few inputs
+        elif recipe and recipe.is_large and small and not recipe.keep:
+            recipe = Recipe(recipe.name, Style(20_000, recipe.style.family, recipe.style.window))
+        if recipe and recipe.name.startswith("random") and self.only_edges:
+            self.weight = 0
         self.taken += 1
         return Order(self.name, self.taken - 1, self.format, recipe, self.generator)
 
@@ -174,13 +186,14 @@ class Inputs:
             for at, (fmt, name) in enumerate(formats)
         ]
         named = {case.generator for case in self.plan.cases}
-        sized = (
-            sum(weight for name, weight in built_in.items() if name in SCALES) or sum(built_in.values()) or 10
-        )
+        sized = sum(weight for name, weight in built_in.items() if name in SCALES) or sum(built_in.values())
+        streams[0].only_edges = bool(mix) and not sized
         for name, function in functions.items():
             if mix.get(name) != 0 and not needs_arguments(function, {}):
                 # One that only named cases use is kept in reserve, for when the limits alone give too few tests.
-                weight = mix[name] / sized if name in mix else 0 if name in named else 0.2
+                weight = (
+                    mix[name] / (sized or sum(mix.values())) if name in mix else 0 if name in named else 0.2
+                )
                 streams.append(_Stream(f"{name}()", self.problem.spec.input, weight, generator=name))
             elif name not in named and name not in mix:
                 self.notes.append(
@@ -207,6 +220,23 @@ class Inputs:
             waiting = [stream for stream in waiting if stream.starved]
         for stream in waiting:
             stream.misses = _MISSES
+        climbing = [
+            stream for stream in streams if stream.recipes and stream.format.hooks and not stream.starved
+        ]
+        for size in (
+            60,
+            2000,
+        ):  # code is slow on large inputs, so find from below where it starts to reject them
+            orders = [
+                Order(stream.name, 0, stream.format, Recipe("probe", Style(size))) for stream in climbing
+            ]
+            for stream, made in zip(climbing, self._run(orders), strict=True):
+                if made.starved:
+                    stream.starved, stream.ceiling = made.starved, made.scale if made.case else "tiny"
+            climbing = [stream for stream in climbing if not stream.starved]
+        for stream in streams:
+            if stream.ceiling is not None and any(other.generator for other in streams):
+                stream.weight /= 5
 
     def _fill(self, streams: list[_Stream]) -> None:
         """Works in rounds whose sizes depend only on the results, so any number of jobs gives the same tests."""
@@ -215,7 +245,7 @@ class Inputs:
             live = [
                 stream
                 for stream in streams
-                if stream.misses < _MISSES + self.count // 2 * (stream.starved is None)
+                if stream.misses < _MISSES + self.count // 4 * (stream.starved is None)
             ]
             if not live or not self.lacking:
                 return
@@ -245,11 +275,10 @@ class Inputs:
                         keep=order.rank < 3 or stream.generator in self.plan.mix,
                         worth=1 / (1 + order.rank),
                     )
-                stream.misses = (
-                    0 if case is not None and self._take(case) else stream.misses + (1 if case else 6)
-                )
+                fresh = case is not None and self._take(case)
+                stream.misses = max(stream.misses - 2, 0) if fresh else stream.misses + (1 if case else 6)
                 size = max(size, len(case.data) if case else 0)
-                if order.rank == HEAD - 1 and made.starved and case is not None:
+                if order.rank == HEAD - 1 and made.starved and case is not None and stream.ceiling is None:
                     stream.starved, stream.ceiling = made.starved, made.scale
                 elif case is None:
                     stream.starved = made.starved
@@ -284,7 +313,7 @@ class Inputs:
     def _remark(self, streams: list[_Stream]) -> None:
         for stream in streams:
             whose = f"the subtask '{stream.name}'" if stream.name else "the problem"
-            if stream.starved and not self.complete:
+            if stream.starved and not self.complete and not any(other.generator for other in streams):
                 what = (
                     "at full size"
                     if stream.ceiling is not None

@@ -124,6 +124,8 @@ def _judged(problem: ProblemFiles, fmt: Format, data: bytes) -> tuple[str, ...]:
     spec, hooks = problem.spec, hooks_of(problem)
     if fmt is not spec.input and fmt != spec.input:
         judge_of(fmt, hooks)(data)
+    if not spec.subtasks:
+        return judge_of(spec.input, hooks)(data)
     if not (validation := validate(spec, data, hooks)).ok:
         raise Starved(origin_of(spec.input, validation.problems[0]))
     return validation.subtasks
