@@ -81,6 +81,7 @@ class Bench:
     def _file_trace(self, entry: Entry, trace: Trace) -> bool:
         assert self.reference.probe
         pool, layout, new = self.pool, self.reference.probe.layout, False
+        brief = len(entry.output.split(None, 2)) < 3  # the kind of a long answer says little
         for block, hits in enumerate(trace.hits):
             key = "block", block, hits if hits < 3 else 3 if hits < 10 else 4
             feature = pool.find(key) or pool.feature(
@@ -89,7 +90,7 @@ class Bench:
             if hits:
                 self.reached.add(block)
             if block in self.reached:
-                new |= pool.give_crossed(entry, feature)
+                new |= pool.give_crossed(entry, feature) and (brief or feature.count == 1)
         for site, mask in enumerate(trace.masks):
             for bit in range(mask.bit_length()):
                 if mask >> bit & 1:
@@ -99,7 +100,7 @@ class Bench:
                         f"a value at line {layout.site_lines[site]} is {RELATIONS[bit]}",
                         key,
                     )
-                    new |= pool.give_crossed(entry, feature)
+                    new |= pool.give_crossed(entry, feature) and (brief or feature.count == 1)
                     if RELATIONS[bit].startswith("equal"):
                         self.tied.add(site)
         for site, (gap, _, _) in trace.near.items():

@@ -24,10 +24,11 @@ _PARENTS = {
     Merit.EDGE: 1,
     Merit.PATH: 1,
 }
-_FIRST_DRAWS = 40
-_DRAW_WORK = 2000
-_PATIENCE, _PATIENCE_PER_GOAL, _MOST_PATIENCE = 300, 40, 4000  # moves that find nothing
-_CASES_PATIENCE = 3000  # every case that is found has room in a test
+_FIRST_DRAWS = 24
+_DRAW_WORK = 2500
+_PATIENCE, _PATIENCE_PER_GOAL, _MOST_PATIENCE = 100_000, 40_000, 5_000_000  # work that finds nothing
+_CASES_PATIENCE = 3_000_000  # every case that is found has room in a test
+_LEAST_IDLE_MOVES = 200
 
 
 class Explorer:
@@ -57,16 +58,18 @@ class Explorer:
         return bool(entries)
 
     def run(self, progress: Callable[[int], None], done: Callable[[], bool] = lambda: False) -> None:
-        finds, last_find = self.bench.finds, 0
-        while self.reference.work < self.budget and not done():
+        reference, finds, move, work = self.reference, self.bench.finds, 0, self.reference.work
+        while reference.work < self.budget and not done():
             self.moves += 1
+            reference.work += 20
             with suppress(NotApplicable):
                 self._move()
             if self.bench.finds > finds:
-                finds, last_find = self.bench.finds, self.moves
-            if self.moves % 50 == 0:
-                progress(self.reference.work)
-                if self.moves - last_find > self._patience() * self.effort + last_find // 3:
+                finds, move, work = self.bench.finds, self.moves, reference.work
+            if self.moves % 25 == 0:
+                progress(reference.work)
+                patience = self._patience() * self.effort + work // 4
+                if self.moves - move > _LEAST_IDLE_MOVES and reference.work - work > patience:
                     return
 
     def _patience(self) -> int:
@@ -90,8 +93,12 @@ class Explorer:
     def _parent(self) -> Entry:
         if self.bench.extremes and self.rng.chance(0.05):
             return self.rng.choice(list(self.bench.extremes.values()))[1]
-        first, second = (self.pool.rare(self.rng.weighted(_PARENTS)) for _ in range(2))
-        return second if _cost(first) > 3 * _cost(second) and self.rng.chance(0.8) else first
+        best = self.pool.rare(self.rng.weighted(_PARENTS))
+        for _ in range(2):  # a costly input is edited less often
+            other = self.pool.rare(self.rng.weighted(_PARENTS))
+            if best.cost > 2 * other.cost and self.rng.integer(1, best.cost) > other.cost:
+                best = other
+        return best
 
     def _draft(self, parent: Entry) -> Draft:
         other = self.pool.rare(Merit.ANSWER).root
@@ -122,7 +129,3 @@ class Explorer:
                     text = f"its answer is {entry.kind}, and a small change makes it {other.kind}"
                     if (feature := self.pool.feature(Merit.EDGE, text)).id not in entry.features:
                         self.pool.give(entry, feature)
-
-
-def _cost(entry: Entry) -> int:
-    return 100 + 5 * entry.items + entry.trace.steps

@@ -42,6 +42,10 @@ class Entry:
     def output(self) -> bytes:
         return self.trace.output or b""
 
+    @property
+    def cost(self) -> int:
+        return 100 + 5 * self.items + self.trace.steps
+
 
 @dataclass(eq=False)
 class Feature:
@@ -50,7 +54,7 @@ class Feature:
     text: str
     crossed: bool  # it is another feature, met together with one kind of answer
     count: int = 0
-    owners: list[Entry] = field(default_factory=list)  # a fair sample of the inputs that have it
+    owners: list[Entry] = field(default_factory=list)  # a few of the inputs that have it
 
 
 _OWNERS = {Merit.ANSWER: 40, Merit.MUTANT: 4, Merit.WRONG: 4, Merit.EDGE: 3}
@@ -82,10 +86,11 @@ class Pool:
             self.by_merit.setdefault(feature.merit, []).append(feature)
         if count <= 2 or (count <= 40 and count <= _OWNERS.get(feature.merit, 2)):
             owners.append(entry)
-        elif (count < 30 or feature.merit is Merit.ANSWER) and (at := self.rng.integer(0, count - 1)) < len(
-            owners
-        ):
-            owners[at] = entry
+        elif count < 30 or feature.merit is Merit.ANSWER:
+            if (at := self.rng.integer(0, count - 1)) < len(owners):
+                owners[at] = entry
+        elif count < 300 and entry.cost < owners[0].cost:
+            owners[0] = entry
         return count == 1
 
     def give_crossed(self, entry: Entry, feature: Feature) -> bool:
@@ -101,7 +106,3 @@ class Pool:
         features = self.by_merit.get(merit) or self.by_merit[Merit.ANSWER]
         drawn = [self.rng.choice(features) for _ in range(2 if merit is Merit.ANSWER else 3)]
         return self.rng.choice(min(drawn, key=lambda feature: feature.count).owners)
-
-    def members(self) -> list[Entry]:
-        owners = {entry.number: entry for feature in self.features for entry in feature.owners}
-        return [owners[number] for number in sorted(owners)]

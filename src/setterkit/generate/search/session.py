@@ -21,10 +21,11 @@ from setterkit.validate.api import is_valid, read_values
 from setterkit.validate.hooks import Hooks
 
 WORK = 20_000_000  # for each unit of effort; see `reference`
-_SEARCH_SHARE = 0.7  # the rest is for the finalists
+_SEARCH_SHARE = 2 / 3  # the rest is for the finalists
 _MOST_ITEMS = 600  # rows and characters of an input under search, unless the least input needs more
 _MOST_BYTES = 20_000
 _SCALES = ("tiny", "small", "tiny", "small", "small", "least", "small", "medium")
+_LEAST_FINAL_WORK = 300_000
 _FINALISTS = 3  # for each place in the set
 
 
@@ -68,7 +69,8 @@ class Session:
         chosen = {case.data: case for case in _staying(cases, lambda data: bool(bench.entries.get(data)))}
         given = [entry for data in chosen if (entry := bench.entries.get(data))]
         free = len(cases) - len(chosen)
-        best = finalists(bench, given, _FINALISTS * free, WORK * self.effort)
+        spent = bench.reference.work
+        best = finalists(bench, given, _FINALISTS * free, spent + max(spent // 2, _LEAST_FINAL_WORK))
         order = list(islice(ranked(bench.pool.features, best, given), free))
         if self.explorer.cases:
             for data, parts in self._packed([*(entry for entry, _ in order), *best], free):
