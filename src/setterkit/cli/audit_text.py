@@ -76,13 +76,20 @@ def _mutants(audit: Audit) -> Iterator[str]:
         return
     yield f"Mutants of {mutants.source}: {len(mutants.killed)} of {len(mutants.results)} killed"
     for results, words in (
-        (mutants.exposed, "survive, though an input tells them apart:"),
-        (mutants.alike, "survive, but no input was found that tells them apart, so they do not count:"),
+        (mutants.exposed, "that an input tells from the reference:"),
+        (mutants.alike, "not counted, as the search found no input on which the answer differs:"),
     ):
         if results:
-            yield f"  {len(results)} {words}"
+            yield f"  {counted(len(results), 'survivor')} {words}"
         for result in results:
-            yield f"    line {result.mutant.line}: {result.mutant.before}  ->  {result.mutant.after}"
+            mutant = result.mutant
+            if len(mutant.before) + len(mutant.after) <= 80:
+                yield f"    line {mutant.line}: {mutant.before}  ->  {mutant.after}"
+            else:
+                yield from (
+                    f"    line {mutant.line}: {mutant.before}",
+                    f"{'->':>{10 + len(str(mutant.line))}} {mutant.after}",
+                )
             if result.witness is not None:
                 yield f"      input: {visible(result.witness, 100)}"
     yield from (f"  kept {path}" for path in audit.kept)

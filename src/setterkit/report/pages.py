@@ -202,26 +202,24 @@ def _tests_figure(cards: Sequence[Card]) -> Figure:
 
 
 def _audit_figures(audit: Audit) -> list[Figure]:
-    """Only what some valid input can do is in a total."""
+    """A bound that no valid input is known to reach is in no total."""
     whole, mutants = audit.coverage[0], audit.mutants
     states = [bound.state for coverage in audit.coverage for bound in coverage.bounds if coverage.tests]
     weak = {finding.code for finding in audit.findings if finding.weak}
-    families = len(whole.families)
+    reached, families = states.count("reached"), len(whole.families)
     figures = [
-        _share("Bounds reached", states.count("reached"), states.count("reached") + states.count("missed")),
+        _share("Bounds reached", reached, reached + states.count("missed"), "bound" in weak),
         _share(
             "Edge families", families - len(whole.missing), families, bool(weak & {"family", "few-families"})
         ),
     ]
     if audit.wrong:
-        figures.append(
-            _share(
-                "Wrong solutions caught", sum(bool(audit.rejecting(r)) for r in audit.wrong), len(audit.wrong)
-            )
-        )
+        caught = sum(bool(audit.rejecting(result)) for result in audit.wrong)
+        figure = _share("Wrong solutions", caught, len(audit.wrong))
+        figures.append(replace(figure, of=f"{figure.of} caught"))
     if mutants.results:
         figures.append(
-            _share("Mutants killed", len(mutants.killed), len(mutants.killed) + len(mutants.exposed))
+            _share("Mutants killed", len(mutants.killed), len(mutants.results), bool(mutants.exposed))
         )
     if audit.right and (slowest := audit.right[0].slowest):
         limit = audit.right[0].time_limit

@@ -29,7 +29,7 @@ def ends_of(extent: Extent) -> tuple[Number, Number]:
 
 def is_logarithmic(extent: Extent) -> bool:
     low, high = ends_of(extent)
-    return high - low > WIDEST_LINEAR and abs(low + high) < 3 * (high - low)
+    return high - low > WIDEST_LINEAR and max(low + high, -low - high) < 3 * (high - low)
 
 
 def extent_ticks(extent: Extent) -> str:
@@ -44,7 +44,7 @@ def extent_ticks(extent: Extent) -> str:
 
 def _logarithm(value: Number) -> float:
     """Defined for any sign and any size."""
-    return math.log(1 + int(abs(value))) * (-1 if value < 0 else 1)
+    return math.log(1 + abs(int(value))) * (-1 if value < 0 else 1)
 
 
 def short_number(value: Number) -> str:

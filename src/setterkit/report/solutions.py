@@ -29,6 +29,12 @@ class Row:
     times: str  # an SVG path
     memory_bytes: int
 
+    @property
+    def single(self) -> str | None:
+        """The test that a wrong solution's rejection rests on, if it ran on all and only one rejects it."""
+        complete = self.result.solution.role == "wrong" and not self.result.skipped
+        return self.rejecting[0] if complete and len(self.rejecting) == 1 else None
+
 
 def rows_of(
     judgement: Judgement, cards: Mapping[str, int], rejecting: Mapping[str, Sequence[str]] | None = None

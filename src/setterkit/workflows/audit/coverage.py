@@ -57,6 +57,18 @@ class Coverage:
         return [bound for extent in self.extents for bound in extent.bounds]
 
     @property
+    def doubtful(self) -> list[Bound]:
+        """Upper bounds of sizes that neither a test nor a proof comes halfway to."""
+        return [
+            bound
+            for extent in self.extents
+            for bound in extent.bounds
+            if extent.gauge.size and extent.gauge.ceiling is None and bound.side == "upper"
+            if bound.state != "reached"
+            and 2 * max(bound.nearest or 0, bound.possible or 0) < (extent.gauge.high or 0)
+        ]
+
+    @property
     def missing(self) -> list[Family]:
         return [family for family, tests in self.families if not tests]
 

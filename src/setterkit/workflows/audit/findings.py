@@ -13,6 +13,7 @@ from setterkit.workflows.audit.records import Audit, Finding
 
 ALIKE_NOTED, ALIKE_WEAK, LINES_ALIKE_WEAK = 0.75, 0.9, 0.97
 FEWEST_ANSWERS = 5  # fewer are alike by chance
+FEWEST_LACKING = 5  # edge families; where a problem has few, half of them says little
 TIME_NOTED = 0.5  # of the limit
 
 
@@ -25,6 +26,7 @@ def findings_of(problem: ProblemFiles, audit: Audit) -> list[Finding]:
         *_checker(problem, audit),
         *_mutants(problem, audit),
         *(finding for coverage in audit.coverage for finding in _coverage(audit, coverage)),
+        *_doubts(problem, audit.coverage[0]),
         *_answers(audit),
     ]
     return sorted(found, key=lambda finding: not finding.weak)
@@ -179,17 +181,34 @@ def _coverage(audit: Audit, coverage: Coverage) -> Iterator[Finding]:
         return
     # What the whole problem lacks, each subtask lacks too: it is said once.
     said = set() if subtask is None else {(b.subject, b.limit) for b in whole.bounds if b.state == "missed"}
-    missed = [b for b in coverage.bounds if b.state == "missed" and (b.subject, b.limit) not in said]
-    if missed:
-        yield Finding("bound", True, f"No {tests} reaches {listed(map(bound_text, missed))}", advice)
+    # A subtask need not stretch each of the problem's conditions, only those on sizes.
+    inherited = set() if subtask is None else {extent.gauge for extent in whole.extents}
+    missed: dict[bool, list[Bound]] = {True: [], False: []}
+    for extent in coverage.extents:
+        weak = extent.gauge.exact or extent.gauge.size or extent.gauge not in inherited
+        missed[weak] += [b for b in extent.bounds if b.state == "missed" and (b.subject, b.limit) not in said]
+    for weak, bounds in missed.items():
+        if bounds:
+            yield Finding("bound", weak, f"No {tests} reaches {listed(map(bound_text, bounds), 6)}", advice)
     lacking = [family for family in coverage.missing if subtask is None or family not in whole.missing]
     if essential := [family for family in lacking if family.essential]:
         yield Finding(
             "family", subtask is None, f"Missing from every {tests}: {families_text(essential)}", advice
         )
-    if subtask is None and 2 * len(coverage.missing) > len(coverage.families):
+    if subtask is None and len(lacking) >= FEWEST_LACKING and 2 * len(lacking) > len(coverage.families):
         message = f"No test is in {len(lacking)} of the {len(coverage.families)} edge families"
         yield Finding("few-families", True, f"{message}, such as {families_text(lacking[:6])}", advice)
+
+
+def _doubts(problem: ProblemFiles, whole: Coverage) -> Iterator[Finding]:
+    """Blind generation seldom gets past a hook, so there the lack of a proof says little."""
+    doubtful = [bound for bound in whole.doubtful if bound.state != "missed"]
+    if problem.spec.input.hooks and whole.tests and doubtful:
+        message = (
+            f"No test comes near {listed(map(bound_text, doubtful))}, and no larger valid input was found"
+        )
+        advice = f"If larger inputs exist, write a generator for them in gen/{problem.name}.py"
+        yield Finding("unproven", False, message, advice)
 
 
 def _answers(audit: Audit) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from setterkit.spec.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, conjuncts, fields_in
+from setterkit.spec.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, conjuncts, fields_in, walk
 from setterkit.spec.intervals import interval
 from setterkit.spec.model import (
     Array,
@@ -188,7 +188,7 @@ def _condition_gauges(fmt: Format, sizes: frozenset[int]) -> Iterator[Gauge]:
             margin = int("=" not in test.name)
             low, high = _constant(fmt, small), _constant(fmt, large)
             value = small if low is None else large
-            size = bool(fields_in(value) & sizes) or not _all_numbers(fmt, value)
+            size = bool(fields_in(value) & sizes) or any(_is_length(node) for node in walk(value))
             gauge = Gauge(expr_text(fmt, value), condition.scope, value, size=size, exact=False)
             if high is not None and low is None:
                 yield replace(gauge, high=math.ceil(high) - 1 if margin else math.floor(high))
@@ -197,6 +197,10 @@ def _condition_gauges(fmt: Format, sizes: frozenset[int]) -> Iterator[Gauge]:
             elif low is None and isinstance(small, Ref) and isinstance(large, Ref):
                 ceiling = Op("-", (large, Const(1))) if margin else large
                 yield replace(gauge, ceiling=ceiling, size=False)
+
+
+def _is_length(expr: Expr) -> bool:
+    return isinstance(expr, Op | Aggregate) and expr.name in ("len", "digit_count")
 
 
 def _all_numbers(fmt: Format, expr: Expr) -> bool:

@@ -2,47 +2,69 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import count, islice
+from typing import Any
 
 from setterkit.errors import SpecError
 from setterkit.execute.executor import Executor
 from setterkit.generate.draw import draw
 from setterkit.generate.suite import cases
 from setterkit.spec.expr import Const, Op
-from setterkit.spec.model import Condition
+from setterkit.spec.model import Condition, Hook
 from setterkit.store.workspace import ProblemFiles
+from setterkit.text.values import Values
+from setterkit.validate.hooks import Hooks
 from setterkit.workflows.audit.coverage import coverage_of
 from setterkit.workflows.audit.survey import Survey, Target, survey
+from setterkit.workflows.build import make_tests
 from setterkit.workflows.inputs import hooks_of
 
-PROBLEM_INPUTS = 50
-SUBTASK_INPUTS = 16
+PROBLEM_INPUTS, SUBTASK_INPUTS = 50, 16
 MOST_BYTES = 40 << 20  # for one target; the generator gives its most telling inputs first
+HOOK_CALLS = 8  # for each input that is asked for: a hook may be slow, and reject nearly everything
+
+
+class _Spent(Exception):
+    """The hooks have been called often enough."""
 
 
 def find_proofs(
     problem: ProblemFiles, targets: tuple[Target, ...], surveys: Sequence[Survey], executor: Executor
 ) -> list[Survey]:
-    """The generator's own edge cases, then an input aimed at each bound that is still in doubt."""
+    """The generator's edge cases; an input aimed at each bound still in doubt; then the problem's own."""
     proofs = [one for found in executor.map(partial(_edge_cases, problem, targets), targets) for one in found]
     aims = [aim for target in targets for aim in _aims(target, surveys, proofs)]
-    return proofs + [one for one in executor.map(partial(_aimed, problem, targets), aims) if one]
+    proofs += filter(None, executor.map(partial(_aimed, problem, targets), aims))
+    if problem.file("gen", ".py") and any(coverage_of(one, surveys, proofs).doubtful for one in targets):
+        own = make_tests(problem, executor, effort=0, answers=False).tests
+        proofs += executor.map(partial(survey, problem, targets), [test.input for test in own])
+    return proofs
+
+
+def _rationed(problem: ProblemFiles, target: Target, inputs: int) -> Hooks:
+    hooks, calls, most = hooks_of(problem), count(), inputs * HOOK_CALLS * len(target.format.hooks)
+
+    def find(hook: Hook) -> Callable[[Values], Any]:
+        if next(calls) >= most:
+            raise _Spent
+        return hooks(hook)
+
+    return find
 
 
 def _edge_cases(problem: ProblemFiles, targets: tuple[Target, ...], target: Target) -> list[Survey]:
     found: list[Survey] = []
-    count = PROBLEM_INPUTS if target.subtask is None else SUBTASK_INPUTS
-    hooks = hooks_of(problem)
-    try:
-        for case in islice(cases(target.format, hooks=hooks), count):
+    wanted = PROBLEM_INPUTS if target.subtask is None else SUBTASK_INPUTS
+    hooks = _rationed(problem, target, wanted)
+    with suppress(SpecError, _Spent):  # bounds then stay unproven, and the report says so
+        for case in islice(cases(target.format, hooks=hooks), wanted):
             found.append(survey(problem, targets, case.data))
             if sum(one.size for one in found) > MOST_BYTES:
                 break
-    except SpecError:
-        pass  # limits that the generator cannot meet leave their bounds unproven, and the report says so
     return found
 
 
@@ -50,7 +72,8 @@ def _aims(target: Target, surveys: Sequence[Survey], proofs: Sequence[Survey]) -
     for extent in coverage_of(target, surveys, proofs).extents:
         gauge = extent.gauge
         for bound in extent.bounds:
-            limit, moving = (gauge.low, gauge.floor) if bound.side == "lower" else (gauge.high, gauge.ceiling)
+            lower = bound.side == "lower"
+            limit, moving = (gauge.low, gauge.floor) if lower else (gauge.high, gauge.ceiling)
             wanted = moving or (None if limit is None else Const(limit))
             if wanted and bound.state in ("unproven", "near") and gauge.exact:
                 condition = Condition(gauge.scope, Op("==", (gauge.value, wanted)), bound.limit, 0)
@@ -59,8 +82,7 @@ def _aims(target: Target, surveys: Sequence[Survey], proofs: Sequence[Survey]) -
 
 
 def _aimed(problem: ProblemFiles, targets: tuple[Target, ...], aim: Target) -> Survey | None:
-    try:
-        drawn = draw(aim.format, 1, "small", hooks=hooks_of(problem))
-    except SpecError:
-        return None
-    return drawn and survey(problem, targets, drawn.data)
+    with suppress(SpecError, _Spent):
+        if drawn := draw(aim.format, 1, "small", hooks=_rationed(problem, aim, 2)):
+            return survey(problem, targets, drawn.data)
+    return None
