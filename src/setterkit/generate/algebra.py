@@ -102,8 +102,27 @@ def denominator(expr: Expr) -> int:
 
 
 class _Spans(Intervals):
+    """Also knows that squares are not negative, and `facts` such as that `r - l` is at least 0."""
+
+    def __init__(self, algebra: Algebra) -> None:
+        super().__init__(algebra.format, algebra.counts)
+        self.algebra = algebra
+        self.facts: dict[frozenset[tuple[Expr, Number]], Number] = {}
+
+    def learn(self, slack: Expr) -> None:
+        """That this is never negative."""
+        form = self.algebra.linear(slack)
+        constant = form.pop(ONE, 0)
+        if len(form) > 1:
+            self.facts[frozenset(form.items())] = -constant
+
     def of(self, expr: Expr) -> Interval:
         low, high = super().of(expr)
+        if self.facts and isinstance(expr, Op) and expr.name in ("+", "-"):
+            form = self.algebra.linear(expr)
+            constant = form.pop(ONE, 0)
+            if (least := self.facts.get(frozenset(form.items()))) is not None:
+                low = least + constant if low is None else max(low, least + constant)
         if isinstance(expr, Op) and len(expr.args) == 2:
             base, other = expr.args
             even = isinstance(other, Const) and isinstance(other.value, int) and other.value % 2 == 0
@@ -118,7 +137,7 @@ class Algebra:
     def __init__(self, fmt: Format, counts: Mapping[int, Expr]) -> None:
         self.format = fmt
         self.counts = counts
-        self.spans = _Spans(fmt, counts)
+        self.spans = _Spans(self)
 
     def span(self, expr: Expr) -> Interval:
         return self.spans.of(expr)

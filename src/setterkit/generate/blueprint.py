@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -52,7 +52,9 @@ class Blueprint:
         self._caps: dict[tuple[int, int], int] = {}
         for own in self.lowered.integers():
             declare(self.solver, own.id)
-        for rule in self.lowered.rules:
+        for rule in sorted(
+            self.lowered.rules, key=lambda rule: len(list(walk(rule.test)))
+        ):  # simple facts first
             self.solver.add(rule.scope, rule.test, rule.origin)
         self._orders()
         for graph in fmt.graphs:
@@ -177,6 +179,13 @@ class Blueprint:
                 )
                 if outside and scope.kind != "entry" and self._spans_nodes(second.id, first.id, graph):
                     order, gap = pair_gap(self.solver, first.id, second.id)
+                    unordered = Part(first.scope, tuple(op(name, *graph.ends) for name in ("min", "max")))
+                    if gap and any(
+                        rule.test == Aggregate("distinct", scope.parent, (unordered,))
+                        for rule in self.lowered.rules
+                    ):
+                        self._graph(replace(graph, words=frozenset(("simple",))))
+                        continue
                     self.networks[first.id] = Network(
                         graph, first.id, second.id, order, bool(gap), optional=True
                     )

@@ -102,7 +102,7 @@ def _many_sizes(work: Work, scope: int, low: Bound, high: Bound, kind: str | Non
     )
 
 
-def _beside(work: Work, field: int, space: Space) -> list[Bound]:
+def beside(work: Work, field: int, space: Space) -> list[Bound]:
     """The latest earlier values, one for each row: of the same row or place if there is one, or else of the same case."""
     own, kinds, found = work.format.fields[field], work.lowered.kinds, []
     alike = [f for f in work.spaces if f != field and (kinds[f] == "decimal") == (kinds[field] == "decimal")]
@@ -190,7 +190,7 @@ def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:
         family = work.style.families.get(field) or (
             work.style.family if work.style.family in _WHOLE or rng.chance(0.7) else None
         )
-        others = [lowest(other) for other in _beside(work, field, space)]
+        others = [lowest(other) for other in beside(work, field, space)]
         window = (
             window_for(work, field, family or "") if rng.chance(0.85) or work.style.window else ("whole", 0)
         )
@@ -224,20 +224,20 @@ def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:
                 plus(slots.low, rng.spreads(plus(slots.high, -slots.low), slots.groups.size)),
                 slots.groups.size,
             )
-        beside = slots.beside or (
-            _beside(work, field, space)
+        others = slots.beside or (
+            beside(work, field, space)
             if slots.groups is groups and (family in ("related", "mixed") or window == "spot")
             else ()
         )
-        low, high = windowed(rng, slots.low, slots.high, window, width, beside)
+        low, high = windowed(rng, slots.low, slots.high, window, width, others)
         if slots.grid and family not in GRIDS and family != "alternating" and rng.chance(0.7):
             return fill(
-                Slots(rng, Groups(slots.grid.sums(slots.groups.counts)), low, high, None, beside), family
+                Slots(rng, Groups(slots.grid.sums(slots.groups.counts)), low, high, None, others), family
             )
-        return fill(Slots(rng, slots.groups, low, high, slots.grid, beside), family, COLUMNS)
+        return fill(Slots(rng, slots.groups, low, high, slots.grid, others), family, COLUMNS)
 
     grid = work.siblings(parent.id) if is_grid else None
     units = (grid or groups).number
     if units > 1 and work.style.family not in _WHOLE and rng.chance(0.8):
-        return in_parts(Slots(rng, groups, space.low, space.high, grid, _beside(work, field, space)), draw)
+        return in_parts(Slots(rng, groups, space.low, space.high, grid, beside(work, field, space)), draw)
     return draw(Slots(rng, groups, space.low, space.high, grid))

@@ -89,6 +89,9 @@ class Demands:
     offset: Expr = ZERO
     prime: bool = False
     totals: list[Total] = field(default_factory=list)
+    residues: dict[int, tuple[Expr, Expr]] = field(
+        default_factory=dict
+    )  # within -> the sum's modulus, remainder
     varieties: list[Variety] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     tallies: list[Tally] = field(default_factory=list)

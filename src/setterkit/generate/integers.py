@@ -8,16 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.generate.choosing import first_values, scale_of, size_values
+from setterkit.generate.choosing import beside, first_values, scale_of, size_values
 from setterkit.generate.demands import Demands
 from setterkit.generate.groups import clip, column, compact, highest, plus, times, where
 from setterkit.generate.lowering import Rule
 from setterkit.generate.sequences import Slots, fill
-from setterkit.generate.settling import settle, settle_together
+from setterkit.generate.settling import settle
 from setterkit.generate.source import Bound
 from setterkit.generate.space import quotient, space_of
+from setterkit.generate.together import settle_together
 from setterkit.generate.work import Work
+from setterkit.spec.expr import Aggregate
+from setterkit.text.evaluate import evaluate
 from setterkit.text.table import Ints
+from setterkit.text.vector import texts
 
 
 def tries_for(rows: int) -> int:
@@ -28,7 +32,21 @@ def tries_for(rows: int) -> int:
 def broken(work: Work, checks: list[Rule]) -> list[tuple[Rule, Any]]:
     """The rules that fail, each with the rows in which it does."""
     found = [(rule, np.logical_not(work.truth(rule.test, rule.scope))) for rule in checks]
-    return [(rule, rows) for rule, rows in found if np.any(rows)]
+    return [_repeats(work, rule) or (rule, rows) for rule, rows in found if np.any(rows)]
+
+
+def _repeats(work: Work, rule: Rule) -> tuple[Rule, Any] | None:
+    """Of a `distinct` that fails, only the rows that repeat an earlier one are at fault."""
+    test = rule.test
+    if not isinstance(test, Aggregate) or test.name != "distinct" or len(test.parts) > 1:
+        return None
+    scope, args = test.parts[0].scope, test.parts[0].args
+    groups = work.groups(scope, test.within)
+    keys = np.zeros(groups.size, dtype=np.int64)
+    for arg in args:
+        ranks = np.unique(texts(evaluate(work.table, arg, scope).values), return_inverse=True)[1]
+        keys = np.unique(keys * groups.size + ranks, return_inverse=True)[1]
+    return Rule(scope, test, rule.origin), groups.repeats(keys)
 
 
 def draw_integers(work: Work, field: int, demands: Demands) -> None:
@@ -55,6 +73,7 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         for own in part
         if own in work.spaces and own != field
     }
+    checks += [rule for own in partners for rule in work.blueprint.demands[own].checks]
     stuck, choices = 0, highest(plus(space.high, -space.low))
     for attempt in range(min(tries_for(rows), 2 + 12 * choices)):
         for own, values in partners.items():  # this field's bounds were found from these
@@ -76,7 +95,7 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
             return None
         bad = np.logical_or.reduce([work.spread(failing, rule.scope, scope) for rule, failing in faults])
         whole = all(rule.scope != scope for rule, _ in faults)
-        if (stuck := stuck + whole) > (30 if rows < 2000 else 4):
+        if (stuck := stuck + whole) > (20 if rows < 2000 else 4):
             break
         if whole and attempt % 2:  # a rule on a whole column, which other patterns may suit
             others = (
@@ -99,11 +118,14 @@ def _proposal(work: Work, field: int, demands: Demands, numbers: Ints, attempt: 
     """Other values for all rows: at a hint, nearer to zero, at a bound, or anywhere."""
     rng, space, scope = work.rng, work.spaces[field], work.format.fields[field].scope
     rows = len(numbers)
-    kind = rng.choice(("uniform", "uniform", "log", "ends", "smaller", *["hint"] * 4 * bool(demands.hints)))
+    kind = rng.choice(
+        ("uniform", "uniform", "log", "ends", "smaller", "related", *["hint"] * 4 * bool(demands.hints))
+    )
     if kind == "smaller":
         return clip(quotient(times(numbers, rng.integers(0, 15, rows)), 16), space.low, space.high)
     if kind != "hint":
-        return fill(Slots(rng, work.siblings(scope), space.low, space.high), kind)
+        others = beside(work, field, space) if kind == "related" else ()
+        return fill(Slots(rng, work.siblings(scope), space.low, space.high, None, others), kind)
     hint = column(work.number(rng.choice(demands.hints), scope), rows)
     if rng.chance(0.5 if demands.divides else 0):
         smooth = 720720 * 323 if attempt % 2 else rng.spreads(1000, rows) + 1

@@ -17,7 +17,7 @@ from setterkit.generate.solving import Solver
 from setterkit.spec.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, fields_in, walk
 from setterkit.spec.model import DigitsRule, IntRule, TextRule
 
-_FEW = 12  # values; for a field with no more, each is tried in turn
+_FEW = 32  # values; for a field with no more, each is tried in turn
 
 
 def declare(solver: Solver, field: int) -> None:
@@ -146,12 +146,16 @@ def _by_checks(solver: Solver, field: int) -> None:
         if not any(isinstance(n, Aggregate) and field in fields_in(n) for n in walk(rule.test))
     ]
     low, high = algebra.spans.field(field)
-    if rules and low is not None and high is not None and high - low < _FEW:
+    curves = [limit for limit in demands.limits if limit.edge is None]
+    causes = [rule.origin for rule in rules] + [
+        limit.origin for limit in curves if len({c.side for c in curves}) > 1
+    ]
+    if causes and low is not None and high is not None and high - low < (_FEW if curves else _FEW // 3):
         tests = [r.test for r in rules] + [
             op("or", each.unless, op(">=", each.slack, 0)) for each in demands.limits
         ]
         cases = (substitute(all_of(tests), {Ref(field): Const(v)}) for v in range(int(low), int(high) + 1))
-        return solver.add(scope, any_of(cases), rules[0].origin)
+        return solver.add(scope, any_of(cases), causes[0])
     for rule in rules:
         if isinstance(rule.test, Op) and rule.test.name == ">=":
             best: Expr = ZERO

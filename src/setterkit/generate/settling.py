@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from setterkit.generate import arrange
-from setterkit.generate.demands import Demands, Shape, Total
+from setterkit.generate.demands import Demands, Total
 from setterkit.generate.groups import (
     Groups,
     clip,
     column,
-    compact,
     highest,
     larger,
     plus,
@@ -22,12 +20,11 @@ from setterkit.generate.groups import (
     times,
     where,
 )
-from setterkit.generate.lookahead import pair_gap
 from setterkit.generate.source import Bound
 from setterkit.generate.space import Space, quotient
 from setterkit.generate.work import Work
-from setterkit.spec.expr import fields_in
-from setterkit.text.table import Indices, Ints
+from setterkit.spec.expr import Expr
+from setterkit.text.table import Ints
 
 Propose = Callable[[int], Bound]  # other values to try, for each round of trying
 
@@ -45,11 +42,10 @@ def settle(work: Work, field: int, demands: Demands, numbers: Ints, propose: Pro
         limits = (edge, groups.counts) if variety.side > 0 else (0, edge)
         numbers = arrange.with_variety(work.rng, groups, numbers, space.low, space.high, *limits)
     linear = [total for total in demands.totals if steady and total.edge is not None]
+    residues = demands.residues if steady and space.step == 1 else {}
     adjusts = {
-        within: partial(
-            _summing, work, work.groups(scope, within), _sum_bounds(work, field, linear, within, fill)
-        )
-        for within in sorted({total.within for total in linear}, reverse=True)
+        within: _summing(work, field, linear, residues.get(within), within, fill)
+        for within in sorted({*(total.within for total in linear), *residues}, reverse=True)
     }
     shapes = [shape for shape in demands.shapes if shape.parts == ((field,),)]
     for adjust in adjusts.values():
@@ -84,18 +80,27 @@ def _sum_bounds(work: Work, field: int, totals: list[Total], within: int, fill: 
 
 
 def _summing(
-    work: Work,
-    groups: Groups,
-    bounds: tuple[Bound, Bound],
-    sign: int,
-    values: Ints,
-    low: Bound,
-    high: Bound,
-    offset: Bound,
-) -> Ints:
-    """`sign` is -1 where the values are negated."""
-    least, most = (plus(bound * sign, -groups.sums(offset)) for bound in bounds[::sign])
-    return arrange.with_sum(work.rng, groups, values, low, high, clip(groups.sums(values), least, most))
+    work: Work, field: int, totals: list[Total], residue: tuple[Expr, Expr] | None, within: int, fill: bool
+) -> Callable[..., Ints]:
+    groups = work.groups(work.format.fields[field].scope, within)
+    least, most = _sum_bounds(work, field, totals, within, fill)
+
+    def adjust(sign: int, values: Ints, low: Bound, high: Bound, offset: Bound) -> Ints:
+        """`sign` is -1 where the values are negated."""
+        added = groups.sums(offset)
+        total = clip(plus(groups.sums(values), added) * sign, least, most)
+        if residue is not None:
+            step, over = (
+                larger(work.number(residue[0], within), 1),
+                plus(total, -work.number(residue[1], within)),
+            )
+            total = plus(plus(total, -over), times(quotient(over, step), step))
+            total = where(
+                total < (groups.sums(work.spaces[field].low) if fill else least), plus(total, step), total
+            )
+        return arrange.with_sum(work.rng, groups, values, low, high, plus(total * sign, -added))
+
+    return adjust
 
 
 def shaped(
@@ -145,123 +150,3 @@ def _by_trial(work: Work, field: int, total: Total, numbers: Ints, propose: Prop
         taken[arrange.gainful(work.rng, groups, plus(items(others), -now), lacking)] = True
         numbers = where(taken, others, numbers)
     return numbers
-
-
-def settle_together(work: Work, shape: Shape) -> None:
-    """Meets `distinct(x, y)`, or `distinct` or an order of `concat(a, b)`, once all the columns are drawn."""
-    fields = [own for part in shape.parts for own in part]
-    if len(set(fields)) < len(fields) or any(own not in work.spaces for own in fields):
-        return
-    numbers = [
-        column(work.spaces[own].numbers(work.integers(own)), len(work.integers(own))) for own in fields
-    ]
-    found = (_joined if len(shape.parts) > 1 else _tuples)(work, shape, fields, numbers)
-    for own, values in zip(fields, found, strict=True):
-        work.put(own, work.spaces[own].values(values))
-    # Moving one column may break a bound of another. Such rows go back, to be drawn again.
-    strays: dict[int, Any] = {}
-    for own in fields:
-        scope = work.format.fields[own].scope
-        for limit in work.blueprint.demands[own].limits:
-            if fields_in(limit.slack) | fields_in(limit.unless) <= work.table.columns.keys():
-                stray = (work.number(limit.slack, scope) < 0) & (work.truth(limit.unless, scope) == 0)
-                strays[scope] = strays.get(scope, False) | stray
-    for own, old in zip(fields, numbers, strict=True):
-        if np.any(stray := strays.get(work.format.fields[own].scope, False)):
-            work.put(own, where(stray, work.spaces[own].values(old), work.integers(own)))
-    for own in fields:
-        work.derive(work.blueprint.shown[own])
-
-
-def _joined(work: Work, shape: Shape, fields: list[int], numbers: list[Ints]) -> list[Ints]:
-    scopes = [work.format.fields[own].scope for own in fields]
-    meeting = max(set.intersection(*(set(work.format.path(scope)) for scope in scopes)))
-    order: Indices = np.argsort(
-        np.concatenate([work.groups(scope, meeting).owner for scope in scopes]), kind="stable"
-    )
-    groups = Groups(np.sum([work.groups(scope, shape.within).counts for scope in scopes], axis=0))
-    spaces = [work.spaces[own] for own in fields]
-    low, high = (
-        np.concatenate(
-            [column(getattr(space, side), len(own)) for space, own in zip(spaces, numbers, strict=True)]
-        )[order]
-        for side in ("low", "high")
-    )
-    values = np.concatenate(numbers)[order]
-    if len({work.blueprint.ranges[own] for own in fields}) == 1 or meeting in scopes:
-        # One column's bounds may lean on another's values, as in l < r; the ties keep that order.
-        low, high = groups.each(groups.least(low)), groups.each(groups.most(high))
-    if shape.name == "distinct" and meeting in scopes and len(groups.counts) and groups.size:
-        found = arrange.distinct(groups, values, low, high)
-    else:
-        found = shaped(work, groups, {shape.name}, values, Space(low, high))
-    back = np.empty_like(found)
-    back[order] = found
-    return np.split(back, np.cumsum([len(own) for own in numbers])[:-1])
-
-
-def _tuples(work: Work, shape: Shape, fields: list[int], numbers: list[Ints]) -> list[Ints]:
-    """Numbers each tuple within the rectangle or triangle of all tuples, and makes those numbers distinct."""
-    groups, spaces = (
-        work.groups(work.format.fields[fields[0]].scope, shape.within),
-        [work.spaces[own] for own in fields],
-    )
-    lows, highs = (
-        [groups.each(groups.least(s.low)) for s in spaces],
-        [groups.each(groups.most(s.high)) for s in spaces],
-    )
-    ties, back = (
-        groups.shuffle(work.rng),
-        work.blueprint.solver.time_of(fields[0]) > work.blueprint.solver.time_of(fields[-1]),
-    )
-    side, gap = pair_gap(work.blueprint.solver, *fields[:: -1 if back else 1]) if len(fields) == 2 else (0, 0)
-    if side or (gap and all(np.array_equal(*ends) for ends in (lows, highs))):
-        low, high = _shared_range(work, fields[1 if back else 0], groups, side, gap, lows, highs)
-        side, size = -side if back else side, plus(plus(high, -low), 1)
-        a, b = (plus(own, -low) for own in numbers[:: side or 1])
-        if side and highest(size) < 1 << 26:
-            from_pairs = arrange.distinct(
-                groups, (b - gap) * (b - gap + 1) // 2 + a, 0, (size - gap) * (size - gap + 1) // 2 - 1, ties
-            )
-            a, b = arrange.pair_at(np.maximum(from_pairs, 0))
-            return [plus(own, low) for own in (a, b - 1 + gap)][::side]
-        if not side:
-            width = larger(size - 1, 1)
-            keys = arrange.distinct(
-                groups, plus(times(a, width), b - (b > a)), 0, plus(times(size, size - 1), -1), ties
-            )
-            a, b = quotient(keys, width), plus(keys, -times(quotient(keys, width), width))
-            return [plus(a, low), plus(b + (b >= a), low)]
-    keys: Bound = 0
-    room: Bound = 1
-    sizes = [plus(plus(high, -low), 1) for low, high in zip(lows, highs, strict=True)]
-    if work.rng.chance(0.7):  # crowd duplicates into a square, not along one line
-        numbers = _nudged(work, groups, numbers, spaces)
-    for own, low, size in zip(numbers, lows, sizes, strict=True):
-        keys, room = plus(times(keys, size), plus(own, -low)), times(room, size)
-    keys, found = arrange.distinct(groups, compact(keys), 0, plus(room, -1), ties), []
-    for low, size in zip(lows[::-1], sizes[::-1], strict=True):
-        rest = quotient(keys, size)
-        keys, found = rest, [compact(plus(plus(keys, -times(rest, size)), low)), *found]
-    return found
-
-
-def _shared_range(
-    work: Work, first: int, groups: Groups, side: int, gap: int, lows: list[Bound], highs: list[Bound]
-) -> tuple[Bound, Bound]:
-    """The range that holds both ends of a pair. The later end's bounds lean on the earlier's values."""
-    space = work.spaces[first]
-    low, high = groups.each(groups.least(space.low)), groups.each(groups.most(space.high))
-    return (smaller(*lows) if side < 0 else low), (larger(*highs) if side > 0 else high)
-
-
-def _nudged(work: Work, groups: Groups, numbers: list[Ints], spaces: list[Space]) -> list[Ints]:
-    reach = 1
-    while reach ** len(numbers) < groups.counts.max():
-        reach *= 2
-    mixed = sum(
-        compact(own % 1000003).astype(np.int64) * (1000003 * at + 1) for at, own in enumerate(numbers)
-    )
-    repeated = groups.repeats(np.asarray(mixed))
-    steps = (work.rng.integers(-reach, reach, groups.size) * repeated for _ in numbers)
-    return [clip(plus(own, step), s.low, s.high) for own, step, s in zip(numbers, steps, spaces, strict=True)]

@@ -30,7 +30,7 @@ from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Part, Posit
 from setterkit.spec.scalar import COMPARISONS, ORDERS
 
 _MAX_RULES = 3000  # past this, rules are left to the retries
-_MAX_NODES = 600  # of one rule
+_MAX_NODES = 1000  # of one rule
 
 
 def impossible(source: str, origin: Origin) -> SpecError:
@@ -215,6 +215,8 @@ class Solver:
             return self._of_rows(term, test, factor > 0, unless, rule)
         if len(terms) == 1 and own and isinstance(term, Op) and term.name == "%" and unless == ZERO:
             return self._congruence(field, term, test.name, edge)
+        if len(terms) == 1 and isinstance(term, Op) and term.name == "%" and unless == ZERO:
+            return self._residue(field, term, test.name, edge, rule.scope)
         if test.name == "!=":
             if own and term == Ref(field) and len(terms) == 1:
                 self.demands[field].excluded.append((edge, unless))
@@ -253,6 +255,7 @@ class Solver:
                     limits.remove(other)
         limits.append(limit)
         if limit.edge is not None and unless == ZERO:
+            self.algebra.spans.learn(slack)
             low, high = self.algebra.spans.field(field)
             least, most = self.algebra.span(limit.edge)
             if limit.side > 0 and least is not None:
@@ -283,6 +286,15 @@ class Solver:
                 step,
                 self.algebra.tidy(op("*", op("-", remainder, parts[1]), parts[0])),
             )
+        return False
+
+    def _residue(self, field: int, term: Op, name: str, remainder: Expr, within: int) -> bool:
+        own, step = self.format.fields[field].scope, term.args[1]
+        if name == "!=" and step == Const(2):
+            name, remainder = "==", op("-", 1, remainder)
+        summed = term.args[0] == Aggregate("sum", within, (Part(own, (Ref(field),)),))
+        if summed and name == "==" and field not in fields_in(step):
+            self.demands[field].residues[within] = step, remainder
         return False
 
     def _of_rows(self, term: Aggregate, test: Op, rising: bool, unless: Expr, rule: Rule) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from math import isqrt
 
 import numpy as np
 
-from setterkit.generate.algebra import ZERO
+from setterkit.generate.algebra import ZERO, denominator
 from setterkit.generate.demands import Demands, Limit
 from setterkit.generate.groups import (
     clip,
@@ -23,7 +24,6 @@ from setterkit.generate.groups import (
 )
 from setterkit.generate.source import Bound, magnitude
 from setterkit.generate.work import Work
-from setterkit.spec.expr import Const
 from setterkit.spec.scalar import is_prime
 from setterkit.text.table import Ints, ints
 
@@ -138,7 +138,9 @@ def space_of(work: Work, field: int, demands: Demands) -> Space:
     low, high = work.blueprint.ranges[field]
     low, high = narrowed(work, field, demands.limits, low, high, strict=True)
     space, choices = Space(low, high), work.blueprint.rule(field).choices
-    if choices:
+    if choices and len({b - a for a, b in pairwise(choices)}) == 1:
+        space = replace(space, step=choices[1] - choices[0], offset=choices[0] % (choices[1] - choices[0]))
+    elif choices:
         space = replace(space, listed=ints(choices))
     elif demands.prime and (highest(high) < _SIEVED or work.rows(scope) > 20 or demands.shapes):
         space = replace(space, listed=_primes(*work.blueprint.ranges[field]))
@@ -149,10 +151,9 @@ def space_of(work: Work, field: int, demands: Demands) -> Space:
         offset = work.number(demands.offset, scope)
         space = replace(space, step=step, offset=plus(offset, -times(quotient(offset, step), step)))
     elif demands.shapes:
-        holes = {
-            value.value for value, unless in demands.excluded if isinstance(value, Const) and unless == ZERO
-        }
-        space = replace(space, holes=tuple(sorted(hole for hole in holes if isinstance(hole, int))))
+        whole = [value for value, unless in demands.excluded if unless == ZERO and denominator(value) == 1]
+        holes = (work.number(value, scope) for value in whole)
+        space = replace(space, holes=tuple(sorted({hole for hole in holes if isinstance(hole, int)})))
     low, high = space.numbers(low, up=True), space.numbers(high)
     work.fail(scope, low > high, origin)
     return replace(space, low=low, high=larger(low, high))

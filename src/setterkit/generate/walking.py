@@ -15,9 +15,10 @@ import numpy as np
 
 from setterkit.generate.algebra import ZERO, op, rewrite
 from setterkit.generate.demands import Demands
-from setterkit.generate.groups import column, compact
+from setterkit.generate.groups import column, compact, larger, lowest
 from setterkit.generate.integers import draw_integers
 from setterkit.generate.lowering import Step
+from setterkit.generate.space import quotient
 from setterkit.generate.work import Work
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Position, Ref, fields_in, walk
 from setterkit.spec.scalar import MAX_BITS, Evaluator, Frame, compile_expr
@@ -174,6 +175,19 @@ class _Walk:
                 )
                 unless = None if limit.unless == ZERO else self._compiled(limit.unless)
                 sides[limit.side].append((self._compiled(limit.edge if whole else edge), unless))
+        for total in demands.totals:  # an even share for each round is sure to keep within a limit on the sum
+            if (
+                total.side == -1
+                and total.edge is not None
+                and not fields_in(total.edge) & self.moving
+                and own.scope != self.scope
+            ):
+                rounds = larger(work.groups(self.scope, total.within).counts, 1)
+                share = max(
+                    lowest(quotient(work.number(total.edge, total.within), rounds)),
+                    work.blueprint.ranges[field][0],
+                )
+                sides[-1].append((self._compiled(Const(share)), None))
         if demands.step is not None:
             tests.append(op("==", op("%", op("-", Ref(field), demands.offset), demands.step), 0))
         steady, wishes = without(demands, self.moving - {field}), None
@@ -194,7 +208,9 @@ class _Walk:
         habit = work.rng.choice(
             [*habits, "small", "high"] if field not in work.lowered.words else ["uniform"]
         )
-        if leaning in ({1}, {-1}) and any(own in work.lowered.memories for own in self.walked):
+        if leaning in ({1}, {-1}) and any(
+            update.value in map(Ref, self.walked) for update in work.lowered.loops[self.scope].updates
+        ):
             habit, wishes = (
                 "creep-up" if leaning == {1} else "creep-down",
                 None,
