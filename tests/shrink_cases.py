@@ -202,7 +202,8 @@ CASES = {
         lambda v: v.h <= 2 and v.w <= 2,
     ),
     "cases": (
-        "input: [t, {repeat: t, lines: [n, 'a[n]']}]\nvalues: {t n: 1..999, a: 1..99}\nrequire: [sum(n) <= 9999]",
+        "input: [t, {repeat: t, lines: [n, 'a[n]']}]\nvalues: {t n: 1..999, a: 1..99}\n"
+        "require: [sum(n) <= 9999]",
         lambda r: lines(50, *(row for n in numbers(r, 50, 1, 20) for row in (n, numbers(r, n, 1, 99)))),
         lambda v: any(a > b for a, b in pairwise(v.n)),
         "2\n2\n1 1\n1\n1\n",

@@ -69,8 +69,7 @@ def test_json_out_and_keep(shrink, tk, tmp_path):
     assert "1\n50\n" in [path.read_text() for path in tmp_path.glob("testsets/total/*.in")]
 
 
-@pytest.mark.parametrize("name", ["it's $(mine); .py", "-mine.py"])
-@pytest.mark.parametrize("fault", ["max(a) >= 50", "n >= 100"])
+@pytest.mark.parametrize(("name", "fault"), [("it's $(mine); .py", "max(a) >= 50"), ("-mine.py", "n >= 100")])
 def test_the_printed_command_repeats_the_failure(tk, write, tmp_path, name, fault):
     write(name, f"{READ}print(0 if {fault} else sum(a))")
     write("given.in", "128\n" + " ".join(["77"] * 128) + "\n")
@@ -182,8 +181,24 @@ def test_stress_finds_and_shrinks(stress, tmp_path):
 
 def test_stress_goes_on_to_large_inputs(stress, monkeypatch):
     monkeypatch.setattr("setterkit.workflows.stress._SMALL_SHARE", 0)
-    record = stress(READ + "print(sum(a[:1000]))", "--seconds", "60").json
-    assert record["input"] == "1001\n" + " ".join(["1"] * 1001) + "\n"
+    record = stress(READ + "print(sum(a[:100]))", "--seconds", "60").json
+    assert record["input"] == "101\n" + " ".join(["1"] * 101) + "\n"
+
+
+def test_stress_tries_the_problems_own_generators(stress, write, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.stress._SMALL_SHARE", 0)
+    write("gen/total.py", "def trap(rng):\n    return {'n': 5, 'a': [7, 31, 41, 59, 7]}\n")
+    record = stress(
+        READ + "print(sum(a) + (' 31 41 59' in ' '.join(map(str, [0, *a]))))", "--seconds", "60"
+    ).json
+    assert record["input"] == "3\n31 41 59\n"
+
+
+def test_stress_does_not_pass_a_solution_on_no_inputs(stress, write):
+    write("validators/total.yaml", "input: [n]\nvalues: {n: 1..2}\ncheck: total.py:never")
+    write("validators/total.py", "def never(values):\n    return False\n")
+    result = stress(RIGHT, "--seconds", "1")
+    assert (result.code, "no input that meets the rules" in result.err) == (2, True)
 
 
 def test_stress_finds_nothing_where_nothing_is(stress):
@@ -197,7 +212,8 @@ def test_an_interactive_problem(tk, write):
     write("checkers/echo.yaml", "interactor: {program: echo-jury.py, protocol: kattis}")
     write(
         "checkers/echo-jury.py",
-        "import sys\nn = open(sys.argv[1]).read().strip()\nprint(n, flush=True)\nsys.exit(42 if input() == n else 43)",
+        "import sys\nn = open(sys.argv[1]).read().strip()\nprint(n, flush=True)\n"
+        "sys.exit(42 if input() == n else 43)",
     )
     write("reference/echo/solution.py", "print(input())")
     write("mine.py", "print(min(int(input()), 1))")

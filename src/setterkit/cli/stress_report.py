@@ -52,7 +52,7 @@ def check_seconds(seconds: float | None) -> float | None:
 
 @dataclass(frozen=True)
 class Call:
-    """Refuses a bad `--out` at once, rather than after the search."""
+    """Refuses a bad `--out`, or broken seeds under `--keep`, at once, rather than after the search."""
 
     ctx: typer.Context
     problem: ProblemFiles
@@ -64,6 +64,10 @@ class Call:
     as_json: bool
 
     def __post_init__(self) -> None:
+        if self.keep:
+            from setterkit.store.seeds import seed_tests
+
+            seed_tests(self.problem)
         if self.out is None:
             return
         if self.out.is_dir():

@@ -6,9 +6,9 @@ the values and the items to keep, so its own shrinking has something to hold on 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from hypothesis import reject
@@ -28,33 +28,46 @@ from setterkit.spec.model import Format
 from setterkit.text.evaluate import ceil_of
 from setterkit.text.format import format_table
 from setterkit.text.table import Strings, Table, ints
-from setterkit.validate.api import is_valid
+from setterkit.validate.api import is_valid, read_table
 
 if TYPE_CHECKING:
     from setterkit.validate.hooks import Hooks
 
 MAX_SIZE = 200
 _CHOICES = 300  # for the values of one input; Hypothesis has room for about 8 KB
+_PROBES = 4
 _SEEDS = st.integers(0, (1 << 24) - 1)
 _STYLES = st.sampled_from(("any", "close", "generated"))
 _KEEP = st.integers(0, 4)  # 0 drops an item, so that dropping is the simpler choice
 
 
-def inputs(fmt: Format, hooks: Hooks | None = None, size: int = 8) -> st.SearchStrategy[bytes]:
-    """Valid inputs whose lengths are at most `size` above their least, as far as the rules allow."""
+def inputs(
+    fmt: Format, hooks: Hooks | None = None, size: int = 8, samples: Sequence[bytes] = ()
+) -> st.SearchStrategy[bytes]:
+    """Valid inputs whose lengths are at most `size` above their least, as far as the rules allow.
+
+    The `samples`, which must be valid, stand in where a hook rejects nearly all that is generated.
+    """
     if not 0 <= size <= MAX_SIZE:
         raise UsageError(f"size must lie in 0..{MAX_SIZE}", hint="larger inputs come from the generator")
     anatomy = anatomy_of(fmt)
-    scales = ["tiny", *["small"] * (size > 3), *["medium"] * (size > 12)]
+    scales: list[int | str] = [size + 2, "tiny"]
+
+    # A starved draw is slow, and Hypothesis would ask for hundreds before it gave up.
+    generates = any(generate(fmt, seed, "tiny", hooks=hooks) for seed in range(_PROBES))
+    if not generates and not samples:
+        return st.nothing()
 
     @st.composite
     def valid_inputs(draw: st.DrawFn) -> bytes:
         seed, scale = draw(_SEEDS), draw(st.sampled_from(scales))
-        tries = (generate(fmt, seed, name, hooks=hooks) for name in (scale, "least", "small", "medium"))
-        start = next(filter(None, tries), None)
-        if start is None:
+        if generates and (start := generate(fmt, seed, scale, hooks=hooks)) is not None:
+            table, data = start.table, start.data
+        elif samples:
+            data = samples[seed % len(samples)]
+            table = read_table(fmt, data)
+        else:
             reject()
-        table, data = start.table, start.data
         for edit in _edits(anatomy, table, size):
             edited = edit(draw, table)
             mended = None if edited is table else settle(anatomy, edited)
@@ -65,7 +78,7 @@ def inputs(fmt: Format, hooks: Hooks | None = None, size: int = 8) -> st.SearchS
     return valid_inputs()
 
 
-def _edits(anatomy: Anatomy, table: Table, size: int) -> Iterator[Any]:
+def _edits(anatomy: Anatomy, table: Table, size: int) -> Iterator[Callable[[st.DrawFn, Table], Table]]:
     fmt, room = anatomy.format, _CHOICES
     shaped = anatomy.sizes.union(*(fields_in(e) for g in fmt.graphs for e in (*g.ends, g.low, g.high)))
     ways = dict.fromkeys(set(number_fields(fmt)) - shaped, _numbers) | dict.fromkeys(text_fields(fmt), _chars)

@@ -11,9 +11,8 @@ from setterkit.errors import JuryError, UsageError
 from setterkit.spec.model import Format
 from setterkit.store.solutions import Solution
 from setterkit.store.workspace import ProblemFiles
-from setterkit.validate.api import is_valid
 from setterkit.workflows.inputs import hooks_of, repair_input
-from setterkit.workflows.stress_inputs import formats_of
+from setterkit.workflows.stress_inputs import format_for
 from setterkit.workflows.stress_trial import Bench, Trial, fails_alike, kind_of, open_bench, try_input
 
 Progress = Callable[[str, int, int], None]
@@ -62,11 +61,6 @@ def shrink_input(
     if not trial.failed:
         return Finding(None, 1, 0, len(repair.data), notes=tuple(notes))
     return Shrinking(bench, fmt, trial, progress, runs=1, notes=notes).finish(seconds, runs)
-
-
-def format_for(problem: ProblemFiles, subtask: str | None, data: bytes) -> Format | None:
-    hooks = hooks_of(problem)
-    return next((fmt for fmt in formats_of(problem, subtask) if is_valid(fmt, data, hooks)), None)
 
 
 class _TooSlowToTell(Exception):

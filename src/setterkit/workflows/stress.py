@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, islice
 
 from setterkit.errors import JuryError
 from setterkit.execute.executor import Executor
-from setterkit.store.files import read_bytes
-from setterkit.store.seeds import seed_tests
 from setterkit.store.solutions import Solution
 from setterkit.store.workspace import ProblemFiles
-from setterkit.workflows.shrink import Finding, Progress, Shrinking, format_for
-from setterkit.workflows.stress_inputs import formats_of, large_inputs, small_inputs
+from setterkit.workflows.shrink import Finding, Progress, Shrinking
+from setterkit.workflows.stress_inputs import format_for, formats_of, large_inputs, no_inputs, small_inputs
 from setterkit.workflows.stress_trial import Bench, Trial, open_bench, try_input
 
 _SMALL_SHARE = 0.4  # of the time
@@ -36,14 +34,13 @@ def stress(
     formats_of(problem, subtask)
     bench = open_bench(problem, solution)
     start, seen = time.time(), set[bytes]()
-    seeds = (read_bytes(test.input) for test in seed_tests(problem))
-    later = chain((s for s in seeds if format_for(problem, subtask, s)), large_inputs(problem, subtask, seed))
+    small, large = small_inputs(problem, subtask, seed), large_inputs(problem, subtask, seed)
     searched = largest = 0
-    for inputs, share in (small_inputs(problem, subtask, seed), _SMALL_SHARE), (later, 1.0):
+    for inputs, share in (small, _SMALL_SHARE), (large, 1.0):
         deadline = start + share * seconds
-        trials = executor.map(partial(_try_in_time, bench, deadline), enumerate(_new(inputs, seen, deadline)))
+        trials = _trials(bench, executor, _new(inputs, seen, deadline), deadline)
         failure = None
-        for trial in filter(None, trials):
+        for trial in trials:
             searched, largest = searched + 1, max(largest, len(trial.input))
             if progress:
                 progress(
@@ -54,7 +51,7 @@ def stress(
             if trial.failed:
                 failure = trial
                 break
-        del trials  # stops the runs that are still under way
+        trials.close()  # stops the runs that are still under way
         if failure is not None:
             fmt = format_for(problem, subtask, failure.input)
             if fmt is None:
@@ -62,7 +59,20 @@ def stress(
                     "the generator made an invalid input", hint="does a hook give the same verdict each time?"
                 )
             return Shrinking(bench, fmt, failure, progress, searched, searched).finish(shrink_seconds, None)
+    if not searched:
+        raise no_inputs(problem)
     return Finding(None, searched, searched, largest)
+
+
+def _trials(
+    bench: Bench, executor: Executor, inputs: Iterator[bytes], deadline: float
+) -> Generator[Trial, None, None]:
+    """In growing batches: an executor reads far ahead, and most faults show on the first few inputs."""
+    numbered, size = enumerate(inputs), executor.jobs
+    for first in numbered:
+        batch = chain([first], islice(numbered, size - 1))
+        yield from filter(None, executor.map(partial(_try_in_time, bench, deadline), batch))
+        size *= 2
 
 
 def _new(inputs: Iterable[bytes], seen: set[bytes], deadline: float) -> Iterator[bytes]:

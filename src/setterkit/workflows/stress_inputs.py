@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import cycle, zip_longest
 from typing import TYPE_CHECKING
 
-from setterkit.errors import UsageError, did_you_mean
+from setterkit.errors import SpecError, UsageError, did_you_mean
 from setterkit.execute.folders import cache_dir
 from setterkit.spec.model import Format
+from setterkit.store.files import read_bytes
+from setterkit.store.seeds import seed_tests
 from setterkit.store.workspace import ProblemFiles
+from setterkit.validate.api import is_valid
 from setterkit.workflows.inputs import hooks_of
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 _BATCH = 24
+_SMALL_SEED = 2000  # bytes
 
 
 def formats_of(problem: ProblemFiles, subtask: str | None) -> list[Format]:
@@ -30,18 +34,39 @@ def formats_of(problem: ProblemFiles, subtask: str | None) -> list[Format]:
 
 
 def strategy(problem: ProblemFiles, *, size: int = 8, subtask: str | None = None) -> SearchStrategy[bytes]:
+    examples = _strategy(problem, size, subtask)
+    if examples.is_empty:
+        raise no_inputs(problem)
+    return examples
+
+
+def no_inputs(problem: ProblemFiles) -> SpecError:
+    hint = f"if inputs can meet them, put a small sample in seeds/{problem.name}/"
+    return SpecError("no input that meets the rules could be generated", problem.spec.input.source, hint=hint)
+
+
+def _strategy(problem: ProblemFiles, size: int, subtask: str | None) -> SearchStrategy[bytes]:
     from hypothesis.strategies import one_of
 
     from setterkit.shrink.strategies import inputs
 
-    return one_of([inputs(fmt, hooks_of(problem), size) for fmt in formats_of(problem, subtask)])
+    hooks = hooks_of(problem)
+    seeds = [
+        read_bytes(test.input) for test in seed_tests(problem) if test.input.stat().st_size <= _SMALL_SEED
+    ]
+    formats = formats_of(problem, subtask)
+    return one_of(
+        [inputs(fmt, hooks, size, [s for s in seeds if is_valid(fmt, s, hooks)]) for fmt in formats]
+    )
 
 
 def small_inputs(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterator[bytes]:
     """From Hypothesis, growing slowly. Ends when it has little new to offer."""
     seen: set[bytes] = set()
     for size, batches in (2, 1), (4, 3), (8, 8), (12, 30):
-        examples = strategy(problem, size=size, subtask=subtask)
+        examples = _strategy(problem, size, subtask)
+        if examples.is_empty:
+            return
         for batch in range(batches):
             fresh = [data for data in _examples(examples, f"{seed} {size} {batch}") if data not in seen]
             if not fresh:
@@ -82,14 +107,49 @@ def _examples(examples: SearchStrategy[bytes], seed: str) -> list[bytes]:
     return list(found)
 
 
+def format_for(problem: ProblemFiles, subtask: str | None, data: bytes) -> Format | None:
+    """The rules that the input meets, if it is in the problem or the subtask."""
+    hooks = hooks_of(problem)
+    return next((fmt for fmt in formats_of(problem, subtask) if is_valid(fmt, data, hooks)), None)
+
+
 def large_inputs(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterator[bytes]:
-    """A test set's cases, which reach every limit, and between them random inputs of middling size."""
+    """Generated inputs and the problem's own, in turns."""
+    for generated, own in zip_longest(_generated(problem, subtask, seed), _own_inputs(problem, seed)):
+        if generated is not None:
+            yield generated
+        if own is not None and format_for(problem, subtask, own):
+            yield own
+        elif generated is None and subtask is not None:  # the problem's generators may never meet the subtask
+            return
+
+
+def _generated(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterator[bytes]:
+    """A test set's cases, which reach every limit, and between them cheaper random inputs."""
     from setterkit.generate.draw import draw
     from setterkit.generate.suite import cases
 
     formats, hooks = formats_of(problem, subtask), hooks_of(problem)
-    for number, case in zip(count(), cases(formats[0], seed, hooks)):
+    for number, case in enumerate(cases(formats[0], seed, hooks)):
         yield case.data
-        scale = "large" if number % 4 == 3 else "medium"
-        if drawn := draw(formats[number % len(formats)], f"stress {seed} {number}", scale, hooks=hooks):
+        for scale in "small", 40, "medium":
+            if drawn := draw(formats[number % len(formats)], f"stress {seed} {number}", scale, hooks=hooks):
+                yield drawn.data
+
+
+def _own_inputs(problem: ProblemFiles, seed: int) -> Iterator[bytes]:
+    """The seeds, the plan's named cases, and then the functions of gen/NAME.py without end."""
+    from setterkit.workflows import build_orders as orders
+
+    yield from (read_bytes(test.input) for test in seed_tests(problem))
+    plan = orders.load_plan(problem)
+    for case in plan.cases:
+        made = orders.fulfil_case(problem, plan.source, seed, (case, orders.program_of(problem, plan, case)))
+        yield from (one.case.data for one in made if one.case)
+    functions = orders.generators_of(problem)
+    names = [name for name, function in functions.items() if not orders.needs_arguments(function, {})]
+    for rank, name in enumerate(cycle(names)):
+        if drawn := orders.fulfil(
+            problem, seed, orders.Order(name, rank, problem.spec.input, None, name)
+        ).case:
             yield drawn.data
