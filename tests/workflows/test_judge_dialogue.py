@@ -19,7 +19,9 @@ print("bye", flush=True)
 INTERACTORS = {
     "python": "def interact(values, solution):\n    solution.send(values.n)\n"
     "    right = solution.int() == 2 * values.n\n    solution.send('bye')\n    return right\n",
-    "testlib": SCRIPT + "open(sys.argv[2], 'w').write(said)\nsys.exit(said != str(2 * n))",
+    "testlib": SCRIPT
+    + "if not said: sys.stderr.write('wrong output format Unexpected end of file'); sys.exit(2)\n"
+    "sys.exit(said != str(2 * n))",
     "kattis": SCRIPT
     + "open(sys.argv[3] + 'judgemessage.txt', 'w').write(said)\nsys.exit(42 + (said != str(2 * n)))",
 }

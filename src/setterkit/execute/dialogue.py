@@ -50,7 +50,8 @@ def converse(solution: Job, jury: Job, settles: Callable[[Run], bool]) -> Dialog
             os.close(down[1])
             os.close(up[1])
         solution_run, jury_run = _finish((second, down[0]), (first, up[0]), settles)
-    return Dialogue(explained(solution.program, solution_run), jury_run, second.reply["deserted"])
+    jury_first = second.reply["deserted"] or second.reply["stopped"] == "asked"
+    return Dialogue(explained(solution.program, solution_run), jury_run, jury_first)
 
 
 def _finish(

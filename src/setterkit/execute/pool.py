@@ -26,9 +26,9 @@ from setterkit.execute.supervisor import wire
 from setterkit.execute.tools import environment
 
 _START = """import sys
-sys.path.append({home!r})
+sys.path.insert(0, {home!r})
 from supervisor.serve import serve
-sys.path.pop()
+del sys.path[0]
 serve({channel}, {folder!r}, {sandboxed}, {user})()
 """
 # How far a stack can grow is settled at exec, which a warm supervisor's children never call.

@@ -95,6 +95,10 @@ def _verdict(interactor: Interactor, done: Run) -> CheckResult:
         result: CheckResult = pickle.loads(done.files["result"])
     elif called.protocol == "testlib":
         result = protocols.read_testlib(done.exit_code, done.stderr, called.full_score)
+        if (
+            result.verdict == "PE" and "end of file" in result.message
+        ):  # testlib's word for a solution that left
+            result = replace(result, verdict="WA", code="too-short")
     else:
         feedback = {name.rpartition("/")[2]: content for name, content in done.files.items()}
         result = protocols.read_kattis(

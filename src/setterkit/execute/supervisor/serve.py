@@ -36,6 +36,8 @@ def serve(channel_fd: int, folder: str, sandboxed: bool, user: int | None) -> Ca
     if sys.platform == "linux":
         if sandboxed:
             confine.confine(user)
+            if not os.access(os.__file__, os.R_OK):  # or each import would be the program's crash
+                sys.exit(f"programs run as another user, who may not read {os.__file__}")
         else:
             confine.adopt_orphans()
     try:
