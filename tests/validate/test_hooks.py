@@ -34,6 +34,11 @@ def test_a_rejection_has_its_place(judged, body, line, column):
     assert (fault["code"], fault["line"], fault["column"]) == ("check", line, column)
 
 
+def test_a_print_stays_out_of_the_results(judged):
+    result = judged("print('inside')\nprint('outside')")
+    assert (result.json["ok"], result.err.split()) == (True, ["outside", "inside"])
+
+
 def test_a_subtask_in_code(judged):
     description = DESCRIPTION.replace("check: p.py:rule", "subtasks: {some: {check: p.py:rule}, all: {}}")
     assert judged("return values.n == 1", description).json["files"][0]["subtasks"] == ["all"]

@@ -7,6 +7,7 @@ import threading
 import zlib
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from setterkit.errors import SpecError
 from setterkit.store.files import read_bytes
@@ -21,7 +22,7 @@ def load_module(path: Path, shown: str) -> ModuleType:
     with _lock:
         if (path, source) not in _loaded:
             module = ModuleType(f"_tk_problem_{zlib.crc32(bytes(path) + source):08x}")
-            module.__file__ = str(path)
+            module.__dict__.update(__file__=str(path), print=_print_aside)
             sys.modules[module.__name__] = module
             try:
                 exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
@@ -31,6 +32,11 @@ def load_module(path: Path, shown: str) -> ModuleType:
                 raise SpecError(describe(error), shown, line_in(error, path)) from None
             _loaded[path, source] = module
         return _loaded[path, source]
+
+
+def _print_aside(*values: object, **options: Any) -> None:
+    """A problem's `print`, kept out of the results. Swapping `sys.stdout` is not safe among threads."""
+    print(*values, **{"file": sys.stderr, **options})
 
 
 def describe(error: BaseException) -> str:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import ast
 import re
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from setterkit.check.custom import run_function
 from setterkit.check.records import CheckResult, checker_failed
@@ -56,11 +54,6 @@ def _is_script(source: bytes) -> bool:
     return not re.search(rb"^(?:check *[:=]|from .*\bcheck\b)", source, re.MULTILINE)
 
 
-def _print_aside(*values: object, **options: Any) -> None:
-    """A checker's `print`, kept out of the results. Swapping `sys.stdout` is not safe among threads."""
-    print(*values, **{"file": sys.stderr, **options})
-
-
 def _open_function(problem: ProblemFiles, rules: Rules, path: Path, fast: bool) -> Custom:
     from setterkit.validate.api import read_values
 
@@ -69,8 +62,6 @@ def _open_function(problem: ProblemFiles, rules: Rules, path: Path, fast: bool) 
     if not callable(function):
         hint = f"for a script, set 'protocol:' to testlib, kattis or cms in checkers/{problem.name}.yaml"
         raise SpecError("a checker needs 'def check(values, output, answer)'", shown, 1, hint)
-
-    getattr(function, "__globals__", {}).setdefault("print", _print_aside)
 
     def check(input: Source, output: Source, answer: Source) -> CheckResult:
         values = read_values(problem.spec.input, input, None if fast else False)
