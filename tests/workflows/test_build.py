@@ -189,6 +189,18 @@ def test_the_mix_sets_the_random_tests(tmp_path, write):
     assert 10 <= families.count("own") <= 18
 
 
+def test_a_family_that_suits_a_hook_is_found(tmp_path, write):
+    write(
+        "validators/p.yaml",
+        "input: [N, {repeat: N-1, line: u v, graph: tree}]\nvalues: {N: 2..3000, u v: 1..N}\ncheck: p.py:star",
+    )
+    write(
+        "validators/p.py",
+        "def star(t):\n    return any(all(c in e for e in zip(t.u, t.v)) for c in (t.u[0], t.v[0]))",
+    )
+    assert sum(test.input.startswith(b"3000\n") for test in inputs_of(tmp_path, "p", count=10)) >= 3
+
+
 def test_a_generator_fills_the_set_where_a_hook_starves_the_limits(tmp_path, write):
     write("validators/p.yaml", "input: [a b]\nvalues: {a b: 1..1e18}\ncheck: p.py:odd")
     write("validators/p.py", "def odd(values):\n    return values.b == values.a * 12347 + 1234567")

@@ -16,7 +16,7 @@ from setterkit.generate.records import Origin
 from setterkit.generate.solving import Solver
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Part, Position, Ref, fields_in, walk
 from setterkit.spec.model import ROOT, Format, Graph, IntRule
-from setterkit.spec.scalar import Evaluator, compile_expr
+from setterkit.spec.scalar import COMPARISONS, Evaluator, compile_expr
 
 # Where the limits allow more, such as 1e5 cases of 1e5 values with no limit on the sum, a file is cut to this.
 MAX_ROWS = 10**7
@@ -34,7 +34,14 @@ class Network:
     second: int | None
     order: int = 0  # 1: the first end is the smaller; -1: the larger
     loopless: bool = False
+    spanning: bool = True  # each end's own range is all the nodes
+    ruled: bool = False  # the ends have rules that not every graph meets
     optional: bool = False  # the description names no graph, but the pairs may well be one
+
+
+def graph_origin(graph: Graph) -> Origin:
+    words = graph.words - {"forest", "connected", "simple"} if "tree" in graph.words else graph.words
+    return Origin(f"graph: {' '.join(sorted(words))}", graph.line)
 
 
 class Blueprint:
@@ -114,10 +121,7 @@ class Blueprint:
 
     def _graph(self, graph: Graph) -> None:
         words, parent = graph.words, self.format.scopes[graph.scope].parent
-        origin = Origin(
-            f"graph: {' '.join(sorted(words - {'forest', 'connected', 'simple'} if 'tree' in words else words))}",
-            graph.line,
-        )
+        origin = graph_origin(graph)
         low, high = self.lowered.lower(graph.low), self.lowered.lower(graph.high)
         nodes, edges = self.algebra.tidy(op("+", op("-", high, low), 1)), self.lowered.counts[graph.scope]
         ends = sorted(end.field for end in graph.ends if isinstance(end, Ref))
@@ -147,22 +151,34 @@ class Blueprint:
             tests.append(op("<=", edges, op("*", most, 1 + both_ways)))
         for test in tests:
             self.solver.add(parent, test, origin)
-        if all(self._spans_nodes(own, other, graph) for own, other in (ends, ends[::-1])):
-            self.networks[ends[0]] = Network(graph, ends[0], ends[1], order, loopless or bool(gap))
-        elif "simple" in words:
+        spanning = all(self._spans_nodes(own, other, graph) for own, other in (ends, ends[::-1]))
+        plain = [
+            op(name, Ref(a), Ref(b)) for name in COMPARISONS if name != "==" for a, b in (ends, ends[::-1])
+        ]
+        ruled = any(fields_in(rule.test) & {*ends} and rule.test not in plain for rule in self.lowered.rules)
+        ruled |= (
+            not all(self._spans_nodes(own, other, graph, slack=False) for own, other in (ends, ends[::-1]))
+            and not order
+        )
+        if spanning or words & {"connected", "forest", "dag"}:
+            loopless |= bool(gap)
+            self.networks[ends[0]] = Network(
+                graph, ends[0], ends[1], order, loopless, spanning, ruled or not spanning
+            )
+        if not spanning and "simple" in words:
             part = Part(graph.scope, tuple(map(Ref, ends)))
             self.solver.add(parent, Aggregate("distinct", parent, (part,)), origin)
 
-    def _spans_nodes(self, field: int, other: int, graph: Graph) -> bool:
+    def _spans_nodes(self, field: int, other: int, graph: Graph, slack: bool = True) -> bool:
         """Whether an end may be any node, but for its order with the other end."""
         rule = self.rule(field)
-        near = (Const(-1), ZERO, ONE)
+        near = (Const(-1), ZERO, ONE) if slack else (ZERO,)
         sides = ((rule.low, graph.low), (rule.high, graph.high))
         fits = (
             any(self.algebra.tidy(op("-", bound, to)) in near for to in (edge, Ref(other)))
             for bound, edge in sides
         )
-        return all(fits) and not rule.choices and not rule.multiple_of
+        return all(fits) and rule.low != rule.high and not rule.choices and not rule.multiple_of
 
     def _pairs(self) -> None:
         """Two neighbours in a row that both lie in `1..N` are often an edge, though nothing says so."""
@@ -295,6 +311,19 @@ class Blueprint:
                     extra = min(extra - 1, extra * 7 // 8)
             self._caps[field, rows] = extra
         return self._caps[field, rows]
+
+    @cached_property
+    def rows_of_singles(self) -> dict[int, tuple[int, ...]]:
+        """Three or more single values with one rule are an array in all but name; by the first of them."""
+        alike: dict[IntRule, list[int]] = {}
+        for own in self.lowered.integers():
+            if (
+                own.scope == ROOT
+                and self.lowered.kinds[own.id] == "value"
+                and own.id not in (*self.sizes, *self.reaches)
+            ):
+                alike.setdefault(self.rule(own.id), []).append(own.id)
+        return {fields[0]: tuple(fields) for fields in alike.values() if len(fields) > 2}
 
     @cached_property
     def depth(self) -> int:

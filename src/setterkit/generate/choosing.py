@@ -186,6 +186,13 @@ def own_places(work: Work, field: int) -> int:
 
 def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:
     rng, scope = work.rng, work.format.scopes[work.format.fields[field].scope]
+    row = work.blueprint.rows_of_singles.get(field, ())
+    if row and not work.style.families and work.style.family not in _WHOLE and rng.chance(0.4):
+        family = family_for(work, field, ARRAYS)
+        low, high = windowed(rng, space.low, space.high, *window_for(work, field, family))
+        numbers = fill(Slots(rng, Groups.one(len(row)), low, high), family, COLUMNS)
+        work.presets.update({own: space.values(numbers[at : at + 1]) for at, own in enumerate(row)})
+        return numbers[:1]
     if scope.id == ROOT:
         family = work.style.families.get(field) or (
             work.style.family if work.style.family in _WHOLE or rng.chance(0.7) else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from setterkit.errors import UsageError, did_you_mean
-from setterkit.generate.blueprint import Blueprint, blueprint_of
+from setterkit.generate.blueprint import Blueprint, blueprint_of, graph_origin
 from setterkit.generate.construct import construct
 from setterkit.generate.mending import mended
 from setterkit.generate.records import Origin, Starved
@@ -57,6 +57,8 @@ def origin_of(fmt: Format, fault: Fault) -> Origin:
     if fault.code == "check" and fmt.hooks:
         names = ", ".join(f"{hook.file}:{hook.function}" for hook in fmt.hooks)
         return Origin(f"check: {names}", fmt.hooks[0].line)
+    if fault.code.startswith("graph") and fmt.graphs:
+        return graph_origin(fmt.graphs[0]) if len(fmt.graphs) == 1 else Origin("graph:", fmt.graphs[0].line)
     stated = [Origin(rule.text, rule.line) for rule in fmt.conditions if rule.text in fault.message]
     return stated[0] if stated else Origin(fault.message, None)
 
@@ -85,6 +87,9 @@ def _retries(style: Style) -> Iterator[tuple[Style, bool]]:
     """The style, then looser ones; each with whether it is of a smaller scale than the first."""
     top = "full" if "full" in style.sizes.values() else style.scale
     steps = _steps(top) if style.ceiling is None else ((top, 1), *_steps(style.ceiling))
+    if style.strict:
+        yield from [(style, False)] * 2
+        return
     for count, scale in enumerate(scale for scale, tries in steps for _ in range(tries)):
         sizes = {own: scale if size == "full" else size for own, size in style.sizes.items()}
         loose = replace(style, scale=scale if top == style.scale else style.scale, sizes=sizes)

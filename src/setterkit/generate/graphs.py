@@ -156,11 +156,11 @@ def _with_more(
 
 
 def labels(rng: Source, nodes: Groups, n: Ints, how: str) -> Ints:
-    """A different label of `0..n-1` for each node: `plain`, `backwards` or `shuffled`."""
+    """A different label of `0..n-1` for each node: `shuffled`, `backwards`, or else the node's own number."""
+    if how == "backwards":
+        return compact(nodes.each(n) - 1 - nodes.position.astype(n.dtype))
     if how != "shuffled":
-        return (
-            nodes.position if how == "plain" else compact(nodes.each(n) - 1 - nodes.position.astype(n.dtype))
-        )
+        return nodes.position
     if (nodes.counts == n).all():
         return nodes.position[nodes.shuffle(rng)]
     return arrange.sample(rng, nodes, nodes.each(n) - 1)
@@ -184,7 +184,7 @@ def edges(
     if "dag" in kind.words:
         a, b = np.minimum(a, b), np.maximum(a, b)
     named, first = labels(rng, nodes, n, relabel), rows.each(nodes.offsets[:-1])
-    if relabel == "shuffled":
+    if relabel in ("shuffled", "mixed"):
         order = rows.shuffle(rng)
         back = rng.chances(0.5, rows.size) & ("directed" not in kind.words)
         a, b = np.where(back, b, a)[order], np.where(back, a, b)[order]

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from setterkit.generate.blueprint import Network
+from setterkit.generate.algebra import op
+from setterkit.generate.blueprint import Network, graph_origin
 from setterkit.generate.choosing import note
 from setterkit.generate.graphs import GRAPHS, Kind, edges, labels
 from setterkit.generate.groups import Groups, column, larger, plus, smaller, times, where
-from setterkit.generate.records import Origin
 from setterkit.generate.space import quotient, space_of
 from setterkit.generate.trees import TREES, parents
 from setterkit.generate.work import Work
-from setterkit.spec.expr import Ref
+from setterkit.spec.expr import Ref, fields_in
+from setterkit.text.evaluate import holds
+from setterkit.text.table import Ints
 
+_RULED = ("path", "star", "binary", "shallow", "cycle")
 _LABELS = {"shuffled": 7, "plain": 2, "backwards": 1}
 
 
@@ -43,28 +46,59 @@ def preset_graph(work: Work, network: Network) -> None:
     kind, m = Kind(graph.words, network.order, network.loopless), rows.counts
     most = quotient(times(n, n), 4) if "bipartite" in kind.words else quotient(times(n, n - 1), 2)
     wrong = ((n < 2) & (m > 0) & kind.loopless) | ((m < n - 1) & ("connected" in kind.words))
-    wrong |= ((m >= n) & ("forest" in kind.words)) | (
-        (m > most * (1 + kind.two_way)) & ("simple" in kind.words)
+    wrong |= (m >= n) & ("forest" in kind.words)
+    wrong |= (m > most * (1 + kind.two_way)) & ("simple" in kind.words)
+    work.fail(parent, wrong, graph_origin(graph))
+    n, first = where(wrong, m + 1, n), _shape(work, "forest" in kind.words)
+    how = "shuffled" if work.style.family == "uniform" else rng.weighted(_LABELS)
+    # A rule on the ends, as in a subtask where the tree is a path, rules out most shapes and labellings.
+    others = (
+        (shape, plain)
+        for shape in dict.fromkeys((first, *_RULED))
+        for plain in ("mixed", "plain", "backwards")
     )
-    work.fail(parent, wrong, Origin(f"graph: {' '.join(sorted(graph.words))}", graph.line))
-    shape, how = (
-        _shape(work, "forest" in kind.words),
-        "shuffled" if work.style.family == "uniform" else rng.weighted(_LABELS),
-    )
-    n = where(wrong, m + 1, n)
-    u, v = edges(rng, kind, n, m, shape, how)
-    if graph.ends[0] != Ref(network.first) and not network.order:
-        u, v = v, u
-    if any(shape.name.endswith("creasing") for shape in work.blueprint.demands[network.first].shapes):
-        order = rows.order(
-            u
-            if work.blueprint.demands[network.first].shapes[0].name in ("increasing", "nondecreasing")
-            else -u
-        )
-        u, v = u[order], v[order]
-    work.presets[network.first], work.presets[network.second] = (plus(end, rows.each(low)) for end in (u, v))
-    note(work, network.first, f"{shape} {'tree' if 'tree' in kind.words else 'graph'}, {how} labels", "whole")
+    for at, (shape, relabel) in enumerate(((first, how), *(others if network.ruled else ()))):
+        ends = [plus(end, rows.each(low)) for end in edges(rng, kind, n, m, shape, relabel)]
+        for u, v in (
+            (ends, ends[::-1]) if graph.ends[0] == Ref(network.first) or network.order else (ends[::-1], ends)
+        ):
+            u, v = _ordered(work, network, rows, u, v)
+            fits = not network.ruled or _fits(work, {network.first: u, network.second: v})
+            if fits or (network.spanning and not at and network.first not in work.presets):
+                work.presets[network.first], work.presets[network.second] = u, v
+                work.notes[network.first] = (
+                    f"{shape} {'tree' if 'tree' in kind.words else 'graph'}, {relabel} labels"
+                )
+            if fits:
+                return None
+            if "directed" in kind.words and "forest" not in kind.words:
+                break
     return None
+
+
+def _ordered(work: Work, network: Network, rows: Groups, u: Ints, v: Ints) -> tuple[Ints, Ints]:
+    """Sorts whole edges, where the first ends must be sorted."""
+    for shape in work.blueprint.demands[network.first].shapes:
+        if shape.name != "distinct":
+            order = rows.order(u if shape.name in ("increasing", "nondecreasing") else -u)
+            return u[order], v[order]
+    return u, v
+
+
+def _fits(work: Work, ends: dict[int, Ints]) -> bool:
+    scope = work.format.fields[next(iter(ends))].scope
+    for own, values in ends.items():
+        work.put(own, values)
+    known = work.table.columns.keys()
+    demands = [work.blueprint.demands[own] for own in ends]
+    tests = [
+        (scope, op("or", limit.unless, op(">=", limit.slack, 0))) for each in demands for limit in each.limits
+    ]
+    tests += [(rule.scope, rule.test) for each in demands for rule in each.checks]
+    fits = all(holds(work.table, test, home).all() for home, test in tests if fields_in(test) <= known)
+    for own in ends:
+        del work.table.columns[own]
+    return fits
 
 
 def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray, n: np.ndarray) -> None:

@@ -45,7 +45,7 @@ class Recipe:
         return self.style.scale in ("full", "large") or "full" in self.style.sizes.values()
 
 
-def _families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
+def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
     """The families that the format has a use for: those that need full size to bite, and the rest."""
     lowered, heavy, light = blueprint.lowered, [], []
     deep = [own for own in lowered.integers() if own.scope != ROOT and own.id not in blueprint.sizes]
@@ -158,6 +158,10 @@ def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
             True,
         )
         yield Recipe("equal", Style("small", "equal"), "edge/all-equal", "all values equal")
+    if blueprint.free_sizes:
+        yield Recipe(
+            "least high", Style("least", "high"), "edge/extremes", "the least sizes with the greatest values"
+        )
     if any(blueprint.reach.demands[own].limits for own in blueprint.sizes):
         snug = {own: "snug" for own in blueprint.sizes if blueprint.reach.demands[own].limits}
         yield Recipe(
@@ -213,7 +217,7 @@ def _batched(blueprint: Blueprint, rng: Source, style: Style) -> Style:
 
 
 def _heavy(blueprint: Blueprint, seed: int | str) -> Iterator[Recipe]:
-    for family in _families(blueprint)[0] if blueprint.free_sizes else ():
+    for family in useful_families(blueprint)[0] if blueprint.free_sizes else ():
         window = (
             "top" if family == "path" else "whole" if family in ("sorted", "reversed", "distinct") else None
         )
@@ -222,7 +226,7 @@ def _heavy(blueprint: Blueprint, seed: int | str) -> Iterator[Recipe]:
 
 
 def _random(blueprint: Blueprint, seed: int | str, mix: Mapping[str, float]) -> Iterator[Recipe]:
-    rng, light = Source(seed, "recipes"), _families(blueprint)[1]
+    rng, light = Source(seed, "recipes"), useful_families(blueprint)[1]
     scales = {name: weight for name, weight in mix.items() if name in SCALES and weight}
     families = {name: weight for name, weight in mix.items() if name not in SCALES and weight}
     pool = cycle(rng.shuffled(light) or [None, "special", "related"])

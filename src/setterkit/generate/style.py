@@ -75,6 +75,7 @@ class Style:
     sizes: Mapping[int, str | int] = field(default_factory=dict)
     families: Mapping[int, str] = field(default_factory=dict)
     balanced: bool | None = None  # sizes that share a limit get equal shares of it
+    strict: bool = False  # no retry may loosen it
     ceiling: str | int | None = None  # a rule is known to starve larger scales, so they get just one attempt
 
 

@@ -12,7 +12,7 @@ from setterkit.execute.executor import Executor
 from setterkit.generate.blueprint import blueprint_of
 from setterkit.generate.exhaust import Enumeration
 from setterkit.generate.plan import Plan
-from setterkit.generate.recipes import HEAD, Recipe, recipes
+from setterkit.generate.recipes import HEAD, Recipe, recipes, useful_families
 from setterkit.generate.records import Case, Origin
 from setterkit.generate.solving import impossible
 from setterkit.generate.style import SCALES, Style, size_of
@@ -54,12 +54,20 @@ class _Stream:
     misses: int = 0
     starved: Origin | None = None
     ceiling: str | int | None = None  # the greatest scale that works, where full size does not
+    families: tuple[str, ...] = ()  # those that a hook accepts where it starves the rest
     only_edges: bool = False  # the plan's mix leaves the random tests to generators
 
     def order(self, small: bool) -> Order:
         """With `small`, the set is large enough already: only tests that must be of full size are."""
         recipe = None if self.recipes is None else next(self.recipes)
-        if recipe and self.ceiling is not None and size_of(recipe.style.scale) > size_of(self.ceiling):
+        if recipe and self.families and size_of(recipe.style.scale) > 20 and not small:
+            family = self.families[self.taken % len(self.families)]
+            recipe = Recipe(
+                recipe.name,
+                Style(recipe.style.scale, family, "whole", ceiling=self.ceiling),
+                keep=recipe.keep,
+            )
+        elif recipe and self.ceiling is not None and size_of(recipe.style.scale) > size_of(self.ceiling):
             hopeful = recipe.keep and size_of(self.ceiling) > 100
             style = (
                 replace(recipe.style, ceiling=self.ceiling)
@@ -237,6 +245,20 @@ class Inputs:
         for stream in streams:
             if stream.ceiling is not None and any(other.generator for other in streams):
                 stream.weight /= 5
+            elif stream.ceiling is not None:
+                self._find_families(stream)
+
+    def _find_families(self, stream: _Stream) -> None:
+        """A hook often asks for just what some family gives: a path, balanced brackets, a palindrome."""
+        heavy, light = useful_families(blueprint_of(stream.format))
+        names = [*dict.fromkeys((*heavy, *light, "brackets", "symmetric"))]
+        for size in (60, 300):
+            styles = [Style(size, name, "whole", strict=True) for name in names]
+            found = self._run(
+                Order(stream.name, 0, stream.format, Recipe(f"probe {s.family}", s)) for s in styles
+            )
+            names = [name for name, made in zip(names, found, strict=True) if made.case]
+        stream.families = tuple(names)
 
     def _fill(self, streams: list[_Stream]) -> None:
         """Works in rounds whose sizes depend only on the results, so any number of jobs gives the same tests."""
@@ -313,7 +335,12 @@ class Inputs:
     def _remark(self, streams: list[_Stream]) -> None:
         for stream in streams:
             whose = f"the subtask '{stream.name}'" if stream.name else "the problem"
-            if stream.starved and not self.complete and not any(other.generator for other in streams):
+            if stream.starved and stream.families:
+                kinds = ", ".join(stream.families)
+                self.notes.append(
+                    f"'{stream.starved.text}' rejects most large inputs for {whose}, so its large tests are only: {kinds}"
+                )
+            elif stream.starved and not self.complete and not any(other.generator for other in streams):
                 what = (
                     "at full size"
                     if stream.ceiling is not None
