@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from setterkit.cli.stress_report import _quoted
+from setterkit.workflows.stress_trial import fails_alike
 
 READ = "n = int(input())\na = list(map(int, input().split()))\n"
 RIGHT = READ + "print(sum(a))\n"
@@ -132,6 +133,20 @@ def test_a_hook_holds_at_each_step(shrink, write):
 
 def test_a_subtask_holds_at_each_step(shrink):
     assert shrink(WRONG, "--json", "--subtask", "long").json["input"].startswith("3\n")
+
+
+def test_an_interrupt_keeps_what_was_reached(shrink, monkeypatch):
+    calls = iter((3, 2, 1))
+
+    def interrupt_on_third(bench, data, kind):
+        if next(calls) == 1:
+            raise KeyboardInterrupt
+        return fails_alike(bench, data, kind)
+
+    monkeypatch.setattr("setterkit.workflows.shrink.fails_alike", interrupt_on_third)
+    record = shrink(WRONG, "--json").json
+    assert (record["ending"], record["verdict"]) == ("interrupted", "WA")
+    assert len(record["input"]) < len(GIVEN)
 
 
 def test_an_input_that_passes(shrink):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -79,6 +80,7 @@ class Shrinking:
     jury_errors: list[JuryError] = field(default_factory=list)
 
     def finish(self, seconds: float, runs: int | None) -> Finding:
+        self.start, self.allowed = time.monotonic(), math.ceil(seconds)
         first, repeats = self.best, True
         ending: Ending = "runs"
         if runs != 0:
@@ -91,6 +93,8 @@ class Shrinking:
                 repeats = self.confirm()
             except KeyboardInterrupt:
                 ending = "interrupted"
+            except JuryError as error:  # in the last run; the result is still worth having
+                self.jury_errors.append(error)
         if self.jury_errors:
             count = len(self.jury_errors)
             self.notes.append(
@@ -113,7 +117,8 @@ class Shrinking:
     def run(self, bench: Bench, data: bytes) -> Trial | None:
         self.runs += 1
         if self.progress:
-            self.progress(f"shrinking: {len(self.best.input):,} bytes", self.runs - self.searched, 0)
+            stage = f"shrinking: {len(self.best.input):,} bytes after {self.runs - self.searched:,} runs"
+            self.progress(stage, min(int(time.monotonic() - self.start), self.allowed), self.allowed)
         try:
             return fails_alike(bench, data, kind_of(self.best.result))
         except JuryError as error:

@@ -33,8 +33,9 @@ def stress(
     """No run starts after `seconds`, but each of the two stages tries at least one input."""
     formats_of(problem, subtask)
     bench = open_bench(problem, solution)
-    start, seen = time.time(), set[bytes]()
     small, large = small_inputs(problem, subtask, seed), large_inputs(problem, subtask, seed)
+    small = chain(list(islice(small, 1)), small)  # loading Hypothesis must not use up the small inputs' time
+    start, seen = time.time(), set[bytes]()
     searched = largest = 0
     for inputs, share in (small, _SMALL_SHARE), (large, 1.0):
         deadline = start + share * seconds
