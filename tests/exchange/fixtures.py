@@ -13,9 +13,15 @@ check: mean.py:not_all_zero
 """,
     "validators/mean.py": "def not_all_zero(values):\n    return any(values.a)\n",
     "checkers/mean.yaml": "mode: floats\ntolerance: 1e-6\n",
-    "reference/mean/solution.py": "n = int(input())\ns = sum(map(int, input().split()))\nprint(s, f'{s / n:.9f}')\n",
-    "reference/mean/rounded.py": "n = int(input())\ns = sum(map(int, input().split()))\nprint(s, f'{s / n:.7f}')\n",
-    "reference/mean/wrong/coarse.py": "n = int(input())\ns = sum(map(int, input().split()))\nprint(s, f'{s / n:.2f}')\n",
+    "reference/mean/solution.py": (
+        "n = int(input())\ns = sum(map(int, input().split()))\nprint(s, f'{s / n:.9f}')\n"
+    ),
+    "reference/mean/rounded.py": (
+        "n = int(input())\ns = sum(map(int, input().split()))\nprint(s, f'{s / n:.7f}')\n"
+    ),
+    "reference/mean/wrong/coarse.py": (
+        "n = int(input())\ns = sum(map(int, input().split()))\nprint(s, f'{s / n:.2f}')\n"
+    ),
     # Within the tolerance, but the total is declared an integer. Kattis's own comparison would accept it.
     "reference/mean/wrong/near-total.py": (
         "n = int(input())\ns = sum(map(int, input().split()))\nprint(s + (s > 10**7), f'{s / n:.9f}')\n"
@@ -85,7 +91,9 @@ def interact(values, solution):
             solution.reject("not the double")
 """,
     "reference/echo/solution.py": "for _ in range(3):\n    print(2 * int(input()), flush=True)\n",
-    "reference/echo/wrong/square.py": "import sys\nfor line in sys.stdin:\n    print(int(line) ** 2, flush=True)\n",
+    "reference/echo/wrong/square.py": (
+        "import sys\nfor line in sys.stdin:\n    print(int(line) ** 2, flush=True)\n"
+    ),
     "seeds/echo/sample-1.in": "2\n",
     "seeds/echo/large.in": "70\n",
     "seeds/echo/statement.md": "Double each of three numbers.\n",

@@ -1,4 +1,7 @@
-"""Exports, judged by the real tools. `.ci/judges` installs them; JUDGES_BIN names the folder of their commands."""
+"""Exports, judged by the real tools.
+
+`.ci/judges` installs them; JUDGES_BIN names the folder of their commands.
+"""
 
 import os
 import shutil
@@ -57,7 +60,9 @@ def judge(tmp_path):
 
 @pytest.fixture
 def exported(tk, tmp_path):
-    """exported(problem, format) gives the package's folder, and the score that `tk run` gives each solution."""
+    """exported(problem, format) gives the package's folder, and the score that `tk run` gives each
+    solution.
+    """
     from exchange.fixtures import install
 
     def export(problem, format, *options):

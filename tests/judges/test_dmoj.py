@@ -19,7 +19,9 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_same_blocks_pass_as_under_tk_run(judge, exported, tmp_path, case):
-    """dmoj-cli prints a verdict for each test, but no points: those of the batches that pass are added up here."""
+    """dmoj-cli prints a verdict for each test, but no points: those of the batches that pass are
+    added up here.
+    """
     cli = judge("dmoj-cli")
     package, ours = exported(CASES[case], "dmoj")
     python = "/usr/bin/python3" if os.path.exists("/usr/bin/python3") else os.path.realpath(sys.executable)
@@ -67,7 +69,8 @@ def test_partial_scores_are_out_of_the_batch_s_points(judge, exported):
     package, _ = exported(SPLIT, "dmoj")
     script = (
         "from dmoj.utils.module import load_module_from_file as load\n"
-        "result = load('checker.py').check(b'0 90\\n', b'1 89\\n', judge_input=b'90\\n', point_value=70, batch=2)\n"
+        "result = load('checker.py').check(b'0 90\\n', b'1 89\\n', "
+        "judge_input=b'90\\n', point_value=70, batch=2)\n"
         "print(result.passed, result.points)"
     )
     assert python("-c", script, cwd=package)[1].endswith("True 35.0\n")

@@ -38,5 +38,6 @@ def command(
         counts = (done.tests, "test"), (len(done.subtasks), "subtask"), (len(done.solutions), "solution")
         say(f"{done.name}: " + ", ".join(f"{count} {what}{'s' * (count != 1)}" for count, what in counts))
         say(
-            f"Next: replace the guesses in validators/{done.name}.yaml; 'tk run {done.name}' judges the solutions."
+            f"Next: replace the guesses in validators/{done.name}.yaml; "
+            f"'tk run {done.name}' judges the solutions."
         )

@@ -63,7 +63,9 @@ sys.meta_path.insert(0, _Importer())
 
 
 def bundle(purpose: str, entry: str, kit: Kit, tail: str) -> bytes:
-    """`tail` is the file's last lines; it may import the module `entry`, and `KIT` from `setterkit.frozen`."""
+    """`tail` is the file's last lines; it may import the module `entry`, and `KIT` from
+    `setterkit.frozen`.
+    """
     classes: set[type] = set()
     value = _literal(kit, classes)
     imports = sorted(f"from {kind.__module__} import {kind.__name__}\n" for kind in classes)
@@ -71,7 +73,10 @@ def bundle(purpose: str, entry: str, kit: Kit, tail: str) -> bytes:
     sources = {name: _portable(name) for name in sorted(names)}
     sources["setterkit.frozen"] = f"{''.join(imports)}\nKIT = {value}\n"
     listed = "".join(f'"{name}": {_quoted(source)},\n' for name, source in sources.items())
-    head = f'#!/usr/bin/env python3\n"""{purpose}\n\nWritten by `tk export`. It needs only Python 3.9 or later.\n"""\n\n'
+    head = (
+        f'#!/usr/bin/env python3\n"""{purpose}\n\nWritten by `tk export`. '
+        'It needs only Python 3.9 or later.\n"""\n\n'
+    )
     imported = "import abc\nimport sys\nfrom importlib.machinery import ModuleSpec\n\n"
     return f"{head}{imported}SOURCES = {{\n{listed}}}\n{_LOADER}\n\n{tail}".encode("ascii")
 

@@ -31,7 +31,10 @@ def namer(naming: str) -> Callable[[int], tuple[str, str]]:
         or names[0][0].lower() == names[1][0].lower()
         or names[0][2] != names[1][2]
     ):
-        hint = "give the first test's input and answer, with the same number in both: 01.in,01.out or input1.txt,output1.txt"
+        hint = (
+            "give the first test's input and answer, with the same number in both: "
+            "01.in,01.out or input1.txt,output1.txt"
+        )
         raise UsageError(f"--naming cannot be '{naming}'", hint=hint)
 
     def pair(index: int) -> tuple[str, str]:
@@ -93,7 +96,8 @@ def write_flat(package: Package) -> Written:
         written.files.update((f"{_EXTRAS}/{name}", path) for name, path in package.pictures)
     written.files.update(solution_files(f"{_EXTRAS}/solutions", package.solutions))
     written.notes.append(
-        f"a plain upload reads only the tests: enter the limits and scores of {_EXTRAS}/problem.json on the judge, "
+        "a plain upload reads only the tests: enter the limits and "
+        f"scores of {_EXTRAS}/problem.json on the judge, "
         f"and give it {needs}, {_EXTRAS}/{program}, or it compares in its own way"
     )
     return written

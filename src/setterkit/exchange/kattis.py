@@ -49,7 +49,8 @@ def settings(package: Package, written: Written) -> tuple[dict[str, Any], dict[s
             f"the limits are rounded up to whole MiB: memory {limits['memory']}, output {limits['output']}"
         )
     written.notes.append(
-        "the format needs a licence: problem.yaml says 'permission', the narrowest; name the rights owner there"
+        "the format needs a licence: problem.yaml says 'permission', "
+        "the narrowest; name the rights owner there"
     )
     identity = uuid.uuid5(uuid.NAMESPACE_OID, f"setterkit {spec.name} {spec.title}")
     return {

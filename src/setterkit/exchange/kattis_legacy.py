@@ -29,8 +29,10 @@ def write_legacy(package: Package) -> Written:
     written.files[".timelimit"] = f"{spec.limits.seconds:g}\n".encode()
     written.files["domjudge-problem.ini"] = f"timelimit={spec.limits.seconds:g}\n".encode()
     written.notes.append(
-        f"the format has no time limit: DOMjudge reads the {spec.limits.seconds:g} s from domjudge-problem.ini, "
-        f"but Kattis derives its own from the accepted solutions (verifyproblem -t {spec.limits.seconds:g} fixes it)"
+        "the format has no time limit: DOMjudge reads the "
+        f"{spec.limits.seconds:g} s from domjudge-problem.ini, "
+        "but Kattis derives its own from the accepted solutions "
+        f"(verifyproblem -t {spec.limits.seconds:g} fixes it)"
     )
     kattis.add_statement(package, written, "problem_statement")
     kattis.add_solutions(package, written, partial(_place, package))

@@ -84,7 +84,8 @@ def read_limits(package: Folder, problem: Settings) -> str:
         )
         time += f"  # guess: Kattis takes {factor} times the slowest accepted solution's time, rounded up"
         package.notes.append(
-            f"the package has no time limit, so {GUESSED_SECONDS}s is a guess; Kattis takes {factor} times the slowest accepted solution's time"
+            f"the package has no time limit, so {GUESSED_SECONDS}s is a guess; "
+            f"Kattis takes {factor} times the slowest accepted solution's time"
         )
     memory, output = (number(limits.number(key, usual)) for key, usual in (("memory", 2048), ("output", 8)))
     return f"limits:\n  time: {time}\n  memory: {memory}MiB\n  output: {output}MiB\n"

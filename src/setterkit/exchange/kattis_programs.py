@@ -87,7 +87,8 @@ def read_checker(
     if "score" in kinds and "score_multiplier" not in flags:
         program["full_score"] = number(most := _greatest_score(data))
         package.notes.append(
-            f"the output validator gives scores; `full_score: {number(most)}` in checkers/{name}.yaml is a guess"
+            "the output validator gives scores; `full_score: "
+            f"{number(most)}` in checkers/{name}.yaml is a guess"
         )
     rules = {"interactor": program} if "interactive" in kinds else {"mode": "custom", **program}
     return rules, {f"checkers/{name}/{file}": content for file, content in files}
@@ -208,7 +209,8 @@ def read_solutions(package: Folder, name: str, languages: Sequence[Language]) ->
     if unknown:
         listed = ", ".join(f"{count} {suffix}" for suffix, count in sorted(unknown.items()))
         package.notes.append(
-            f"'tk run' skips the solutions in languages that it lacks ({listed}); languages.yaml adds languages"
+            f"'tk run' skips the solutions in languages that it lacks ({listed}); "
+            "languages.yaml adds languages"
         )
     if any(file.endswith(".pypy") for file in files):
         package.notes.append(

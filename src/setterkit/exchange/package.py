@@ -38,7 +38,10 @@ class Block:
 
 @dataclass(frozen=True)
 class Entry:
-    """One of the problem's solutions. `verdicts` is empty unless the format sorts solutions by how they fail."""
+    """One of the problem's solutions.
+
+    `verdicts` is empty unless the format sorts solutions by how they fail.
+    """
 
     name: str
     role: str  # reference, right, slow (right, but it may pass the time limit) or wrong
@@ -75,7 +78,9 @@ class Package:
         return self.kit.rules.mode == "custom" or self.kit.rules.interactor is not None
 
     def compares_by(self, mode: str) -> bool:
-        """Whether the rules are this mode and no more, case aside, so that a judge's own comparison may serve."""
+        """Whether the rules are this mode and no more, case aside, so that a judge's own comparison
+        may serve.
+        """
         return self.plain_answers and replace(self.kit.rules, ignore_case=False) == Rules(mode)
 
 
@@ -102,7 +107,10 @@ def yaml_file(data: object) -> bytes:
 def validator_script(package: Package, accept: int, reject: int) -> Script:
     kit = package.kit
     kit = Kit(kit.spec, Rules(), tuple(file for file in kit.files if file[0].startswith("validators/")))
-    purpose = f"Validates the input on stdin: exit code {accept}, or {reject} and why. Arguments: subtasks that it must be in."
+    purpose = (
+        f"Validates the input on stdin: exit code {accept}, or {reject} and why. "
+        "Arguments: subtasks that it must be in."
+    )
     return _script(purpose, "export_validator", kit, f"sys.argv[1:], {accept}, {reject}")
 
 
@@ -155,4 +163,7 @@ def portability_notes(kit: Kit) -> Iterator[str]:
                 }:
                     yield f"{name}:{node.lineno}: the judge needs the Python package '{module}'"
     for program in kit.programs:
-        yield f"the judge needs '{(program.build or program.run)[0].replace('{python}', 'python3')}' for the {program.role}"
+        yield (
+            f"the judge needs '{(program.build or program.run)[0].replace('{python}', 'python3')}' "
+            f"for the {program.role}"
+        )

@@ -24,7 +24,9 @@ class Script:
 
 @dataclass(frozen=True)
 class Link:
-    """A relative link to another file of the tree; a copy in an archive, and where the system has no links."""
+    """A relative link to another file of the tree; a copy in an archive, and where the system has
+    no links.
+    """
 
     target: str
     content: bytes | Path

@@ -144,7 +144,9 @@ def _judged(
     progress: Progress,
     notes: list[str],
 ) -> dict[str, SolutionResult]:
-    """Runs the reference, so that stale answers never reach a judge, and the wrong solutions if their verdicts are needed."""
+    """Runs the reference, so that stale answers never reach a judge, and the wrong solutions if
+    their verdicts are needed.
+    """
     chosen = [one for one in solutions if one.role == "reference" or (one.role == "wrong" and target.kattis)]
     if not chosen:
         return {}
@@ -238,7 +240,10 @@ def _general_notes(package: Package, has_scores: bool, target: Target, out: Path
     if has_scores and not package.scored:
         yield "--pass-fail: the points are left out, and a solution must pass every test in full"
     elif package.has_program and not package.scored and target.kattis:
-        yield "the package is pass-fail, so a partial score would be a rejection; 'full_score:' beside the checker keeps them"
+        yield (
+            "the package is pass-fail, so a partial score would be a rejection; "
+            "'full_score:' beside the checker keeps them"
+        )
     if spec.limits.processes != Limits().processes and "naming" not in target.options:
         yield f"the format has no limit on processes; yours is {spec.limits.processes}"
     if package.options.tests_only:

@@ -16,7 +16,10 @@ from setterkit.workflows.export_verdict import check, interact, whole_or_nothing
 
 
 def main(kit: Kit, arguments: list[str], protocol: str, full_score: str | None) -> int:
-    """A Kattis package may add `full_score=N` or `score_multiplier`. With no scale, a partial score is a rejection."""
+    """A Kattis package may add `full_score=N` or `score_multiplier`.
+
+    With no scale, a partial score is a rejection.
+    """
     if arguments == ["--build"]:
         from setterkit.workflows.export_site import command_of
 

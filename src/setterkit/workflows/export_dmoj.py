@@ -12,7 +12,10 @@ from setterkit.workflows.export_verdict import check, interact, whole_or_nothing
 
 
 def _reply(result: CheckResult, points: float, partial_scores: bool) -> Any:
-    """DMOJ's scores are absolute. Our message may quote the answer, and DMOJ shows feedback to contestants."""
+    """DMOJ's scores are absolute.
+
+    Our message may quote the answer, and DMOJ shows feedback to contestants.
+    """
     if result.verdict == "FAIL":
         raise import_module("dmoj.error").InternalError(result.message)
     score = (result if partial_scores else whole_or_nothing(result)).score

@@ -1,4 +1,7 @@
-"""An exported problem's own files, on a judge. This module and its `export_` neighbours run there, without tk."""
+"""An exported problem's own files, on a judge.
+
+This module and its `export_` neighbours run there, without tk.
+"""
 
 from __future__ import annotations
 
@@ -34,7 +37,9 @@ def unpacked(kit: Kit, root: Path | None = None) -> ProblemFiles:
 
 
 def command_of(program: Foreign, build_here: bool = False) -> list[str]:
-    """Builds it once: beside this file when the judge asks for a build, or else on first use, in the user's cache."""
+    """Builds it once: beside this file when the judge asks for a build, or else on first use, in
+    the user's cache.
+    """
     name = f"{program.role}-{hashlib.sha256(repr(program).encode()).hexdigest()[:16]}"
     beside = Path(sys.argv[0]).absolute().parent
     folder = beside / name if build_here or (beside / name).is_dir() else cache_dir() / "exported" / name

@@ -38,7 +38,8 @@ def describe(
     if mended:
         first = next(shown for shown, path in inputs.items() if path in mended)
         notes.append(
-            f"the ends of lines are mended (CR, spaces, the last line break) in {len(mended)} tests, such as {first}"
+            "the ends of lines are mended (CR, spaces, "
+            f"the last line break) in {len(mended)} tests, such as {first}"
         )
     return text, mended
 
@@ -70,7 +71,10 @@ def _any_lines(inputs: Mapping[str, Path]) -> str:
         lines, longest = max(lines, text.count("\n") + 1), max(longest, *map(len, text.split("\n")))
         chars.update(char for char in set(text) if not char.isascii() and char.isprintable())
     rule = f"{{chars: {quoted(' -~' + ''.join(sorted(chars)))}, length: 0..{longest}}}"
-    return f"input:\n  - until: eof\n    repeat: 0..{lines}{GUESS}\n    line: text\nvalues:\n  text: {rule}{GUESS}\n"
+    return (
+        f"input:\n  - until: eof\n    repeat: 0..{lines}{GUESS}\n"
+        f"    line: text\nvalues:\n  text: {rule}{GUESS}\n"
+    )
 
 
 def subtasks_text(spec: Spec, groups: Mapping[str, tuple[Fraction, Sequence[Path]]]) -> str:
@@ -81,7 +85,8 @@ def subtasks_text(spec: Spec, groups: Mapping[str, tuple[Fraction, Sequence[Path
     )
     fields = [spec.input.fields[part] for part in parts if isinstance(part, int)]
     lines = [
-        "subtasks:  # the imported tests keep the package's groups; these rules sort only the tests of 'tk gen'"
+        "subtasks:  # the imported tests keep the package's groups; "
+        "these rules sort only the tests of 'tk gen'"
     ]
     for name, (points, inputs) in groups.items():
         heads = [_first_line(path) for path in inputs] if fields else []

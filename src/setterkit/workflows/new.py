@@ -35,7 +35,9 @@ class Created:
 
 
 def claim_name(workspace: Path, name: str, whole: bool, hint: str = _OTHER_NAME) -> list[str]:
-    """Refuses a name that is taken; with `whole`, also one that has stray files, which would become the new problem's."""
+    """Refuses a name that is taken; with `whole`, also one that has stray files, which would become
+    the new problem's.
+    """
     check_name(name)
     taken = [f"validators/{name}.yaml", f"validators/{name}.yml"]
     if whole:
@@ -44,7 +46,11 @@ def claim_name(workspace: Path, name: str, whole: bool, hint: str = _OTHER_NAME)
             for folder in ("validators", "gen", "checkers")
             for path in (workspace / folder).glob(f"{name}.*")
         )
-        inside = (path for folder in ("reference", "seeds") for path in (workspace / folder / name).glob("*"))
+        inside = (
+            path
+            for folder in ("reference", "seeds", "checkers")
+            for path in (workspace / folder / name).glob("*")
+        )
         taken += sorted(
             path.relative_to(workspace).as_posix()
             for path in (*(p for p in owned if p.stem == name), *inside)
@@ -97,7 +103,10 @@ def _text_of(shown: str, path: Path) -> str:
 
 
 def _faults_of_form(spec: Spec, inputs: dict[str, Path]) -> list[str]:
-    """The draft sets spacing and line ends aside; the validator does not. Any other fault defeats the draft."""
+    """The draft sets spacing and line ends aside; the validator does not.
+
+    Any other fault defeats the draft.
+    """
     notes = []
     for shown, path in inputs.items():
         if not (validation := validate(spec, path)).ok:

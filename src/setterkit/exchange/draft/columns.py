@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from setterkit.exchange.draft.examples import NUMBER
 from setterkit.exchange.draft.shapes import Known, Place
 
 FEW = 12
@@ -55,6 +56,7 @@ class Column:
     count: int = 0
     integers: bool = True
     decimals: bool = True  # integers are decimals too
+    numbers: bool = True  # decimals, however they are spelt
     low: int | Decimal | None = None
     high: int | Decimal | None = None
     places: set[int] = field(default_factory=set)
@@ -87,6 +89,7 @@ class Column:
             self.masks.update(joined.translate(_MASK).split())
         self.integers = self.integers and _INTEGERS.fullmatch(joined) is not None
         self.decimals = self.integers or (self.decimals and _DECIMALS.fullmatch(joined) is not None)
+        self.numbers = self.decimals or (self.numbers and all(map(NUMBER.fullmatch, tokens)))
         if self.integers and max(self.lengths) <= LONGEST_INTEGER:
             numbers = list(map(int, tokens))
             self._add_integers(numbers, known, run)
@@ -121,7 +124,10 @@ class Column:
             self.traits.discard("permutation")
 
     def bits(self) -> float:
-        """The length of an adaptive code for the tokens' lengths. Unlike values in one column make it longer."""
+        """The length of an adaptive code for the tokens' lengths.
+
+        Unlike values in one column make it longer.
+        """
         if not self.count or any(
             gap.least == gap.most == 0 < gap.largest - 2 for _, gap in self.length_gaps.items()
         ):

@@ -86,7 +86,8 @@ def _best_row(lines: Sequence[Sighting], setting: Setting) -> tuple[float, Row] 
             fitting = [columns for columns in split if columns is not None]
             if len(fitting) == len(lines):
                 cost += MIXED * sum(map(_is_mixed, zip(*fitting, strict=True)))
-                cost -= 0.8 * (len(row.parts) == 1 and row.plain and _is_measured(lines, setting))
+                if len(row.parts) == 1 and row.plain and _is_measured(lines, setting):
+                    cost -= 0.8 if setting.repeated else 0.2
                 if best is None or cost < best[0]:
                     best = cost, row
     return best

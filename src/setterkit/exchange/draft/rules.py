@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from setterkit.exchange.draft.columns import FEW, LONGEST_INTEGER, Column, Gap
-from setterkit.exchange.draft.examples import NUMBER
 from setterkit.exchange.draft.shapes import Place
 
 Names = Mapping[Place, str]  # the earlier integers that a rule may use
@@ -39,7 +38,9 @@ def span_text(low: int | Decimal, high: int | Decimal) -> str:
 
 
 def is_integer(column: Column, names: Names) -> bool:
-    """Digits are a string instead where their number is an earlier value, or where they are many 0s and 1s."""
+    """Digits are a string instead where their number is an earlier value, or where they are many 0s
+    and 1s.
+    """
     longest = max(column.lengths, default=0)
     if not column.integers or longest > LONGEST_INTEGER:
         return False
@@ -53,7 +54,9 @@ def is_integer(column: Column, names: Names) -> bool:
 
 
 def upper_bound(column: Column, names: Names) -> tuple[Place, int] | None:
-    """The earlier value V, and 0 or -1, such that `V + that` bounds the column more closely than a constant."""
+    """The earlier value V, and 0 or -1, such that `V + that` bounds the column more closely than a
+    constant.
+    """
     if (
         not isinstance(column.low, int)
         or not isinstance(column.high, int)
@@ -98,14 +101,9 @@ def other_rule(column: Column, names: Names) -> str:
     if column.integers and longest > LONGEST_INTEGER and not tie and not column.chars <= {"0", "1"}:
         signed = "-" in column.chars
         return f"{{digits: {span_text(max(1, shortest - signed), longest)}{', signed: true' * signed}}}"
-    if (
-        all(NUMBER.fullmatch(token) for token in column.few)
-        and "." in column.chars
-        and column.chars <= set("-.0123456789")
-        and not tie
-        and len(column.masks) > 1
-    ):
-        return f"{{pattern: '-?[0-9]+(\\.[0-9]+)?', length: {span_text(shortest, longest)}}}"  # it has -0.0 or 01.5
+    if column.numbers and "." in column.chars and not tie and len(column.masks) > 1:
+        # Numbers, but with a -0.0 or a 01.5 among them, which a decimal's rule refuses.
+        return f"{{pattern: '-?[0-9]+(\\.[0-9]+)?', length: {span_text(shortest, longest)}}}"
     mask = min(column.masks)
     if len(column.masks) == 1 and "0" in mask and mask.strip("0") and longest <= 30 and not tie:
         pattern = re.sub(

@@ -220,7 +220,7 @@ class Search:
                     for place in _offered(earlier, state.spans)
                 )
                 if isinstance(node, Loop):
-                    inner = (*before, Place(node.id, ROUND))
+                    inner = before if isinstance(node.rounds, Until) else (*before, Place(node.id, ROUND))
                     if not visit(node.body, inner, True, is_counted and node.rounds != Until(None)):
                         return False
                     cost -= _likeness(node, nodes[index + 1 : index + 2], layouts, state.spans)
@@ -278,7 +278,10 @@ def _amid_a_look(state: _State) -> bool:
 def _likeness(
     loop: Loop, following: Skeleton, layouts: dict[int, Layout], spans: dict[int, list[Span]]
 ) -> float:
-    """A second block like the first needs little explaining. But 2n strings are more often n pairs of them."""
+    """A second block like the first needs little explaining.
+
+    But 2n strings are more often n pairs of them.
+    """
     for other in following:
         if isinstance(other, Loop) and len(loop.body) == len(other.body) == 1:
             layout = layouts.get(loop.body[0].id)

@@ -136,7 +136,9 @@ def _keys_matter(survey: Survey, slot: int, keys: list[str], width: int) -> bool
 
 
 def _best_attempt(examples: Sequence[Example]) -> Finding:
-    """The structure of some examples that fits most of the others, and the first line that it does not fit."""
+    """The structure of some examples that fits most of the others, and the first line that it does
+    not fit.
+    """
     texts = [Text(example) for example in examples[:: -(-len(examples) // 12)] if example.size <= 200 * SMALL]
     groups = [texts[start::3] for start in range(3) if len(texts) > 4] + [[text] for text in texts[:8]]
     best = None

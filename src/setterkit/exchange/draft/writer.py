@@ -94,7 +94,7 @@ class Writer:
                 )
             elif column.count > self.survey.files and (bound := upper_bound(column, everything)):
                 sizes.add(bound[0])
-        for place in sorted(sizes):
+        for place in sorted(sizes & (self.counting | self.survey.columns.keys())):
             self._name(place, "index" if place.position == ROUND else "count")
 
     def _name(self, place: Place, role: str) -> str:

@@ -1,0 +1,119 @@
+"""The exported programs, run with nothing but a bare Python: on PyPy 3.9 where it is installed."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from exchange.fixtures import MEAN, SPLIT, install, put
+
+PYTHON = shutil.which("pypy3") or sys.executable
+
+RICH = {
+    "validators/rich.yaml": """\
+input:
+  - n q
+  - {repeat: n-1, line: u v, graph: tree}
+  - repeat: q
+    state: {size: 0}
+    one_of:
+      add: {line: word price big, then: size += 1}
+      drop: {line: "", when: size > 0, then: size -= 1}
+  - until: end
+    repeat: 0..1e6
+    line: a[n]
+values:
+  n q: 1..1e5
+  u v: 1..n
+  word: {pattern: "(ab)+", length: 2..8}
+  price: {range: 0..1/2, decimals: 2}
+  big: {digits: 1..6000}
+  a: 0..10^70
+require: [n != 7]
+subtasks:
+  small: {points: 1, values: {n: ..2}}
+""",
+    "seeds/rich/1.in": f"3 2\n1 2\n3 1\nadd abab 0.25 {'9' * 5000}\ndrop\n1 2 3\nend\n",
+    "seeds/rich/1.out": "0\n",
+}
+
+
+def run(script, *args, stdin=""):
+    done = subprocess.run(
+        [PYTHON, "-I", "-S", script, *args], input=stdin.encode(), capture_output=True, timeout=120
+    )
+    return done.returncode, done.stdout.decode(), done.stderr.decode()
+
+
+def export(tk, tmp_path, files, *options):
+    done = tk("export", install(tmp_path, files), "--out", "out", "--format", *options)
+    assert done.code == 0, done.err
+    return tmp_path / "out"
+
+
+def test_the_validator_says_what_tk_says(tk, write, tmp_path):
+    script = export(tk, tmp_path, RICH, "zip") / "problem/validator.py"
+    good = RICH["seeds/rich/1.in"]
+    assert run(script, stdin=good.replace("1 2 3\n", "1 2 3\n" * 100_000))[0] == 0
+    assert run(script, "small", stdin=good)[0] == 1
+    for bad in good.replace("3 1", "2 1"), good.replace("abab 0.25", "aбa 0.75").replace("\n", "\r\n"), "":
+        faults = tk("validate", "rich", write("bad.in", bad), "--json").json["files"][0]["problems"]
+        said = "".join(f"{fault['line']}:{fault['column']}: {fault['message']}\n" for fault in faults)
+        assert run(script, stdin=bad) == (1, "", said)
+
+
+def test_hooks_and_declared_integers_reach_kattis(tk, tmp_path):
+    package = export(tk, tmp_path, MEAN, "kattis-legacy")
+    assert [run(package / "input_validators/validate.py", stdin=f"1\n{a}\n")[0] for a in (5, 0)] == [42, 43]
+    files = [package / "data/secret" / name for name in ("002.in", "002.ans")]
+    outputs = "30000001 15000001\n", "30000002 15000000.5\n", "30000001 nan\n"
+    codes = [
+        run(package / "output_validators/check/check.py", *files, tmp_path, stdin=text)[0] for text in outputs
+    ]
+    assert codes == [42, 43, 43]
+
+
+@pytest.mark.parametrize(
+    ("options", "reply"),
+    [
+        (["--full-score", 100], (7, "", "stray\npoints 50 ")),
+        (["--protocol", "cms"], (0, "0.5\n", "stray\n")),
+        (["--pass-fail"], (1, "", "stray\nwrong answer")),
+    ],
+)
+def test_the_scale_of_partial_scores_is_an_explicit_setting(tk, tmp_path, options, reply):
+    noisy = SPLIT["checkers/split.py"].replace(
+        "    return", "    if not a:\n        print('stray', flush=True)\n    return"
+    )
+    package = export(tk, tmp_path, {**SPLIT, "checkers/split.py": noisy}, "zip", *options)
+    put(package, {"half": "0 90\n"})
+    names = ("002.in", "002.out", "half") if "cms" in options else ("002.in", "half", "002.out")
+    code, out, err = run(package / "problem/checker.py", *(package / name for name in names))
+    assert (code, out, err[: len(reply[2])]) == reply
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "scores"),
+    [
+        (["full_score=70"], 42, {"score.txt": "35\n"}),
+        (["full_score=0"], 42, {"score.txt": "0\n"}),
+        (["score_multiplier"], 42, {"score_multiplier.txt": "0.5\n"}),
+        ([], 43, {}),
+    ],
+)
+def test_kattis_s_scales(tk, tmp_path, arguments, code, scores):
+    package = export(tk, tmp_path, SPLIT, "zip", "--protocol", "kattis", "--pass-fail")
+    files = package / "002.in", package / "002.out"
+    assert run(package / "problem/checker.py", *files, tmp_path, *arguments, stdin="0 90\n")[0] == code
+    assert {path.name: path.read_text() for path in tmp_path.glob("score*")} == scores
+
+
+def test_a_checker_s_crash_is_never_a_wrong_answer(tk, tmp_path):
+    crashing = SPLIT["checkers/split.py"].replace("if a and b else 0.5", "if a and b else 1 / a")
+    package = export(tk, tmp_path, {**SPLIT, "checkers/split.py": crashing}, "zip")
+    put(package, {"half": "0 90\n"})
+    code, _, err = run(
+        package / "problem/checker.py", *(package / name for name in ("002.in", "half", "002.out"))
+    )
+    assert code == 3 and "ZeroDivisionError" in err
