@@ -1,6 +1,9 @@
+import random
 import zipfile
 
 import pytest
+
+from setterkit.store.workspace import shipped_root
 
 SIGN = "n = int(input())\nprint('big' if n >= 40 else n)\n"
 GOOD = [1, 2, 16, 25, 39, 40, 41, 99, 100]
@@ -59,7 +62,7 @@ def test_an_archive_without_answers(problem, tk, tmp_path):
     result = tk("audit", "p", "--tests", "up.zip", "--effort", 0, "--json", "--html", "a.html")
     assert result.code == 0
     assert [f["code"] for f in result.json["findings"]] == ["no-answer"]
-    assert "\nbig</pre>" in (tmp_path / "a.html").read_text()
+    assert "\nbig</pre>" in (tmp_path / "a.html").read_text("utf-8")
 
 
 def test_duplicates_and_equal_answers(problem, audit):
@@ -123,10 +126,11 @@ def test_keep_saves_what_exposes_a_survivor(problem, audit, tk, tmp_path):
         "input": "40\n",
     }
     assert change in report["mutants"]["survivors"]
-    audit("--keep", effort=1)
+    audit("--keep", "--html", "a.html", effort=1)
+    assert "if n <b>&gt;</b> 40 else" in (tmp_path / "a.html").read_text("utf-8")
     assert [path.read_text() for path in (tmp_path / "seeds/p").glob("*.in")] == ["40\n"]
     assert tk("gen", "p", "--count", 20, "--effort", 0).code == 0
-    assert not any(one["input"] for one in tk("audit", "p", "--json").json["mutants"]["survivors"])
+    assert change not in tk("audit", "p", "--json").json["mutants"]["survivors"]
 
 
 def test_a_survivor_that_nothing_tells_apart_does_not_count(problem, audit, write):
@@ -142,7 +146,7 @@ CHECKERS = {
     "output.ints(2, -10**9, 10**9); output.end()": {"altered"},
     "return output.at_end() or sum(output.ints(2, 0, 100)) == values.n": {"empty"},
     "a = output.int(0, 0); return output.at_end() or output.int(0, 100) == values.n": {"cut-off"},
-    "a, b = output.ints(2, 0, 100)\n    while not output.at_end(): output.word()\n    return a + b == values.n": {
+    "s = sum(output.ints(2))\n    while not output.at_end(): output.word()\n    return s == values.n": {
         "padded"
     },
 }
@@ -185,8 +189,17 @@ def test_a_shipped_problem_passes_at_50_tests(tk, name):
 
 
 def test_samples_alone_are_weak(tk):
-    from setterkit.store.workspace import shipped_root
-
     result = tk("audit", "minesweeper", "--tests", shipped_root() / "seeds/minesweeper", "--json")
     assert result.code == 1
     assert {"bound", "wrong-passes"} <= {finding["code"] for finding in result.json["findings"]}
+
+
+def test_uniformly_random_tests_are_weak(tk, write):
+    write("validators/p.yaml", "title: P\ninput: [n, 'a[n]']\nvalues: {n: 1..500, a: 1..1e9}\n")
+    rng = random.Random(1)
+    for k in range(50):
+        values = [rng.randint(1, 10**9) for _ in range(rng.randint(1, 500))]
+        write(f"up/{k}.in", f"{len(values)}\n{' '.join(map(str, values))}\n")
+    result = tk("audit", "p", "--tests", "up", "--json")
+    assert result.code == 1
+    assert {f["code"] for f in result.json["findings"] if f["weak"]} == {"bound", "few-families"}

@@ -43,10 +43,12 @@ def command(
     from setterkit.workflows.audit.examine import audit_tests
 
     problem = common.problem(ctx, name)
-    where = f"testsets/{name}" if tests is None else str(tests)
+    where = tests or problem.testset_dir
     if tests is None and not problem.testset_dir.exists():
-        raise UsageError(f"there are no tests in {where}", hint=f"run 'tk gen {name}', or give --tests")
-    with open_tests(tests or problem.testset_dir) as found:
+        raise UsageError(
+            f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
+        )
+    with open_tests(where) as found:
         with common.progress() as progress:
             audit = audit_tests(
                 problem, found, where, LocalExecutor(jobs), effort=effort, keep=keep, progress=progress

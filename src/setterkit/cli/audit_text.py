@@ -14,7 +14,7 @@ _STATES = {"missed": "not reached", "near": "nearly reached", "unproven": "no va
 
 def audit_lines(audit: Audit) -> Iterator[str]:
     sections = [
-        *(_coverage(coverage) for coverage in audit.coverage),
+        *(_coverage(coverage, audit.coverage[0]) for coverage in audit.coverage),
         *(section(audit) for section in (_answers, _right, _wrong, _mutants, _checker, _verdict)),
     ]
     yield visible(f"{audit.problem}: {counted(len(audit.tests), 'test')} in {audit.where}")
@@ -23,10 +23,13 @@ def audit_lines(audit: Audit) -> Iterator[str]:
         yield from map(visible, section)
 
 
-def _coverage(coverage: Coverage) -> Iterator[str]:
+def _coverage(coverage: Coverage, whole: Coverage) -> Iterator[str]:
     title = "The whole problem" if coverage.subtask is None else f"Subtask {coverage.subtask}"
     if not coverage.tests:
         yield f"{title}: no valid test"
+        return
+    if coverage.repeats(whole):
+        yield f"{title}: as the whole problem"
         return
     reached, families = sum(bound.state == "reached" for bound in coverage.bounds), len(coverage.families)
     yield (

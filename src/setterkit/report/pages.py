@@ -204,7 +204,9 @@ def _tests_figure(cards: Sequence[Card]) -> Figure:
 def _audit_figures(audit: Audit) -> list[Figure]:
     """A bound that no valid input is known to reach is in no total."""
     whole, mutants = audit.coverage[0], audit.mutants
-    states = [bound.state for coverage in audit.coverage for bound in coverage.bounds if coverage.tests]
+    states = [
+        bound.state for one in audit.coverage if one.tests and not one.repeats(whole) for bound in one.bounds
+    ]
     weak = {finding.code for finding in audit.findings if finding.weak}
     reached, families = states.count("reached"), len(whole.families)
     figures = [

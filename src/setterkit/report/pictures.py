@@ -16,6 +16,7 @@ from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Field, TextRule
 from setterkit.text.table import Decimals, Strings, Table, offsets_of
 from setterkit.text.visible import visible
+from setterkit.workflows.audit.findings import counted
 from setterkit.workflows.audit.gauges import size_fields
 from setterkit.workflows.audit.graph_shapes import graph_label, graphs_in
 from setterkit.workflows.audit.text_shapes import grids_in, is_grid
@@ -27,7 +28,7 @@ MOST_NODES = 60
 MOST_EDGES = 120
 NAMED_NODES = 20
 BARS = 60
-WIDTH, HEIGHT = 240, 120
+WIDTH, HEIGHT = 240, 140
 # Mid tones, which stand out from both a light and a dark page. Blank characters get the first, see-through.
 COLOURS = ("8a94a626", "4c86e8ff", "e8913aff", "3aa981ff", "c964b5ff", "d9c23fff", "7d6be0ff", "de5c5cff",
            "45b5cfff", "8c7560ff")  # fmt: skip
@@ -184,16 +185,18 @@ def _numbers(table: Table, field: Field) -> Picture | None:
 
 def _graph(label: str, nodes: range, edges: list[list[int]], directed: bool) -> GraphPicture:
     radius = 7 if len(nodes) <= NAMED_NODES else 3
-    unit = _layers(len(nodes), edges) or _circle(len(nodes))
+    unit = _layout(len(nodes), edges)
     margin = radius + 6
     places = [
         (round(margin + x * (WIDTH - 2 * margin)), round(margin + y * (HEIGHT - 2 * margin))) for x, y in unit
     ]
     if any(math.dist(one, other) < 2 * radius for k, one in enumerate(places) for other in places[:k]):
         radius = 3
-    path = "".join(_edge(places[u], places[v], radius, directed) for u, v in edges)
+    path = "".join(dict.fromkeys(_edge(places[u], places[v], radius, directed) for u, v in edges))
     named = tuple((x, y, str(node) if radius > 3 else "") for (x, y), node in zip(places, nodes, strict=True))
-    return GraphPicture(f"{label}: {len(nodes)} nodes, {len(edges)} edges", named, radius, path)
+    return GraphPicture(
+        f"{label}: {counted(len(nodes), 'node')}, {counted(len(edges), 'edge')}", named, radius, path
+    )
 
 
 def _edge(start: tuple[int, int], end: tuple[int, int], radius: int, directed: bool) -> str:
@@ -209,13 +212,10 @@ def _edge(start: tuple[int, int], end: tuple[int, int], radius: int, directed: b
     return line + "M" + "L".join(f"{point.real:.1f} {point.imag:.1f}" for point in (left, tip, right))
 
 
-def _circle(count: int) -> list[tuple[float, float]]:
-    turns = [2 * math.pi * k / count for k in range(count)]
-    return [(0.5 + 0.4 * math.sin(turn), 0.5 - 0.5 * math.cos(turn)) for turn in turns]
-
-
-def _layers(count: int, edges: list[list[int]]) -> list[tuple[float, float]] | None:
-    """A forest, each tree hung from its first node, in the unit square; None if there is a cycle."""
+def _layout(count: int, edges: list[list[int]]) -> list[tuple[float, float]]:
+    """Places in the unit square. A forest hangs from each tree's first node. Any other graph lies on a
+    circle in depth-first order, which keeps most edges short.
+    """
     around: list[list[int]] = [[] for _ in range(count)]
     for u, v in edges:
         around[u].append(v)
@@ -236,8 +236,9 @@ def _layers(count: int, edges: list[list[int]]) -> list[tuple[float, float]] | N
         if node not in depth:
             roots += 1
             hang(node, 0)
-    if len(edges) != count - roots:
-        return None
+    if len({frozenset(edge) for edge in edges if edge[0] != edge[1]}) != count - roots:
+        turns = {node: 2 * math.pi * k / count for k, node in enumerate(depth)}
+        return [(0.5 + 0.4 * math.sin(turns[k]), 0.5 - 0.5 * math.cos(turns[k])) for k in range(count)]
     deepest = max(depth.values())
 
     def spread(value: float, most: int, gap: float) -> float:

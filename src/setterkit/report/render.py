@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
+from os.path import commonprefix
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -24,6 +26,14 @@ def _shown(value: object) -> object:
     return visible_lines(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
+def _changed_part(line: str, other: str) -> tuple[str, str, str]:
+    """A line in three pieces, of which the first and the last are also the other's."""
+    own, theirs = (re.findall(r"\w+|[<>=!]+|.", text) for text in (line, other))
+    start = len(commonprefix([own, theirs]))
+    end = len(own) - len(commonprefix([own[start:][::-1], theirs[start:][::-1]]))
+    return "".join(own[:start]), "".join(own[start:end]), "".join(own[end:])
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -41,6 +51,7 @@ def _environment() -> Environment:
         counted=counted,
         listed=listed,
         head=head,
+        changed_part=_changed_part,
         bound_text=bound_text,
     )
     environment.globals.update(scales=scales)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from setterkit.spec.words import expr_text, number_text
@@ -56,6 +56,10 @@ class Coverage:
     def bounds(self) -> list[Bound]:
         return [bound for extent in self.extents for bound in extent.bounds]
 
+    def repeats(self, whole: Coverage) -> bool:
+        """Whether this is a subtask with no rules of its own."""
+        return self is not whole and (self.tests, self.extents) == (whole.tests, whole.extents)
+
     @property
     def doubtful(self) -> list[Bound]:
         """Upper bounds of sizes that neither a test nor a proof comes halfway to."""
@@ -82,10 +86,22 @@ def coverage_of(target: Target, surveys: Sequence[Survey], proofs: Sequence[Surv
         )
         marks = sorted({end for reading in own for end in (reading.least, reading.most)})
         extents.append(Extent(gauge, tuple(marks), tuple(_bounds(target, gauge, own, known))))
+    if any(bound.state == "missed" for extent in extents if extent.gauge.size for bound in extent.bounds):
+        extents = [_without_echoes(extent) for extent in extents]
     counts = Counter(family for one in tests for family in _families(target, one))
     every = set(counts).union(*(_families(target, one) for one in others))
     families = tuple((family, counts[family]) for family in sorted(every))
     return Coverage(target.subtask, len(tests), bool(tests or others), tuple(extents), families)
+
+
+def _without_echoes(extent: Extent) -> Extent:
+    """Where N stays small, so does the u of `1..N`: that is one gap, not two."""
+    gauge = extent.gauge
+    moving = {side for side, bound in (("lower", gauge.floor), ("upper", gauge.ceiling)) if bound}
+    own = (
+        bound for bound in extent.bounds if gauge.size or bound.side not in moving or bound.possible is None
+    )
+    return replace(extent, bounds=tuple(own))
 
 
 def _families(target: Target, one: Survey) -> frozenset[Family]:

@@ -31,7 +31,7 @@ Progress = Callable[[str, int, int], None]
 def audit_tests(
     problem: ProblemFiles,
     found: FoundTests,
-    where: str,
+    path: Path,
     executor: Executor,
     *,
     effort: int = 1,
@@ -63,7 +63,8 @@ def audit_tests(
     mutants = _mutants(problem, valid, judgement, effort)
     audit = Audit(
         problem.name,
-        where,
+        path,
+        f"testsets/{problem.name}" if path == problem.testset_dir else str(path),
         tuple(tests),
         tuple(coverage_of(target, surveys, proofs) for target in targets),
         duplicates_in((test.stored.name, test.survey.digest) for test in tests),

@@ -93,7 +93,9 @@ def _shapes(table: Table, field: Field) -> Iterator[str]:
     block = fmt.blocks()[scope]
     count = getattr(block, "count", None)
     longest = interval(fmt, getattr(count, "most", count))[1] if count else None
-    yield from _arrays(values, counts, _enough(longest), low, high, not isinstance(column, Decimals))
+    shapes = _arrays(values, counts, _enough(longest), low, high, not isinstance(column, Decimals))
+    # The queries of one kind lie scattered among the others, so their order is no shape.
+    yield from (shape for shape in shapes if scope == field.scope or shape.startswith(("all", "a sum")))
 
 
 def _enough(longest: object) -> int:

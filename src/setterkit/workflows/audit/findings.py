@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from pathlib import Path
 
 from setterkit.spec.words import number_text
 from setterkit.store.workspace import ProblemFiles
@@ -20,14 +22,14 @@ TIME_NOTED = 0.5  # of the limit
 def findings_of(problem: ProblemFiles, audit: Audit) -> list[Finding]:
     """The weaknesses first; within each half, what makes verdicts wrong before what only might."""
     found = [
-        *_tests(audit),
-        *_right(audit),
-        *_wrong(audit),
-        *_checker(problem, audit),
+        *_tests(problem, audit),
+        *_right(problem, audit),
+        *_wrong(problem, audit),
+        *_checker(audit),
         *_mutants(problem, audit),
-        *(finding for coverage in audit.coverage for finding in _coverage(audit, coverage)),
+        *(finding for coverage in audit.coverage for finding in _coverage(problem, audit, coverage)),
         *_doubts(problem, audit.coverage[0]),
-        *_answers(audit),
+        *_answers(problem, audit),
     ]
     return sorted(found, key=lambda finding: not finding.weak)
 
@@ -56,7 +58,20 @@ def families_text(families: Iterable[Family]) -> str:
     return "; ".join(f"{subject}: {', '.join(family.shape for family in group)}" for subject, group in groups)
 
 
-def _tests(audit: Audit) -> Iterator[Finding]:
+def _command(problem: ProblemFiles, verb: str, *words: str | Path) -> str:
+    """One that can be pasted into a shell in the current folder."""
+    here = Path.cwd()
+    elsewhere = () if problem.workspace == here else ("-C", problem.workspace)
+    every = ("tk", *elsewhere, verb, problem.name, *words)
+    near = (w.relative_to(here) if isinstance(w, Path) and w.is_relative_to(here) else w for w in every)
+    return f"`{shlex.join(map(str, near))}`"
+
+
+def _tests_option(problem: ProblemFiles, audit: Audit) -> tuple[str | Path, ...]:
+    return () if audit.path == problem.testset_dir else ("--tests", audit.path)
+
+
+def _tests(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
     invalid = [test for test in audit.tests if not test.survey.validation.ok]
     if invalid:
         fault, names = invalid[0].survey.validation.problems[0], listed(t.stored.name for t in invalid)
@@ -65,7 +80,7 @@ def _tests(audit: Audit) -> Iterator[Finding]:
             True,
             f"{counted(len(invalid), 'invalid test')}, left out of the rest: {names}. "
             f"{invalid[0].stored.shown}:{fault.line}:{fault.column}: {fault.message}",
-            f"`tk validate {audit.problem} {audit.where}` lists the faults; its --fix mends those of form",
+            _command(problem, "validate", audit.path) + " lists the faults; its --fix mends those of form",
         )
     if audit.duplicates:
         groups = listed((listed(group, 4, " = ") for group in audit.duplicates), 6, "; ")
@@ -76,7 +91,7 @@ def _tests(audit: Audit) -> Iterator[Finding]:
         yield Finding("no-answer", False, f"No answer file for {listed(unanswered)}. {stand_in}")
 
 
-def _right(audit: Audit) -> Iterator[Finding]:
+def _right(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
     if not audit.mutants.source:
         advice = f"Write reference/{audit.problem}/solution.py"
         yield Finding("no-reference", False, "There is no reference, so nothing confirms the answers", advice)
@@ -84,7 +99,8 @@ def _right(audit: Audit) -> Iterator[Finding]:
         name, slowest, expected = result.solution.name, result.slowest, result.solution.expected
         allowed = {"AC", "FAIL", *(expected.verdicts if expected else ())}
         failed = [test for test in result.tests if test.verdict not in allowed]
-        advice = f"`tk run {audit.problem} {name} --tests {audit.where} --all` shows each failure"
+        run = _command(problem, "run", result.solution.path, *_tests_option(problem, audit), "--all")
+        advice = f"Either it or the answers are at fault: {run} shows each failure"
         if failed:
             slow = all(test.verdict == "TLE" for test in failed)
             first = next(test for test in failed if slow or test.verdict != "TLE")
@@ -106,17 +122,17 @@ def _right(audit: Audit) -> Iterator[Finding]:
             )
 
 
-def _wrong(audit: Audit) -> Iterator[Finding]:
+def _wrong(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
     for result in audit.wrong:
         name, rejecting = result.solution.name, audit.rejecting(result)
-        stress = f"`tk stress {audit.problem} {name} --keep`"
+        stress = _command(problem, "stress", result.solution.path, "--keep")
         if result.verdict == "FAIL":
             continue
         if result.verdict == "CE":
             if result.surprise:
                 yield Finding("unexpected", True, f"{name} does not compile, so it shows nothing", "Mend it")
         elif not rejecting:
-            advice = f"{stress} looks for a test that rejects it, and saves it for `tk gen`"
+            advice = f"{stress} looks for one, and saves it as a seed"
             yield Finding("wrong-passes", True, f"No test rejects the wrong solution {name}", advice)
         elif result.surprise:
             advice = (
@@ -125,10 +141,10 @@ def _wrong(audit: Audit) -> Iterator[Finding]:
             yield Finding("unexpected", True, f"{name}: {result.surprise}", advice)
         if len(rejecting) == 1:
             message = f"{name} rests on a single test: only {rejecting[0]} rejects it"
-            yield Finding("single-test", False, message, f"{stress} adds another")
+            yield Finding("single-test", False, message, f"{stress} looks for another")
 
 
-def _checker(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+def _checker(audit: Audit) -> Iterator[Finding]:
     for result in (*audit.right, *audit.wrong):
         if result.verdict == "FAIL" and (test := result.failure):
             message = f"The checker fails on {result.solution.name}, test {test.name}: {test.message}"
@@ -160,20 +176,22 @@ def _mutants(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
         f"No test kills {counted(len(exposed), 'mutant')} of {audit.mutants.source} "
         f"(line{'s' * (len(lines) > 1)} {listed(map(str, lines))}) that a valid input tells apart"
     )
-    given = "" if audit.where == f"testsets/{problem.name}" else f" --tests {audit.where}"
-    advice = f"`tk audit {problem.name}{given} --keep` saves such inputs in seeds/{problem.name}/, and"
+    given = _tests_option(problem, audit)
+    advice = f"{_command(problem, 'audit', *given, '--keep')} saves such inputs in seeds/{problem.name}/;"
+    then = "copy them into the set" if given else f"{_command(problem, 'gen')} then puts them in the set"
     if audit.kept:
         advice = f"Saved {counted(len(audit.kept), 'such input')} in seeds/{problem.name}/;"
-    yield Finding(
-        "mutant-survives", True, message, f"{advice} `tk gen {problem.name}` then puts them in the set"
-    )
+    yield Finding("mutant-survives", True, message, f"{advice} {then}")
 
 
-def _coverage(audit: Audit, coverage: Coverage) -> Iterator[Finding]:
+def _coverage(problem: ProblemFiles, audit: Audit, coverage: Coverage) -> Iterator[Finding]:
     whole, subtask = audit.coverage[0], coverage.subtask
     tests = "test" if subtask is None else f"test of subtask {subtask}"
-    generate = f"`tk gen {audit.problem}{f' --subtask {subtask}' if subtask else ''} --out DIR`"
+    generate = _command(problem, "gen", *(("--subtask", subtask) if subtask else ()), "--out", "DIR")
     advice = f"Add such tests: {generate} makes them"
+    if audit.path == problem.testset_dir:
+        more = _command(problem, "gen", "--count", str(max(50, 2 * len(audit.tests))))
+        advice = f"{more} makes more tests; a case in gen/{problem.name}.yaml asks for a certain one"
     if not coverage.tests:
         if subtask is not None:
             advice = advice if coverage.possible else "No valid input was found for it: can its rules be met?"
@@ -211,12 +229,14 @@ def _doubts(problem: ProblemFiles, whole: Coverage) -> Iterator[Finding]:
         yield Finding("unproven", False, message, advice)
 
 
-def _answers(audit: Audit) -> Iterator[Finding]:
+def _answers(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
     answers = audit.answers
     if answers is None or answers.count < FEWEST_ANSWERS:
         return
     share = answers.commonest_count / answers.count
-    advice = f"Add tests with other answers: `tk gen {audit.problem} --effort 2` searches for rare ones"
+    advice = (
+        f"Add tests with other answers: {_command(problem, 'gen', '--effort', '2')} searches for rare ones"
+    )
     if share >= ALIKE_NOTED:
         message = (
             f"{answers.commonest_count} of the {answers.count} answers are the same: '{answers.commonest}'"

@@ -134,6 +134,8 @@ def _field_gauge(fmt: Format, field: Field, size: bool) -> Gauge | None:
     rule, value = field.rule, Ref(field.id)
     if isinstance(rule, IntRule | DecimalRule):
         gauge = _between(fmt, field.label, field.scope, value, rule.low, rule.high)
+        if gauge.floor is not None and rule.low == rule.high:
+            return None
         step: Number | None = 1
         if isinstance(rule, DecimalRule):
             step = Fraction(1, 10**rule.max_places)

@@ -56,7 +56,8 @@ class Mutants:
 @dataclass(frozen=True)
 class Audit:
     problem: str
-    where: str
+    path: Path  # of the tests
+    where: str  # that path, as messages give it
     tests: tuple[AuditedTest, ...]
     coverage: tuple[Coverage, ...]  # the problem's, then each subtask's
     duplicates: tuple[tuple[str, ...], ...]
@@ -82,7 +83,7 @@ class Audit:
         return [result for result in results if result.solution.role == "wrong"]
 
     def rejecting(self, result: SolutionResult) -> list[str]:
-        """The tests that reject it, but for those whose answer the reference disputes: they reject anything."""
+        """The tests that reject it. One whose answer the reference disputes would reject anything."""
         disputed = {
             test.name
             for right in self.right
