@@ -6,11 +6,13 @@ from setterkit.execute.probe_meter import ITSELF, RELATIONS
 
 ADDERS = {
     "input": "print(sum(map(int, input().split())))",
-    "buffer": "import sys\nsys.stdout.buffer.write(b'%d\\n' % sum(map(int, sys.stdin.buffer.read().split())))",
+    "buffer": "import sys\n"
+    "sys.stdout.buffer.write(b'%d\\n' % sum(map(int, sys.stdin.buffer.read().split())))",
     "open": "with open(0) as f, open(1, 'w') as out:\n    print(sum(map(int, f.read().split())), file=out)",
     "os": "import os\nos.write(1, b'%d\\n' % sum(map(int, os.read(0, os.fstat(0).st_size).split())))",
     "exit": "a, b = map(int, input().split())\nprint(a + b)\nexit()\nprint('more')",
-    "rebound": "import sys\ninput = sys.stdin.readline\nprint = sys.stdout.write\nprint(f'{eval(input().replace(chr(32), chr(43)))}\\n')",
+    "rebound": "import sys\ninput = sys.stdin.readline\nprint = sys.stdout.write\n"
+    "print(f'{eval(input().replace(chr(32), chr(43)))}\\n')",
     "thread": "import threading\ndef main():\n    print(sum(map(int, input().split())))\n"
     "threading.stack_size(1 << 26)\nthreading.Thread(target=main).start()",
     "recursion": "import sys\nsys.setrecursionlimit(10**6)\nf = lambda n: n and 1 + f(n - 1)\n"
@@ -80,7 +82,8 @@ def test_survives_the_end_of_its_process(probe):
 
 def test_runs_share_no_state_and_no_chance(probe):
     source = (
-        "import decimal, random\nprint(decimal.getcontext().prec, random.random(), 'x' in globals(), hash('a'))\n"
+        "import decimal, random\n"
+        "print(decimal.getcontext().prec, random.random(), 'x' in globals(), hash('a'))\n"
         "decimal.getcontext().prec, x = 5, 1"
     )
     first, second = run(probe, source), run(probe, source)

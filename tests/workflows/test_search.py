@@ -1,4 +1,4 @@
-"""Each problem here hides a fault that the limits alone do not reach. The search never sees the faulty rule."""
+"""Small problems whose telling inputs the limits alone do not reach."""
 
 import shutil
 
@@ -70,7 +70,8 @@ def test_gives_a_rare_answer_its_share(problem):
 @pytest.mark.skipif(not shutil.which("gcc"), reason="needs a C compiler")
 def test_answers_alone_lead_to_a_boundary(problem, monkeypatch):
     monkeypatch.setattr(session, "WORK", 4_000_000)
-    source = '#include <stdio.h>\nint main(void) { long long n; scanf("%lld", &n); puts(n < 31415926 ? "a" : "b"); }'
+    source = "#include <stdio.h>\nint main(void) { long long n;"
+    source += ' scanf("%lld", &n); puts(n < 31415926 ? "a" : "b"); }'
     found = numbers(problem(ONE_NUMBER, source, "c"))
     assert [31415925] in found and [31415926] in found
 

@@ -50,6 +50,7 @@ class Layout:
     block_lines: Sequence[int]
     site_lines: Sequence[int]
     block_of_line: dict[int, int]
+    lines_around: dict[int, int]  # how many lines are compiled again for a change of this one
 
 
 class Probe:

@@ -24,32 +24,46 @@ _STACK_BYTES = 255 << 20  # the most that Windows gives a thread
 _MEMORY_BYTES = 3 << 30
 
 
-def _compiled(statement: ast.stmt, rewriter: Counting) -> CodeType:
-    module = ast.Module([rewriter.visit(statement)], [])
-    lazy_annotations = __future__.annotations.compiler_flag
-    code: CodeType = compile(module, "solution.py", "exec", flags=lazy_annotations, dont_inherit=True)
+def _compiled(tree: ast.Module, rewriter: Counting) -> CodeType:
+    flags = __future__.annotations.compiler_flag
+    code: CodeType = compile(rewriter.visit(tree), "solution.py", "exec", flags=flags, dont_inherit=True)
     return code
 
 
+def _pieces(source: str) -> list[range]:
+    """The line numbers of each top-level statement; those that share a line make one piece."""
+    pieces: list[range] = []
+    for statement in parse(source).body:
+        first = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+        if pieces and first in pieces[-1]:
+            first = pieces.pop().start
+        pieces.append(range(first, (statement.end_lineno or first) + 1))
+    return pieces
+
+
 class _Program:
-    """Each top-level statement is compiled alone, so a mutant costs only the statement that it changes."""
+    """Each piece is compiled alone, so a mutant costs only the piece that it changes."""
 
     def __init__(self, source: str, world: World) -> None:
         self.source, self.world, self.chance = source, world, "random" in source
-        self.tracing = Tracing()
-        self.traced = [_compiled(statement, self.tracing) for statement in parse(source).body]
-        self.plain = [_compiled(statement, Counting()) for statement in parse(source).body]
+        self.tracing, self.pieces = Tracing(), _pieces(source)
+        self.traced = [_compiled(parse(source), self.tracing)]
+        self.plain = [self._piece(source, piece) for piece in self.pieces]
         self.variants: list[Mutant | str] = []
         self.code: dict[int, list[CodeType] | None] = {ITSELF: self.plain}
+
+    @staticmethod
+    def _piece(source: str, piece: range) -> CodeType:
+        lines = source.split("\n")[piece.start - 1 : piece.stop - 1]
+        return _compiled(parse("\n".join(lines) + "\n\n"), Counting())
 
     def _variant(self, variant: Mutant | str) -> list[CodeType] | None:
         try:
             if isinstance(variant, str):
-                return [_compiled(statement, Counting()) for statement in parse(variant).body]
-            body, line = parse(variant.apply(self.source)).body, variant.line
+                return [_compiled(parse(variant), Counting())]
             return [
-                _compiled(new, Counting()) if _first_line(new) <= line <= (new.end_lineno or 0) else old
-                for new, old in zip(body, self.plain, strict=True)
+                self._piece(variant.apply(self.source), piece) if variant.line in piece else code
+                for piece, code in zip(self.pieces, self.plain, strict=True)
             ]
         except (SyntaxError, ValueError, RecursionError):
             return None
@@ -71,10 +85,6 @@ class _Program:
             yield output if steps.used() < limit else None, steps.used()
 
 
-def _first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-
-
 def _serve(requests: BinaryIO, replies: BinaryIO) -> None:
     def reply(value: object) -> None:
         replies.write(pickle.dumps(value))
@@ -82,7 +92,8 @@ def _serve(requests: BinaryIO, replies: BinaryIO) -> None:
 
     source, input_file, output_file = pickle.load(requests)
     program = _Program(source, World(input_file, output_file))
-    reply((program.tracing.block_lines, program.tracing.site_lines, program.tracing.block_of_line))
+    tracing, around = program.tracing, {line: len(piece) for piece in program.pieces for line in piece}
+    reply((tracing.block_lines, tracing.site_lines, tracing.block_of_line, around))
     while True:
         action, seconds, *args = pickle.load(requests)
         _allow(seconds)

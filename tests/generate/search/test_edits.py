@@ -14,7 +14,8 @@ from setterkit.text.values import flatten
 from setterkit.validate.api import is_valid, read_values
 
 FORMATS = {
-    "singles": "input: [a b c]\nvalues: {a: -1e18..1e18, b: a..1e30, c: {range: 1..999, multiple_of: 3, not: 6}}",
+    "singles": "input: [a b c]\n"
+    "values: {a: -1e18..1e18, b: a..1e30, c: {range: 1..999, multiple_of: 3, not: 6}}",
     "choices": "input: [a w]\nvalues: {a: {one_of: [1, 5, 10]}, w: {one_of: [up, down]}}",
     "decimals": "input: [n, 'x[n]']\nvalues: {n: 0..9, x: {range: -5..5, decimals: 1..3}}",
     "long": "input: [x]\nvalues: {x: {digits: 1..500, signed: true}}",
@@ -25,8 +26,10 @@ FORMATS = {
     "points": "input: [n, '(x y)[n]']\nvalues: {n: 1..20, x y: 1..9}\nrequire: ['distinct(x, y)', x != y]",
     "tree": "input: [n, {repeat: n-1, line: u v, graph: tree}]\nvalues: {n: 1..99, u v: 1..n}",
     "parents": "input: [n, 'p[i=2..n]']\nvalues: {n: 1..99, p: 1..i-1}",
-    "graph": "input: [n m, {repeat: m, line: u v, graph: simple}]\nvalues: {n: 2..30, m: 0..n*(n-1)//2, u v: 1..n}",
-    "cases": "input: [t, {repeat: t, lines: [n, 'a[n]']}]\nvalues: {t n: 1..99, a: 0..n}\nrequire: [sum(n) <= 500]",
+    "graph": "input: [n m, {repeat: m, line: u v, graph: simple}]\n"
+    "values: {n: 2..30, m: 0..n*(n-1)//2, u v: 1..n}",
+    "cases": "input: [t, {repeat: t, lines: [n, 'a[n]']}]\n"
+    "values: {t n: 1..99, a: 0..n}\nrequire: [sum(n) <= 500]",
     "until": "input: [{until: 0 0, repeat: 1..9, line: a b}]\nvalues: {a b: 1..99}",
     "stack": """
 input:

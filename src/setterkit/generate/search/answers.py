@@ -24,7 +24,7 @@ def number_in(token: bytes) -> int | None:
 
 class Answers:
     def __init__(self, first_outputs: Sequence[bytes], words: Sequence[str]) -> None:
-        """The first outputs tell a fixed set of replies, each a kind, from numbers and strings that are worked out."""
+        """The first outputs tell a fixed set of replies, each a kind, from values that are worked out."""
         seen = Counter(
             token for output in first_outputs for token in dict.fromkeys(output.split()[:_MOST_TOKENS])
         )

@@ -119,8 +119,9 @@ class Bench:
                 self.extremes[key] = value, entry
 
     def _meet_rivals(self, entry: Entry, major: bool, minor: bool) -> None:
-        """Rivals that are still hard to expose run on each new sort of input, and on others while work allows."""
+        """Rivals that are hard to expose run on each new sort of input, and on others as work allows."""
         due = [r for r in self.rivals.all if r.kills < 4 and not r.retired and reaches(entry.trace, r)]
+        due = self.rivals.affordable(due)
         work = self.rivals.work_of(due, entry.trace)
         allowed = self.reference.work * (8 if major else 6 if minor else 4) // 10 - self._rival_work + 300_000
         if work > allowed:

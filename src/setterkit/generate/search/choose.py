@@ -74,6 +74,7 @@ def finalists(bench: Bench, given: Sequence[Entry], count: int, budget: int) -> 
             for r in bench.rivals.all
             if not r.retired and r.number not in entry.tried and reaches(entry.trace, r)
         ]
+        due = bench.rivals.affordable(due)
         if bench.rivals.work_of(due, entry.trace) > share:
             due = [rival for rival in due if rival.program and rival.kills < 2]
         bench.challenge(entry, due)

@@ -41,14 +41,17 @@ class Explorer:
 
     def start(self, roots: Sequence[Row]) -> bool:
         """Files the given inputs and some fresh ones. False if the reference answered none in time."""
-        bench, roots = self.bench, [*roots, *filter(None, (self._draw() for _ in range(_FIRST_DRAWS)))]
+        drawn = filter(None, (self._draw() for _ in range(_FIRST_DRAWS)))
+        bench, roots = self.bench, sorted([*roots, *drawn], key=_bulk)
+        if roots:
+            bench.look(roots[0])  # tells what the reference spends on any input
         cases = Cases.of(bench.anatomy)
         if cases and cases.independent(bench, roots):
             self.cases = cases
             cases.search_singly(bench)
             roots = [single for root in roots for single in cases.split(root)[:3]]
         entries: dict[bytes, Entry] = {}
-        for root in sorted(roots, key=lambda root: sum(1 for _ in root.walk()) > 30):
+        for root in sorted(roots, key=_bulk):
             if 2 * self.reference.work < self.budget and (entry := bench.look(root)):
                 entries.setdefault(entry.data, entry)
         bench.answers = Answers([entry.output for entry in entries.values()], self.reference.vocabulary.words)
@@ -129,3 +132,8 @@ class Explorer:
                     text = f"its answer is {entry.kind}, and a small change makes it {other.kind}"
                     if (feature := self.pool.feature(Merit.EDGE, text)).id not in entry.features:
                         self.pool.give(entry, feature)
+
+
+def _bulk(root: Row) -> int:
+    values = (value for row in root.walk() for value in row.values.values())
+    return sum(len(value) if isinstance(value, str) else 1 + value.bit_length() // 3 for value in values)

@@ -6,6 +6,7 @@ Work is counted from runs and steps, in units of about a microsecond on an ordin
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ from setterkit.generate.search.draft import Vocabulary
 _RUN_WORK = 70
 _TRACED_STEP_WORK = 2
 _STEPS_PER_WORK = 3
-_TRACED_STEPS = 20_000  # beyond three times what the reference takes on any input
+_TRACED_STEPS = 6000  # beyond three times what the reference takes on any input
 _MOST_STEPS = 4_000_000
 
 
@@ -56,30 +57,36 @@ class Reference:
         self.work = self.runs = 0
         self.failing: bytes | None = None  # the shortest valid input that it failed on
         self._fewest_steps: int | None = None
-        self._long_work = 0
+        self._slow_work = 0
+        self._slowness: Counter[tuple[int, ...]] = Counter()  # by the look of an input
 
     def observe(self, data: bytes) -> Trace | None:
         """None if it fails on this input, or takes too long for a search."""
-        if self.probe is None:
-            trace = Trace(self.run(self.program, data), 0)
-        else:
-            limit = _MOST_STEPS if self._fewest_steps is None else 3 * self._fewest_steps + _TRACED_STEPS
-            trace = self.probe.trace(data, limit)
-            self.spend(2 * _RUN_WORK + _TRACED_STEP_WORK * trace.steps)
-            if trace.steps >= limit:
-                # Inputs that are slow, mostly for their large values, get a share of the work and no trace.
-                if 3 * self._long_work > self.work:
-                    return None
-                trace, limit = Trace(*self.variants(data, _MOST_STEPS, [ITSELF])[0]), _MOST_STEPS
-                self._long_work += trace.steps // _STEPS_PER_WORK
-            if trace.steps >= limit:
-                return None
-            if trace.output is not None:
-                self._fewest_steps = min(trace.steps, self._fewest_steps or trace.steps) or 1
-        if trace.output is None:
+        trace = self._traced(data) if self.probe else Trace(self.run(self.program, data), 0)
+        if trace and trace.output is None:
             self.failing = min(data, self.failing or data, key=len)
             return None
         return trace
+
+    def _traced(self, data: bytes) -> Trace | None:
+        """Slow inputs, mostly those with large values, get a fifth of the work and no trace."""
+        assert self.probe
+        if self._fewest_steps is None:  # the first input is among the least
+            self._fewest_steps = min(_MOST_STEPS // 4, self.variants(data, _MOST_STEPS, [ITSELF])[0].steps)
+        look = (len(data).bit_length(), *(len(token) // 2 for token in data.split(None, 4)[:4]))
+        before, limit = self.work, 3 * self._fewest_steps + _TRACED_STEPS
+        if self._slowness[look] < 2:
+            trace = self.probe.trace(data, limit)
+            self.spend(2 * _RUN_WORK + _TRACED_STEP_WORK * trace.steps)
+            self._slowness[look] += 1 if trace.steps >= limit else -1
+            if trace.steps < limit:
+                if trace.output is not None:
+                    self._fewest_steps = min(trace.steps, self._fewest_steps)
+                return trace
+        allowed = min(_MOST_STEPS, (self.work // 5 - self._slow_work) * _STEPS_PER_WORK)
+        result = self.variants(data, allowed, [ITSELF])[0] if allowed > 20 * limit else None
+        self._slow_work += self.work - before
+        return Trace(*result) if result and result.steps < allowed else None
 
     def answer(self, data: bytes, steps: int) -> bytes | None:
         """For an input that is like one that took `steps`."""

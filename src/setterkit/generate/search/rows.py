@@ -54,7 +54,7 @@ class Anatomy:
         tokens = [field for field in fmt.fields if field.is_token]
         self.own = [[field.id for field in tokens if field.scope == scope.id] for scope in fmt.scopes]
         values = [field for field in tokens if field.role == "value"]
-        # For each size: the scopes that it counts, the strings whose length it is, and the numbers that it bounds.
+        # For each size: the scopes that it counts, the strings that it measures, the numbers that it bounds.
         self.counted: dict[int, list[int]] = {}
         self.measured: dict[int, list[int]] = {}
         for scope, block in self.blocks.items():
@@ -74,7 +74,7 @@ class Anatomy:
         self.numbers = [field for field in numeric if field not in self.sizes]
         self.strings = [field.id for field in values if field.id not in numeric]
         self.lists = [scope for scope, block in self.blocks.items() if not isinstance(block, Entry)]
-        self.entries = [scope for scope, block in self.blocks.items() if isinstance(block, Entry)]
+        self.entries = {scope: block for scope, block in self.blocks.items() if isinstance(block, Entry)}
 
     def _numbers_in(self, expr: Expr) -> list[int]:
         fields = (self.format.fields[node.field] for node in walk(expr) if isinstance(node, Ref))

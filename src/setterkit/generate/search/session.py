@@ -91,7 +91,7 @@ class Session:
 
 
 def _staying(cases: Sequence[Case], searched: Callable[[bytes], bool]) -> list[Case]:
-    """What the plan keeps, some tests of each subtask, and some of those too large to be compared with the search's."""
+    """What the plan keeps, some tests of each subtask, and some that are too large for the search."""
     staying = {case.data: case for case in cases if case.keep}
     spare = sorted((case for case in cases if not case.keep), key=lambda case: -case.worth)
     subtasks = list(dict.fromkeys(name for case in cases for name in case.subtasks))

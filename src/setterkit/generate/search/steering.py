@@ -85,7 +85,7 @@ def _substitute(bench: Bench, draft: Draft, old: Any, new: Any) -> None:
 
 
 def seek_boundary(bench: Bench, draft: Draft, parent: Entry) -> None:
-    """Bisects one number down to two neighbours with different answers, or different ways through the program."""
+    """Bisects one number down to two neighbours that differ in their answer, or in a branch."""
     dial, rng = _Dial(bench, draft), draft.rng
     near, far = dial.value, rng.choice((dial.low, dial.high, rng.spread(dial.low, dial.high)))
     if near == far or (other := bench.look(dial.turned(far))) is None:

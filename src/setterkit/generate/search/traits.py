@@ -59,10 +59,12 @@ def _single(name: str, value: int, low: int, high: int, alone: bool) -> Iterator
 def _column(name: str, values: list[Any], rows: list[Row], field: int) -> Iterator[str]:
     least, most, different = min(values), max(values), len(set(values))
     if len(values) > 1:
-        yield f"{name} is {'all equal' if different == 1 else 'distinct' if different == len(values) else 'with repeats'}"
+        variety = "all equal" if different == 1 else "distinct" if different == len(values) else "repetitive"
+        yield f"{name} is {variety}"
     if len(values) > 2 and different > 1:
         ordered = sorted(values)
-        yield f"{name} is {'sorted' if values == ordered else 'reversed' if values[::-1] == ordered else 'unsorted'}"
+        order = "sorted" if values == ordered else "reversed" if values[::-1] == ordered else "unsorted"
+        yield f"{name} is {order}"
         for end, value in (("first", values[0]), ("last", values[-1])):
             if value in (least, most) and values.count(value) == 1:
                 yield f"the {end} {name} is the {'least' if value == least else 'greatest'}"
@@ -99,7 +101,8 @@ def _string(name: str, text: str, chars: str, bounds: tuple[int, int]) -> Iterat
     for char in chars if few else (chars[0], chars[-1]):
         count = text.count(char)
         if few or count:
-            yield f"{name} has {'only' if count == len(text) else ('no', 'one', 'several')[min(count, 2)]} {char!r}"
+            amount = "only" if count == len(text) else ("no", "one", "several")[min(count, 2)]
+            yield f"{name} has {amount} {char!r}"
     for end, char in (("starts", text[:1]), ("ends", text[-1:])):
         if few or char in (chars[0], chars[-1]):
             yield f"{name} {end} with {char!r}"
@@ -148,8 +151,8 @@ def traits_of(anatomy: Anatomy, root: Row, top: int = ROOT) -> Iterator[str]:
             sequences.append((name, values[0]))
         else:
             yield from _single(name, values[0], *rows[0].bounds[field], alone=len(anatomy.format.fields) <= 3)
-    for scope in anatomy.entries:
-        yield f"{'some' if anatomy.rows(root, scope) else 'no'} line is of kind {anatomy.blocks[scope].keys[0]}"  # type: ignore[union-attr]
+    for scope, entry in anatomy.entries.items():
+        yield f"{'some' if anatomy.rows(root, scope) else 'no'} line is of kind {entry.keys[0]}"
     for (first, a), (second, b) in combinations(singles, 2):
         yield f"{first} is {relation(a, b)} {second}"
         if a != b and min(abs(a), abs(b)) > 1 and (a % b == 0 or b % a == 0):
