@@ -112,10 +112,7 @@ def _clouds(effort: int, target: float) -> Row:
     def has_fifty(tests: Path, suffix: str) -> bool:
         return sum(path.stat().st_size > 0 for path in tests.glob(f"*.{suffix}")) == 50
 
-    script = (
-        NEW_SEED
-        + 'sed "s/RUN/$n/" plan.txt > generators/generators.yaml; "$0" generate -B --no-testcase-sanity-checks; true'
-    )
+    script = NEW_SEED + 'sed "s/RUN/$n/" plan.txt > generators/generators.yaml; "$0" generate -B -S'
     peer = Command(
         ["sh", "-c", script, _bapctools()],
         cwd=package,

@@ -1,6 +1,8 @@
 import hashlib
 import json
+import re
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -156,6 +158,25 @@ def test_a_failure_names_its_cause_and_saves_nothing(tk, tmp_path, write, files,
     assert done.code == code
     assert words in done.err
     assert not list(tmp_path.glob("testsets/**/*.in"))
+
+
+def test_a_generator_that_never_ends_is_stopped(tk, write, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.build_orders.GENERATOR_SECONDS", 0.05)
+    write("validators/p.yaml", SUM)
+    write("gen/p.py", "def spin(rng):\n    print('thinking')\n    while True:\n        pass")
+    done = tk("gen", "p", *QUICK, "--json", "--count", "5")
+    assert done.code == 3
+    assert "spin did not finish" in done.json["error"]["message"]
+
+
+def test_the_manual_s_example_runs(tk, tmp_path, write):
+    page = (Path(__file__).parents[2] / "docs/generating.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", page, re.DOTALL):
+        write(name, text.replace("1e5", "100"))
+    assert tk("gen", "roads", *QUICK).code == 0
+    assert {"long-path", "cheap", "two-stars", "from-outside"} <= {
+        test["family"] for test in manifest(tmp_path, "roads")["tests"]
+    }
 
 
 def test_adding_a_case_leaves_the_others_alone(tmp_path, write):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -55,7 +57,8 @@ def command(
     from setterkit.workflows.executors import open_executor
 
     files = problem(ctx, name)
-    with open_executor(jobs, cluster) as executor, progress() as report:
+    # What a problem's own generator prints is not a result.
+    with open_executor(jobs, cluster) as executor, progress() as report, redirect_stdout(sys.stderr):
         built = build(
             files,
             executor,

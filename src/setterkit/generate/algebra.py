@@ -14,7 +14,8 @@ from setterkit.spec.intervals import Interval, Intervals
 from setterkit.spec.model import ROOT, DigitsRule, Format, TextRule
 from setterkit.spec.scalar import COMPARISONS, OPERATIONS, Number
 
-ZERO, ONE = Const(0), Const(1)
+ZERO: Expr = Const(0)
+ONE: Expr = Const(1)
 Linear = dict[Expr, Number]  # each term's coefficient; the constant is that of ONE
 Clause = list[Expr]  # at least one of these holds
 
@@ -81,7 +82,7 @@ def build(form: Linear) -> Expr:
     """Equal forms give equal expressions."""
     expr: Expr | None = None
     for term in sorted(form, key=lambda term: (form[term] < 0, term == ONE, repr(term))):
-        size = form[term] if expr is None else abs(form[term])
+        size: Number = form[term] if expr is None else max(form[term], -form[term])
         part = term if size == 1 else op("*", term, number(size))
         expr = part if expr is None else Op("+" if form[term] > 0 else "-", (expr, part))
     return expr or ZERO
@@ -123,6 +124,8 @@ class _Spans(Intervals):
             constant = form.pop(ONE, 0)
             if (least := self.facts.get(frozenset(form.items()))) is not None:
                 low = least + constant if low is None else max(low, least + constant)
+            if (least := self.facts.get(frozenset(scale(form, -1).items()))) is not None:
+                high = constant - least if high is None else min(high, constant - least)
         if isinstance(expr, Op) and len(expr.args) == 2:
             base, other = expr.args
             even = isinstance(other, Const) and isinstance(other.value, int) and other.value % 2 == 0
@@ -264,8 +267,26 @@ class Algebra:
             form = scale(self.linear(Op("-", test.args)), -1 if name in ("<", "<=") else 1)
             if name in ("<", ">"):
                 form = added(form, {ONE: -Fraction(1, denominator(build(form)))})
-            return self._compared(name if name in ("==", "!=") else ">=", form)
+            found, absent = (
+                self._compared(name if name in ("==", "!=") else ">=", form),
+                self.clauses(self._absent(test)),
+            )
+            return [list(dict.fromkeys(x + y)) for x, y in product(found, absent)]
         return [[test if wanted else Op("not", (test,))]]
+
+    def _absent(self, expr: Expr) -> Expr:
+        """Whether the value is missing, which makes a comparison hold."""
+        if isinstance(expr, Aggregate) and expr.name in ("min", "max", "first", "last"):
+            return op("<", replace(expr, name="len"), 1)
+        if isinstance(expr, Element):
+            count = self.counts[self.format.fields[expr.field].scope]
+            beside = isinstance(expr.position, Position) and self.counts[expr.position.scope] == count
+            return ZERO if beside else op("or", op("<", expr.position, 0), op(">=", expr.position, count))
+        return (
+            any_of(map(self._absent, expr.args))
+            if isinstance(expr, Op) and expr.name not in ("and", "or")
+            else ZERO
+        )
 
     def _compared(self, name: str, form: Linear) -> list[Clause]:
         expr = build(scale(form, lcm(*(value.denominator for value in form.values()))))

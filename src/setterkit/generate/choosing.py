@@ -70,7 +70,9 @@ def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:
         )
     if scale == "large":
         start = min(lowest(low) + medium, highest(high))
-        cap = rng.choice((rng.spread, lambda a, b: special_number(rng, a, b)))(start, highest(high))
+        cap = (
+            rng.spread(start, highest(high)) if rng.chance(0.5) else special_number(rng, start, highest(high))
+        )
         return (
             column(clip(cap, low, high), rows)
             if rows == 1
@@ -188,9 +190,9 @@ def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:
     rng, scope = work.rng, work.format.scopes[work.format.fields[field].scope]
     row = work.blueprint.rows_of_singles.get(field, ())
     if row and not work.style.families and work.style.family not in _WHOLE and rng.chance(0.4):
-        family = family_for(work, field, ARRAYS)
-        low, high = windowed(rng, space.low, space.high, *window_for(work, field, family))
-        numbers = fill(Slots(rng, Groups.one(len(row)), low, high), family, COLUMNS)
+        pattern = family_for(work, field, ARRAYS)
+        low, high = windowed(rng, space.low, space.high, *window_for(work, field, pattern))
+        numbers = fill(Slots(rng, Groups.one(len(row)), low, high), pattern, COLUMNS)
         work.presets.update({own: space.values(numbers[at : at + 1]) for at, own in enumerate(row)})
         return numbers[:1]
     if scope.id == ROOT:

@@ -97,7 +97,8 @@ class Enumeration:
         work, scope = self.work, self.work.format.fields[field].scope
         demands, rows = without(work.blueprint.demands[field], self.counters), work.rows(scope)
         if not rows:
-            yield work.put(field, 0)
+            work.put(field, 0)
+            yield None
             return
         work.failed.clear()
         try:
@@ -119,7 +120,8 @@ class Enumeration:
                 every = _CHOOSERS[shape.name](range(lows[0], highs[0] + 1), rows)
         for numbers in every:
             work.put(field, compact(space.values(ints(numbers))))
-            yield work.derive(work.blueprint.shown[field])
+            work.derive(work.blueprint.shown[field])
+            yield None
 
     def _texts(self, field: int) -> Iterator[None]:
         work, own = self.work, self.work.format.fields[field]

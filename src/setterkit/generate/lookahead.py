@@ -255,7 +255,7 @@ def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
     for sizes in list(product(*(_rooms(solver, own, shape.within) for own in members)))[:8]:
         room = ONE
         for size in sizes:
-            room = op("*", room, size)  # type: ignore[assignment]
+            room = op("*", room, size)
         solver.add(shape.within, op("or", op("<", rows, 1), op("<=", rows, room)), origin)
     if side or gap:
         lows, highs = (

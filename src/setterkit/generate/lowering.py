@@ -251,7 +251,7 @@ class Lowered:
         """`a[i] < a[i+1]` becomes a condition on each row and counters that remember earlier rows."""
         algebra = Algebra(replace(self.source, fields=tuple(self.fields)), self.counts)
         here = Position(rule.scope)
-        shifts: dict[Element, int] = {}
+        shifts: dict[Element | Ref, int] = {}
         for node in walk(rule.test):
             if isinstance(node, Element) and self.fields[node.field].scope == rule.scope:
                 shift = algebra.tidy(op("-", node.position, here))
@@ -265,8 +265,9 @@ class Lowered:
         if ahead - behind > _LOOK_BACK or (ahead and any(ref.field not in self.kinds for ref in own)):
             return rule
         values: dict[Expr, Expr] = {here: op("-", here, ahead)}
-        for node, shift in (*shifts.items(), *((ref, 0) for ref in sorted(own, key=lambda ref: ref.field))):
-            values[node] = Ref(self._earlier(node.field, ahead - shift))
+        shifts.update(dict.fromkeys(sorted(own, key=lambda ref: ref.field), 0))
+        for place, rows in shifts.items():
+            values[place] = Ref(self._earlier(place.field, ahead - rows))
         first, last = max(ahead - behind, ahead), op("+", self.counts[rule.scope], min(ahead, 0))
         outside = op("or", op("<", here, first), op(">=", here, last) if ahead < 0 else ZERO)
         return replace(rule, test=op("or", outside, substitute(rule.test, values)))

@@ -56,7 +56,7 @@ def settle(work: Work, field: int, demands: Demands, numbers: Ints, propose: Pro
     for within in sorted({shape.within for shape in shapes}):
         names = {shape.name for shape in shapes if shape.within == within}
         numbers = shaped(work, work.groups(scope, within), names, numbers, space, adjusts.get(within))
-    for _ in range(0 if shapes else len(demands.excluded)):
+    for _ in range(0 if shapes else min(len(demands.excluded), 3)):
         for value, unless in demands.excluded:
             hit = (space.values(numbers) == work.number(value, scope)) & (work.truth(unless, scope) == 0)
             if np.any(hit):

@@ -150,7 +150,7 @@ def space_of(work: Work, field: int, demands: Demands) -> Space:
         step = larger(work.number(demands.step, scope), 1)
         offset = work.number(demands.offset, scope)
         space = replace(space, step=step, offset=plus(offset, -times(quotient(offset, step), step)))
-    elif demands.shapes:
+    elif demands.shapes or (len(demands.excluded) > 1 and not demands.totals and not demands.residues):
         whole = [value for value, unless in demands.excluded if unless == ZERO and denominator(value) == 1]
         holes = (work.number(value, scope) for value in whole)
         space = replace(space, holes=tuple(sorted({hole for hole in holes if isinstance(hole, int)})))

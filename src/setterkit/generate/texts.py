@@ -11,6 +11,7 @@ from setterkit.generate.demands import Demands, Tally
 from setterkit.generate.grids import COLUMNS, GRIDS
 from setterkit.generate.groups import Groups, Mask, column, highest, plus, where
 from setterkit.generate.integers import broken, tries_for
+from setterkit.generate.lowering import Rule
 from setterkit.generate.sequences import Slots, fill, in_parts, windowed
 from setterkit.generate.settling import shaped
 from setterkit.generate.space import Space
@@ -41,7 +42,8 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
         work.put(length, lengths)
     if any(shape.parts == ((field,),) and "non" not in shape.name for shape in demands.shapes) and rows:
         _lengthen(work, field, len(chars), demands.shapes[0].within)
-    groups, faults = Groups(work.integers(length).astype(np.int64)), []
+    groups = Groups(work.integers(length).astype(np.int64))
+    faults: list[tuple[Rule, Mask]] = []
     codes = _first_codes(work, field, groups, chars)
     minus = work.rng.chances(work.rng.choice((0, 0.5, 0.5, 1)), rows) & (
         isinstance(rule, DigitsRule) and rule.signed
@@ -245,7 +247,7 @@ def _different(texts: list[str], groups: Groups, chars: str) -> list[str]:
     for start, end in zip(groups.offsets[:-1].tolist(), groups.offsets[1:].tolist(), strict=True):
         onward: dict[str, str] = {}  # each taken string -> a later one that may be free
         for row in range(start, end):
-            text, passed = texts[row], []
+            text, passed = texts[row], list[str]()
             while text in onward and len(passed) <= len(onward):
                 passed.append(text)
                 text = onward[text]

@@ -209,7 +209,8 @@ class _Walk:
             [*habits, "small", "high"] if field not in work.lowered.words else ["uniform"]
         )
         if leaning in ({1}, {-1}) and any(
-            update.value in map(Ref, self.walked) for update in work.lowered.loops[self.scope].updates
+            update.value in [Ref(own) for own in self.walked]
+            for update in work.lowered.loops[self.scope].updates
         ):
             habit, wishes = (
                 "creep-up" if leaning == {1} else "creep-down",

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -134,18 +133,19 @@ class _Making:
             yield GeneratedTest(name, case.data, output, case.family, case.why, case.subtasks)
 
     def _strengthened(self, cases: Sequence[Case]) -> list[Case]:
-        if not find_spec("setterkit.workflows.search"):
-            return list(cases)
         from setterkit.workflows.search import strengthen
 
         inputs = self.inputs
-        options = {
-            "seed": self.seed,
-            "effort": self.effort,
-            "executor": self.executor,
-            "progress": self.progress,
-        }
-        chosen = strengthen(self.problem, inputs.format, cases, note=inputs.notes.append, **options)
+        chosen = strengthen(
+            self.problem,
+            inputs.format,
+            cases,
+            seed=self.seed,
+            effort=self.effort,
+            executor=self.executor,
+            progress=self.progress,
+            note=inputs.notes.append,
+        )
         found = []
         for case in chosen:
             if case.data not in inputs.cases:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -30,7 +32,8 @@ from setterkit.text.values import ShapeError, Values, format_values
 from setterkit.validate.api import validate
 from setterkit.workflows.inputs import hooks_of
 
-_PROGRAM_LIMITS = Limits(60.0, 4 << 30, 1 << 30, 256)
+GENERATOR_SECONDS = 60.0  # for one test
+_PROGRAM_LIMITS = Limits(GENERATOR_SECONDS, 4 << 30, 1 << 30, 256)
 _REDRAWS = 20  # of a named case's test that repeats an earlier one of the same case
 
 
@@ -176,13 +179,41 @@ def _drawn_values(
         raise ValueError(f"no input was found that meets '{starved.origin.text}'") from None
 
 
+class _Overdue(BaseException):
+    """Not an `Exception`, so that a generator's own handlers let it through."""
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    """Stops Python code that loops for ever, in whichever thread it runs."""
+    thread = threading.get_ident()
+
+    def interrupt() -> None:
+        import ctypes
+
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Overdue))
+
+    timer = threading.Timer(seconds, interrupt)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 def _by_generator(
     problem: ProblemFiles, fmt: Format, name: str, keywords: Mapping[str, Any], *seed: int | str
 ) -> Case:
     path, function = problem.root / "gen" / f"{problem.name}.py", generators_of(problem)[name]
     shown, line = problem.shown(path), function.__code__.co_firstlineno
     try:
-        values = function(random_for(partial(_drawn_values, problem, fmt), *seed), **keywords)
+        with _deadline(GENERATOR_SECONDS):
+            values = function(random_for(partial(_drawn_values, problem, fmt), *seed), **keywords)
+    except _Overdue as error:
+        raise JuryError(
+            f"{name} did not finish in {GENERATOR_SECONDS:g} s", shown, line_in(error, path)
+        ) from None
     except (JuryError, SpecError):
         raise
     except (Exception, SystemExit) as error:
