@@ -92,12 +92,14 @@ def _bapctools() -> str:
 
 def _package() -> Path:
     files = {
-        "problem.yaml": "problem_format_version: 2025-09\nname: {en: Clouds}\nuuid: 6f1a3c0e-5b0c-4c36-9d0e-7a1c2b3d4e5f\n",
+        "problem.yaml": "problem_format_version: 2025-09\nname: {en: Clouds}\nuuid: "
+        "6f1a3c0e-5b0c-4c36-9d0e-7a1c2b3d4e5f\n",
         "statement/problem.en.md": "Clouds move east.\n",
         "generators/random_city.py": CLOUDS_GENERATOR,
         "input_validators/validate.py": CLOUDS_VALIDATOR,
         "submissions/accepted/solution.py": (HERE.parent / "reference/clouds/solution.py").read_text(),
-        "plan.txt": "solution: /submissions/accepted/solution.py\nrandom_salt: run-RUN\ndata:\n  sample: {data: []}\n"
+        "plan.txt": "solution: /submissions/accepted/solution.py\nrandom_salt: run-RUN\ndata:\n  "
+        "sample: {data: []}\n"
         "  secret:\n    data:\n    - random: {generate: 'random_city.py {seed:{count}}', count: 50}\n",
     }
     for name, text in files.items():

@@ -71,6 +71,7 @@ def test_whatever_is_generated_validates(name, seed, scale, family):
         ("distinct-sum", {"N": 446}),
         ("by-index", {"N": 1000}),
         ("joined", {"N": 500, "M": 100}),
+        ("dates", {"N": 360}),
         ("names", {"N": 1000}),
     ],
 )
@@ -131,6 +132,11 @@ def test_impossible_limits_are_found_before_any_draw(text, rule):
         ("input: [N, {repeat: N-1, line: u v, graph: tree}]\nvalues: {N: 1..3, u v: 1..N}", 27),
         ("input: [x]\nvalues: {x: {digits: 1, signed: true}}", 19),
         ("input: [Q, {repeat: Q, one_of: {a: x, b | c: ''}}]\nvalues: {Q: 1..2, x: 1..2}", 20),
+        (
+            "input: [n a b c]\nvalues: {n: 3..7, a b c: 1..n}\nrequire: [a + b + c == n, 'distinct(a, "
+            "b, c)']",
+            12,
+        ),
         ("input: [N]\nvalues: {N: 1..1e18}\nrequire: N*N < 50", 7),
     ],
 )

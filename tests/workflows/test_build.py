@@ -213,7 +213,8 @@ def test_the_mix_sets_the_random_tests(tmp_path, write):
 def test_a_family_that_suits_a_hook_is_found(tmp_path, write):
     write(
         "validators/p.yaml",
-        "input: [N, {repeat: N-1, line: u v, graph: tree}]\nvalues: {N: 2..3000, u v: 1..N}\ncheck: p.py:star",
+        "input: [N, {repeat: N-1, line: u v, graph: tree}]\nvalues: {N: 2..3000, u v: 1..N}\ncheck: "
+        "p.py:star",
     )
     write(
         "validators/p.py",

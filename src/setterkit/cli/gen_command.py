@@ -40,7 +40,7 @@ def command(
         typer.Option(
             "--effort",
             metavar="E",
-            help="How long to search, guided by the reference; 0 uses the limits alone. Default: the plan's, or 1.",
+            help="How long to search; 0 uses the limits alone. Default: the plan's, or 1.",
         ),
     ] = None,
     no_answers: Annotated[bool, typer.Option("--no-answers", help="Write the inputs alone.")] = False,
@@ -87,9 +87,8 @@ def command(
     here = Path.cwd()
     shown = built.folder.relative_to(here) if built.folder.is_relative_to(here) else built.folder
     amount = f"{len(tests)} test{'s' * (len(tests) > 1)}" + ", all that exist," * built.complete
-    say(
-        f"{name}: wrote {amount} {'without' if no_answers else 'with'} answers to {shown} (seed {built.manifest['seed']})"
-    )
+    amount += " without answers" if no_answers else " with answers"
+    say(f"{name}: wrote {amount} to {shown} (seed {built.manifest['seed']})")
     kinds = Counter(test["family"].split("/")[0] for test in tests)
     say("  " + ", ".join(f"{number} {kind}" for kind, number in kinds.items()))
     if files.spec.subtasks:

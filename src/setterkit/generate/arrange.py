@@ -87,7 +87,9 @@ def sample(rng: Source, groups: Groups, high: Bound) -> Ints:
 
 
 def lowered(rng: Source, groups: Groups, values: Ints, low: Bound, excess: Ints) -> Ints:
-    """Takes exactly `excess` off each group's sum, from each value in proportion to its height above `low`."""
+    """Takes exactly `excess` off each group's sum, from each value in proportion to its height above
+    `low`.
+    """
     height = plus(values, -low)
     total = groups.sums(height)
     kept = clip(plus(total, -excess), 0, total)

@@ -41,7 +41,9 @@ def _folded(lengths: Ints, known: int, start: int) -> Indices:
 
 
 def fitted_lengths(machine: Automaton, lengths: Ints, low: Bound, high: Bound) -> tuple[Ints, Mask]:
-    """The nearest lengths within the bounds that a match can have, shorter first; and the rows that have none."""
+    """The nearest lengths within the bounds that a match can have, shorter first; and the rows that
+    have none.
+    """
     sets, start = _endings(machine, int(np.max(high)).bit_length())
     possible = np.array([0 in states for states in sets])
     found, unfit = lengths.copy(), np.ones(len(lengths), dtype=bool)
@@ -58,7 +60,9 @@ def fitted_lengths(machine: Automaton, lengths: Ints, low: Bound, high: Bound) -
 
 
 def matching(rng: Source, machine: Automaton, chars: str, wishes: Ints, lengths: Indices) -> Ints:
-    """Each wished character where a match can still follow from it, and else a random one from which it can."""
+    """Each wished character where a match can still follow from it, and else a random one from which it
+    can.
+    """
     sets, start = _endings(machine, int(lengths.max()).bit_length())
     code, ends = {char: at for at, char in enumerate(chars)}, np.cumsum(lengths)
     left = _folded(np.repeat(ends, lengths) - 1 - np.arange(len(wishes)), len(sets), start)
@@ -101,3 +105,42 @@ def _by_place(
         codes[rows] = np.where(after[kind, codes[rows]] < 0, other, codes[rows])
         states[going] = after[kind, codes[rows]]
     return codes
+
+
+def match_counts(machine: Automaton, longest: int) -> list[int]:
+    """How many matches there are of each length up to this one."""
+    ways, counts = [int(state in machine.accepting) for state in range(len(machine.moves))], []
+    for _ in range(longest + 1):
+        counts.append(ways[0])
+        ways = [sum(len(chars) * ways[after] for chars, after in moves) for moves in machine.moves]
+    return counts
+
+
+def successor(machine: Automaton, longest: int) -> Callable[[str], str]:
+    """A function from a match to the next one of its length; after the last comes the first."""
+    sets, start = _endings(machine, longest.bit_length())
+
+    @cache
+    def moves(state: int, rest: int) -> dict[str, int]:
+        ends = sets[rest if rest < len(sets) else start + (rest - start) % (len(sets) - start)]
+        return dict(sorted((char, to) for some, to in machine.moves[state] if to in ends for char in some))
+
+    def following(text: str) -> str:
+        state, head, onward = 0, "", 0
+        turn: tuple[int, str] | None = None
+        for at, char in enumerate(text):
+            allowed = moves(state, len(text) - at - 1)
+            if char not in allowed:
+                return text
+            if later := next((other for other in allowed if other > char), None):
+                turn, onward = (at, later), allowed[later]
+            state = allowed[char]
+        if turn is not None:
+            head = text[: turn[0]] + turn[1]
+        tail = []
+        for rest in reversed(range(len(text) - len(head))):
+            char, onward = next(iter(moves(onward, rest).items()))
+            tail.append(char)
+        return head + "".join(tail)
+
+    return following

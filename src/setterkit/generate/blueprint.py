@@ -18,7 +18,8 @@ from setterkit.spec.expr import Aggregate, Const, Element, Expr, Part, Position,
 from setterkit.spec.model import ROOT, Format, Graph, IntRule
 from setterkit.spec.scalar import COMPARISONS, Evaluator, compile_expr
 
-# Where the limits allow more, such as 1e5 cases of 1e5 values with no limit on the sum, a file is cut to this.
+# Where the limits allow more, such as 1e5 cases of 1e5 values with no limit on the sum, a file is cut
+# to this.
 MAX_ROWS = 10**7
 _MAX_DIMENSION = 10**8  # one count or length may go up to this
 _OPEN = 1 << 4096  # stands for a bound that only a counter gives
@@ -27,7 +28,10 @@ _ORDERS = {(1, 0): "nondecreasing", (1, 1): "increasing", (-1, 0): "nonincreasin
 
 @dataclass(frozen=True)
 class Network:
-    """A graph that is built whole. `first` and `second` are its ends in drawing order; a parent array has one."""
+    """A graph that is built whole.
+
+    `first` and `second` are its ends in drawing order; a parent array has one.
+    """
 
     graph: Graph
     first: int
@@ -52,7 +56,8 @@ class Blueprint:
         self.solver = Solver(self.lowered)
         self.demands = self.solver.demands
         self.algebra = self.solver.algebra
-        # Wishes, not rules: that sizes which share a limit get equal shares; that later sizes can reach their limits.
+        # Wishes, not rules: that sizes which share a limit get equal shares; that later sizes can reach
+        # their limits.
         self.balance, self.reach = Solver(self.lowered), Solver(self.lowered)
         self.networks: dict[int, Network] = {}
         self._plain: dict[int, tuple[Expr, Evaluator | None]] = {}
@@ -247,7 +252,9 @@ class Blueprint:
             )
 
     def _promote(self, field: int) -> None:
-        """What leaves room for a size is one too, as N is for M distinct pairs of `1..N`, if it is not vast."""
+        """What leaves room for a size is one too, as N is for M distinct pairs of `1..N`, if it is not
+        vast.
+        """
         limits = [limit for limit in self.demands[field].limits if limit.side < 0 and field in self.sizes]
         used = {
             own

@@ -105,7 +105,9 @@ def _many_sizes(work: Work, scope: int, low: Bound, high: Bound, kind: str | Non
 
 
 def beside(work: Work, field: int, space: Space) -> list[Bound]:
-    """The latest earlier values, one for each row: of the same row or place if there is one, or else of the same case."""
+    """The latest earlier values, one for each row: of the same row or place if there is one, or else of
+    the same case.
+    """
     own, kinds, found = work.format.fields[field], work.lowered.kinds, []
     alike = [f for f in work.spaces if f != field and (kinds[f] == "decimal") == (kinds[field] == "decimal")]
     for other in [f for f in alike if kinds[f] not in ("word", "entry") and f in work.table.columns][-5:]:

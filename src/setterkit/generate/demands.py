@@ -12,7 +12,8 @@ from setterkit.spec.expr import Expr
 
 @dataclass(frozen=True)
 class Limit:
-    """`slack >= 0` in each row where `unless` is false. It bounds the field from below (side 1) or above (-1).
+    """`slack >= 0` in each row where `unless` is false. It bounds the field from below (side 1) or
+    above (-1).
 
     `edge` is the bound itself, which may be a fraction; None if only a search can find it.
     """
@@ -64,7 +65,10 @@ class Variety:
 
 @dataclass(frozen=True)
 class Shape:
-    """`distinct` or an order, of the values under each row of `within`. Each part lists the fields of one item."""
+    """`distinct` or an order, of the values under each row of `within`.
+
+    Each part lists the fields of one item.
+    """
 
     name: str
     within: int

@@ -36,7 +36,7 @@ _DOWN: tuple[tuple[str | int, int], ...] = (
     ("tiny", 25),
     ("least", 3),
 )
-_MENDED = 4  # attempts, in each of which the rounds that a hook rejects are drawn again
+_MENDED = 3  # attempts, in each of which the rounds that a hook rejects are drawn again
 _FIRST_STEP = {"full": 0, "uniform": 0, "large": 1, "medium": 3, "small": 5}
 
 
@@ -155,7 +155,7 @@ def draw_style(
         faithful = loose.family == style.family and not smaller
         starved_by = failures[-1].origin if smaller else None
         return Drawn(data, family, _described(work), table, subtasks, starved_by, loose.scale, faithful)
-    origins = [failure.origin for failure in failures[-12:]]
+    origins = [failure.origin for failure in failures[-5:]]
     raise Starved(max(origins, key=origins.count))
 
 

@@ -45,7 +45,8 @@ def _tuples(lows: list[int], highs: list[int]) -> Iterator[list[int]]:
 
 
 class Enumeration:
-    """Yields candidates, which the caller validates. After the last, `complete` says that no valid input was left out.
+    """Yields candidates, which the caller validates. After the last, `complete` says that no valid
+    input was left out.
 
     `budget` is the number of columns that it may try.
     """

@@ -169,7 +169,10 @@ def labels(rng: Source, nodes: Groups, n: Ints, how: str) -> Ints:
 def edges(
     rng: Source, kind: Kind, n: Ints, m: Indices, shape: str, relabel: str = "shuffled"
 ) -> tuple[Ints, Ints]:
-    """`m[g]` edges on the nodes `0..n[g]-1` for each graph g. The caller sees to it that such graphs exist."""
+    """`m[g]` edges on the nodes `0..n[g]-1` for each graph g.
+
+    The caller sees to it that such graphs exist.
+    """
     forest, connected = "forest" in kind.words, "connected" in kind.words
     tree, pairs = GRAPHS[shape]
     used = n if connected else smaller(n, m + 1 if tree and rng.chance(0.5) else 2 * m)
@@ -184,9 +187,10 @@ def edges(
     if "dag" in kind.words:
         a, b = np.minimum(a, b), np.maximum(a, b)
     named, first = labels(rng, nodes, n, relabel), rows.each(nodes.offsets[:-1])
-    if relabel in ("shuffled", "mixed"):
-        order = rows.shuffle(rng)
-        back = rng.chances(0.5, rows.size) & ("directed" not in kind.words)
-        a, b = np.where(back, b, a)[order], np.where(back, a, b)[order]
     u, v = named[first + a], named[first + b]
+    if relabel in ("shuffled", "mixed"):
+        back = rng.chances(0.5, rows.size) & ("directed" not in kind.words)
+        # Moving both ends as one item halves the cache misses.
+        ends = np.stack((np.where(back, v, u), np.where(back, u, v)), axis=1).take(rows.shuffle(rng), axis=0)
+        u, v = ends[:, 0], ends[:, 1]
     return (np.minimum(u, v), np.maximum(u, v))[:: kind.order] if kind.order else (u, v)

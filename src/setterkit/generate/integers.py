@@ -1,8 +1,11 @@
-"""Draws one integer column: its bounds, its family, the demands on the whole of it, then repairs row by row."""
+"""Draws one integer column: its bounds, its family, the demands on the whole of it, then repairs row by
+row.
+"""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from math import gcd
 from typing import Any
 
@@ -83,9 +86,9 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
             field,
             demands,
             numbers,
-            lambda k: _proposal(work, field, demands, numbers, k),
+            partial(_proposal, work, field, demands, numbers),
             scale == "full",
-        )  # noqa: B023
+        )
         work.put(field, space.values(numbers))
         for shape in demands.shapes:
             if shape.parts != ((field,),):

@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import product
 
 from setterkit.generate.algebra import ONE, ZERO, all_of, any_of, number, op, substitute
+from setterkit.generate.automata import match_counts
 from setterkit.generate.demands import Limit, Shape, Total
 from setterkit.generate.records import Origin
 from setterkit.generate.solving import Solver
@@ -39,7 +40,9 @@ def declare(solver: Solver, field: int) -> None:
 
 
 def widest(solver: Solver, expr: Expr, side: int, within: int) -> Expr | None:
-    """A bound on the expression, from below (side 1) or above (-1), that is the same under one row of `within`."""
+    """A bound on the expression, from below (side 1) or above (-1), that is the same under one row of
+    `within`.
+    """
     algebra = solver.algebra
     for _ in range(20):
         inner = [n for n in walk(expr) if isinstance(n, Ref | Position) and algebra.home(n) > within]
@@ -72,7 +75,10 @@ def _edges(solver: Solver, field: int, side: int) -> list[Limit]:
 
 
 def _at_edge(solver: Solver, expr: Expr, field: int, limit: Limit) -> Expr:
-    """The expression with the field at a bound. A curve is known to be monotone only within the field's range."""
+    """The expression with the field at a bound.
+
+    A curve is known to be monotone only within the field's range.
+    """
     edge, known = limit.edge, solver.algebra.spans.field(field)[limit.side < 0]
     assert edge is not None
     if solver.algebra.degree(expr, field) > 1:
@@ -246,9 +252,12 @@ def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
     if any(own not in solver.lowered.kinds for part in shape.parts for own in part):
         return
     if len(shape.parts) > 1:
-        if len({_range(fields[part[0]].rule) for part in shape.parts}) == 1:
-            for room in _rooms(solver, field, shape.within):
-                solver.add(shape.within, op("or", op("<", rows, 1), op("<=", rows, room)), origin)
+        # What narrows one part says nothing of the others, so only a range that they all declare counts.
+        (first, last), *others = dict.fromkeys(_range(fields[own].rule) for own, *_ in shape.parts)
+        least, most = widest(solver, first, 1, shape.within), widest(solver, last, -1, shape.within)
+        if least and most and not others and len(shape.parts[0]) == 1:
+            enough = op("<=", rows, op("+", op("-", most, least), 1))
+            solver.add(shape.within, op("or", op("<", rows, 1), enough), origin)
         return
     members = sorted(shape.parts[0], key=lambda own: solver.times[Ref(own)])
     side, gap = pair_gap(solver, *members) if len(members) == 2 else (0, 0)
@@ -317,6 +326,10 @@ def eliminate_text(solver: Solver, field: int) -> None:
                     else op("//", op("*", room, len(chars)), len(chars) - 1)
                 )
             solver.add(shape.within, op("<=", _sum(shape.within, own.scope, ONE), room), origin)
+            most = solver.algebra.span(length)[1]
+            if rule.automaton and most is not None and most <= 64:
+                matches = sum(match_counts(rule.automaton, int(most)))
+                solver.add(shape.within, op("<=", _sum(shape.within, own.scope, ONE), matches), origin)
     for check in demands.checks if isinstance(rule, DigitsRule) and not rule.signed else ():
         _by_digits(solver, check.scope, check.test, check.origin)
 

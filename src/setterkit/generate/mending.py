@@ -1,4 +1,6 @@
-"""Local repair for guarantees in code: where a hook names the round that it rejects, only that round is drawn again."""
+"""Local repair for guarantees in code: where a hook names the round that it rejects, only that round is
+drawn again.
+"""
 
 from __future__ import annotations
 
@@ -15,8 +17,8 @@ from setterkit.text.values import Rejection, ShapeError, Values
 from setterkit.validate.hooks import Hooks
 
 _BUDGET = 3_000_000  # bytes of input that the hooks may be shown, over all the repairs of one input
-_MOST = 400  # repairs of one input
-_PATIENCE = 15  # repairs in a row that get no further into the file
+_MOST = 100  # repairs of one input
+_PATIENCE = 10  # repairs in a row that get no further into the file
 _DONORS = 8
 
 
@@ -25,7 +27,9 @@ def _copy(value: Any) -> Any:
 
 
 def _rejected(fmt: Format, hooks: Hooks, values: Values) -> tuple[int, int] | None:
-    """The outermost scope and the round that a hook rejects; (ROOT, 0) if it names none; None if all are content."""
+    """The outermost scope and the round that a hook rejects; (ROOT, 0) if it names none; None if all
+    are content.
+    """
     for hook in fmt.hooks:
         try:
             result = hooks(hook)(Values({label: _copy(value) for label, value in dict.items(values)}))
@@ -78,6 +82,8 @@ def mended(work: Work, table: Table, size: int, hooks: Hooks) -> Table | None:
         donor = work.rng.choice(donors) if donors else values
         if not -rounds <= row < rounds or any(len(donor[label]) != rounds for label in labels):
             return None
+        if attempt >= _PATIENCE and attempt * rounds > _MOST * (furthest[1] % rounds + 1):
+            return None  # at this rate the repairs would run out
         taken = row if stalled < 2 else work.rng.integer(0, rounds - 1)
         for label in labels:
             values[label][row] = donor[label][taken]

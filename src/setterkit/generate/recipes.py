@@ -189,7 +189,7 @@ def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
         )
     if whole:
         for name in ("first", "last"):
-            sizes = {own: f"large-{name}" for own in blueprint.free_sizes} | {blueprint.cases or 0: "small"}
+            sizes = dict.fromkeys(blueprint.free_sizes, f"large-{name}") | {blueprint.cases or 0: "small"}
             yield Recipe(
                 f"large {name}",
                 Style("full", sizes=sizes),
@@ -199,7 +199,9 @@ def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
 
 
 def _batched(blueprint: Blueprint, rng: Source, style: Style) -> Style:
-    """Small cases come by the hundred, since each is another chance; a full-size file mostly holds one or a few."""
+    """Small cases come by the hundred, since each is another chance; a full-size file mostly holds one
+    or a few.
+    """
     cases, sizes = blueprint.cases, dict(style.sizes)
     if style.scale in ("tiny", "small", "medium"):
         for batch in blueprint.batches:
@@ -241,7 +243,10 @@ def _random(blueprint: Blueprint, seed: int | str, mix: Mapping[str, float]) -> 
 def recipes(
     blueprint: Blueprint, seed: int | str, mix: Mapping[str, float] | None = None
 ) -> Iterator[Recipe]:
-    """Never ends. `mix` weighs the scales and the families of the random tests, which then follow all the edges."""
+    """Never ends.
+
+    `mix` weighs the scales and the families of the random tests, which then follow all the edges.
+    """
     one: dict[int, str | int] = (
         {} if blueprint.cases is None or blueprint.depth < 2 else {blueprint.cases: "least"}
     )
@@ -256,13 +261,14 @@ def recipes(
     yield Recipe("full", Style("full", "uniform", sizes=one), None, "uniform values at full size", True)
     corners, randoms = _corners(blueprint), _random(blueprint, seed, mix or {})
     first = list(islice(corners, _CORNERS - 2 if blueprint.free_sizes else 6))
-    edges = list(_edges(blueprint))
+    heavy = [] if mix else list(_heavy(blueprint, seed))
+    edges = [*(each for each in heavy if each.style.family == "path"), *_edges(blueprint)]
+    rest = iter([each for each in heavy if each not in edges])
     for at in range(max(len(first), len(edges))):
         yield from (*first[at : at + 1], *edges[at : at + 1])
         if at % 2 and not mix:
             yield next(randoms)
-    heavy = iter(()) if mix else _heavy(blueprint, seed)
     for number in count():
         yield from islice(randoms, 3)
-        yield from islice(heavy, 1)
+        yield from islice(rest, 1)
         yield from islice(corners, number % 2)

@@ -325,7 +325,9 @@ FAMILIES: dict[str, Family] = {
 def windowed(
     rng: Source, low: Bound, high: Bound, window: str, width: int, others: Sequence[Bound] = ()
 ) -> tuple[Bound, Bound]:
-    """A part of the range, about `width` wide: at the `bottom` or `top`, around `zero` or around some `spot`."""
+    """A part of the range, about `width` wide: at the `bottom` or `top`, around `zero` or around some
+    `spot`.
+    """
     if window == "whole":
         return low, high
     centre: Bound = {"bottom": low, "top": high, "zero": 0}.get(window)

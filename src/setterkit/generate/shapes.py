@@ -150,7 +150,10 @@ class Random:
         first: int = 1,
         relabel: bool = True,
     ) -> list[tuple[int, int]]:
-        """`m` edges. `words` are those of a description's `graph:`; with none, loops and repeats may occur."""
+        """`m` edges.
+
+        `words` are those of a description's `graph:`; with none, loops and repeats may occur.
+        """
         n, m = int(n), int(m)
         implied = {"tree": "forest connected simple", "forest": "simple", "dag": "directed"}
         implied |= dict.fromkeys(("simple", "connected", "directed", "bipartite"), "")

@@ -298,7 +298,11 @@ class Solver:
         return False
 
     def _of_rows(self, term: Aggregate, test: Op, rising: bool, unless: Expr, rule: Rule) -> bool:
-        """A comparison of `first`, `last`, `min` or `max` is one of some rows, of all rows, or of at least one."""
+        """A comparison of `first`, `last`, `min` or `max` is one of some rows, of all rows, or of at
+        least one.
+        """
+        if term.within != rule.scope:
+            return False
         items = [(part.scope, substitute(test, {term: part.args[0]})) for part in term.parts]
         if term.name in ("first", "last"):
             scope, item = items[0 if term.name == "first" else -1]
@@ -311,7 +315,7 @@ class Solver:
         elif test.name == "==":
             sides = op("and", op(">=", *test.args), op("<=", *test.args))
             self.add(rule.scope, op("or", unless, sides), rule.origin)
-        elif test.name == "!=" or term.within != rule.scope:
+        elif test.name == "!=":
             return False
         elif rising == (term.name == "min"):
             for scope, item in items:

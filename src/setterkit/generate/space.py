@@ -78,7 +78,9 @@ class Space:
 
 @lru_cache(maxsize=16)
 def _primes(low: int, high: int) -> Ints:
-    """All of them in a small range; in a large one, those at its start, at its end and at some places between."""
+    """All of them in a small range; in a large one, those at its start, at its end and at some places
+    between.
+    """
     end = min(high, _SIEVED if high > 8 * _SIEVED else high)
     sieve = np.ones(max(end, 1) + 1, dtype=bool)
     sieve[:2] = False

@@ -8,7 +8,8 @@ from math import gcd, isqrt
 from setterkit.generate.source import Source
 from setterkit.spec.scalar import is_prime
 
-# Where a signed or unsigned integer, or a float's exact range, ends; where a square passes those; the usual moduli.
+# Where a signed or unsigned integer, or a float's exact range, ends; where a square passes those; the
+# usual moduli.
 _EDGES = (
     *(1 << bits for bits in (7, 8, 15, 16, 24, 31, 31, 32, 32, 53, 53, 63, 64)),
     *(46341, 65536, 94906266, 3037000500, 998244353, 10**9 + 7, 10**9),
@@ -117,7 +118,9 @@ _KINDS: dict[Callable[[Source, int], int], float] = {
 
 
 def special_number(rng: Source, low: int, high: int) -> int:
-    """In `low..high`: a bound, zero, a power, a square, a prime or a machine word's edge, or a neighbour of one."""
+    """In `low..high`: a bound, zero, a power, a square, a prime or a machine word's edge, or a
+    neighbour of one.
+    """
     top = max(abs(low), abs(high), 1)
     for _ in range(4):
         if rng.chance(0.2):

@@ -28,8 +28,21 @@ FAMILIES = tuple(dict.fromkeys((*COLUMNS, "near-copy", *GRAPHS, *RANGES)))
 
 # How often each family is taken where the style names none.
 ARRAYS: dict[str, float] = {
-    **{"uniform": 12, "mixed": 5, "log": 3, "special": 3, "ends": 3, "related": 3, "few": 4, "distinct": 3},
-    **{"equal": 1.5, "high": 1, "low": 0.5, "sorted": 1.5, "reversed": 1.5, "skewed": 2, "runs": 2},
+    "uniform": 12,
+    "mixed": 5,
+    "log": 3,
+    "special": 3,
+    "ends": 3,
+    "related": 3,
+    "few": 4,
+    "distinct": 3,
+    "equal": 1.5,
+    "high": 1,
+    "low": 0.5,
+    "sorted": 1.5,
+    "reversed": 1.5,
+    "skewed": 2,
+    "runs": 2,
     **dict.fromkeys(
         ("nearly-sorted", "consecutive", "walk", "mountain", "periodic", "alternating", "odd-one"), 0.8
     ),
@@ -37,7 +50,13 @@ ARRAYS: dict[str, float] = {
     **dict.fromkeys(("powers", "palindrome", "nearly-periodic"), 0.4),
 }
 STRINGS: dict[str, float] = {
-    **{"uniform": 12, "skewed": 5, "runs": 4, "few": 2, "equal": 1.5, "periodic": 1.5, "palindrome": 1.5},
+    "uniform": 12,
+    "skewed": 5,
+    "runs": 4,
+    "few": 2,
+    "equal": 1.5,
+    "periodic": 1.5,
+    "palindrome": 1.5,
     **dict.fromkeys(
         ("nearly-periodic", "nearly-palindrome", "odd-one", "alternating", "sorted", "halves", "ends"), 1
     ),
@@ -47,14 +66,27 @@ STRINGS: dict[str, float] = {
     **dict.fromkeys(("thue-morse", "brackets", "nearly-brackets", "low", "high"), 0.4),
 }
 PICTURES: dict[str, float] = {
-    **{"uniform": 8, "skewed": 10, "runs": 1.5, "equal": 1, "odd-one": 1, "alternating": 1, "block": 1.5},
+    "uniform": 8,
+    "skewed": 10,
+    "runs": 1.5,
+    "equal": 1,
+    "odd-one": 1,
+    "alternating": 1,
+    "block": 1.5,
     **dict.fromkeys(
         ("striped", "bordered", "spiral", "snake", "diagonal", "corners", "copies", "symmetric"), 0.7
     ),
 }
 KINDS: dict[str, float] = {  # of queries: even, skewed and phased mixes
-    **{"uniform": 10, "skewed": 3, "runs": 2, "sorted": 2, "reversed": 1, "periodic": 1, "consecutive": 1},
-    **{"nearly-sorted": 0.5, "odd-last": 0.5},
+    "uniform": 10,
+    "skewed": 3,
+    "runs": 2,
+    "sorted": 2,
+    "reversed": 1,
+    "periodic": 1,
+    "consecutive": 1,
+    "nearly-sorted": 0.5,
+    "odd-last": 0.5,
 }
 CASES: dict[str, float] = {"mixed": 12, "uniform": 3, "special": 2, "related": 2, "log": 2, "ends": 1}
 WINDOWS: dict[str, float] = {"whole": 9, "zero": 8, "top": 2, "bottom": 0.6, "spot": 1}

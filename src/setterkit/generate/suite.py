@@ -40,7 +40,10 @@ def listed(enumeration: Enumeration, judge: Judge) -> Iterator[Case]:
 
 
 def cases(fmt: Format, seed: int | str = 1, hooks: Hooks | None = None) -> Iterator[Case]:
-    """Valid and all different, the most valuable first. Ends only where few inputs exist, or few can be found."""
+    """Valid and all different, the most valuable first.
+
+    Ends only where few inputs exist, or few can be found.
+    """
     blueprint, judge = blueprint_of(fmt), judge_of(fmt, hooks)
     seen: set[bytes] = set()
     misses = 0

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
 import numpy as np
 
 from setterkit.generate import arrange
-from setterkit.generate.automata import fitted_lengths, matching
+from setterkit.generate.automata import fitted_lengths, match_counts, matching, successor
 from setterkit.generate.choosing import family_for, note, window_for
 from setterkit.generate.demands import Demands, Tally
 from setterkit.generate.grids import COLUMNS, GRIDS
@@ -74,10 +78,12 @@ def _lengthen(work: Work, field: int, letters: int, within: int) -> None:
     lengths = work.integers(length).copy()
     if letters == 1:
         return work.put(length, arrange.distinct(groups, lengths, space.low, space.high))
-    crowded = range(groups.size.bit_length() + 1)
+    machine = getattr(work.format.fields[field].rule, "automaton", None)
+    crowded = range(min(highest(space.high), 64 if machine else groups.size.bit_length()) + 1)
+    room = match_counts(machine, crowded[-1]) if machine else [letters**size for size in crowded]
     for step, size in (*((1, size) for size in crowded), *((-1, size) for size in crowded[::-1])):
         alike = lengths == size
-        extra = alike & (groups.before(alike * 1) >= min(letters**size, groups.size))
+        extra = alike & (groups.before(alike * 1) >= min(room[size], groups.size))
         lengths += step * (extra & (size < space.high if step > 0 else size > space.low))
     return work.put(length, lengths)
 
@@ -129,7 +135,9 @@ def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: boo
 
 
 def _near_copy(work: Work, field: int, other: int, groups: Groups, letters: int) -> Ints:
-    """An earlier string again: its start, its end or a middle part; turned, reversed or shuffled; or with a change."""
+    """An earlier string again: its start, its end or a middle part; turned, reversed or shuffled; or
+    with a change.
+    """
     rng, own, scope = work.rng, work.format.fields[field].scope, work.format.fields[other].scope
     meeting = max(set(work.format.path(scope)) & set(work.format.path(own)))
     ours, theirs = work.groups(own, meeting), work.groups(scope, meeting)
@@ -230,7 +238,13 @@ def _strings(
         if shape.parts == ((field,),):
             rows = work.groups(work.format.fields[field].scope, shape.within)
             if not shape.name.startswith("non"):
-                strings = Strings.of(_different(strings.tolist(), rows, chars))
+                machine = getattr(work.format.fields[field].rule, "automaton", None)
+                following = (
+                    successor(machine, highest(groups.counts))
+                    if machine and groups.size
+                    else partial(_counting_on, chars)
+                )
+                strings = Strings.of(_different(strings.tolist(), rows, following))
             if shape.name != "distinct":
                 ranks = np.unique(np.array(strings.tolist(), dtype=object), return_inverse=True)[1]
                 ordered = take(
@@ -241,18 +255,23 @@ def _strings(
     return strings
 
 
-def _different(texts: list[str], groups: Groups, chars: str) -> list[str]:
+def _counting_on(chars: str, text: str) -> str:
+    head = text.rstrip(chars[-1])
+    raised = head[:-1] + chars[chars.index(head[-1]) + 1] if head and head[-1] in chars else head
+    return raised + chars[0] * (len(text) - len(head))
+
+
+def _different(texts: list[str], groups: Groups, following: Callable[[str], str]) -> list[str]:
     """A repeated string counts on, as a number would, to the next free one of its length."""
-    following = dict(zip(chars, chars[1:] + chars[0], strict=True))
-    for start, end in zip(groups.offsets[:-1].tolist(), groups.offsets[1:].tolist(), strict=True):
-        onward: dict[str, str] = {}  # each taken string -> a later one that may be free
+    for start, end in pairwise(groups.offsets.tolist()):
+        taken: set[str] = set()
+        onward: dict[str, str] = {}  # a taken string -> a later one, with none free between them
         for row in range(start, end):
-            text, passed = texts[row], list[str]()
-            while text in onward and len(passed) <= len(onward):
-                passed.append(text)
-                text = onward[text]
-            head = text.rstrip(chars[-1])
-            after = head[:-1] + following.get(head[-1:], "") + chars[0] * (len(text) - len(head))
-            onward.update(dict.fromkeys((*passed, text), after))
+            text, passed = texts[row], set[str]()
+            while text in taken and text not in passed:
+                passed.add(text)
+                text = onward.get(text) or following(text)
+            onward.update(dict.fromkeys(passed, text))
+            taken.add(text)
             texts[row] = text
     return texts

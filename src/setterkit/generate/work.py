@@ -60,7 +60,10 @@ class Work:
         return self.groups(scope, ROOT).size
 
     def number(self, expr: Expr, scope: int, up: bool = False, default: Bound = 0) -> Bound:
-        """The value in each row, rounded; one integer where all rows share it. `default` stands for a missing one."""
+        """The value in each row, rounded; one integer where all rows share it.
+
+        `default` stands for a missing one.
+        """
         if (plain := self.blueprint.plain(expr)) is not None:
             value = plain(self.frame)
             return default if value is None else int(math.ceil(value) if up else math.floor(value))

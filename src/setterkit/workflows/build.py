@@ -19,7 +19,7 @@ from setterkit.store.tests import StoredTest
 from setterkit.store.testsets import numbered, replacing
 from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.build_inputs import Inputs, Progress
-from setterkit.workflows.build_orders import load_plan
+from setterkit.workflows.build_plan import load_plan
 from setterkit.workflows.inputs import validate_input
 from setterkit.workflows.reference import answer, is_interactive
 

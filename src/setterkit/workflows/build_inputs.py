@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count as counting
 
 from setterkit.errors import SpecError
 from setterkit.execute.executor import Executor
 from setterkit.generate.blueprint import blueprint_of
 from setterkit.generate.exhaust import Enumeration
 from setterkit.generate.plan import Plan
-from setterkit.generate.recipes import HEAD, Recipe, recipes, useful_families
+from setterkit.generate.recipes import HEAD, recipes
 from setterkit.generate.records import Case, Origin
 from setterkit.generate.solving import impossible
-from setterkit.generate.style import SCALES, Style, size_of
+from setterkit.generate.style import SCALES
 from setterkit.generate.suite import listed
 from setterkit.spec.model import Format
 from setterkit.store.files import read_bytes
@@ -27,62 +26,17 @@ from setterkit.workflows.build_orders import (
     Order,
     fulfil,
     fulfil_case,
-    generators_of,
     judge_for,
-    needs_arguments,
     program_of,
 )
+from setterkit.workflows.build_plan import generators_of, needs_arguments
+from setterkit.workflows.build_streams import MISSES, Stream, probe
 from setterkit.workflows.inputs import validate_input
 
 Progress = Callable[[str, int, int], None]
 
 _MAX_BYTES = 300 << 20  # past about this much in all, further tests are not of full size
 _LISTING = 20_000  # columns that listing every input may try, and three more for each test asked for
-_MISSES = 24  # repeats, less two for each new test, after which a stream is taken to be dry
-
-
-@dataclass
-class _Stream:
-    """Where tests come from: the limits of the problem or of a subtask, or one of the problem's generators."""
-
-    name: str
-    format: Format
-    weight: float
-    recipes: Iterator[Recipe] | None = None
-    generator: str | None = None
-    taken: int = 0
-    misses: int = 0
-    starved: Origin | None = None
-    ceiling: str | int | None = None  # the greatest scale that works, where full size does not
-    families: tuple[str, ...] = ()  # those that a hook accepts where it starves the rest
-    only_edges: bool = False  # the plan's mix leaves the random tests to generators
-
-    def order(self, small: bool) -> Order:
-        """With `small`, the set is large enough already: only tests that must be of full size are."""
-        recipe = None if self.recipes is None else next(self.recipes)
-        if recipe and self.families and size_of(recipe.style.scale) > 20 and not small:
-            family = self.families[self.taken % len(self.families)]
-            recipe = Recipe(
-                recipe.name,
-                Style(recipe.style.scale, family, "whole", ceiling=self.ceiling),
-                keep=recipe.keep,
-            )
-        elif recipe and self.ceiling is not None and size_of(recipe.style.scale) > size_of(self.ceiling):
-            hopeful = recipe.keep and size_of(self.ceiling) > 100
-            style = (
-                replace(recipe.style, ceiling=self.ceiling)
-                if hopeful
-                else Style(self.ceiling, recipe.style.family)
-            )
-            recipe = replace(recipe, style=style) if hopeful else Recipe(recipe.name, style)
-        elif recipe and self.misses > _MISSES // 3 and not self.starved and not small:
-            recipe = Recipe(recipe.name, Style("uniform", "uniform"))  # families favour the same few inputs
-        elif recipe and recipe.is_large and small and not recipe.keep:
-            recipe = Recipe(recipe.name, Style(20_000, recipe.style.family, recipe.style.window))
-        if recipe and recipe.name.startswith("random") and self.only_edges:
-            self.weight = 0
-        self.taken += 1
-        return Order(self.name, self.taken - 1, self.format, recipe, self.generator)
 
 
 @dataclass
@@ -135,7 +89,7 @@ class Inputs:
         self.fixed = len(self.cases)
         streams = self._streams()
         if self.lacking:
-            self._probe(streams)
+            probe(self._run, streams)
             self._fill(streams)
         if self.lacking:
             self._list(streams[0])
@@ -173,7 +127,8 @@ class Inputs:
                 left_out.append(case.name)
             elif taken < len(wanted) or len(found) < case.count:
                 self.notes.append(
-                    f"the case '{case.name}' gives {taken} of its {case.count} tests: the rest would repeat others"
+                    f"the case '{case.name}' gives {taken} of its {case.count} tests: the rest would "
+                    "repeat others"
                 )
             if starved := next((made.starved for made in found if made.starved), None):
                 self.notes.append(
@@ -182,15 +137,13 @@ class Inputs:
         if left_out:
             self.notes.append(f"a count of {self.count} leaves out tests of the cases: {', '.join(left_out)}")
 
-    def _streams(self) -> list[_Stream]:
+    def _streams(self) -> list[Stream]:
         functions, mix = generators_of(self.problem), self.plan.mix
         built_in = {name: weight for name, weight in mix.items() if name not in functions}
         formats = list(self._formats())
         share = 0.6 / max(len(formats) - 1, 2)
         streams = [
-            _Stream(
-                name, fmt, share if at else 1, recipes(blueprint_of(fmt), f"{self.seed} {name}", built_in)
-            )
+            Stream(name, fmt, share if at else 1, recipes(blueprint_of(fmt), f"{self.seed} {name}", built_in))
             for at, (fmt, name) in enumerate(formats)
         ]
         named = {case.generator for case in self.plan.cases}
@@ -198,11 +151,12 @@ class Inputs:
         streams[0].only_edges = bool(mix) and not sized
         for name, function in functions.items():
             if mix.get(name) != 0 and not needs_arguments(function, {}):
-                # One that only named cases use is kept in reserve, for when the limits alone give too few tests.
+                # One that only named cases use is kept in reserve, for when the limits alone give too
+                # few tests.
                 weight = (
                     mix[name] / (sized or sum(mix.values())) if name in mix else 0 if name in named else 0.2
                 )
-                streams.append(_Stream(f"{name}()", self.problem.spec.input, weight, generator=name))
+                streams.append(Stream(f"{name}()", self.problem.spec.input, weight, generator=name))
             elif name not in named and name not in mix:
                 self.notes.append(
                     f"the generator {name} needs arguments and no case gives them, so it does not run"
@@ -216,58 +170,16 @@ class Inputs:
             self.progress("generating", min(len(self.cases) + len(found), self.count), self.count)
         return found
 
-    def _probe(self, streams: list[_Stream]) -> None:
-        """Finds at small cost the limits that starve every draw."""
-        waiting = [stream for stream in streams if stream.recipes is not None]
-        for scale in ("tiny", "full"):
-            orders = [
-                Order(stream.name, 0, stream.format, Recipe("probe", Style(scale))) for stream in waiting
-            ]
-            for stream, made in zip(waiting, self._run(orders), strict=True):
-                stream.starved = None if made.case else stream.starved or made.starved
-            waiting = [stream for stream in waiting if stream.starved]
-        for stream in waiting:
-            stream.misses = _MISSES
-        climbing = [
-            stream for stream in streams if stream.recipes and stream.format.hooks and not stream.starved
-        ]
-        for size in (
-            60,
-            2000,
-        ):  # code is slow on large inputs, so find from below where it starts to reject them
-            orders = [
-                Order(stream.name, 0, stream.format, Recipe("probe", Style(size))) for stream in climbing
-            ]
-            for stream, made in zip(climbing, self._run(orders), strict=True):
-                if made.starved:
-                    stream.starved, stream.ceiling = made.starved, made.scale if made.case else "tiny"
-            climbing = [stream for stream in climbing if not stream.starved]
-        for stream in streams:
-            if stream.ceiling is not None and any(other.generator for other in streams):
-                stream.weight /= 5
-            elif stream.ceiling is not None:
-                self._find_families(stream)
-
-    def _find_families(self, stream: _Stream) -> None:
-        """A hook often asks for just what some family gives: a path, balanced brackets, a palindrome."""
-        heavy, light = useful_families(blueprint_of(stream.format))
-        names = [*dict.fromkeys((*heavy, *light, "brackets", "symmetric"))]
-        for size in (60, 300):
-            styles = [Style(size, name, "whole", strict=True) for name in names]
-            found = self._run(
-                Order(stream.name, 0, stream.format, Recipe(f"probe {s.family}", s)) for s in styles
-            )
-            names = [name for name, made in zip(names, found, strict=True) if made.case]
-        stream.families = tuple(names)
-
-    def _fill(self, streams: list[_Stream]) -> None:
-        """Works in rounds whose sizes depend only on the results, so any number of jobs gives the same tests."""
+    def _fill(self, streams: list[Stream]) -> None:
+        """Works in rounds whose sizes depend only on the results, so any number of jobs gives the same
+        tests.
+        """
         size = 0
-        for _ in counting():
+        while True:
             live = [
                 stream
                 for stream in streams
-                if stream.misses < _MISSES + self.count // 4 * (stream.starved is None)
+                if stream.misses < MISSES + self.count // 4 * (stream.starved is None)
             ]
             if not live or not self.lacking:
                 return
@@ -305,7 +217,7 @@ class Inputs:
                 elif case is None:
                     stream.starved = made.starved
 
-    def _list(self, main: _Stream) -> None:
+    def _list(self, main: Stream) -> None:
         """Random draws have run dry: there are few inputs, or few that can be found."""
         enumeration = Enumeration(blueprint_of(main.format), _LISTING + 3 * self.count)
         for case in listed(enumeration, judge_for(self.problem, main.format)):
@@ -326,36 +238,41 @@ class Inputs:
                 f"only {found} different inputs were found", source, 1, f"ask for --count {found}, or {own}"
             )
         raise SpecError(
-            f"'{rule.text}' starves the generator: it rejected nearly every input drawn, and {found} of {self.count} tests were found",
+            f"'{rule.text}' starves the generator: it rejected nearly every input drawn, and {found} of "
+            f"{self.count} tests were found",
             source,
             rule.line,
             f"if inputs can meet it, {own}",
         )
 
-    def _remark(self, streams: list[_Stream]) -> None:
+    def _remark(self, streams: list[Stream]) -> None:
         for stream in streams:
             whose = f"the subtask '{stream.name}'" if stream.name else "the problem"
             if stream.starved and stream.families:
                 kinds = ", ".join(stream.families)
                 self.notes.append(
-                    f"'{stream.starved.text}' rejects most large inputs for {whose}, so its large tests are only: {kinds}"
+                    f"'{stream.starved.text}' rejects most large inputs for {whose}, so its large tests "
+                    f"are only: {kinds}"
                 )
             elif stream.starved and not self.complete and not any(other.generator for other in streams):
                 what = (
                     "at full size"
                     if stream.ceiling is not None
                     else "at times"
-                    if stream.misses < _MISSES
+                    if stream.misses < MISSES
                     else "at every size"
                 )
                 self.notes.append(
-                    f"'{stream.starved.text}' starves the generator {what} for {whose}; gen/{self.problem.name}.py can build such inputs"
+                    f"'{stream.starved.text}' starves the generator {what} for {whose}; "
+                    f"gen/{self.problem.name}.py can build such inputs"
                 )
         for subtask in self.problem.spec.subtasks if self.subtask is None else ():
             if not any(subtask.name in case.subtasks for case in self.cases.values()):
                 starved = next((stream.starved for stream in streams if stream.name == subtask.name), None)
                 if starved:
-                    message = f"the subtask '{subtask.name}' has no test: '{starved.text}' rejected every input drawn"
+                    message = (
+                        f"the subtask '{subtask.name}' has no test: '{starved.text}' starves the generator"
+                    )
                     hint = f"if inputs can meet it, build one in gen/{self.problem.name}.py"
                     raise SpecError(message, self.format.source, starved.line or subtask.line, hint)
                 self.notes.append(f"the subtask '{subtask.name}' has no test in a set of {len(self.cases)}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +15,7 @@ from setterkit.errors import JuryError, SpecError, did_you_mean
 from setterkit.execute.records import Job, Program
 from setterkit.generate.blueprint import blueprint_of
 from setterkit.generate.draw import FAMILIES, SCALES, Drawn, Judge, draw_style, judge_of, origin_of
-from setterkit.generate.plan import NamedCase, Plan, read_plan
+from setterkit.generate.plan import NamedCase, Plan
 from setterkit.generate.recipes import Recipe
 from setterkit.generate.records import Case, Origin, Starved
 from setterkit.generate.shapes import random_for
@@ -23,13 +23,12 @@ from setterkit.generate.source import Source
 from setterkit.generate.style import Style
 from setterkit.generate.suite import case_of
 from setterkit.spec.model import Format, Limits, Spec
-from setterkit.store.cache import cached
-from setterkit.store.files import read_bytes
-from setterkit.store.modules import describe, line_in, load_module
+from setterkit.store.modules import describe, line_in
 from setterkit.store.workspace import ProblemFiles
 from setterkit.text.convert import values_of
 from setterkit.text.values import ShapeError, Values, format_values
 from setterkit.validate.api import validate
+from setterkit.workflows.build_plan import generators_of
 from setterkit.workflows.inputs import hooks_of
 
 GENERATOR_SECONDS = 60.0  # for one test
@@ -53,74 +52,6 @@ class Made:
     case: Case | None
     starved: Origin | None = None  # why there is no case, or why it is smaller than was asked
     scale: str | int = "full"
-
-
-def generators_of(problem: ProblemFiles) -> dict[str, Callable[..., Any]]:
-    """The functions of gen/NAME.py whose first parameter is `rng`, but for those whose names start with `_`."""
-    path = problem.file("gen", ".py")
-    if path is None:
-        return {}
-    module = load_module(path, problem.shown(path))
-    own = {
-        name: f
-        for name, f in vars(module).items()
-        if inspect.isfunction(f) and f.__module__ == module.__name__
-    }
-    found = {
-        name: f
-        for name, f in own.items()
-        if name[0] != "_" and list(inspect.signature(f).parameters)[:1] == ["rng"]
-    }
-    if not found and not _named_in_plan(problem, path.name):
-        hint = "a generator is `def name(rng):`, and returns the input's values by name"
-        raise SpecError("this file has no generator, so it would never run", problem.shown(path), 1, hint)
-    return dict(found)
-
-
-def _named_in_plan(problem: ProblemFiles, name: str) -> bool:
-    path = problem.file("gen", ".yaml")
-    return path is not None and name.encode() in read_bytes(path)
-
-
-def needs_arguments(function: Callable[..., Any], keywords: Mapping[str, Any]) -> str | None:
-    """What is wrong with calling a generator with these arguments, if anything."""
-    try:
-        inspect.signature(function).bind(None, **keywords)
-    except TypeError as error:
-        return str(error)
-    return None
-
-
-def load_plan(problem: ProblemFiles) -> Plan:
-    if odd := problem.file("gen", ".yml"):
-        raise SpecError("a plan is read from a name that ends in .yaml", problem.shown(odd), 1, "rename it")
-    path = problem.root / "gen" / f"{problem.name}.yaml"
-    if not path.exists():
-        return Plan()
-    from setterkit.spec.yamlfile import Place, load_yaml
-
-    data, source, described = read_bytes(path), problem.shown(path), problem.spec.input.source
-    document = cached("plan", source.encode() + data, lambda: load_yaml(data, source, "plan"))
-
-    def narrowed(subtask: str | None, place: Place) -> Format:
-        from setterkit.spec.load import narrow
-
-        whole = read_bytes(problem.root / described)
-        key = repr((whole, described, data, subtask, place)).encode()
-        return cached("case", key, lambda: narrow(whole, described, subtask, document, place))
-
-    functions = generators_of(problem)
-    plan = read_plan(document, problem.spec, functions, narrowed)
-    calls = [(case.generator, case.keywords, case.line) for case in plan.cases if case.generator]
-    for name, keywords, line in (
-        *calls,
-        *((name, {}, document.line("mix", name)) for name in plan.mix if name in functions),
-    ):
-        if wrong := needs_arguments(functions[name], keywords):
-            raise SpecError(
-                f"cannot call {name}: {wrong}", source, line, "a case gives arguments as `args: {n: 100}`"
-            )
-    return plan
 
 
 def _judged(problem: ProblemFiles, fmt: Format, data: bytes) -> tuple[str, ...]:
@@ -170,9 +101,8 @@ def _drawn_values(
 ) -> Values:
     for word, known in ((size, SCALES), (family, FAMILIES)):
         if isinstance(word, str) and word not in known:
-            raise ValueError(
-                f"no size or family is named {word!r}; {did_you_mean(word, known) or 'see docs/generating.md'}"
-            )
+            hint = did_you_mean(word, known) or f"they are: {' '.join(known)}"
+            raise ValueError(f"no size or family is named {word!r}; {hint}")
     try:
         return values_of(_draw(problem, fmt, Style(size, family), rng).table)
     except Starved as starved:
