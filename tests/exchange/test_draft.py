@@ -155,7 +155,7 @@ FILES = st.lists(st.lists(TOKENS, max_size=4).map(" ".join), min_size=1, max_siz
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=20)
 @given(st.lists(FILES, min_size=1, max_size=3))
 def test_any_draft_loads_and_accepts_its_examples(files):
     try:

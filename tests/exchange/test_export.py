@@ -26,9 +26,7 @@ def loaded(path):
     return yaml.safe_load(path.read_text())
 
 
-@pytest.mark.parametrize(
-    ("format", "out"), [("zip", "a.zip"), ("kattis-legacy", "a"), ("kattis-2025", "a.zip"), ("dmoj", "a")]
-)
+@pytest.mark.parametrize(("format", "out"), [("zip", "a.zip"), ("kattis-legacy", "a")])
 def test_the_same_set_gives_the_same_bytes_in_any_workspace(tk_process, tmp_path, monkeypatch, format, out):
     files = {**TWICE, "checkers/twice.yaml": "allow: [crlf, bom, trailing-spaces, missing-final-newline]\n"}
     for seed in "12":

@@ -1,6 +1,6 @@
 """Exports, judged by the real tools.
 
-`.ci/judges` installs them; JUDGES_BIN names the folder of their commands.
+`.ci/judges` installs them; JUDGES_BIN lists the folders of their commands.
 """
 
 import os

@@ -21,7 +21,7 @@ def test_verdicts_are_those_of_tk_run(judge, exported, case):
     package, ours = exported(problem, "kattis-2025", *options)
     code, said = bt("validate", "-B", "-i", cwd=package)
     assert code == 0, said
-    code, said = bt("run", "-B", "-G", cwd=package)
+    code, said = bt("run", "-B", "-G", "-t", 20, cwd=package)
     assert code == 0, said
     found = re.findall(
         r"(?m)^\w+/([\w-]+\.py):.*?\b(AC|WA|TLE|RTE)\b", re.sub(r"\x1b\[[0-9;]*[mK]", "", said)

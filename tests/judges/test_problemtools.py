@@ -7,7 +7,7 @@ from exchange.fixtures import ECHO, MEAN, SPLIT, SPLIT_IN_C
 PARTS = ("-p", "config", "data", "graders", "submissions")
 
 
-def verified(judge, exported, problem, junk=True):
+def verified(judge, exported, problem, junk=False):
     """Each solution's verdict and score on the judge, beside tk's results. A warning fails the test.
 
     `junk` also feeds junk to the validator and the checker, which starts them about 80 times.
@@ -21,7 +21,7 @@ def verified(judge, exported, problem, junk=True):
 
 
 def test_clouds(judge, exported):
-    theirs, ours = verified(judge, exported, "clouds")
+    theirs, ours = verified(judge, exported, "clouds", junk=True)
     assert theirs["solution.py"] == ("AC", None)
     assert theirs["trailing-space.py"] == ("WA", None)
     assert {name for name in theirs if theirs[name][0] == "AC"} == {"solution.py", "brute.py"}

@@ -114,7 +114,10 @@ class Folder:
             data = yaml.load(read_bytes(path), yaml.BaseLoader) if self.has(path) else None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise UsageError(f"this is not YAML: {visible(str(error.problem))}", shown, line) from None
+            hint = (
+                "it has a no-break space (U+00A0); type a plain one" if "\u00a0" in self.text(path) else None
+            )
+            raise UsageError(f"this is not YAML: {visible(str(error.problem))}", shown, line, hint) from None
         except (yaml.YAMLError, RecursionError):
             raise UsageError("this is not YAML in UTF-8", shown, hint="save it as UTF-8") from None
         if data and not isinstance(data, dict):

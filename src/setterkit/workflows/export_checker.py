@@ -31,8 +31,8 @@ def main(kit: Kit, arguments: list[str], protocol: str, full_score: str | None) 
         sys.stderr.write(f"the arguments are: {' '.join(names)}\n")
         return 3
     paths, rest = dict(zip(names, map(Path, arguments), strict=False)), arguments[len(names) :]
-    given = [word.partition("=")[2] for word in rest if word.startswith("full_score=")] or [full_score]
-    scale = None if given[0] is None else Fraction(given[0])
+    given = next((word.partition("=")[2] for word in rest if word.startswith("full_score=")), full_score)
+    scale = None if given is None else Fraction(given)
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what the problem's own code prints is not our reply
     result = _verdict(kit, paths, output)

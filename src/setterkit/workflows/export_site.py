@@ -17,7 +17,7 @@ from pathlib import Path
 
 from setterkit.errors import JuryError
 from setterkit.exchange.kit import Foreign, Kit
-from setterkit.store.cache import cache_dir
+from setterkit.execute.folders import cache_dir
 from setterkit.store.workspace import ProblemFiles
 
 

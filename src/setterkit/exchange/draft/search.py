@@ -11,36 +11,29 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as counter
-from itertools import islice
 
-from setterkit.exchange.draft.examples import NUMBER, Text
-from setterkit.exchange.draft.layouts import Setting, Sighting, best_layout, count_cost
+from setterkit.exchange.draft.examples import Text
+from setterkit.exchange.draft.layouts import count_cost
+from setterkit.exchange.draft.pricing import CASES, Pricer, counting_places, offered_places
 from setterkit.exchange.draft.shapes import (
-    MOST_COUNTERS,
     ROUND,
     Count,
     Known,
-    Layout,
     Loop,
     Misfit,
-    Part,
     Place,
     Reading,
-    Row,
     Skeleton,
     Slot,
     Span,
     Structure,
-    Typed,
     Until,
     counts_over,
-    nodes_of,
 )
 
 BUDGET = 2400  # skeletons priced; a few seconds
 MARGIN = 0.7  # structures this near the cheapest are left to the values to decide between
 SENTINELS = {"0", "-1", "0.0", "END", "end", "#", "*", ".", "STOP", "EOF"}
-_CASES = Count("{0}", (Place(0, 0),))
 _BLOCKS = ("2*{0}", "3*{0}", "{0}+{1}")  # for lines, these are two or three blocks
 
 Cursor = tuple[Text, int, Known]
@@ -72,8 +65,7 @@ class Search:
     def __init__(self, texts: Sequence[Text], budget: int = BUDGET) -> None:
         self.texts, self.budget = texts, budget
         self.cut_short = False
-        self.fitted: dict[object, tuple[float, Layout] | None] = {}
-        self.samples: dict[int, tuple[list[Span], list[Sighting]]] = {}
+        self.pricer = Pricer()
 
     def run(self) -> list[tuple[float, Structure]]:
         """Cheapest first; empty if none was found.
@@ -86,7 +78,7 @@ class Search:
         starts = [_State((top,), 0.0, {}, 0)]
         if all(" " not in text.lines[0] for text in self.texts):
             after = next(_extended(replace(starts[0], next_id=1), Slot(0), 0.0))
-            starts += [s for s in self._steps(after) if len(s.levels) > 1 and s.levels[1].rounds == _CASES]
+            starts += [s for s in self._steps(after) if len(s.levels) > 1 and s.levels[1].rounds == CASES]
         found: list[tuple[float, Structure]] = []
         for detour, budget in ((0.0, self.budget // 8), (2.0, self.budget // 2)):
             for start in starts[::-1]:
@@ -111,7 +103,8 @@ class Search:
                 continue
             if not is_priced:
                 budget -= 1
-                if priced := self._price(state):
+                if lines := self.pricer.price(_skeleton(state), state.spans, state.finished):
+                    priced = lines[0] + state.loops_cost, lines[1]
                     if state.finished and state is not start:
                         best, budget = min(best, priced[0]), min(budget, 300)
                         yield priced
@@ -170,9 +163,9 @@ class Search:
     def _rounds(self, state: _State) -> Iterator[tuple[float, Count | Until]]:
         cursors, nested = state.levels[-1].cursors, len(state.levels) > 1
         slots = (node for level in state.levels for node in level.nodes if isinstance(node, Slot))
-        offered = (place for slot in slots for place in _offered(slot, state.spans))
+        offered = (place for slot in slots for place in offered_places(slot, state.spans))
         places = tuple(place for place in offered if all(place in known for _, _, known in cursors))[-8:]
-        used = _used(_skeleton(state))
+        used = counting_places(_skeleton(state))
         for cost, count in counts_over(places, odd=len(places) <= 5):
             values = [count.value(known) for _, _, known in cursors]
             fits = all(
@@ -199,65 +192,6 @@ class Search:
         if not nested:
             yield 4.0, Until(None)
 
-    def _price(self, state: _State) -> tuple[float, Structure] | None:
-        skeleton = _skeleton(state)
-        cost, layouts = state.loops_cost, dict[int, Layout]()
-        counted = _used(skeleton)
-        has_cases = any(
-            isinstance(node, Loop) and node.rounds == _CASES and len(node.body) > 2 for node in skeleton
-        )
-        cases = Place(0, 0) if has_cases else None
-
-        def visit(nodes: Skeleton, visible: tuple[Place, ...], repeated: bool, is_counted: bool) -> bool:
-            nonlocal cost, counted
-            # Later lines first: their arrays decide which values of earlier lines must stand alone.
-            for index in reversed(range(len(nodes))):
-                node = nodes[index]
-                before = visible + tuple(
-                    place
-                    for earlier in nodes[:index]
-                    if isinstance(earlier, Slot)
-                    for place in _offered(earlier, state.spans)
-                )
-                if isinstance(node, Loop):
-                    inner = before if isinstance(node.rounds, Until) else (*before, Place(node.id, ROUND))
-                    if not visit(node.body, inner, True, is_counted and node.rounds != Until(None)):
-                        return False
-                    cost -= _likeness(node, nodes[index + 1 : index + 2], layouts, state.spans)
-                    continue
-                fixed = max((place.position + 1 for place in counted if place.node == node.id), default=0)
-                setting = Setting(
-                    node.id, before[-8:], counted & set(before), fixed, repeated, is_counted, cases
-                )
-                found = self._layout(state.spans.get(node.id, []), setting, state.finished)
-                if found is None:
-                    return False
-                cost += found[0]
-                layouts[node.id] = found[1]
-                counted |= _array_counters(found[1])
-            return True
-
-        if not visit(skeleton, (), False, True):
-            return None
-        idle = (
-            state.finished
-            and len(skeleton) > 3
-            and layouts.get(0) == Row((Part(),))
-            and Place(0, 0) not in counted
-        )
-        return cost + 1.5 * idle, Structure(skeleton, layouts)  # a lone first number usually counts something
-
-    def _layout(self, spans: list[Span], setting: Setting, whole: bool) -> tuple[float, Layout] | None:
-        if id(spans) not in self.samples:
-            self.samples[id(spans)] = spans, list(_sample(spans))
-        lines = self.samples[id(spans)][1]
-        if not lines:
-            return None if whole else (1.2, Row(()))
-        key = id(spans), setting
-        if key not in self.fitted:
-            self.fitted[key] = best_layout(lines, setting)
-        return self.fitted[key]
-
 
 def _extended(state: _State, node: Slot | Loop, cost: float) -> Iterator[_State]:
     *outer, level = state.levels
@@ -275,28 +209,6 @@ def _amid_a_look(state: _State) -> bool:
     return any(0 < at < text.end and text.run_end[at - 1] > at for text, at, _ in state.levels[-1].cursors)
 
 
-def _likeness(
-    loop: Loop, following: Skeleton, layouts: dict[int, Layout], spans: dict[int, list[Span]]
-) -> float:
-    """A second block like the first needs little explaining.
-
-    But 2n strings are more often n pairs of them.
-    """
-    for other in following:
-        if isinstance(other, Loop) and len(loop.body) == len(other.body) == 1:
-            layout = layouts.get(loop.body[0].id)
-            if isinstance(layout, Row) and layout.parts and layout == layouts.get(other.body[0].id):
-                first = spans[loop.body[0].id][0]
-                if (
-                    len(layout.parts) == 1
-                    and layout.plain
-                    and not any(map(NUMBER.fullmatch, first.text.lines[first.start : first.stop][:3]))
-                ):
-                    return 0.0
-                return 0.25 * len(layout.parts) + (0.7 if loop.rounds == other.rounds else 0.2)
-    return 0.0
-
-
 def _skeleton(state: _State) -> Skeleton:
     nodes: Skeleton = ()
     for level in reversed(state.levels):
@@ -304,52 +216,3 @@ def _skeleton(state: _State) -> Skeleton:
         if level.rounds is not None:
             nodes = (Loop(level.id, level.rounds, nodes),)
     return nodes
-
-
-def _used(skeleton: Skeleton) -> frozenset[Place]:
-    counts = (node.rounds for node in nodes_of(skeleton) if isinstance(node, Loop))
-    return frozenset(place for count in counts if isinstance(count, Count) for place in count.places)
-
-
-def _array_counters(layout: Layout) -> frozenset[Place]:
-    rows = (
-        [layout]
-        if isinstance(layout, Row)
-        else [row for _, row in layout.rows]
-        if isinstance(layout, Typed)
-        else []
-    )
-    return frozenset(
-        place for row in rows for part in row.parts if part.length for place in part.length.places
-    )
-
-
-def _offered(slot: Slot, spans: dict[int, list[Span]]) -> Iterator[Place]:
-    """The values of a line that may count something: its first ones, where it is no long array."""
-    widths = [span.text.lines[span.start].count(" ") + 1 for span in spans.get(slot.id, [])[:12]]
-    if widths:
-        offered = 1 if min(widths) < max(widths) else widths[0] * (widths[0] <= MOST_COUNTERS)
-        yield from (Place(slot.id, position) for position in range(offered))
-
-
-def _sample(spans: list[Span]) -> Iterator[Sighting]:
-    """A slot's first lines, and then a few lines of each look: a million edges say no more than ten."""
-    looks: Counter[tuple[str, int]] = Counter()
-    taken = 0
-    for span in spans:
-        yield from (
-            (span.text.lines[at].split(), span.known_at(at))
-            for at in span.text.pinned
-            if span.start <= at < span.stop
-        )
-        at = span.start
-        for _ in islice(counter(), 3000):
-            if at >= span.stop or taken > 400:
-                break
-            line = span.text.lines[at]
-            look = line[: line.find(" ")][:3] if line.count(" ") < 8 and taken < 200 else "", line.count(" ")
-            looks[look] += 1
-            if taken < 40 or looks[look] <= 2:
-                taken += 1
-                yield line.split(), span.known_at(at)
-            at = at + 1 if at - span.start < 30 else span.text.run_end[at]

@@ -126,7 +126,7 @@ def _keys_matter(survey: Survey, slot: int, keys: list[str], width: int) -> bool
     """Some column has far larger values under one key, or is ordered under only one."""
     for position in range(1, width):
         columns = [survey.columns[Place(slot, position, key)] for key in keys]
-        highs = [abs(column.high) for column in columns if column.high is not None and column.count >= 4]
+        highs = [abs(int(column.high)) for column in columns if column.high is not None and column.count >= 4]
         pairs = [survey.pairs[Place(slot, position, key)] for key in keys]
         if highs and max(highs) > 20 * (min(highs) + 1):
             return True
