@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from os.path import commonprefix
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -26,11 +25,16 @@ def _shown(value: object) -> object:
     return visible_lines(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
+def _shared(one: list[str], other: list[str]) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((k for k, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
 def _changed_part(line: str, other: str) -> tuple[str, str, str]:
     """A line in three pieces, of which the first and the last are also the other's."""
     own, theirs = (re.findall(r"\w+|[<>=!]+|.", text) for text in (line, other))
-    start = len(commonprefix([own, theirs]))
-    end = len(own) - len(commonprefix([own[start:][::-1], theirs[start:][::-1]]))
+    start = _shared(own, theirs)
+    end = len(own) - _shared(own[start:][::-1], theirs[start:][::-1])
     return "".join(own[:start]), "".join(own[start:end]), "".join(own[end:])
 
 

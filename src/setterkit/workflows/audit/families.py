@@ -28,6 +28,7 @@ class Family:
     subject: str  # what has the shape: "a", "u v"
     shape: str
     essential: bool = False  # its absence alone makes a set weak
+    minor: bool = False  # its absence is only listed
 
 
 def families_of(table: Table) -> frozenset[Family]:
@@ -44,7 +45,9 @@ def families_of(table: Table) -> frozenset[Family]:
             continue
         found.update(Family(field.label, f"has {choice}", True) for choice in _choices(table, field))
         if field.id not in special:
-            found.update(Family(field.label, shape) for shape in _shapes(table, field))
+            # Whether a square or a power of two is special depends on the problem.
+            single = isinstance(field.rule, IntRule) and _is_single(fmt, field)
+            found.update(Family(field.label, shape, minor=single) for shape in _shapes(table, field))
     return frozenset(found)
 
 
@@ -84,11 +87,11 @@ def _shapes(table: Table, field: Field) -> Iterator[str]:
     values = column.scaled if isinstance(column, Decimals) else column
     if (values == 0).any() and low is not None and low < 0:
         yield "zero"
-    scope = _sequence_scope(fmt, field.scope)
-    if scope == ROOT or _is_case_loop(fmt, scope):
+    if _is_single(fmt, field):
         if not isinstance(column, Decimals):
             yield from _numbers(values, low, high)
         return
+    scope = _sequence_scope(fmt, field.scope)
     counts = table.counts_within(field.scope, fmt.scopes[scope].parent)
     block = fmt.blocks()[scope]
     count = getattr(block, "count", None)
@@ -100,6 +103,12 @@ def _shapes(table: Table, field: Field) -> Iterator[str]:
 
 def _enough(longest: object) -> int:
     return max(2, min(SHAPED, longest)) if isinstance(longest, int) else SHAPED
+
+
+def _is_single(fmt: Format, field: Field) -> bool:
+    """Read once in the file, or once in each case."""
+    scope = _sequence_scope(fmt, field.scope)
+    return scope == ROOT or _is_case_loop(fmt, scope)
 
 
 def _sequence_scope(fmt: Format, scope: int) -> int:

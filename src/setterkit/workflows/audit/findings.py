@@ -213,9 +213,11 @@ def _coverage(problem: ProblemFiles, audit: Audit, coverage: Coverage) -> Iterat
         yield Finding(
             "family", subtask is None, f"Missing from every {tests}: {families_text(essential)}", advice
         )
-    if subtask is None and len(lacking) >= FEWEST_LACKING and 2 * len(lacking) > len(coverage.families):
+    major = [family for family in lacking if not family.minor]
+    every = sum(not family.minor for family, _ in coverage.families)
+    if subtask is None and len(major) >= FEWEST_LACKING and 2 * len(major) > every:
         message = f"No test is in {len(lacking)} of the {len(coverage.families)} edge families"
-        yield Finding("few-families", True, f"{message}, such as {families_text(lacking[:6])}", advice)
+        yield Finding("few-families", True, f"{message}, such as {families_text(major[:6])}", advice)
 
 
 def _doubts(problem: ProblemFiles, whole: Coverage) -> Iterator[Finding]:

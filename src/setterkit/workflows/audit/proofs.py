@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 from setterkit.errors import SpecError
@@ -25,41 +25,58 @@ from setterkit.workflows.inputs import hooks_of
 
 PROBLEM_INPUTS, SUBTASK_INPUTS = 50, 16
 MOST_BYTES = 40 << 20  # for one target; the generator gives its most telling inputs first
-HOOK_CALLS = 8  # for each input that is asked for: a hook may be slow, and reject nearly everything
+# A hook may be slow and reject nearly everything. So each input that is asked for allows only so many
+# rejections, and a large input counts once more for every so many values.
+REJECTIONS, VALUES = 8, 3000
 
 
 class _Spent(Exception):
-    """The hooks have been called often enough."""
+    """The hooks have rejected enough."""
 
 
 def find_proofs(
     problem: ProblemFiles, targets: tuple[Target, ...], surveys: Sequence[Survey], executor: Executor
 ) -> list[Survey]:
     """The generator's edge cases; an input aimed at each bound still in doubt; then the problem's own."""
-    proofs = [one for found in executor.map(partial(_edge_cases, problem, targets), targets) for one in found]
-    aims = [aim for target in targets for aim in _aims(target, surveys, proofs)]
+    distinct = [targets[0], *(target for target in targets[1:] if target.format != targets[0].format)]
+    proofs = [
+        one for found in executor.map(partial(_edge_cases, problem, targets), distinct) for one in found
+    ]
+    aims = [aim for target in distinct for aim in _aims(target, surveys, proofs)]
     proofs += filter(None, executor.map(partial(_aimed, problem, targets), aims))
-    if problem.file("gen", ".py") and any(coverage_of(one, surveys, proofs).doubtful for one in targets):
+    if problem.file("gen", ".py") and _in_doubt(targets, surveys, proofs):
         own = make_tests(problem, executor, effort=0, answers=False).tests
         proofs += executor.map(partial(survey, problem, targets), [test.input for test in own])
     return proofs
 
 
-def _rationed(problem: ProblemFiles, target: Target, inputs: int) -> Hooks:
-    hooks, calls, most = hooks_of(problem), count(), inputs * HOOK_CALLS * len(target.format.hooks)
+def _in_doubt(targets: tuple[Target, ...], surveys: Sequence[Survey], proofs: Sequence[Survey]) -> bool:
+    """A subtask's size may be held down by another of its rules, which is no reason to generate more."""
+    whole = coverage_of(targets[0], surveys, proofs)
+    hooked = (target for target in targets[1:] if target.format.hooks != targets[0].format.hooks)
+    return bool(whole.doubtful) or any(coverage_of(target, surveys, proofs).doubtful for target in hooked)
 
-    def find(hook: Hook) -> Callable[[Values], Any]:
-        if next(calls) >= most:
+
+def _rationed(problem: ProblemFiles, inputs: int) -> Hooks:
+    hooks, left = hooks_of(problem), inputs * REJECTIONS
+
+    def call(hook: Hook, values: Values) -> Any:
+        nonlocal left
+        if left <= 0:
             raise _Spent
-        return hooks(hook)
+        cost = 1 + sum(len(value) for value in values.values() if isinstance(value, list | str)) // VALUES
+        left -= cost
+        result = hooks(hook)(values)
+        left += cost * (result is None or result is True)
+        return result
 
-    return find
+    return lambda hook: partial(call, hook)
 
 
 def _edge_cases(problem: ProblemFiles, targets: tuple[Target, ...], target: Target) -> list[Survey]:
     found: list[Survey] = []
     wanted = PROBLEM_INPUTS if target.subtask is None else SUBTASK_INPUTS
-    hooks = _rationed(problem, target, wanted)
+    hooks = _rationed(problem, wanted)
     with suppress(SpecError, _Spent):  # bounds then stay unproven, and the report says so
         for case in islice(cases(target.format, hooks=hooks), wanted):
             found.append(survey(problem, targets, case.data))
@@ -83,6 +100,6 @@ def _aims(target: Target, surveys: Sequence[Survey], proofs: Sequence[Survey]) -
 
 def _aimed(problem: ProblemFiles, targets: tuple[Target, ...], aim: Target) -> Survey | None:
     with suppress(SpecError, _Spent):
-        if drawn := draw(aim.format, 1, "small", hooks=_rationed(problem, aim, 2)):
+        if drawn := draw(aim.format, 1, "small", hooks=_rationed(problem, 2)):
             return survey(problem, targets, drawn.data)
     return None
