@@ -45,23 +45,28 @@ def overhead() -> None:
     built = build(job.program)
     assert isinstance(built, Built)
 
-    def median_ms(call: Callable[[], bool], count: int, before: Callable[[], None] = lambda: None) -> float:
-        times = []
+    def measure(what: str, count: int, call: Callable[[], bool], fresh: bool = False) -> None:
+        pool.close_all()  # a supervisor's CPU time is counted only once it has ended
+        times, cpu = [], sum(os.times()[:4])
         for _ in range(count):
-            before()
             start = time.perf_counter()
             if not call():
                 raise SystemExit("the empty program failed")
             times.append(time.perf_counter() - start)
-        return 1000 * statistics.median(times)
+            if fresh:
+                pool.close_all()
+        pool.close_all()
+        cpu = (sum(os.times()[:4]) - cpu) / count
+        print(f"| {what} | {1000 * statistics.median(times):.1f} ms | {1000 * cpu:.1f} ms |")
 
-    bare = median_ms(lambda: not subprocess.run([built.folder / BINARY], capture_output=True).returncode, 500)
-    later = median_ms(lambda: run(job).ok, 500)
-    first = median_ms(lambda: run(job).ok, 30, pool.close_all)
-    print("| An empty C program | Median | Over a bare run |\n|---|---|---|")
-    print(f"| bare, by `subprocess.run` | {bare:.1f} ms | |")
-    print(f"| a program's first run, which makes its sandbox | {first:.1f} ms | {first - bare:.1f} ms |")
-    print(f"| each later run | {later:.1f} ms | {later - bare:.1f} ms |\n")
+    bare = [built.folder / BINARY]
+    print("| An empty C program | Median on the clock | Mean CPU, of all processes |\n|---|---|---|")
+    measure(
+        "bare, by `subprocess.run`", 500, lambda: not subprocess.run(bare, capture_output=True).returncode
+    )
+    measure("a program's first run, which makes its sandbox", 30, lambda: run(job).ok, fresh=True)
+    measure("each later run", 500, lambda: run(job).ok)
+    print()
 
 
 @cache
