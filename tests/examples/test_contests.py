@@ -5,10 +5,13 @@ from pathlib import Path
 import pytest
 
 from contest_inputs import CASES, MAKERS, text_of
+from setterkit import Random
 from setterkit.spec.expr import Const
 from setterkit.spec.model import DecimalRule, TextRule
 from setterkit.spec.parse import fold
+from setterkit.store.modules import load_module
 from setterkit.store.workspace import open_problem
+from setterkit.text.values import format_values
 from setterkit.validate.api import is_valid
 from setterkit.workflows.inputs import hooks_of, validate_input
 
@@ -93,3 +96,25 @@ def test_an_input_that_breaks_one_rule_is_rejected(case):
         assert is_valid(without_it, data, hooks_of(problem))
     elif case.subtask is None and case.rule != "graph":
         assert case.rule.split()[0] in [fault.name for fault in validation.problems]
+
+
+@pytest.mark.parametrize(
+    ("name", "generator", "arguments", "subtask"),
+    [
+        ("bonsai", "any_tree", {"n": 30}, "small"),
+        ("bonsai", "twins", {"n": 30}, "rooted"),
+        ("faglaritrad", "line", {"n": 30}, "line"),
+        ("lassmeden", "comings_and_goings", {"n": 5, "q": 100}, "full"),
+        ("planetbacke", "no_plateau", {"size": 7}, "no-plateau"),
+        ("stjarnbilder", "shifted", {"n": 30, "ships": 1}, "one-ship"),
+        ("tomosynthesis", "in_cells", {"n": 30}, None),
+    ],
+)
+def test_each_generator_makes_inputs_of_its_subtask(name, generator, arguments, subtask):
+    problem = problem_named(name)
+    function = getattr(load_module(problem.file("gen", ".py"), name), generator)
+    for seed in range(3):
+        data = format_values(problem.spec.input, function(Random(seed), **arguments))
+        validation = validate_input(problem, data)
+        assert validation.ok
+        assert subtask is None or subtask in validation.subtasks

@@ -8,13 +8,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from setterkit.store.pairing import Reading, is_sample, loose_key, read_name, unwrapped
+from setterkit.store.tests import StoredTest
 from setterkit.store.unpack import Skipped, StoredFile, open_files
-
-if TYPE_CHECKING:
-    from setterkit.store.tests import StoredTest
 
 
 @dataclass(frozen=True)

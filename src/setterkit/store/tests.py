@@ -14,7 +14,6 @@ from setterkit.errors import UsageError
 from setterkit.store.entry_names import relative_name
 from setterkit.store.files import require_file
 from setterkit.store.limits import Budget
-from setterkit.store.outputs import open_outputs as open_outputs
 from setterkit.store.pairing import (
     distinct_names,
     is_sample,
