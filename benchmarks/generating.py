@@ -114,11 +114,12 @@ def _clouds(effort: int, target: float) -> Row:
     def has_fifty(tests: Path, suffix: str) -> bool:
         return sum(path.stat().st_size > 0 for path in tests.glob(f"*.{suffix}")) == 50
 
-    script = NEW_SEED + 'sed "s/RUN/$n/" plan.txt > generators/generators.yaml; "$0" generate -B -S'
+    # BAPCtools exits with 1 after any warning, so its run is judged by the files that it reports.
+    script = NEW_SEED + 'sed "s/RUN/$n/" plan.txt > generators/generators.yaml; "$0" generate -B -S; true'
     peer = Command(
         ["sh", "-c", script, _bapctools()],
         cwd=package,
-        verify=lambda _: has_fifty(package / "data/secret", "ans"),
+        verify=lambda printed: printed.count(".in\n") >= 50 and has_fifty(package / "data/secret", "ans"),
     )
     script = NEW_SEED + f'"$0" gen clouds --count 50 --seed $n --effort {effort}'
     own = Command(

@@ -15,9 +15,9 @@ SUM = "input: [N, 'a[N]']\nvalues: {N: 1..50, a: 1..10}\n"
 SOLUTION = "input()\nprint(sum(map(int, input().split())))\n"
 QUICK = ("--no-answers", "--effort", "0")
 GOLDEN = {
-    "clouds": "",
-    "minesweeper": "",
-    "world-tour": "",
+    "clouds": "feb654646d2e8b7a",
+    "minesweeper": "b561616e5330b86e",
+    "world-tour": "6a2a3e738d350d2f",
 }
 
 

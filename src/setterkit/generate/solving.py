@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations
 
 from setterkit.errors import SpecError
@@ -190,7 +190,7 @@ class Solver:
         """Whether the rule became a demand that is met with no check."""
         test = inner[0]
         if len(inner) > 1:
-            return False
+            return self._either(field, rule, inner, unless)
         if isinstance(test, Aggregate):
             return unless == ZERO and self._shape(field, test, rule)
         if not isinstance(test, Op):
@@ -238,6 +238,20 @@ class Solver:
         if any(isinstance(node, Aggregate) and field in fields_in(node) for node in walk(first)):
             return self._total(field, terms, rest, unless, rule)
         return own and self.limit(field, first, unless, rule.origin)
+
+    def _either(self, field: int, rule: Rule, inner: list[Expr], unless: Expr) -> bool:
+        """Bounds on one side, of which any may hold, are the loosest of them."""
+        slacks = [test.args[0] for test in inner if isinstance(test, Op) and test.name == ">="]
+        own = rule.scope == self.format.fields[field].scope and field in self.lowered.kinds
+        limits = [self.as_limit(field, slack, unless, rule.origin) for slack in slacks if own]
+        sides = {limit.side for limit in limits if limit}
+        edges = [limit.edge for limit in limits if limit and limit.edge]
+        if len(edges) < len(inner) or len(sides) > 1:
+            return False
+        side = sides.pop()
+        edge = reduce(partial(op, "min" if side > 0 else "max"), edges)
+        slack = self.algebra.tidy(op("*", op("-", Ref(field), edge), side))
+        return self.limit(field, slack, unless, rule.origin)
 
     def limit(self, field: int, slack: Expr, unless: Expr, origin: Origin) -> bool:
         limit = self.as_limit(field, slack, unless, origin)

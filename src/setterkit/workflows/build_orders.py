@@ -54,15 +54,24 @@ class Made:
     scale: str | int = "full"
 
 
+def _is_within(spec: Spec, fmt: Format, subtasks: tuple[str, ...]) -> bool:
+    """Whether a valid test of these subtasks is known to meet the format, with no second reading."""
+    own = (each.input for each in spec.subtasks if each.name in subtasks and not each.includes)
+    return fmt in (spec.input, *own)
+
+
 def _judged(problem: ProblemFiles, fmt: Format, data: bytes) -> tuple[str, ...]:
     spec, hooks = problem.spec, hooks_of(problem)
-    if fmt is not spec.input and fmt != spec.input:
-        judge_of(fmt, hooks)(data)
+    subtasks: tuple[str, ...] = ()
     if not spec.subtasks:
-        return judge_of(spec.input, hooks)(data)
-    if not (validation := validate(spec, data, hooks)).ok:
+        judge_of(spec.input, hooks)(data)
+    elif (validation := validate(spec, data, hooks)).ok:
+        subtasks = validation.subtasks
+    else:
         raise Starved(origin_of(spec.input, validation.problems[0]))
-    return validation.subtasks
+    if not _is_within(spec, fmt, subtasks):
+        judge_of(fmt, hooks)(data)
+    return subtasks
 
 
 def judge_for(problem: ProblemFiles, fmt: Format) -> Judge:
@@ -80,7 +89,7 @@ def _vetted(
     """The subtasks of a test that the problem's own code made. An invalid one stops the build."""
     hooks = hooks_of(problem)
     validation = found = validate(problem.spec, data, hooks)
-    if validation.ok and fmt != problem.spec.input:
+    if validation.ok and not _is_within(problem.spec, fmt, validation.subtasks):
         found = validate(Spec("", "", fmt), data, hooks)
     if not found.ok:
         fault, what = (

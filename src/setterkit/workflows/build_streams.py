@@ -72,8 +72,9 @@ class Stream:
 def probe(run: Run, streams: list[Stream]) -> None:
     """Finds at small cost the limits that starve every draw."""
     waiting = [stream for stream in streams if stream.recipes is not None]
-    for scale in ("tiny", "full"):
-        orders = [Order(stream.name, 0, stream.format, Recipe("probe", Style(scale))) for stream in waiting]
+    helped = any(stream.generator for stream in streams)
+    for style in (Style("tiny"), Style("full", ceiling=3000))[: 1 if helped else 2]:
+        orders = [Order(stream.name, 0, stream.format, Recipe("probe", style)) for stream in waiting]
         for stream, made in zip(waiting, run(orders), strict=True):
             stream.starved = None if made.case else stream.starved or made.starved
         waiting = [stream for stream in waiting if stream.starved]
@@ -90,7 +91,7 @@ def probe(run: Run, streams: list[Stream]) -> None:
                 stream.starved, stream.ceiling = made.starved, made.scale if made.case else "tiny"
         climbing = [stream for stream in climbing if not stream.starved]
     for stream in streams:
-        if stream.ceiling is not None and any(other.generator for other in streams):
+        if stream.ceiling is not None and helped:
             stream.weight /= 5
         elif stream.ceiling is not None:
             _find_families(run, stream)
