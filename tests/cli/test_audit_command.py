@@ -97,6 +97,16 @@ def test_right_solutions_must_agree(problem, audit, write):
     assert finding["message"].startswith("reference/p/other.py disagrees with the answers on 6. WA on 6")
 
 
+def test_a_right_solution_must_be_in_time_unless_it_says_otherwise(problem, audit, write):
+    write("validators/p.yaml", "title: P\nlimits: {time: 0.4s}\ninput: [n]\nvalues: {n: 1..100}\n")
+    problem([1, 100])
+    slow = SIGN + "while n == 100: pass\n"
+    write("reference/p/brute.py", slow)
+    assert audit()["weak"] == {"too-slow"}
+    write("reference/p/brute.py", "# expect: AC or TLE\n" + slow)
+    assert audit()["ok"]
+
+
 def test_an_invalid_test_is_named_and_reaches_nothing(problem, audit):
     problem([*GOOD[:-1], 101])
     report = audit()
