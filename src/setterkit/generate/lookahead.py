@@ -326,9 +326,9 @@ def eliminate_text(solver: Solver, field: int) -> None:
                     else op("//", op("*", room, len(chars)), len(chars) - 1)
                 )
             solver.add(shape.within, op("<=", _sum(shape.within, own.scope, ONE), room), origin)
-            most = solver.algebra.span(length)[1]
-            if rule.automaton and most is not None and most <= 64:
-                matches = sum(match_counts(rule.automaton, int(most)))
+            top = solver.algebra.span(length)[1]
+            if rule.automaton and top is not None and top <= 64:
+                matches = sum(match_counts(rule.automaton, int(top)))
                 solver.add(shape.within, op("<=", _sum(shape.within, own.scope, ONE), matches), origin)
     for check in demands.checks if isinstance(rule, DigitsRule) and not rule.signed else ():
         _by_digits(solver, check.scope, check.test, check.origin)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.generate.algebra import ZERO, op, rewrite
+from setterkit.generate.algebra import ONE, ZERO, all_of, op, rewrite, substitute
 from setterkit.generate.demands import Demands
 from setterkit.generate.groups import column, compact, larger, lowest
 from setterkit.generate.integers import draw_integers
@@ -106,6 +106,7 @@ class _Plan:
     """How the walk draws one field."""
 
     field: int
+    bounds: tuple[int, int]
     lows: list[tuple[Evaluator, Evaluator | None]]
     highs: list[tuple[Evaluator, Evaluator | None]]
     tests: list[Evaluator]
@@ -113,6 +114,9 @@ class _Plan:
     luck: list[int]
     habit: str
     values: list[int]
+    allowing: list[
+        Evaluator | None
+    ]  # of a kind of query: what must hold for each, if anything; a quick way round the rest
 
 
 class _Walk:
@@ -164,7 +168,7 @@ class _Walk:
         for limit in demands.limits:
             if limit.edge is None:
                 tests.append(op("or", limit.unless, op(">=", limit.slack, 0)))
-            else:
+            elif not isinstance(limit.edge, Const) or limit.unless != ZERO:
                 edge = (
                     op("//", limit.edge, 1)
                     if limit.side < 0
@@ -216,14 +220,34 @@ class _Walk:
                 "creep-up" if leaning == {1} else "creep-down",
                 None,
             )  # a chain must leave room for its rest
+        every = all_of(
+            (*tests, *(op("or", limit.unless, op(">=", limit.slack, 0)) for limit in demands.limits))
+        )
+        kinds = range(len(work.lowered.entries.get(field, ())) if wishes else 0)
+        needs = (rewrite(substitute(every, {Ref(field): Const(kind)}), self._known) for kind in kinds)
+        allowing = [None if need == ONE else compile_expr(self.format, need) for need in needs]
         luck = (work.rng.words(self.groups.size) >> np.uint64(1)).tolist()
         return _Plan(
-            field, sides[1], sides[-1], [self._compiled(test) for test in tests], wishes, luck, habit, []
+            field,
+            work.blueprint.ranges[field],
+            sides[1],
+            sides[-1],
+            [self._compiled(test) for test in tests],
+            wishes,
+            luck,
+            habit,
+            [],
+            allowing,
         )
 
     def _draw(self, plan: _Plan, frame: Frame, row: int, left: int) -> int | None:
-        low = max([edge(frame) for edge, unless in plan.lows if unless is None or not unless(frame)])
-        high = min([edge(frame) for edge, unless in plan.highs if unless is None or not unless(frame)])
+        low, high = plan.bounds
+        for edge, unless in plan.lows:
+            if (unless is None or not unless(frame)) and (bound := edge(frame)) > low:
+                low = bound
+        for edge, unless in plan.highs:
+            if (unless is None or not unless(frame)) and (bound := edge(frame)) < high:
+                high = bound
         luck, span = plan.luck[row], high - low + 1
         if span < 1:
             frame.values[plan.field] = low
@@ -287,11 +311,18 @@ class _Walk:
                 for own, past in history.items():
                     past.append(values[own])
                 for plan, home in homes:
+                    if plan.allowing and plan.wishes:
+                        wish = plan.wishes[row]
+                        if (need := plan.allowing[wish]) is None or need(frame):
+                            values[plan.field] = wish
+                            plan.values.append(wish)
+                            continue
                     if home == scope or home == entries[choose(frame)]:
                         if self._draw(plan, frame, row, (count - position) * len(plans)) is None:
                             failed[row], culprit = True, plan.field
                         plan.values.append(values[plan.field])
-                for own, value in [(own, update(frame)) for own, update in updates[choose(frame)]]:
+                changes = updates[choose(frame)]
+                for own, value in [(own, update(frame)) for own, update in changes] if changes else ():
                     if value is not None and value.bit_length() <= MAX_BITS:
                         values[own] = int(value)
                 row += 1

@@ -246,15 +246,16 @@ class Inputs:
         )
 
     def _remark(self, streams: list[Stream]) -> None:
+        helped = generators_of(self.problem) or any(case.program for case in self.plan.cases)
         for stream in streams:
             whose = f"the subtask '{stream.name}'" if stream.name else "the problem"
-            if stream.starved and stream.families:
+            if stream.starved and stream.families and not helped:
                 kinds = ", ".join(stream.families)
                 self.notes.append(
                     f"'{stream.starved.text}' rejects most large inputs for {whose}, so its large tests "
                     f"are only: {kinds}"
                 )
-            elif stream.starved and not self.complete and not any(other.generator for other in streams):
+            elif stream.starved and not self.complete and not helped:
                 what = (
                     "at full size"
                     if stream.ceiling is not None
