@@ -136,3 +136,9 @@ def test_a_mutant_with_another_right_output_is_not_killed(problem, write):
     assert [(r.killed_by, r.witness) for r in report.results if "*list(a)" in r.mutant.after] == [
         (None, None)
     ]
+
+
+def test_searches_past_a_large_table(problem):
+    table = "f = [1] * (2 * 10**5 + 5)\nfor i in range(1, 200005): f[i] = f[i - 1] * i % 998244353\n"
+    solution = READ_ARRAY + table + "print(f[n] if n > 2 and a[0] * 3 == a[-1] + 41 else -1)\n"
+    assert any(n > 2 and a[0] * 3 == a[-1] + 41 for n, *a in numbers(problem(ARRAY, solution)))

@@ -45,7 +45,7 @@ def strengthen(
             progress("searching", min(99, 100 * work // (WORK * effort)), 100)
 
     inputs = [case.data for case in cases]
-    with open_rivals(problem, inputs) as rivals:
+    with open_rivals(problem, inputs, exact=False) as rivals:
         if rivals is None:  # solving the cases will report the failure
             return cases
         add_rivals(problem, rivals)
@@ -58,8 +58,10 @@ def strengthen(
 
 def add_rivals(problem: ProblemFiles, rivals: Rivals) -> None:
     if rivals.reference.probe and (source := rivals.reference.program.source):
+        miniature = rivals.reference.miniature
         for mutant in mutants_of(source):
-            rivals.add_mutant(mutant)
+            if not miniature or mutant.line not in miniature.changed_lines:
+                rivals.add_mutant(mutant)
     for solution in solutions_of(problem):
         if solution.role == "wrong":
             rivals.add_wrong(runnable(problem, solution.program, problem.spec.limits))

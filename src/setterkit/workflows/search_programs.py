@@ -9,6 +9,7 @@ from importlib.util import decode_source
 
 from setterkit.execute.mutants import parse
 from setterkit.execute.probe import Probe, ProbeFailed
+from setterkit.execute.probe_miniature import Miniature, miniature_of
 from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
 from setterkit.generate.search.reference import Reference, Runnable
@@ -22,7 +23,9 @@ from setterkit.workflows.reference import jury_limits
 _PROCESS_WORK = 5000
 _SLOW_STARTERS = {"python": 40_000, "pypy": 80_000, "java": 100_000}  # and a Python that the probe cannot run
 _TRIAL_INPUTS = 3
-_TRIAL_STEPS = 30_000_000
+_TRIAL_STEPS = 10_000_000
+_HEAVY_STEPS = 20_000
+_SHORT_BYTES = 150
 
 
 def runnable(problem: ProblemFiles, program: Program, limits: Limits) -> Runnable:
@@ -40,10 +43,11 @@ def runnable(problem: ProblemFiles, program: Program, limits: Limits) -> Runnabl
 
 
 @contextmanager
-def open_rivals(problem: ProblemFiles, inputs: Sequence[bytes]) -> Iterator[Rivals | None]:
+def open_rivals(problem: ProblemFiles, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals | None]:
     """With no rival yet. None if the reference fails on the shortest of the inputs.
 
-    The probe is used only if it answers those as a real run does.
+    The probe is used only if it answers those as a real run does. Unless `exact`, a reference
+    that fills large tables for any input may be replaced by its miniature.
     """
     spec, checker = problem.spec, open_checker(problem)
 
@@ -53,23 +57,52 @@ def open_rivals(problem: ProblemFiles, inputs: Sequence[bytes]) -> Iterator[Riva
     program = runnable(problem, reference_of(problem).program, jury_limits(spec.limits))
     trials = {data: program.run(data) for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]}
     with ExitStack() as stack:
-        probe = None
-        if program.source is not None:
-            with suppress(ProbeFailed):
-                probe = stack.enter_context(Probe(program.source, spec.input_file, spec.output_file))
-        reference = Reference(program, probe if probe and _agrees(probe, trials, accepts) else None)
+
+        def probe_of(source: str) -> Probe:
+            return stack.enter_context(Probe(source, spec.input_file, spec.output_file))
+
+        reference = Reference(program, None)
+        with suppress(ProbeFailed):
+            probe = probe_of(program.source) if program.source else None
+            if probe and (steps := _least_steps(probe, trials, accepts)) is not None:
+                reference = Reference(program, probe)
+                if steps > _HEAVY_STEPS and not exact and (small := miniature_of(program.source or "")):
+                    reference = _lightened(program, probe_of(small.source), small, inputs, steps) or reference
         outside = checker.rules.program is not None and checker.rules.program.protocol != "python"
         yield (
             None if None in trials.values() else Rivals(reference, accepts, _PROCESS_WORK if outside else 60)
         )
 
 
-def _agrees(probe: Probe, answers: dict[bytes, bytes | None], accepts: Accepts) -> bool:
+def _least_steps(probe: Probe, answers: dict[bytes, bytes | None], accepts: Accepts) -> int | None:
+    """None if the probe does not give these answers."""
+    least = _TRIAL_STEPS
     for data, answer in answers.items():
         output, steps = probe.run(data, _TRIAL_STEPS)[0]
         if output is None or answer is None:
             if steps < _TRIAL_STEPS:
-                return False
+                return None
         elif output != answer and not accepts(data, output, answer):
-            return False
-    return True
+            return None
+        least = min(least, steps)
+    return least
+
+
+def _lightened(
+    program: Runnable, probe: Probe, miniature: Miniature, inputs: Sequence[bytes], steps: int
+) -> Reference | None:
+    """Tries the miniature on inputs with small numbers, and then on some with large ones."""
+    short = sorted((data for data in inputs if len(data) < _SHORT_BYTES), key=len, reverse=True)
+
+    def agrees(suited: bool) -> bool:
+        trials = [data for data in short if miniature.suits(data) is suited][: 2 * _TRIAL_INPUTS]
+        outputs = ((data, probe.run(data, steps // 4)[0].output) for data in trials)
+        return bool(trials) and all(
+            output is not None and output == program.run(data) for data, output in outputs
+        )
+
+    if not agrees(suited=True):
+        return None
+    return Reference(
+        program, probe, replace(miniature, safe_value=None) if agrees(suited=False) else miniature
+    )

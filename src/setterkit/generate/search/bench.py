@@ -12,7 +12,7 @@ from setterkit.generate.search.mend import Mender
 from setterkit.generate.search.pool import Entry, Merit, Pool
 from setterkit.generate.search.rivals import Rival, Rivals, reaches
 from setterkit.generate.search.rows import Row
-from setterkit.generate.search.traits import single_numbers, traits_of
+from setterkit.generate.search.traits import column_ends, single_numbers, traits_of
 from setterkit.spec.model import ROOT
 
 _INPUT_WORK, _ITEM_WORK = 120, 8  # of mending and validating, and again of filing
@@ -71,6 +71,7 @@ class Bench:
         for text in dict.fromkeys(traits_of(self.anatomy, entry.root, self.top)):
             minor |= pool.give_crossed(entry, pool.feature(Merit.TRAIT, text))
         singles = single_numbers(self.anatomy, entry.root, self.top)
+        singles += column_ends(self.anatomy, entry.root, self.top) if len(entry.output) < 40 else ()
         for text in dict.fromkeys(self.answers.details(entry.output, singles)):
             minor |= pool.give(entry, pool.feature(Merit.DETAIL, text))
         self._file_extremes(entry)

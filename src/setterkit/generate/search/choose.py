@@ -15,9 +15,9 @@ from setterkit.generate.search.slips import slips_of
 # What a feature adds to a test's worth the first time, the second time, and so on.
 GAINS: dict[Merit, tuple[int, ...]] = {
     Merit.WRONG: (100_000, 2000, 100),
-    Merit.MUTANT: (600, 60, 25, 10, 4),
-    Merit.ANSWER: (20_000, 600, 400, 300, 200, 150, 100, 80, 60, 50, 40, 30),
-    Merit.DETAIL: (40, 10),
+    Merit.MUTANT: (600, 60, 35, 20, 10, 5),
+    Merit.ANSWER: (20_000, 400, 200, 100, 60, 40, 30, 20),
+    Merit.DETAIL: (80, 20, 5),
     Merit.RECORD: (300,),
     Merit.BRANCH: (40, 10, 3),
     Merit.COMPARISON: (60, 20, 6),

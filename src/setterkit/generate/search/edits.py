@@ -20,6 +20,7 @@ def edits_for(anatomy: Anatomy) -> dict[Edit, float]:
     weights: dict[Edit, float] = {
         number_edits.change_number: 10 * numbers,
         number_edits.move_amount: 1.5 * numbers,
+        number_edits.to_corner: 1 * numbers,
         number_edits.change_column: 4 * columns,
         number_edits.change_scale: 1.5 * numbers,
         string_edits.change_string: 10 * strings,

@@ -100,6 +100,17 @@ def move_amount(d: Draft) -> None:
         row.values[field] += d.rng.choice((-amount, amount))
 
 
+def to_corner(d: Draft) -> None:
+    """Puts whole fields at a bound, or next to it."""
+    for field in d.anatomy.numbers:
+        if d.rng.chance(0.6):
+            side, slack = d.rng.integer(0, 1), d.rng.choice((0, 0, 0, 1, 3))
+            for row in d.anatomy.holders(d.root, field):
+                inward = d.rng.integer(0, slack) if slack else 0
+                far = d.anatomy.ranges[field][side]  # the mender brings it to the bound that holds by then
+                row.values[field] = far - inward if side else far + inward
+
+
 def _filled(d: Draft, values: list[int], bounds: Bounds) -> list[int]:
     return [d.rng.weighted(_VALUES)(d, values[0], bounds)] * len(values)
 

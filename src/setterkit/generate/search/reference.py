@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from setterkit.execute.mutants import folded, parse, working_nodes
 from setterkit.execute.probe import Probe, Result, Trace
 from setterkit.execute.probe_meter import ITSELF
+from setterkit.execute.probe_miniature import Miniature
 from setterkit.generate.search.draft import Vocabulary
 
 _RUN_WORK = 70
@@ -49,10 +50,11 @@ def vocabulary_of(source: str) -> Vocabulary:
 
 
 class Reference:
-    """Without a probe, only the answers can be seen."""
+    """Without a probe, only the answers can be seen. With a miniature, that is what the probe runs."""
 
-    def __init__(self, program: Runnable, probe: Probe | None) -> None:
-        self.program, self.probe = program, probe
+    def __init__(self, program: Runnable, probe: Probe | None, miniature: Miniature | None = None) -> None:
+        self.program, self.probe, self.miniature = program, probe, miniature
+        self._whole = probe.add(program.source) if probe and miniature and program.source else ITSELF
         self.vocabulary = vocabulary_of(program.source) if program.source else Vocabulary()
         self.work = self.runs = 0
         self.failing: bytes | None = None  # the shortest valid input that it failed on
@@ -75,16 +77,17 @@ class Reference:
             self._fewest_steps = min(_MOST_STEPS // 4, self.variants(data, _MOST_STEPS, [ITSELF])[0].steps)
         look = (len(data).bit_length(), *(len(token) // 2 for token in data.split(None, 4)[:4]))
         before, limit = self.work, 3 * self._fewest_steps + _TRACED_STEPS
-        if self._slowness[look] < 2:
+        if self._slowness[look] < 2 and (not self.miniature or self.miniature.suits(data)):
             trace = self.probe.trace(data, limit)
             self.spend(2 * _RUN_WORK + _TRACED_STEP_WORK * trace.steps)
             self._slowness[look] += 1 if trace.steps >= limit else -1
-            if trace.steps < limit:
-                if trace.output is not None:
-                    self._fewest_steps = min(trace.steps, self._fewest_steps)
+            if trace.output is not None:
+                self._fewest_steps = min(trace.steps, self._fewest_steps)
+                return trace
+            if trace.steps < limit and not self.miniature:
                 return trace
         allowed = min(_MOST_STEPS, (self.work // 5 - self._slow_work) * _STEPS_PER_WORK)
-        result = self.variants(data, allowed, [ITSELF])[0] if allowed > 20 * limit else None
+        result = self.variants(data, allowed, [self._whole])[0] if allowed > 20 * limit else None
         self._slow_work += self.work - before
         return Trace(*result) if result and result.steps < allowed else None
 

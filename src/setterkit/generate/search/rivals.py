@@ -106,4 +106,4 @@ class Rivals:
 
 
 def reaches(trace: Trace, rival: Rival) -> bool:
-    return not trace.hits or trace.hits[rival.block] > 0
+    return rival.program is not None or bool(trace.hits and trace.hits[rival.block])

@@ -8,8 +8,11 @@ from fractions import Fraction
 from typing import Any
 
 from setterkit.spec.expr import Expr, Ref, fields_in, walk
+from setterkit.spec.intervals import interval
 from setterkit.spec.model import ROOT, DecimalRule, DigitsRule, Entry, Format, IntRule, TextRule, Until
 from setterkit.spec.scalar import Frame, digits_of
+
+_FAR = 10**30
 
 
 class Row:
@@ -72,6 +75,7 @@ class Anatomy:
         }
         numeric = [field.id for field in values if isinstance(field.rule, IntRule | DecimalRule)]
         self.numbers = [field for field in numeric if field not in self.sizes]
+        self.ranges = {field: self._range(field) for field in self.numbers}
         self.strings = [field.id for field in values if field.id not in numeric]
         self.lists = [scope for scope, block in self.blocks.items() if not isinstance(block, Entry)]
         self.entries = {scope: block for scope, block in self.blocks.items() if isinstance(block, Entry)}
@@ -79,6 +83,11 @@ class Anatomy:
     def _numbers_in(self, expr: Expr) -> list[int]:
         fields = (self.format.fields[node.field] for node in walk(expr) if isinstance(node, Ref))
         return list(dict.fromkeys(f.id for f in fields if f.role == "value" and isinstance(f.rule, IntRule)))
+
+    def _range(self, field: int) -> tuple[int, int]:
+        low, high = interval(self.format, Ref(field))
+        unit = self.units.get(field, 1)
+        return int(-_FAR if low is None else low * unit), int(_FAR if high is None else high * unit)
 
     def label(self, field: int) -> str:
         return self.format.fields[field].name

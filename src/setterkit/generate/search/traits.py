@@ -132,10 +132,24 @@ def single_numbers(anatomy: Anatomy, root: Row, top: int = ROOT) -> list[tuple[s
     return [(anatomy.label(field), value) for field, value in found[top != ROOT :][:_MOST_SINGLES]]
 
 
+def column_ends(anatomy: Anatomy, root: Row, top: int) -> Iterator[tuple[str, int]]:
+    for field in anatomy.numbers[:_MOST_SINGLES]:
+        if anatomy.scope_of(field) not in (ROOT, top) and (rows := anatomy.holders(root, field)):
+            values = [row.values[field] for row in rows]
+            for end, value in (("least", min(values)), ("greatest", max(values))):
+                limit = ", which is at its limit" if value in anatomy.ranges[field] else ""
+                yield f"the {end} {anatomy.label(field)}{limit}", value
+
+
+def _side(value: int, low: int, high: int) -> str | None:
+    return "least" if value == low else "greatest" if value == high else None
+
+
 def traits_of(anatomy: Anatomy, root: Row, top: int = ROOT) -> Iterator[str]:
     """`top` is the scope of the cases, where the input has just one."""
     singles = single_numbers(anatomy, root, top)
     sequences: list[tuple[str, Any]] = []
+    corner: list[str] = []
     for field in anatomy.sizes + anatomy.numbers + anatomy.strings:
         rows, name, spec = anatomy.holders(root, field), anatomy.label(field), anatomy.format.fields[field]
         if not rows:
@@ -144,6 +158,9 @@ def traits_of(anatomy: Anatomy, root: Row, top: int = ROOT) -> Iterator[str]:
         if isinstance(spec.rule, TextRule | DigitsRule):
             for row in (rows[0], rows[-1])[: len(rows)]:
                 yield from _string(name, row.values[field], alphabet_of(spec.rule), row.bounds[field])
+        elif field not in anatomy.sizes:
+            sides = {_side(row.values[field], *row.bounds[field]) for row in rows}
+            corner.append(f"{name} is {sides.pop()}" if len(sides) == 1 and None not in sides else "")
         if spec.scope not in (ROOT, top):
             yield from _column(name, values, rows, field)
             sequences.append((name, values))
@@ -151,6 +168,8 @@ def traits_of(anatomy: Anatomy, root: Row, top: int = ROOT) -> Iterator[str]:
             sequences.append((name, values[0]))
         else:
             yield from _single(name, values[0], *rows[0].bounds[field], alone=len(anatomy.format.fields) <= 3)
+    if len(corner) > 1 and corner.count("") <= (len(corner) > 2):
+        yield ", ".join(filter(None, corner))
     for scope, entry in anatomy.entries.items():
         yield f"{'some' if anatomy.rows(root, scope) else 'no'} line is of kind {entry.keys[0]}"
     for (first, a), (second, b) in combinations(singles, 2):
