@@ -31,7 +31,7 @@ from setterkit.spec.model import (
     Until,
     Update,
 )
-from setterkit.spec.scalar import COMPARISONS
+from setterkit.spec.scalar import COMPARISONS, ORDERS
 from setterkit.spec.words import expr_text, rule_text
 
 Kind = Literal["value", "decimal", "word", "entry", "length", "rounds"]
@@ -174,6 +174,7 @@ class Lowered:
             scaled = IntRule(low, high, None, tuple(rest))
             self.stand_in[own.id] = self._integer(own.name, own.scope, scaled, own.line, "decimal")
         elif (words := _words_of(rule)) is not None:
+            words = tuple(sorted(words))  # so that an order of words is one of their numbers
             index = self._integer(own.name, own.scope, IntRule(ZERO, Const(len(words) - 1)), own.line, "word")
             self.stand_in[own.id], self.words[index] = index, words
             size = self.lower(op("len", Ref(own.id)))
@@ -224,6 +225,9 @@ class Lowered:
         if (digits := self._as(expr, "decimal")) is not None:
             places = getattr(self.fields[getattr(expr, "field", 0)].rule, "max_places", 0)
             return op("*", digits, number(Fraction(1, 10**places)))
+        if isinstance(expr, Aggregate) and expr.name in ORDERS:
+            numbered = self._numbered(expr)
+            return numbered[0] if numbered and list(numbered[1]) == sorted(numbered[1]) else None
         if isinstance(expr, Aggregate) and expr.name in ("distinct", "count_distinct"):
             if len(expr.parts) > 1:
                 numbered = self._numbered(expr) if len(expr.parts[0].args) == 1 else None

@@ -66,6 +66,15 @@ def settle_together(work: Work, shape: Shape) -> None:
     widest = [Space(groups.each(groups.least(b.low)), groups.each(groups.most(b.high))) for b in bounds]
     if len(places) > 1:
         found = _tuples(work, parts[0], groups, numbers, widest)
+        for own, values in zip(
+            parts[0], found[:], strict=True
+        ):  # whole tuples move, to keep one column's order
+            for name in (
+                s.name for s in work.blueprint.demands[own].shapes if s.name != "distinct" and len(parts) == 1
+            ):
+                rows = groups.order(values if name in ("increasing", "nondecreasing") else -values)
+                found = [each[rows] for each in found]
+                break
     elif shape.name == "distinct" and meeting in scopes:
         found = [arrange.distinct(groups, numbers[0], widest[0].low, widest[0].high)]  # its ties keep l <= r
     else:
