@@ -200,3 +200,12 @@ def test_a_folder_of_several_packages_or_of_none(tk, tmp_path):
         put(tmp_path / "contest" / name, PACKAGE)
     assert "such as contest/a" in tk("import", "contest").err
     assert "not a Kattis package" in tk("import", "contest/a/submissions").err
+
+
+@pytest.mark.parametrize(
+    ("limits", "time"), [("{}", "5s"), ("{time_multiplier: 2.5}", "2.5s"), ("{time_multiplier: 20}", "5s")]
+)
+def test_a_missing_time_limit_is_a_marked_guess(tk, tmp_path, limits, time):
+    put(tmp_path / "odd", {**PACKAGE, ".timelimit": "", "problem.yaml": f"limits: {limits}\n"})
+    assert f"{time} is a guess" in tk("import", "odd").err
+    assert f"time: {time}  # guess" in (tmp_path / "validators/odd.yaml").read_text()

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
+from fractions import Fraction
 
 from setterkit.exchange.kattis_folder import Folder, Settings, number_of
 from setterkit.exchange.latex import markdown_of
 from setterkit.exchange.package import number
-
-GUESSED_SECONDS = 2
 
 
 def is_legacy(problem: Settings) -> bool:
@@ -74,18 +73,17 @@ def read_limits(package: Folder, problem: Settings) -> str:
     )
     in_file = package.text(package.root / ".timelimit").strip()
     seconds = limits.number("time_limit", 0) or number_of(in_file) or number_of(in_ini[1] if in_ini else "")
-    time = f"{number(seconds or GUESSED_SECONDS)}s"
+    time = f"{number(seconds or 0)}s"
     if not seconds:
-        legacy = is_legacy(problem)
-        factor = number(
+        factor = (
             limits.number("time_multiplier", 5)
-            if legacy
+            if is_legacy(problem)
             else limits.section("time_multipliers").number("ac_to_time_limit", 2)
         )
-        time += f"  # guess: Kattis takes {factor} times the slowest accepted solution's time, rounded up"
-        package.notes.append(
-            f"the package has no time limit, so {GUESSED_SECONDS}s is a guess; "
-            f"Kattis takes {factor} times the slowest accepted solution's time"
-        )
+        # Nothing may be run here, so the slowest accepted solution is taken to need a second.
+        guess = number(min(max(factor, Fraction(2)), Fraction(5)))
+        rule = f"Kattis takes {number(factor)} times the slowest accepted solution's time, rounded up"
+        time = f"{guess}s  # guess: {rule}"
+        package.notes.append(f"the package has no time limit, so {guess}s is a guess; {rule}")
     memory, output = (number(limits.number(key, usual)) for key, usual in (("memory", 2048), ("output", 8)))
     return f"limits:\n  time: {time}\n  memory: {memory}MiB\n  output: {output}MiB\n"
