@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from setterkit.spec.words import number_text
 from setterkit.workflows.audit.coverage import Extent
-from setterkit.workflows.audit.gauges import Number
+from setterkit.workflows.audit.gauges import Number, magnitude
 
 STEPS = 400  # marks nearer than one step are drawn once, so a track's size does not grow with the set
 WIDEST_LINEAR = 1000
@@ -29,7 +29,7 @@ def ends_of(extent: Extent) -> tuple[Number, Number]:
 
 def is_logarithmic(extent: Extent) -> bool:
     low, high = ends_of(extent)
-    return high - low > WIDEST_LINEAR and max(low + high, -low - high) < 3 * (high - low)
+    return high - low > WIDEST_LINEAR and magnitude(low + high) < 3 * (high - low)
 
 
 def extent_ticks(extent: Extent) -> str:

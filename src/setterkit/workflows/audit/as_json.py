@@ -7,7 +7,7 @@ from typing import Any
 
 from setterkit.spec.words import number_text
 from setterkit.workflows.audit.coverage import Coverage
-from setterkit.workflows.audit.gauges import Number
+from setterkit.workflows.audit.gauges import Number, magnitude
 from setterkit.workflows.audit.records import Audit, AuditedTest, Mutants
 
 
@@ -31,7 +31,7 @@ def audit_json(audit: Audit) -> dict[str, Any]:
 
 def _number(value: Number | None) -> int | float | str | None:
     """Text for a number so long that many readers of JSON would refuse it."""
-    if value is None or abs(value) >= 10**300:
+    if value is None or magnitude(value) >= 10**300:
         return None if value is None else number_text(value)
     return int(value) if value.denominator == 1 else float(value)
 

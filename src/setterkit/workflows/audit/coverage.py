@@ -13,7 +13,7 @@ from typing import Literal
 
 from setterkit.spec.words import expr_text, number_text
 from setterkit.workflows.audit.families import Family
-from setterkit.workflows.audit.gauges import Gauge, Number, Reading
+from setterkit.workflows.audit.gauges import Gauge, Number, Reading, magnitude
 from setterkit.workflows.audit.survey import Survey, Target
 
 Side = Literal["lower", "upper"]
@@ -157,10 +157,12 @@ def _fixed_bound(
         state = "missed"
     elif moves:
         # The bound of `1..N` is tested at N; here only a set that keeps to a far smaller scale is at fault.
-        state = "missed" if gauge.exact and possible > 4 * abs(nearest) > 0 else "near"
+        state = "missed" if gauge.exact and possible > 4 * magnitude(nearest) > 0 else "near"
     elif gauge.exact and possible >= sign * limit:
         state = "missed"
     else:
-        state = "missed" if 10 * (possible - nearest) > max(abs(possible), abs(nearest)) else "near"
+        state = (
+            "missed" if 10 * (possible - nearest) > max(magnitude(possible), magnitude(nearest)) else "near"
+        )
     nearest, possible = (None if end is None else sign * end for end in (nearest, possible))
     return Bound(gauge.label, side, number_text(limit), state, tests, nearest, possible)

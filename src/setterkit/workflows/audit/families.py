@@ -155,7 +155,7 @@ def _arrays(
 
     def in_group(flags: np.ndarray) -> Indices:
         running = offsets_of(flags.astype(np.int64))
-        return running[lasts] - running[starts]  # type: ignore[no-any-return]
+        return running[lasts] - running[starts]
 
     rises, falls = in_group(steps > 0), in_group(steps < 0)
     changes, longer = rises + falls, counts >= 2 * SHAPED

@@ -58,6 +58,11 @@ class Reading:
     at_ceiling: bool = False
 
 
+def magnitude(value: Number) -> Number:
+    """`abs`, whose result on a union the type checker cannot follow."""
+    return max(value, -value)
+
+
 def size_fields(fmt: Format) -> frozenset[int]:
     """The fields that say how many rounds, elements or characters follow, or how many nodes a graph has."""
     sizes: list[Expr] = [graph.high for graph in fmt.graphs]
@@ -143,7 +148,7 @@ def _field_gauge(fmt: Format, field: Field, size: bool) -> Gauge | None:
             gauge = _tightened(gauge, replace(gauge, low=rule.choices[0], high=rule.choices[-1]))
         elif rule.multiple_of:
             step = _constant(fmt, rule.multiple_of)
-        gauge = replace(gauge, step=abs(step or 1), size=size)
+        gauge = replace(gauge, step=magnitude(step or 1), size=size)
         return _inward(gauge, {_constant(fmt, expr) for expr in rule.excluded})
     if rule.shortest == rule.longest or (isinstance(rule, TextRule) and rule.words):
         return None
