@@ -112,3 +112,15 @@ def test_a_line_may_end_anywhere_in_a_buffer(size):
     spec = parse_spec(b"input: [s, t]\nvalues: {s t: {chars: q, length: 1..1e6}}")
     assert both(spec, b"q" * (size - 1) + b"\nq\n").ok
     assert [fault.code for fault in both(spec, b"q" * (size - 1) + b"\r\nq\n").problems] == ["crlf"]
+
+
+@pytest.mark.parametrize("low", [0, -(2**31) - 2, 2**32 - 2, 2**62, 2**70])
+@pytest.mark.parametrize("span", [4, 2**33])
+def test_graphs_whose_nodes_pass_32_and_64_bits(low, span):
+    rule = f"{{m: 0..9, u v: {low}..{low + span}}}"
+    spec = parse_spec(f"input: [m, {{repeat: m, line: u v, graph: forest}}]\nvalues: {rule}".encode())
+    for last, ok in ((3, True), (0, False)):
+        edges = [(0, 1), (1, span), (span, last)]
+        data = "3\n" + "".join(f"{low + u} {low + v}\n" for u, v in edges)
+        assert validate(spec, data.encode(), fast=True) == validate(spec, data.encode(), fast=False)
+        assert validate(spec, data.encode(), fast=True).ok == ok

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,38 +11,61 @@ import numpy as np
 from setterkit.spec.model import Graph
 from setterkit.text.groups import first_repeat
 from setterkit.text.table import Indices, Ints, offsets_of
-from setterkit.text.vector import Mask, magnitude
+from setterkit.text.vector import magnitude
 from setterkit.validate import graphs
 from setterkit.validate.graphs import GraphFault, graph_fault
 
 
-def spanning_forest(nodes: int, u: Any, v: Any) -> tuple[Any, Mask]:
-    """Each node's part, and the edges that join two parts when taken in order (Borůvka; O(m log n))."""
-    kind = np.int32 if max(nodes, len(u)) < 1 << 31 else np.int64
-    used, edges = np.zeros(len(u), dtype=bool), np.arange(len(u), dtype=kind)
-    u, v = u.astype(kind), v.astype(kind)
-    renamings = []
-    while len(apart := np.flatnonzero(u != v)):
-        if len(apart) < len(u):
-            u, v, edges = u.take(apart), v.take(apart), edges.take(apart)
-        order, own = np.arange(len(u), dtype=kind), np.arange(nodes, dtype=kind)
-        best = np.full(nodes, len(u), dtype=kind)
-        np.minimum.at(best, u, order)
-        np.minimum.at(best, v, order)
-        alone = best == len(u)
-        used[edges.take(best[~alone])] = True
-        parent = np.where(alone, own, (u ^ v).take(best, mode="clip") ^ own)
-        roots = (parent.take(parent) == own) & (own <= parent)
-        parent[roots] = own[roots]
+def _merge_rounds(nodes: int, u: Any, v: Any) -> Iterator[Any]:
+    """Each round joins every node to its least neighbour, and gives each node's new number.
+
+    The nodes that have edges halve at least every second round.
+    """
+    kind = np.int32 if nodes < 1 << 31 else np.int64
+    u, v = u.astype(kind, copy=False), v.astype(kind, copy=False)
+    while len(u):
+        parent = np.arange(nodes, dtype=kind)
+        np.minimum.at(parent, np.maximum(u, v), np.minimum(u, v))
+        numbers = np.cumsum(parent == np.arange(nodes, dtype=kind), dtype=kind)
+        numbers -= 1
         while not np.array_equal(higher := parent.take(parent), parent):
             parent = higher
-        numbers = np.cumsum(roots, dtype=kind) - 1
-        renamings.append(numbers.take(parent))
-        u, v, nodes = renamings[-1].take(u), renamings[-1].take(v), int(numbers[-1]) + 1
-    parts = np.arange(nodes, dtype=kind)
+        renaming, nodes = numbers.take(parent), int(numbers[-1]) + 1
+        yield renaming
+        u, v = renaming.take(u), renaming.take(v)
+        apart = np.flatnonzero(u != v)
+        u, v = u.take(apart), v.take(apart)
+
+
+def components(nodes: int, u: Any, v: Any) -> tuple[Any, int]:
+    """Each node's part, numbered from 0, and how many parts there are."""
+    renamings = list(_merge_rounds(nodes, u, v))
+    parts = renamings.pop() if renamings else np.arange(nodes)
+    count = int(parts.max(initial=-1)) + 1
     for renaming in reversed(renamings):
         parts = parts.take(renaming)
-    return parts, used
+    return parts, count
+
+
+def _first_to_close_a_cycle(nodes: int, u: Any, v: Any) -> int:
+    """Bisects the edges, of which some close a cycle; those known to be sound are contracted."""
+    first = 0
+    while len(u) > 1:
+        if nodes > 4 * len(u):
+            u, v, nodes = _renumbered(u, v)
+        half = len(u) // 2
+        parts, count = components(nodes, u[:half], v[:half])
+        if nodes - count < half:
+            u, v = u[:half], v[:half]
+        else:
+            u, v, nodes, first = parts.take(u[half:]), parts.take(v[half:]), count, first + half
+    return first
+
+
+def _renumbered(u: Any, v: Any) -> tuple[Any, Any, int]:
+    """Without the nodes that have no edge."""
+    named, ends = np.unique(np.concatenate((u, v)), return_inverse=True)
+    return ends[: len(u)], ends[len(u) :], len(named)
 
 
 def first_graph_fault(
@@ -66,35 +90,42 @@ def first_graph_fault(
         edge = int(stray.argmax())
         group = np.searchsorted(firsts, edge, side="right") - 1
         return graphs.outside(edge, int((u if stray_u[edge] else v)[edge]), int(low[group]), int(high[group]))
-    a, b, rows, nodes = u + shift, v + shift, np.arange(len(u)), int(bases[-1])
+    nodes = int(bases[-1])
+    a, b = (
+        np.add(end, shift, dtype=np.int32 if nodes < 1 << 30 else np.int64, casting="unsafe")
+        for end in (u, v)
+    )
+    rows: Any = range(len(u))
     if stray_v.any():
-        a, b, rows = a[~stray_v], b[~stray_v], rows[~stray_v]
+        rows = np.flatnonzero(~stray_v)
+        a, b = a[rows], b[rows]
     if nodes > 4 * len(a) + len(counts):  # mostly nodes with no edge
         if "connected" in words:
             return _one_by_one(graph, u, v, firsts, low, high)
-        named, ends = np.unique(np.concatenate((a, b)), return_inverse=True)
-        a, b, nodes = ends[: len(a)], ends[len(a) :], len(named)
+        a, b, nodes = _renumbered(a, b)
 
     def edge_at(at: Any) -> tuple[int, tuple[int, int]]:
         return int(rows[at]), (int(u[rows[at]]), int(v[rows[at]]))
 
-    parts, used = spanning_forest(nodes, a, b) if words & {"forest", "connected"} else (a, np.zeros(1, bool))
-    if "simple" in words and not used.all() and len(a):
-        keys = a * nodes + b if "directed" in words else np.minimum(a, b) * nodes + np.maximum(a, b)
+    parts, count = components(nodes, a, b) if words & {"forest", "connected"} else (a, nodes)
+    has_cycle = nodes - count < len(a)
+    if "simple" in words and has_cycle:
+        tail, head = (a, b) if "directed" in words else (np.minimum(a, b), np.maximum(a, b))
+        keys = tail.astype(np.int64) * nodes + head
         again, loops = first_repeat(keys), np.flatnonzero(a == b)
         if len(loops) and (again is None or loops[0] <= again[0]):
             return graphs.loop(int(rows[loops[0]]), int(u[rows[loops[0]]]))
         if again is not None:
             return graphs.repeated(int(rows[again[0]]), int(rows[again[1]]), edge_at(again[0])[1])
-    if "forest" in words and not used.all():
-        return graphs.cycle(*edge_at(used.argmin()))
-    if "connected" in words and nodes - np.count_nonzero(used) > np.count_nonzero(sizes):
+    if "forest" in words and has_cycle:
+        return graphs.cycle(*edge_at(_first_to_close_a_cycle(nodes, a, b)))
+    if "connected" in words and count > np.count_nonzero(sizes):
         node = int((parts != np.repeat(parts[bases[:-1][sizes > 0]], sizes[sizes > 0])).argmax())
         group = np.searchsorted(bases, node, side="right") - 1
         last = int(firsts[group + 1]) - 1 if counts[group] else None
         return graphs.unreached(last, int(node - bases[group] + low[group]), int(low[group]))
     if "bipartite" in words:
-        sides = spanning_forest(2 * nodes, np.concatenate((a, a + nodes)), np.concatenate((b + nodes, b)))[0]
+        sides = components(2 * nodes, np.concatenate((a, a + nodes)), np.concatenate((b + nodes, b)))[0]
         if (odd := sides[a] == sides[a + nodes]).any():
             return graphs.odd_cycle(int(rows[odd.argmax()]), int(u[rows[odd.argmax()]]))
     if "dag" in words and (found := _edge_on_a_cycle(nodes, a, b)) is not None:
