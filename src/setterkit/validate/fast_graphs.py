@@ -21,7 +21,7 @@ def _merge_rounds(nodes: int, u: Any, v: Any) -> Iterator[Any]:
 
     The nodes that have edges halve at least every second round.
     """
-    kind = np.int32 if nodes < 1 << 31 else np.int64
+    kind: Any = np.int32 if nodes < 1 << 31 else np.int64
     u, v = u.astype(kind, copy=False), v.astype(kind, copy=False)
     while len(u):
         parent = np.arange(nodes, dtype=kind)

@@ -140,14 +140,15 @@ def _generated(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterato
 def _own_inputs(problem: ProblemFiles, seed: int) -> Iterator[bytes]:
     """The seeds, the plan's named cases, and then the functions of gen/NAME.py without end."""
     from setterkit.workflows import build_orders as orders
+    from setterkit.workflows.build_plan import generators_of, load_plan, needs_arguments
 
     yield from (read_bytes(test.input) for test in seed_tests(problem))
-    plan = orders.load_plan(problem)
+    plan = load_plan(problem)
     for case in plan.cases:
         made = orders.fulfil_case(problem, plan.source, seed, (case, orders.program_of(problem, plan, case)))
         yield from (one.case.data for one in made if one.case)
-    functions = orders.generators_of(problem)
-    names = [name for name, function in functions.items() if not orders.needs_arguments(function, {})]
+    functions = generators_of(problem)
+    names = [name for name, function in functions.items() if not needs_arguments(function, {})]
     for rank, name in enumerate(cycle(names)):
         if drawn := orders.fulfil(
             problem, seed, orders.Order(name, rank, problem.spec.input, None, name)
