@@ -2,6 +2,8 @@
 
 import ast
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,6 +65,16 @@ def test_an_edited_description_is_read_again(tk, write):
 def test_shell_completion_offers_problems(tk_process, tmp_path):
     env = {**os.environ, "_TK_COMPLETE": "complete_bash", "COMP_WORDS": "tk gen wo", "COMP_CWORD": "2"}
     assert tk_process(env=env).out.split() == ["world-tour"]
+
+
+def test_a_closed_pipe_is_no_verdict():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [sys.executable, "-um", "setterkit", "list"], stdout=writing, stderr=subprocess.PIPE
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_each_folder_imports_only_from_those_above_it():

@@ -65,6 +65,8 @@ def build_app(args: list[str]) -> typer.Typer:
 def run_app(args: list[str]) -> int:
     try:
         code = build_app(args)(args or ["--help"], prog_name="tk", standalone_mode=False)
+    except SystemExit as error:  # Typer's answer to a closed pipe is exit code 1, which is a verdict here
+        raise error.__context__ if isinstance(error.__context__, BrokenPipeError) else error from None
     except typer.Abort:
         raise KeyboardInterrupt from None
     except Exception as error:

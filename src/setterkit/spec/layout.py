@@ -307,6 +307,10 @@ class Layout:
         text = text.strip()
         parts: list[int | Array] = [] if key is None else [key]
         at = 0
+        if re.search(r" (\.\.\.?|…)( |$)", re.sub(r"\[.*\]", "", text)):
+            raise self.document.error(
+                path, f"cannot read the dots in the line '{text}'", "write n values on one line as `a[n]`"
+            )
         while at < len(text):
             match = _PART.match(text, at)
             if not match or (match[2] and not match[3]):

@@ -76,6 +76,11 @@ def parse(text: str) -> Syntax:
 def parse_range(text: str) -> tuple[Syntax | None, Syntax | None]:
     """`low..high`, with either side left out, or one expression for both."""
     parser = _Parser(text)
+    if parser.take(*_COMPARISONS, "≤", "≥") or re.match(rf"[^.<≤]+(<=?|≤) *{NAME} *[<≤]", text):
+        raise ExprError(
+            f"'{text}' is a comparison, not a range",
+            "write 1..100, or ..100 to narrow only the upper bound; conditions go under `require`",
+        )
     low = high = None if parser.peek() == ".." else parser.expression()
     if parser.take(".."):
         high = parser.expression() if parser.peek() else None

@@ -113,6 +113,11 @@ class _Narrowing:
             resolve_number(draft, side, self.site.scope, whole=whole) if side else None
             for side in parse_range(text)
         ]
+        if (dash := re.fullmatch(r"([0-9]+) *- *([^.]+)", text)) and new[0] and self.is_negative(new[0]):
+            raise ExprError(
+                f"'{text}' is a subtraction, not a range",
+                f"write {dash[1]}..{dash[2]}; or ({text}) if the difference is meant",
+            )
         if self.problem is not None:
             least, most = self.problem.intervals.field(len(draft.fields))
             for side in new:
@@ -122,6 +127,11 @@ class _Narrowing:
                 if value is not None and most is not None and value > most:
                     raise self.wider(f"{number_text(value)} is above {number_text(most)}")
         return self.meet(low, high, new[0], new[1], text)
+
+    def is_negative(self, value: Expr) -> bool:
+        """Whether a difference is never above zero, like `1-100` and `1-n`, which are meant as ranges."""
+        least, most = self.site.draft.intervals.of(value)
+        return least is not None and most is not None and least < 0 and most <= 0
 
     def meet(
         self, low: Expr, high: Expr, new_low: Expr | None, new_high: Expr | None, text: str
@@ -149,6 +159,12 @@ class _Narrowing:
         return tuple(self.value(text, whole=False) for text in listed(entry.get("not", [])))
 
     def integer(self, rule: IntRule, entry: Entry) -> Rule:
+        sides = entry.get("range", "").split("..")
+        if any(re.fullmatch(r" *-?[0-9]+\.[0-9]+ *", side) for side in sides):
+            raise ExprError(
+                f"'{self.site.name}' is an integer, but {entry['range']} has a decimal bound",
+                f"for a decimal, say how many digits follow the point: {{range: {entry['range']}, decimals: 0..6}}",
+            )
         low, high = (
             self.bounds(entry["range"], rule.low, rule.high) if "range" in entry else (rule.low, rule.high)
         )

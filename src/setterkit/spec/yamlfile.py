@@ -218,6 +218,8 @@ def _schema_error(document: Document, error: Any) -> SpecError:
         found = {"dict": "a mapping", "list": "a list"}.get(type(error.instance).__name__, "a single value")
         if "string" in wanted and not isinstance(error.instance, str):
             about = f"if it is text with ': ' or brackets in it, {_QUOTE}"
+        if found == "a list" and path[-2:-1] == ("values",):
+            about = "write a range as 1..100, and a choice as {one_of: [1, 100]}"
         return document.error(path, f"{what} must be {words}, but is {found}", about)
     if error.validator == "enum":
         known = [word for word in error.validator_value if isinstance(word, str)]
