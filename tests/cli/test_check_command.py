@@ -234,3 +234,10 @@ def test_a_small_check_loads_nothing_heavy_and_nothing_posix(tk, files, tmp_path
     )
     tk("check", "clouds", "in", "ans", "ans")  # fills the cache
     assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True).stderr == b""
+
+
+def test_a_letters_twin_is_named_only_where_it_is_expected(tk, write):
+    write("validators/p.yaml", "input: [n]\nvalues: {n: 1..9}\n")
+    files = write("i", "1\n"), write("o", "Введіть\n")
+    assert "looks like" not in tk("check", "p", *files, write("a", "1\n")).out
+    assert "looks like Latin 'B'" in tk("check", "p", *files, write("a", "Bob\n")).out

@@ -184,3 +184,22 @@ def test_a_mistake_gets_one_message(tk, write, files, args, code, said):
         write(name, content)
     result = tk("run", "double", *args)
     assert (result.code, result.out) == (code, "") and said in result.err
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (DOUBLER.encode("utf-16"), "the source is in UTF-16"),
+        (f"{DOUBLER}\n# сума\n".encode("cp1251"), "of the source is not UTF-8"),
+        (b"{\\rtf1 print(2)", "RTF"),
+    ],
+)
+def test_a_source_that_is_not_plain_text_is_named(tk, write, source, words):
+    doubling(write)
+    (solution,) = tk("run", "double", write("a.py", source), "--json").json["solutions"]
+    assert solution["verdict"] == "CE" and words in solution["message"]
+
+
+def test_a_program_that_overlooks_the_input_file_is_told(tk, write):
+    doubling(write, DOUBLE + "files: {input: input.txt, output: output.txt}\n")
+    assert "the input is in the file input.txt" in tk("run", "double", write("a.py", DOUBLER)).out

@@ -247,3 +247,28 @@ def test_small_inputs_load_nothing_heavy_and_nothing_of_posix(tk, write, tmp_pat
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert "1.in: valid" in done.stdout
+
+
+@pytest.mark.parametrize("group", ["", "0", "samples"])
+def test_testlibs_options_are_taken(tk, write, tmp_path, group):
+    write("validators/sum.yaml", SUM)
+    options = "--testset", "tests", "--group", group, "--testOverviewLogFileName", "log"
+    options += "--testMarkupFileName", "markup", "--testCase", "1", "--testCaseFileName", "case"
+    assert tk("validate", "sum", "--protocol", "testlib", *options, stdin=b"1 2\n").code == 0
+    assert tk("validate", "sum", "--protocol", "testlib", *options, stdin=b"1 0\n").code == 3
+    assert (tmp_path / "log").read_bytes() == b""
+
+
+@pytest.mark.parametrize(
+    ("title", "mended"),
+    [(b"Output:", True), ("Вихідні дані".encode("cp1251"), True), ("Жауап".encode(), True), (b"YES", False)],
+)
+def test_fix_drops_a_title_above_an_answer_and_names_each_cause(tk, write, tmp_path, title, mended):
+    write("validators/sum.yaml", SUM)
+    write("reference/sum/solution.py", "print(sum(map(int, input().split())))\n")
+    write("up/1.in", "1 2 \n")
+    write("up/1.out", title + b"\r\n3\r\n")
+    result = tk("validate", "sum", "up", "--fix", "--out", "clean")
+    assert "the line ends with a space; mend: remove it" in result.out
+    copy = tmp_path / "clean/1.out"
+    assert copy.read_bytes() == b"3\n" if mended else not copy.exists()

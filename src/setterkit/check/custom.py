@@ -12,7 +12,7 @@ from typing import IO
 
 from setterkit.check.form import mark_flaws, presentation_error
 from setterkit.check.reader import Reader, Rejected
-from setterkit.check.records import CheckResult, checker_failed, scored
+from setterkit.check.records import CheckResult, checker_failed, meant, scored
 from setterkit.check.rules import Rules
 from setterkit.check.source import Source, Text, open_text
 from setterkit.check.tidy import ANSWER_FORM, write_tidy
@@ -43,6 +43,17 @@ def run_function(
         return presentation_error(flaws, found, wanted) if flaws else result
 
 
+def _number(returned: object) -> Fraction | None:
+    """A float loses its rounding errors: ten tenths are the full score, neither less nor more."""
+    if not isinstance(returned, (numbers.Real, Decimal)):
+        return None
+    try:
+        number = Fraction(str(returned))
+    except ValueError:  # NaN or an infinity
+        return None
+    return meant(number, max(1, number) / Fraction(10**12)) if isinstance(returned, float) else number
+
+
 def result_of(returned: object, full_score: Fraction | None = None) -> CheckResult:
     """None or True accepts, False rejects, a number is a score; in a pair, a message follows."""
     message = ""
@@ -53,8 +64,8 @@ def result_of(returned: object, full_score: Fraction | None = None) -> CheckResu
     if returned is None or isinstance(returned, bool):
         return scored(Fraction(returned is not False), message)
     full = full_score or Fraction(1)
-    if isinstance(returned, (numbers.Real, Decimal)) and returned == returned and 0 <= returned <= full:  # type: ignore[operator]
-        points = Fraction(str(returned))  # 0.1 means a tenth
+    points = _number(returned)
+    if points is not None and 0 <= points <= full:
         return scored(points / full, message, points)
     return checker_failed(
         f"the checker returned {visible(repr(returned), 60)}; "

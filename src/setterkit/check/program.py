@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
 from setterkit.check import protocols
 from setterkit.check.form import mark_flaws, presentation_error
-from setterkit.check.records import CheckResult
+from setterkit.check.records import CheckResult, checker_failed, plain_number
 from setterkit.check.rules import Program, Rules
 from setterkit.check.source import Source, open_text
 from setterkit.check.tidy import ANSWER_FORM, write_tidy
@@ -40,16 +41,38 @@ def run_program(rules: Rules, launch: Launch, input: Source, output: Source, ans
         for name, text, mend in ("output", found, rules.allow), ("answer", wanted, ANSWER_FORM):
             with Path(folder, name).open("w+b") as file:
                 write_tidy(text, mend, file)
-        result = _call(rules.program, launch, input, Path(folder, "output"), Path(folder, "answer"))
+        result = _measured(rules.program, launch, input, Path(folder, "output"), Path(folder, "answer"))
         flaws = mark_flaws(found, wanted, rules) if result.score else []
         return presentation_error(flaws, found, wanted) if flaws else result
 
 
-def _call(program: Program, launch: Launch, input: Source, output: Path, answer: Path) -> CheckResult:
+def _measured(program: Program, launch: Launch, input: Source, output: Path, answer: Path) -> CheckResult:
+    """With no `full_score`, the points of the jury's own answer are the scale, if they are above 1."""
+    done = _call(program, launch, input, output, answer)
+    result = _read(program, done)
+    known = program.full_score is not None or (program.protocol == "cms" and result.verdict != "FAIL")
+    if known or not result.points or result.code == "checker-failed":
+        return result
+    best = _read(program, _call(program, launch, input, answer, answer))
+    if best.code != "unscaled-score" or best.points is None:
+        # It has a word for acceptance, and did not use it for this output.
+        unaccepted = result.code == "unscaled-score" and best.ok and best.points is None
+        return replace(result, code="unscaled-partial") if unaccepted else result
+    scale = f"{plain_number(result.points)} of the {plain_number(best.points)} points that the answer gets"
+    if result.points > best.points:
+        return checker_failed(f"the checker gave {scale}; 'full_score:' sets the scale", result.points)
+    result = _read(replace(program, full_score=best.points), done)
+    return replace(result, message=f"{result.message} ({scale})")
+
+
+def _call(program: Program, launch: Launch, input: Source, output: Path, answer: Path) -> Ended | CheckResult:
     sources: dict[str, Source] = {"input": input, "output": output, "answer": answer, "feedback/": b""}
     names = tuple(name + "/" * (name == "feedback") for name in protocols.ARGUMENTS[program.protocol])
     files, folders = tuple((name, sources[name]) for name in names), tuple({"feedback/"}.intersection(names))
-    done = launch(b"" if "output" in names else output, names + program.args, files, folders)
+    return launch(b"" if "output" in names else output, names + program.args, files, folders)
+
+
+def _read(program: Program, done: Ended | CheckResult) -> CheckResult:
     if isinstance(done, CheckResult):
         return done
     if program.protocol == "kattis":

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from setterkit.check.records import CheckResult, checker_failed, scored
+from setterkit.check.records import CheckResult, checker_failed, meant, scored
 from setterkit.text.visible import visible
 
 # The files on a checker's command line. Kattis gives the output on standard input.
@@ -52,10 +52,19 @@ def _scaled(number: bytes, message: str, full_score: Fraction | None) -> CheckRe
     if not re.fullmatch(_NUMBER, number):
         return checker_failed(f"the checker's score is not a number: '{visible(number, 40)}'")
     points, full = Fraction(number.decode()), full_score or Fraction(1)
+    if 0 < (simple := meant(points, Fraction(1, 10**10))) < full:  # testlib prints ten places
+        points = simple
     if not 0 <= points <= full:
         said = f"the checker gave {number.decode()} points" + (f" ({message})" if message else "")
-        return checker_failed(f"{said}, outside 0..{full}; 'full_score:' says what they are out of", points)
+        if points > 0 and full_score is None:
+            return _unscaled(said, points)
+        return checker_failed(f"{said}, outside 0..{full}", points)
     return scored(points / full, message, points)
+
+
+def _unscaled(said: str, points: Fraction) -> CheckResult:
+    mend = "set 'full_score:' in checkers/NAME.yaml to what that is out of"
+    return replace(checker_failed(f"{said}; {mend}", points), code="unscaled-score")
 
 
 def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = None) -> CheckResult:
@@ -67,10 +76,7 @@ def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = No
     partial = _PARTIAL.match(report)
     if partial and exit_code in (int(partial[1]) % 256, (int(partial[1]) + 50) % 256):
         if full_score is None and int(partial[1]):
-            said = f"the checker says '{_said(report)}'"
-            return checker_failed(
-                f"{said}; set 'full_score:' to what that is out of", Fraction(int(partial[1]))
-            )
+            return _unscaled(f"the checker says '{_said(report)}'", Fraction(int(partial[1])))
         return _scaled(partial[1], _said(partial[2]), full_score)
     message = _said(stderr[prefix.end() :] if prefix else report)
     if exit_code == 0:
@@ -107,7 +113,7 @@ def read_kattis(
         failure = _failed(exit_code, _said(feedback.get("judgeerror.txt", b"")) or message)
         return replace(failure, message=f"{failure.message} (42 accepts and 43 rejects)")
     if "score_multiplier.txt" in feedback:
-        return _scaled(feedback["score_multiplier.txt"].strip(), message, None)
+        return _scaled(feedback["score_multiplier.txt"].strip(), message, Fraction(1))
     if "score.txt" in feedback:
         return _scaled(feedback["score.txt"].strip(), message, full_score)
     return scored(Fraction(1), message)

@@ -67,6 +67,12 @@ def scored(score: Fraction, message: str = "", points: Fraction | None = None) -
     return CheckResult("WA", message or default, score=score, code=code, points=points)
 
 
+def meant(number: Fraction, error: Fraction) -> Fraction:
+    """The simple fraction that a rounded number stands for, so that a third of 33 points is 11."""
+    simple = number.limit_denominator(10_000)
+    return simple if abs(simple - number) <= error else number
+
+
 def checker_failed(message: str, points: Fraction | None = None) -> CheckResult:
     return CheckResult("FAIL", message, code="checker-failed", file="checker", points=points)
 

@@ -15,7 +15,7 @@ from setterkit.check.pieces import blocks_of
 from setterkit.check.places import char_start, decoded, fault, quoted, token_around
 from setterkit.check.records import CheckResult
 from setterkit.check.source import LINE_FEED, SPACE_CHAR, TOKEN_CHAR, Text, common_prefix
-from setterkit.text.explain import describe_char
+from setterkit.text.explain import describe_char, plain_form
 
 Squeeze = Callable[[bytes, bool], bytes]
 
@@ -102,7 +102,7 @@ def explain(difference: Difference, output: Text, answer: Text) -> CheckResult:
         code, message, at = "short-line", f"expected {expected}, but the line ends", line_end
     else:
         message = f"expected {expected}, found {quoted(output, at)}"
-        message += difference.detail or _odd_char(output, at)
+        message += difference.detail or _odd_char(output, at, answer, wanted)
     return fault("WA", code, message, (output, at), (answer, wanted), difference.allow)
 
 
@@ -128,8 +128,9 @@ def _short_line(output: Text, at: int, answer: Text, wanted: int) -> int | None:
     return previous if token_around(output, at)[1] == token_around(answer, next_line)[1] else None
 
 
-def _odd_char(output: Text, at: int) -> str:
-    char = decoded(token_around(output, at)[1])[:1]
-    if char.isascii():
+def _odd_char(output: Text, at: int, answer: Text, wanted: int) -> str:
+    """A letter's twin is named only if it is the expected one: 'Введіть' is a prompt, not a mistyped 'B'."""
+    char, expected = (decoded(token_around(*side)[1])[:1] for side in ((output, at), (answer, wanted)))
+    if char.isascii() or (char.isalpha() and plain_form(char) not in (None, expected)):
         return ""
     return ", which is not UTF-8" if "\udc80" <= char <= "\udcff" else f", with {describe_char(char)}"

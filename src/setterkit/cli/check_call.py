@@ -5,6 +5,7 @@ A judge starts its checker for every test, and loading Typer takes longer than t
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,6 +62,8 @@ def run_call(call: Call) -> int:
 
         return _EXIT_CODES[check_folders(checker, paths, call.jobs, call.as_json).verdict]
     result = check_files(checker, paths)
+    if result.code == "unscaled-partial":  # one verdict needs no scale, as a sum of scores would
+        result = replace(result, verdict="WA", file="output")
     names = [*map(str, paths), "the reference's answer"]
     shown = dict(zip(("input", "output", "answer"), names, strict=False))
     if call.as_json:

@@ -46,7 +46,7 @@ def serve(
     if "feedback" in files and files["feedback"].is_dir():
         for name, text in answer.feedback.items():
             (files["feedback"] / name).write_bytes(text.encode())
-    if protocol == "testlib" and len(more) in (1, 2):
+    if protocol == "testlib" and len(more) in (1, 2) and not _is_among(more[0], files):
         more[0].write_bytes(report_file(result, full_score, xml=len(more) == 2).encode())
     if as_json:
         print_json(result.as_json())
@@ -55,6 +55,10 @@ def serve(
     if answer.stderr:
         note(answer.stderr.rstrip("\n"))
     return answer.exit_code
+
+
+def _is_among(report: Path, files: dict[str, Path]) -> bool:
+    return report.is_file() and any(path.exists() and report.samefile(path) for path in files.values())
 
 
 def _full_score(text: str | None) -> Fraction | None:
@@ -74,6 +78,8 @@ def _check(
     odd_ending = protocol == "testlib" and [str(path).lower() for path in more[1:]] not in ([], ["-appes"])
     if len(files) < 3 or odd_ending:
         raise JuryError(f"--protocol {protocol} takes {_USAGE[protocol]}")
+    if protocol == "testlib" and more and _is_among(more[0], files):
+        raise JuryError("the report would overwrite a file that is being checked", str(more[0]))
     if "feedback" in files and not files["feedback"].is_dir():
         raise JuryError("the feedback folder does not exist", str(files["feedback"]))
     return check_files(opened(), [files["input"], files.get("output", Path("-")), files["answer"]])

@@ -8,16 +8,12 @@ from typing import Annotated
 import typer
 
 from setterkit.cli.common import note
-from setterkit.errors import UsageError
+from setterkit.cli.targets import check_report, save
 
 
 def _writable(path: Path | None) -> Path | None:
-    """Refuses before the work, which may be long, and not after it."""
-    if path is not None and path.is_dir():
-        raise UsageError("this is a folder; --html needs a file's name", str(path))
-    blocker = path and next((parent for parent in path.parents if parent.exists()), None)
-    if blocker and not blocker.is_dir():
-        raise UsageError(f"cannot be written: {blocker} is not a folder", str(path))
+    if path is not None:
+        check_report(path, "--html", (".html", ".htm"), b"<!doctype html>")
     return path
 
 
@@ -28,7 +24,5 @@ Html = Annotated[
 
 
 def save_page(path: Path, page: str) -> None:
-    from setterkit.store.atomic import write_whole
-
-    write_whole(path, page.encode())
+    save(path, page.encode())
     note(f"wrote {path}")

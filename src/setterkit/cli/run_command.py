@@ -11,6 +11,7 @@ import typer
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, Name, note, print_json, say
 from setterkit.cli.html_option import Html, save_page
+from setterkit.cli.targets import check_report, save
 from setterkit.errors import UsageError
 from setterkit.text.visible import visible
 
@@ -52,16 +53,14 @@ def command(
     the exit code is 1 if a right one is rejected, a wrong one passes, or one belies its 'expect:' comment.
     """
     from setterkit.cli import run_table
-    from setterkit.store.atomic import write_whole
     from setterkit.store.tests import open_tests
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.judge import judge, prepare_tests
     from setterkit.workflows.judge_entries import confined, open_entries
 
     problem, named = common.problem(ctx, name), paths or []
-    for target in csv, html:
-        if target and target.is_dir():
-            raise UsageError("this is a folder; a file's name is needed here", str(target))
+    if csv:
+        check_report(csv, "--csv", (".csv",), "solution,verdict,".encode("utf-8-sig"))
     with open_entries(problem, named) as (solutions, notes):
         if tests is None and not problem.testset_dir.exists():
             raise UsageError(
@@ -85,7 +84,7 @@ def command(
             else:
                 say(run_table.text(judgement, own=not named))
             if csv:
-                write_whole(csv, run_table.as_csv(judgement))
+                save(csv, run_table.as_csv(judgement))
             if html:
                 from setterkit.report.pages import run_page
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from setterkit.cli.common import note, print_json, say
+from setterkit.cli.targets import check_target, save
 from setterkit.errors import UsageError
 from setterkit.text.visible import visible
 
@@ -70,20 +71,21 @@ class Call:
             seed_tests(self.problem)
         if self.out is None:
             return
-        if self.out.is_dir():
-            raise UsageError("this is a folder; --out needs a file", str(self.out))
+        check_target(self.out, "--out")
         for what, path in ("solution", self.solution), ("input", self.given):
             if path is not None and self.out.exists() and self.out.samefile(path):
                 raise UsageError(f"--out would overwrite the {what}", str(self.out), hint="give another name")
-        folder = next(folder for folder in self.out.absolute().parents if folder.exists())
-        if not _is_device(self.out) and not (folder.is_dir() and os.access(folder, os.W_OK)):
+        if self.out.is_file() and _is_source(self.problem, self.out):
             raise UsageError(
-                f"cannot be written: {folder} is not a folder that you can write to", str(self.out)
+                "--out would overwrite a program or a problem's file", str(self.out), hint="give another name"
             )
 
 
-def _is_device(path: Path) -> bool:
-    return path.exists() and not path.is_file()
+def _is_source(problem: ProblemFiles, path: Path) -> bool:
+    from setterkit.execute.languages import language_of
+    from setterkit.store.languages import languages_of
+
+    return path.suffix in (".yaml", ".md") or language_of(path, languages_of(problem)) is not None
 
 
 def report(call: Call, finding: Finding) -> None:
@@ -112,7 +114,7 @@ def report(call: Call, finding: Finding) -> None:
             _record(finding, failure) | {"command": command, "out": _text(call.out), "kept": _text(kept)}
         )
     else:
-        _print(finding, failure)
+        _print(call.problem, finding, failure)
         for label, path in ("Written to", call.out), ("Kept as", kept):
             if path is not None:
                 say(f"{label} {visible(str(path))}")
@@ -135,10 +137,8 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     kept = add_seed(call.problem, data) if call.keep else None
     if kept is not None and kept.is_relative_to(Path.cwd()):
         kept = kept.relative_to(Path.cwd())
-    if call.out is not None and (_is_device(call.out) or call.out.is_symlink()):
-        call.out.write_bytes(data)
-    elif call.out is not None:
-        write_whole(call.out, data)
+    if call.out is not None:
+        save(call.out, data)
     files = call.out, kept, None if changed else call.given
     file = next(
         (f for f in files if f and f.is_file() and f.stat().st_size == len(data) and f.read_bytes() == data),
@@ -201,14 +201,16 @@ def _record(finding: Finding, failure: Trial) -> dict[str, Any]:
     }
 
 
-def _print(finding: Finding, failure: Trial) -> None:
+def _print(problem: ProblemFiles, finding: Finding, failure: Trial) -> None:
     from setterkit.cli.check_files import describe
+    from setterkit.workflows.reference import is_interactive
 
     result = failure.result
     _block("Input", failure.input)
-    if failure.answer or result.verdict in ("WA", "PE"):
-        _block("The reference's output", failure.answer)
-    _block("The solution's output" + (", its start" if len(result.output) >= 2000 else ""), result.output)
+    if not is_interactive(problem):  # a dialogue leaves no outputs to compare
+        if failure.answer or result.verdict in ("WA", "PE"):
+            _block("The reference's output", failure.answer)
+        _block("The solution's output" + (", its start" if len(result.output) >= 2000 else ""), result.output)
     if result.stderr:
         _block("Its standard error", b"".join(result.stderr.splitlines(keepends=True)[-10:]))
     say(
@@ -219,7 +221,7 @@ def _print(finding: Finding, failure: Trial) -> None:
         say(f"Found on input {finding.searched:,} of the search.")
     if (runs := finding.runs - finding.searched) > 1 or finding.ending != "runs":
         sizes = f"from {finding.original_bytes:,} to {len(failure.input):,} bytes"
-        say(f"Shrunk {sizes} in {runs:,} runs: {_ENDINGS[finding.ending or 'runs']}.")
+        say(f"Shrunk {sizes} in {runs:,} run{'s' * (runs != 1)}: {_ENDINGS[finding.ending or 'runs']}.")
 
 
 def _block(title: str, data: bytes) -> None:

@@ -125,7 +125,7 @@ def _subtask_named(given: str | None, names: list[str]) -> str | None:
     """Judges also give a subtask's number from 1, and 0 or nothing for the samples."""
     if given in names:
         return given
-    if given in (None, "", "0"):
+    if given in (None, "", "0", "sample", "samples"):
         return None
     numbered = {str(number): name for number, name in enumerate(names, 1)}
     if given not in numbered:

@@ -10,6 +10,7 @@ import typer
 from setterkit.cli import common
 from setterkit.cli.html_option import Html
 from setterkit.cli.validate_call import Call, run_call
+from setterkit.errors import UsageError
 
 
 def command(
@@ -38,6 +39,11 @@ def command(
         ),
     ] = None,
     testset: Annotated[str | None, typer.Option(hidden=True)] = None,  # testlib's judges pass it
+    overview: Annotated[Path | None, typer.Option("--testOverviewLogFileName", hidden=True)] = None,
+    for_polygon: Annotated[
+        list[str] | None,
+        typer.Option("--testMarkupFileName", "--testCase", "--testCaseFileName", hidden=True),
+    ] = None,
     html: Html = None,
     jobs: common.Jobs = None,
     json: common.Json = False,
@@ -46,5 +52,9 @@ def command(
 
     Exits with 0 if all is right (under --fix: if all the copies are), and with 1 if not.
     """
+    if (overview or for_polygon) and protocol != "testlib":
+        raise UsageError("testlib's options need --protocol testlib")
+    if overview:
+        overview.touch()  # the judge opens it; an empty one claims no bound
     choices = fix, out, no_answers, strict, protocol, subtask, testset, html, jobs, json
     raise typer.Exit(run_call(Call(common.workspace(ctx), name, tuple(paths or ()), *choices)))

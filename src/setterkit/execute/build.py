@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import shutil
@@ -20,6 +21,7 @@ from setterkit.execute.program import program_from
 from setterkit.execute.records import Program, Run
 from setterkit.execute.tools import fill, tools_of
 from setterkit.spec.model import Limits
+from setterkit.text.explain import foreign_format
 from setterkit.text.visible import visible
 
 BINARY = "program.exe" if sys.platform == "win32" else "program"
@@ -141,7 +143,23 @@ def _refusal(program: Program, command: tuple[str, ...], done: Run) -> Run:
     shown = os.fsencode(Path(program.name).name)
     said = (done.stdout + done.stderr).replace(os.fsencode(program.files[0][0]), shown)
     message = _first_error(replace(done, stdout=b"", stderr=said))
-    return Run("CE", done.exit_code, stderr=said[: 1 << 15], message=message)
+    return Run("CE", done.exit_code, stderr=said[: 1 << 15], message=_misencoded(program, message) or message)
+
+
+def _misencoded(program: Program, message: str) -> str | None:
+    """The cause in plain words, where the compiler could not read the source as text."""
+    source = program.source
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return 'the source is in UTF-16 (Notepad\'s "Unicode"); save it as UTF-8'
+    if kind := foreign_format(source[:4096]):
+        return f"this is {kind}, not source code"
+    try:
+        source.decode()
+    except UnicodeDecodeError as error:
+        if re.search(r"(?i)utf-8|encoding", message):
+            line = source.count(b"\n", 0, error.start) + 1
+            return f"line {line} of the source is not UTF-8, perhaps Windows-1251; save it as UTF-8"
+    return None
 
 
 def _first_error(done: Run) -> str:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from setterkit.check.custom import run_function
+from setterkit.check.deadline import Overdue, within
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.check.rules import Rules
 from setterkit.check.source import Source
@@ -66,7 +67,12 @@ def _open_function(problem: ProblemFiles, rules: Rules, path: Path, fast: bool) 
     def check(input: Source, output: Source, answer: Source) -> CheckResult:
         values = read_values(problem.spec.input, input, None if fast else False)
         try:
-            return run_function(function, values, output, answer, rules)
+            return within(
+                PROGRAM_LIMITS.seconds, partial(run_function, function, values, output, answer, rules)
+            )
+        except Overdue as error:
+            place = f"{visible(shown)}:{line_in(error, path) or 1}"
+            return checker_failed(f"{place}: stopped here, past the limit of {PROGRAM_LIMITS.seconds:g} s")
         except (Exception, SystemExit) as error:
             line = line_in(error, path) or 1
             return checker_failed(f"{visible(shown)}:{line}: {visible(describe(error), 300)}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from setterkit.check.records import CheckResult
 from setterkit.execute.records import Data, Program, Run
@@ -55,6 +55,8 @@ def judge_with(
             check = jury.checker.check(input, output, answer)
         return _result(name, done, check)
     done = run(job)
+    if done.status == "RE" and (file := jury.problem.spec.input_file) and file.encode() not in program.source:
+        done = replace(done, message=f"{done.message}; the input is in the file {file}")
     if not done.ok:
         return _result(name, done, None)
     check = jury.checker.check(input, done.stdout, answer)

@@ -124,7 +124,7 @@ class _Examiner:
 
 def _change(fault: Fault) -> str:
     more = f" (and {fault.count - 1} more like it)" if fault.count > 1 else ""
-    return f"line {fault.line}, column {fault.column}: {fault.fix}{more}"
+    return f"line {fault.line}, column {fault.column}: {fault.message}{more}; mend: {fault.fix}"
 
 
 def _with_copies_written(tests: list[CheckedTest], out: Path) -> list[CheckedTest]:

@@ -20,6 +20,10 @@ from setterkit.workflows.checking import Checker, open_checker
 
 Source = bytes | Path
 MAX_MENDED_BYTES = 256 << 20  # mending holds the file in memory
+_TITLE = re.compile(
+    r"(?i)(?:(?:sample |expected |standard )?output(?: data)?|answer|вихідні дані|відповідь|вивід"
+    r"|выходные данные|ответ|вывод|шығыс деректері?|жауап)(?: [#№]?\d+)?:?"
+)
 
 
 @dataclass(frozen=True)
@@ -115,12 +119,20 @@ def _without_trailing_space(data: bytes, right: bytes) -> bytes:
     return b"\n".join(line.rstrip(b" \t") for line in data.split(b"\n"))
 
 
+def _without_title(data: bytes, right: bytes) -> bytes:
+    """Only a heading that statements put above a sample, so that no wrong answer loses a word."""
+    head, _, rest = data.lstrip().partition(b"\n")
+    readings = (head.decode(encoding, "replace") for encoding in ("utf-8", "cp1251", "kz1048"))
+    return rest if any(_TITLE.fullmatch(text.strip()) for text in readings) else data
+
+
 def _spaced_as_reference(data: bytes, right: bytes) -> bytes:
     return right if data.split() == right.split() else data
 
 
 # Tried in turn, each on the last one's result, until the checker accepts. None changes a value.
 _MENDS: tuple[tuple[str, Callable[[bytes, bytes], bytes]], ...] = (
+    ("removed the title above the answer", _without_title),
     ("replaced look-alike characters and odd spaces", _plain_characters),
     ("removed the spaces at the ends of lines", _without_trailing_space),
     ("removed the blank lines at the end", lambda data, _: data.rstrip(b"\n") + b"\n" if data else data),
