@@ -115,7 +115,7 @@ class World:
             sys.stdout.write(str(prompt))
         if not (line := sys.stdin.readline()):
             raise EOFError
-        return line.removesuffix("\n")  # type: ignore[no-any-return]
+        return line.removesuffix("\n")
 
     def run(
         self, code: Sequence[CodeType], data: bytes, steps: Steps, names: dict[str, Any], chance: bool

@@ -30,6 +30,8 @@ class Answers:
         )
         numeric = sum(number_in(token) is not None for token in seen)
         self._few_numbers, self._few_words = numeric <= _FEW, len(seen) - numeric <= _FEW
+        signed = any((number_in(token) or 0) < -1 for token in seen)
+        self._special = () if signed else (b"0", b"-1")  # among other negative numbers they mean nothing more
         self._kinds: dict[bytes, str] = {}
         common = [token for token, count in seen.items() if 5 * count > len(first_outputs)]
         self._known = {*(part.encode() for word in words if len(word) > 1 for part in word.split()), *common}
@@ -39,7 +41,7 @@ class Answers:
         if (kind := self._kinds.get(token)) is None:
             number = number_in(token)
             few = self._few_words or token in self._known if number is None else self._few_numbers
-            if token in (b"0", b"-1") or (few and self._named < _MOST_KINDS and len(token) < 20):
+            if token in self._special or (few and self._named < _MOST_KINDS and len(token) < 20):
                 kind = token.decode("ascii", "replace")
                 self._named += 1
             else:

@@ -28,7 +28,7 @@ _FIRST_DRAWS = 24
 _DRAW_WORK = 2500
 _PATIENCE, _PATIENCE_PER_GOAL, _MOST_PATIENCE = 100_000, 40_000, 5_000_000  # work that finds nothing
 _CASES_PATIENCE = 3_000_000  # every case that is found has room in a test
-_LEAST_IDLE_MOVES = 200
+_LEAST_IDLE_MOVES = 150
 
 
 class Explorer:
@@ -37,6 +37,7 @@ class Explorer:
         self.rng, self.pool, self.reference = bench.rng, bench.pool, bench.reference
         self.edits = edits_for(bench.anatomy)
         self.cases: Cases | None = None
+        self.long_answers = False  # then each test checks much, and less search will do
         self.moves = 0
 
     def start(self, roots: Sequence[Row]) -> bool:
@@ -58,6 +59,7 @@ class Explorer:
         for entry in entries.values():
             entry.kind = bench.answers.kind(entry.output)
             bench.file(entry)
+        self.long_answers = 2 * sum(len(e.output.split(None, 5)) > 5 for e in entries.values()) > len(entries)
         return bool(entries)
 
     def run(self, progress: Callable[[int], None], done: Callable[[], bool] = lambda: False) -> None:
@@ -71,7 +73,7 @@ class Explorer:
                 finds, move, work = self.bench.finds, self.moves, reference.work
             if self.moves % 25 == 0:
                 progress(reference.work)
-                patience = self._patience() * self.effort + work // 4
+                patience = (self._patience() * self.effort + work // 4) // (2 if self.long_answers else 1)
                 if self.moves - move > _LEAST_IDLE_MOVES and reference.work - work > patience:
                     return
 

@@ -14,6 +14,7 @@ from setterkit.generate.search.mend import Mender
 from setterkit.generate.search.pool import Entry
 from setterkit.generate.search.rivals import Rivals
 from setterkit.generate.search.rows import Anatomy, Row
+from setterkit.generate.search.stretch import stretched
 from setterkit.generate.source import Source
 from setterkit.spec.model import Format
 from setterkit.text.values import flatten
@@ -45,6 +46,10 @@ class Session:
             return None
         return self.anatomy.tree_of(flatten(self.format, read_values(self.format, data)))
 
+    def _looked_at(self, data: bytes) -> Entry | None:
+        root = self._tree(data)
+        return self.bench.look(root) if root else None
+
     def _fresh(self) -> Iterator[Row | None]:
         for number in count():
             scale = _SCALES[number % len(_SCALES)]
@@ -67,10 +72,13 @@ class Session:
         """As many cases: those that must stay, and then the best of the rest and of what was found."""
         bench, planned = self.bench, {case.data: case for case in cases}
         chosen = {case.data: case for case in _staying(cases, lambda data: bool(bench.entries.get(data)))}
+        if len(chosen) < len(cases) - 1:
+            chosen.update((case.data, case) for case in stretched(bench, self.hooks, self._looked_at))
         given = [entry for data in chosen if (entry := bench.entries.get(data))]
         free = len(cases) - len(chosen)
         spent = bench.reference.work
-        best = finalists(bench, given, _FINALISTS * free, spent + max(spent // 2, _LEAST_FINAL_WORK))
+        more = spent // 4 if self.explorer.long_answers else max(spent // 2, _LEAST_FINAL_WORK)
+        best = finalists(bench, given, _FINALISTS * free, spent + more)
         order = list(islice(ranked(bench.pool.features, best, given), free))
         if self.explorer.cases:
             for data, parts in self._packed([*(entry for entry, _ in order), *best], free):
