@@ -138,3 +138,9 @@ def test_no_words_of_a_checker_break_the_reading():
             assert result.message.isprintable()
             assert 0 <= result.score <= 1
             assert result.as_json()["ok"] == (result.score == 1)
+
+
+def test_a_crash_is_named_however_long_its_traceback():
+    said = b"Traceback (most recent call last):\n" + b'  File "a/long/path.py"\n' * 300 + b"KeyError: 5\n"
+    for result in read_testlib(1, said), read_cms(1, b"", said), read_kattis(1, {"judgeerror.txt": said}):
+        assert result.verdict == "FAIL" and "KeyError: 5" in result.message

@@ -203,3 +203,17 @@ def test_a_source_that_is_not_plain_text_is_named(tk, write, source, words):
 def test_a_program_that_overlooks_the_input_file_is_told(tk, write):
     doubling(write, DOUBLE + "files: {input: input.txt, output: output.txt}\n")
     assert "the input is in the file input.txt" in tk("run", "double", write("a.py", DOUBLER)).out
+
+
+def test_each_students_archive_is_opened_and_a_bad_one_stops_nobody(tk, write, tmp_path):
+    doubling(write)
+    write("class/bob.rar", b"Rar!\x1a\x07\x00")
+    write("class/cy.py", SMALL_ONLY)
+    with zipfile.ZipFile(tmp_path / "class/ann.zip", "w") as archive:
+        archive.writestr("task/ann.py", DOUBLER)
+    result = tk("run", "double", "class", "--json").json
+    assert [(one["path"], one["verdict"]) for one in result["solutions"]] == [
+        ("class/ann.zip/task/ann.py", "AC"),
+        ("class/cy.py", "WA"),
+    ]
+    assert result["notes"][0].startswith("class/bob.rar: skipped: this is a RAR")

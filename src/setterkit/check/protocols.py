@@ -28,6 +28,7 @@ _PREFIXES = {
 }
 _POINTS = re.compile(rb"(?:points )?(" + _NUMBER + rb")(?!\S)(.*)", re.DOTALL)
 _PARTIAL = re.compile(rb"partially correct \((\d{1,9})\)(.*)", re.DOTALL)
+_TRACEBACK = b"Traceback (most recent call last)"
 _CMS_STOCK = {b"translate:success": b"", b"translate:partial": b"", b"translate:wrong": b""}
 
 
@@ -41,6 +42,11 @@ class Reply:
 
 def _said(text: bytes) -> str:
     return visible(b" ".join(text[:4000].split()), 500)
+
+
+def _cause(stderr: bytes) -> str:
+    """Python names the cause of a crash last, after paths of any length; other runtimes name it first."""
+    return _said(stderr.strip().rpartition(b"\n")[2] if _TRACEBACK in stderr else stderr)
 
 
 def _failed(exit_code: int, message: str) -> CheckResult:
@@ -88,8 +94,8 @@ def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = No
             if points
             else _failed(7, f"no score in '{message}'")
         )
-    if exit_code in (1, 2) and b"Traceback (most recent call last)" in stderr and not prefix:
-        return _failed(exit_code, _said(stderr.strip().rpartition(b"\n")[2]))
+    if exit_code in (1, 2) and _TRACEBACK in stderr and not prefix:
+        return _failed(exit_code, _cause(stderr))
     if exit_code in (1, 2) and stderr.startswith(b'Exception in thread "'):  # Java's crash also exits with 1
         return _failed(exit_code, _said(stderr.partition(b"\n")[0]))
     if exit_code in (1, 8):
@@ -110,7 +116,7 @@ def read_kattis(
     if exit_code == 43:
         return scored(Fraction(0), message)
     if exit_code != 42:
-        failure = _failed(exit_code, _said(feedback.get("judgeerror.txt", b"")) or message)
+        failure = _failed(exit_code, _cause(feedback.get("judgeerror.txt", b"")) or message)
         return replace(failure, message=f"{failure.message} (42 accepts and 43 rejects)")
     if "score_multiplier.txt" in feedback:
         return _scaled(feedback["score_multiplier.txt"].strip(), message, Fraction(1))
@@ -121,7 +127,7 @@ def read_kattis(
 
 def read_cms(exit_code: int, stdout: bytes, stderr: bytes, full_score: Fraction | None = None) -> CheckResult:
     if exit_code:
-        return _failed(exit_code, _said(stderr))
+        return _failed(exit_code, _cause(stderr))
     said = stderr.partition(b"\n")[0].strip()
     return _scaled(stdout.partition(b"\n")[0].strip(), _said(_CMS_STOCK.get(said, said)), full_score)
 

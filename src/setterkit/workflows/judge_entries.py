@@ -40,18 +40,34 @@ def open_entries(problem: ProblemFiles, paths: Sequence[Path]) -> Iterator[tuple
         yield list({solution.name: solution for solution in found}.values()), notes
 
 
-def _in_folder(problem: ProblemFiles, folder: Path, named: Path, notes: list[str]) -> list[Solution]:
+def _in_folder(
+    problem: ProblemFiles, folder: Path, named: Path, notes: list[str], packed: bool = False
+) -> list[Solution]:
+    """Also opens each student's own archive, but none inside that. A bad one stops nobody else."""
     programs, others = stored.submissions_in(problem, folder)
-    if not programs:
+    found = [
+        stored.open_solution(problem, path, shown=str(named / path.relative_to(folder))) for path in programs
+    ]
+    for path, why in others:
+        shown = named / path.relative_to(folder)
+        try:
+            if not packed and _is_archive(path):
+                with open_folder(path) as inner:  # the sources are read at once
+                    found += _in_folder(problem, inner, shown, notes, packed=True)
+                continue
+        except UsageError as error:
+            why = error.message
+        notes.append(f"{shown}: skipped: {why}")
+    if not found:
         suffixes = " ".join(language.suffixes[0] for language in languages_of(problem))
         raise UsageError(
             "there is no program here", str(named), hint=f"a program's name ends in one of: {suffixes}"
         )
-    notes += [f"{named / path.relative_to(folder)}: skipped: {why}" for path, why in others]
-    return [
-        stored.open_solution(problem, path, shown=str(named / path.relative_to(folder)))
-        for path in sorted(programs, key=lambda path: natural_key(path.as_posix()))
-    ]
+    return sorted(found, key=lambda solution: natural_key(Path(solution.name).as_posix()))
+
+
+def _is_archive(path: Path) -> bool:
+    return not path.is_symlink() and path.is_file() and is_collection(path)
 
 
 def confined(
