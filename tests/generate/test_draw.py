@@ -162,3 +162,30 @@ def test_limits_that_allow_a_huge_file_are_cut():
     )
     work = Work(blueprint, Style("full", "low", balanced=False), Source(1))
     assert construct(work).rows(2) == 10**7
+
+
+OBSTACLES = """
+input: [h w k, sx sy, {repeat: k, line: x y}]
+values: {h w: 2..40, k: h*w-1, sx x: 1..h, sy y: 1..w}
+require: ["x != sx or y != sy", "distinct(x, y)"]
+"""
+BOARDS = """
+input: [t, {repeat: t, lines: [n, {repeat: n*n-n, line: x y}], require: "distinct(x, y)"}]
+values: {t: 3, n: 2..12, x y: 1..n}
+require: x + y != n + 1
+"""
+ONE_QUESTION = """
+input:
+  - q
+  - repeat: q
+    state: {size: 0}
+    one_of: {put: {then: size += 1}, take: {when: size > 0, then: size -= 1}, ask: ""}
+values: {q: 500}
+require: ["count(kind, 'ask') == 1", "last(kind) == 'ask'"]
+"""
+
+
+@pytest.mark.parametrize("text", [OBSTACLES, BOARDS, ONE_QUESTION], ids=["obstacles", "boards", "question"])
+def test_rules_that_meet_tightly_need_no_retry(text):
+    for seed in range(6):
+        assert is_valid(spec_of(text).input, first_attempt(text, Style("full"), seed))

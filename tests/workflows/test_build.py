@@ -231,3 +231,38 @@ def test_a_generator_fills_the_set_where_a_hook_starves_the_limits(tmp_path, wri
         "def line(rng):\n    a = rng.integer(1, 10**9)\n    return {'a': a, 'b': a * 12347 + 1234567}",
     )
     assert [test.family for test in inputs_of(tmp_path, "p", count=9)] == ["line"] * 9
+
+
+def notes_of(folder, count):
+    suite = make_tests(open_problem(folder, "p"), LocalExecutor(1), count=count, effort=0, answers=False)
+    return " ".join(suite.notes)
+
+
+@pytest.mark.parametrize(("rule", "noted"), [("n * m <= 3000", True), ("n * m <= 2000", False)])
+def test_a_test_cut_by_the_generator_is_noted(tmp_path, write, monkeypatch, rule, noted):
+    monkeypatch.setattr("setterkit.generate.blueprint.MAX_ROWS", 2000)
+    grid = "input: [n m, {repeat: n, line: 'a[m]'}]\nvalues: {n m: 1..100, a: 0..9}\n"
+    write("validators/p.yaml", f"{grid}require: {rule}")
+    assert ("larger tests than tk writes" in notes_of(tmp_path, 5)) == noted
+
+
+def test_a_set_kept_small_is_noted(tmp_path, write, monkeypatch):
+    write("validators/p.yaml", SUM)
+    assert notes_of(tmp_path, 50) == ""
+    monkeypatch.setattr("setterkit.workflows.build_inputs._MAX_BYTES", 100)
+    assert "large random tests are smaller" in notes_of(tmp_path, 50)
+
+
+def test_repeated_rounds_are_noted(tmp_path, write):
+    rounds = "input: [t, {repeat: t, line: a}]\nvalues: {t: 300, a: 1e6..1e9}\n"
+    write("validators/p.yaml", rounds + "require: a * a % 10007 == 4")
+    assert "'a * a % 10007 == 4' rejects most rounds" in notes_of(tmp_path, 12)
+
+
+@pytest.mark.parametrize(("family", "part"), [("spiral", "grid"), ("star", "tree"), ("points", "pairs")])
+def test_a_family_with_nothing_to_shape_is_noted(tmp_path, write, family, part):
+    write("validators/p.yaml", SUM)
+    write("gen/p.yaml", f"cases: {{odd: {{family: {family}}}, fine: {{family: sorted}}}}")
+    notes = notes_of(tmp_path, 2)
+    assert f"'odd' asks for the family '{family}', but the input has no {part}" in notes
+    assert "fine" not in notes

@@ -14,7 +14,7 @@ from setterkit.generate.lookahead import declare, eliminate_integer, eliminate_t
 from setterkit.generate.lowering import Lowered
 from setterkit.generate.records import Origin
 from setterkit.generate.solving import Solver
-from setterkit.spec.expr import Aggregate, Const, Element, Expr, Part, Position, Ref, fields_in, walk
+from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
 from setterkit.spec.model import ROOT, Format, Graph, IntRule
 from setterkit.spec.scalar import COMPARISONS, Evaluator, compile_expr
 
@@ -73,7 +73,7 @@ class Blueprint:
             self._graph(graph)
         self._pairs()
         self.sizes, self.reaches = self._sizes()
-        self._limit_size()
+        self.cuts = self._limit_size()
         for step in reversed(self.lowered.steps):
             if step.kind == "integer":
                 self._promote(step.number)
@@ -236,7 +236,8 @@ class Blueprint:
             own for own in order if own in reaches - sizes
         )
 
-    def _limit_size(self) -> None:
+    def _limit_size(self) -> list[tuple[Expr, int]]:
+        """The amounts in a file that only this limit bounds, each with the most of it that is written."""
         amounts = [(scope, ONE, 1) for scope in self.lowered.counts]
         amounts += [
             (self.format.fields[f].scope, Ref(f), 5)
@@ -245,11 +246,28 @@ class Blueprint:
         ]
         dimensions = [self.algebra.spans.field(own)[1] or 0 for own in self.sizes]
         most = int(max([MAX_ROWS, *(size for size in dimensions if size <= _MAX_DIMENSION)]))
+        cuts = []
         for scope, amount, factor in amounts:
+            total: Expr = Aggregate("sum", ROOT, (Part(scope, (amount,)),))
+            if not self._is_limited(self.algebra.tidy(total), most * factor):
+                cuts.append((total, most * factor))
             origin = Origin(f"tk writes at most {most * factor} values of one name into a test", None)
-            self.solver.add(
-                ROOT, op("<=", Aggregate("sum", ROOT, (Part(scope, (amount,)),)), most * factor), origin
-            )
+            self.solver.add(ROOT, op("<=", total, most * factor), origin)
+        return cuts
+
+    def _is_limited(self, total: Expr, cut: int) -> bool:
+        """Whether the ranges, or a stated limit on the same values such as `n*m <= 1e7`, keep within `cut`.
+
+        Only a note depends on it, so it need not be exact.
+        """
+        if (most := self.algebra.span(total)[1]) is not None and most <= cut:
+            return True
+        stated = (rule.test for rule in self.lowered.rules if rule.scope == ROOT)
+        for test in (test for test in stated if isinstance(test, Op) and test.name in ("<", "<=", "==")):
+            amount, limit = test.args
+            if fields_in(total) <= fields_in(amount) and (self.algebra.span(limit)[1] or _OPEN) <= cut:
+                return True
+        return False
 
     def _promote(self, field: int) -> None:
         """What leaves room for a size is one too, as N is for M distinct pairs of `1..N`, if it is not

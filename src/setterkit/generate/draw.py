@@ -50,6 +50,8 @@ class Drawn:
     starved: Origin | None = None  # the rule that kept the input from being as large as its style asks
     scale: str | int = "small"
     faithful: bool = True  # it has the family that its style asks for
+    copied: Origin | None = None  # the rule that rejected most rounds, so that copies stand in for them
+    cut: int | None = None  # the generator's own limit on an amount, if that is what bounds this input
 
 
 def origin_of(fmt: Format, fault: Fault) -> Origin:
@@ -120,6 +122,18 @@ def _described(work: Work) -> str:
     )
 
 
+def _copied(work: Work) -> Origin | None:
+    found = (origin for bad, origin in work.failed.values() if len(bad) >= 20 and bad.sum() > 0.9 * len(bad))
+    return next(found, None)
+
+
+def _cut(work: Work, size: int) -> int | None:
+    for total, cut in work.blueprint.cuts:
+        if 2 * size > cut and 2 * work.number(total, ROOT) > cut:
+            return cut
+    return None
+
+
 def _attempt(work: Work, judge: Judge, hooks: Hooks | None) -> tuple[Table, bytes, tuple[str, ...]]:
     table = construct(work)
     data = format_table(table)
@@ -154,7 +168,8 @@ def draw_style(
         family = f"{scale if isinstance(scale, str) else 'random'}/{loose.family or 'random'}"
         faithful = loose.family == style.family and not smaller
         starved_by = failures[-1].origin if smaller else None
-        return Drawn(data, family, _described(work), table, subtasks, starved_by, loose.scale, faithful)
+        why, limits = _described(work), (_copied(work), _cut(work, len(data)))
+        return Drawn(data, family, why, table, subtasks, starved_by, loose.scale, faithful, *limits)
     origins = [failure.origin for failure in failures[-5:]]
     raise Starved(max(origins, key=origins.count))
 

@@ -13,8 +13,9 @@ import numpy as np
 
 from setterkit.generate.choosing import beside, first_values, scale_of, size_values
 from setterkit.generate.demands import Demands
-from setterkit.generate.groups import clip, column, compact, highest, plus, times, where
+from setterkit.generate.groups import Mask, clip, column, compact, highest, plus, times, where
 from setterkit.generate.lowering import Rule
+from setterkit.generate.refilling import refill
 from setterkit.generate.sequences import Slots, fill
 from setterkit.generate.settling import settle
 from setterkit.generate.source import Bound
@@ -25,6 +26,8 @@ from setterkit.spec.expr import Aggregate
 from setterkit.text.evaluate import evaluate
 from setterkit.text.table import Ints
 from setterkit.text.vector import texts
+
+_MOVES = 4  # repairs of one column, after which distinct rows are drawn again whole
 
 
 def tries_for(rows: int) -> int:
@@ -50,6 +53,30 @@ def _repeats(work: Work, rule: Rule) -> tuple[Rule, Any] | None:
         ranks = np.unique(texts(evaluate(work.table, arg, scope).values), return_inverse=True)[1]
         keys = np.unique(keys * groups.size + ranks, return_inverse=True)[1]
     return Rule(scope, test, rule.origin), groups.repeats(keys)
+
+
+def _refilled(
+    work: Work, field: int, demands: Demands, checks: list[Rule], faults: list[tuple[Rule, Any]]
+) -> bool:
+    """Draws the bad rows again as whole tuples, if `distinct(x, y)` is the only rule between rows."""
+    scope, shape = work.format.fields[field].scope, next(iter(demands.shapes), None)
+    if shape is None or shape.name != "distinct" or len(shape.parts) > 1 or len(shape.parts[0]) < 2:
+        return False
+    fields, every = shape.parts[0], work.blueprint.demands
+    if demands is not every[field] or any(own not in work.spaces for own in fields):
+        return False
+    if any(every[own].totals or every[own].varieties or {*every[own].shapes} - {shape} for own in fields):
+        return False
+    if any(rule.scope != scope for rule, _ in faults):
+        return False
+
+    def bad_rows() -> Mask:
+        masks = [work.spread(failing, rule.scope, scope) for rule, failing in broken(work, checks)]
+        found: Mask = np.logical_or.reduce([np.zeros(work.rows(scope), dtype=bool), *masks])
+        return found
+
+    refill(work, shape, bad_rows)
+    return True
 
 
 def draw_integers(work: Work, field: int, demands: Demands) -> None:
@@ -97,6 +124,9 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         if not (faults := broken(work, checks)):
             return None
         bad = np.logical_or.reduce([work.spread(failing, rule.scope, scope) for rule, failing in faults])
+        if attempt == _MOVES and _refilled(work, field, demands, checks, faults):
+            faults = broken(work, checks)
+            break
         whole = all(rule.scope != scope for rule, _ in faults)
         if (stuck := stuck + whole) > (20 if rows < 2000 else 4):
             break

@@ -45,6 +45,16 @@ class Recipe:
         return self.style.scale in ("full", "large") or "full" in self.style.sizes.values()
 
 
+def missing_for(blueprint: Blueprint, family: str) -> str | None:
+    """What the family shapes, if the format has no such thing."""
+    if family in RANGES and not blueprint.intervals:
+        return "pairs with l <= r"
+    if family in GRAPHS and not blueprint.networks:
+        return "tree or graph"
+    gridded = family in GRIDS and family != "copies"  # any lines can be copies
+    return "grid" if gridded and family not in useful_families(blueprint)[1] else None
+
+
 def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
     """The families that the format has a use for: those that need full size to bite, and the rest."""
     lowered, heavy, light = blueprint.lowered, [], []

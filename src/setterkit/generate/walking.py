@@ -52,6 +52,13 @@ def without(demands: Demands, moving: set[int]) -> Demands:
     )
 
 
+def _is_rationed(work: Work, demands: Demands, field: int, kind: int) -> bool:
+    """Whether one more query of this kind may break a limit on their number."""
+    algebra = work.blueprint.algebra
+    items = (algebra.tidy(substitute(total.item, {Ref(field): Const(kind)})) for total in demands.totals)
+    return any(item != ZERO and algebra.sign(item) == -1 for item in items)
+
+
 def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], None]) -> None:
     """Fills the scope's counters. `run` takes one step, with other demands if they are given."""
     lowered, solver, demands = work.lowered, work.blueprint.solver, work.blueprint.demands
@@ -117,6 +124,7 @@ class _Plan:
     allowing: list[
         Evaluator | None
     ]  # of a kind of query: what must hold for each, if anything; a quick way round the rest
+    spare: list[int]  # where some kinds are limited in number: the others, to stand in for one not allowed
 
 
 class _Walk:
@@ -226,6 +234,7 @@ class _Walk:
         kinds = range(len(work.lowered.entries.get(field, ())) if wishes else 0)
         needs = (rewrite(substitute(every, {Ref(field): Const(kind)}), self._known) for kind in kinds)
         allowing = [None if need == ONE else compile_expr(self.format, need) for need in needs]
+        spare = [kind for kind in kinds if not _is_rationed(work, demands, field, kind)]
         luck = (work.rng.words(self.groups.size) >> np.uint64(1)).tolist()
         return _Plan(
             field,
@@ -238,6 +247,7 @@ class _Walk:
             habit,
             [],
             allowing,
+            spare if len(spare) < len(kinds) else [],
         )
 
     def _draw(self, plan: _Plan, frame: Frame, row: int, left: int) -> int | None:
@@ -313,6 +323,11 @@ class _Walk:
                 for plan, home in homes:
                     if plan.allowing and plan.wishes:
                         wish = plan.wishes[row]
+                        if (need := plan.allowing[wish]) is not None and plan.spare and not need(frame):
+                            free = [
+                                k for k in plan.spare if (test := plan.allowing[k]) is None or test(frame)
+                            ]
+                            wish = free[plan.luck[row] % len(free)] if free else wish
                         if (need := plan.allowing[wish]) is None or need(frame):
                             values[plan.field] = wish
                             plan.values.append(wish)

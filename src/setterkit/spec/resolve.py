@@ -11,7 +11,7 @@ from setterkit.spec.draft import Draft
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
 from setterkit.spec.functions import of_column, of_string
 from setterkit.spec.model import UNBOUNDED, DecimalRule, DigitsRule, Given, IntRule, Rule, TextRule
-from setterkit.spec.parse import ExprError, Name, Syntax, fold, names_in
+from setterkit.spec.parse import Call, ExprError, Name, Syntax, fold, names_in
 from setterkit.spec.scalar import COMPARISONS, MAX_BITS, ORDERS
 from setterkit.spec.typed import Kind, OutOfReach, TooCostly, Typed, attempts, digits_of_constant, typed
 
@@ -226,6 +226,11 @@ class Resolver:
                     raise ExprError(f"'{field.name}' is still being read here", "state this in `require`")
                 return typed(Element(field.id, position), field)
         text = self.resolve(base)
+        if text.kind != "text" and isinstance(base, Call) and base.name == "[]":
+            raise ExprError(
+                "a number takes one index, within its own row",
+                "state a rule across the rows of a matrix in Python: `check: NAME.py:function`",
+            )
         if text.kind != "text":
             raise ExprError("only an array, a value of a repeat or a string takes an index")
         return Typed(fold("char", text.expr, fold("-", at.expr, Const(1))), "text")

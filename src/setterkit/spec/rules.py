@@ -163,7 +163,7 @@ class _Narrowing:
         if any(re.fullmatch(r" *-?[0-9]+\.[0-9]+ *", side) for side in sides):
             raise ExprError(
                 f"'{self.site.name}' is an integer, but {entry['range']} has a decimal bound",
-                f"for a decimal, say how many digits follow the point: {{range: {entry['range']}, decimals: 0..6}}",
+                f"say how many digits follow the point: {{range: {entry['range']}, decimals: 0..6}}",
             )
         low, high = (
             self.bounds(entry["range"], rule.low, rule.high) if "range" in entry else (rule.low, rule.high)

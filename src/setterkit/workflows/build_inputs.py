@@ -11,12 +11,13 @@ from setterkit.execute.executor import Executor
 from setterkit.generate.blueprint import blueprint_of
 from setterkit.generate.exhaust import Enumeration
 from setterkit.generate.plan import Plan
-from setterkit.generate.recipes import HEAD, recipes
+from setterkit.generate.recipes import HEAD, missing_for, recipes
 from setterkit.generate.records import Case, Origin
 from setterkit.generate.solving import impossible
 from setterkit.generate.style import SCALES
 from setterkit.generate.suite import listed
 from setterkit.spec.model import Format
+from setterkit.spec.words import number_text
 from setterkit.store.files import read_bytes
 from setterkit.store.seeds import seed_tests
 from setterkit.store.tests import StoredTest
@@ -53,6 +54,7 @@ class Inputs:
     notes: list[str] = field(default_factory=list)
     complete: bool = False  # the cases are all the inputs that exist
     fixed: int = 0  # the first cases, which are seeds and named ones, keep their places
+    cut: int | None = None  # the generator's own limit on a test's size, if a test has met it
 
     @property
     def format(self) -> Format:
@@ -93,6 +95,7 @@ class Inputs:
             self._fill(streams)
         if self.lacking:
             self._list(streams[0])
+        self._remark_on_size(streams)
         self._remark(streams)
 
     def _formats(self) -> Iterator[tuple[Format, str]]:
@@ -129,6 +132,10 @@ class Inputs:
                 self.notes.append(
                     f"the case '{case.name}' gives {taken} of its {case.count} tests: the rest would "
                     "repeat others"
+                )
+            if case.family and (part := missing_for(blueprint_of(case.format), case.family)):
+                self.notes.append(
+                    f"the case '{case.name}' asks for the family '{case.family}', but the input has no {part}"
                 )
             if starved := next((made.starved for made in found if made.starved), None):
                 self.notes.append(
@@ -211,6 +218,9 @@ class Inputs:
                     )
                 fresh = case is not None and self._take(case)
                 stream.misses = max(stream.misses - 2, 0) if fresh else stream.misses + (1 if case else 6)
+                self.cut = self.cut or made.cut
+                if fresh and made.copied:
+                    stream.copied.append(made.copied)
                 size = max(size, len(case.data) if case else 0)
                 if order.rank == HEAD - 1 and made.starved and case is not None and stream.ceiling is None:
                     stream.starved, stream.ceiling = made.starved, made.scale
@@ -245,6 +255,18 @@ class Inputs:
             f"if inputs can meet it, {own}",
         )
 
+    def _remark_on_size(self, streams: list[Stream]) -> None:
+        if self.cut:
+            self.notes.append(
+                f"the limits allow larger tests than tk writes, which is {number_text(self.cut)} values or "
+                "characters of one name; if the statement limits a sum or a product, add that to `require`"
+            )
+        if shrunk := sum(stream.shrunk for stream in streams):
+            self.notes.append(
+                f"the set would pass {_MAX_BYTES >> 20} MiB, so {shrunk} of its large random tests "
+                "are smaller; a plan's named cases are always of the size that they ask"
+            )
+
     def _remark(self, streams: list[Stream]) -> None:
         helped = generators_of(self.problem) or any(case.program for case in self.plan.cases)
         for stream in streams:
@@ -266,6 +288,12 @@ class Inputs:
                 self.notes.append(
                     f"'{stream.starved.text}' starves the generator {what} for {whose}; "
                     f"gen/{self.problem.name}.py can build such inputs"
+                )
+            elif len(stream.copied) > 1 and not helped:
+                self.notes.append(
+                    f"'{stream.copied[0].text}' rejects most rounds drawn for {whose}, so "
+                    f"{len(stream.copied)} of its tests repeat a few rounds; gen/{self.problem.name}.py can "
+                    "build better ones"
                 )
         for subtask in self.problem.spec.subtasks if self.subtask is None else ():
             if not any(subtask.name in case.subtasks for case in self.cases.values()):

@@ -52,6 +52,8 @@ class Made:
     case: Case | None
     starved: Origin | None = None  # why there is no case, or why it is smaller than was asked
     scale: str | int = "full"
+    copied: Origin | None = None  # these two are as in `Drawn`
+    cut: int | None = None
 
 
 def _is_within(spec: Spec, fmt: Format, subtasks: tuple[str, ...]) -> bool:
@@ -188,7 +190,7 @@ def fulfil(problem: ProblemFiles, seed: int, order: Order) -> Made:
         drawn = _draw(problem, order.format, order.recipe.style, rng)
     except Starved as starved:
         return Made(None, starved.origin)
-    return Made(case_of(order.recipe, drawn, order.rank), drawn.starved, drawn.scale)
+    return Made(case_of(order.recipe, drawn, order.rank), drawn.starved, drawn.scale, drawn.copied, drawn.cut)
 
 
 def program_of(problem: ProblemFiles, plan: Plan, case: NamedCase) -> Program | None:

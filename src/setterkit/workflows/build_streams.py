@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from setterkit.generate.blueprint import blueprint_of
 from setterkit.generate.recipes import Recipe, useful_families
@@ -37,6 +37,8 @@ class Stream:
     ceiling: str | int | None = None  # the greatest scale that works, where full size does not
     families: tuple[str, ...] = ()  # those that a hook accepts where it starves the rest
     only_edges: bool = False  # the plan's mix leaves the random tests to generators
+    copied: list[Origin] = field(default_factory=list)  # for each test that repeats a few rounds, why
+    shrunk: int = 0  # tests that would be large, if the set were not large enough already
 
     def order(self, small: bool) -> Order:
         """With `small`, the set is large enough already: only tests that must be of full size are."""
@@ -62,6 +64,7 @@ class Stream:
         elif recipe and self.misses > MISSES // 3 and not self.starved and not small:
             recipe = Recipe(recipe.name, Style("uniform", "uniform"))  # families favour the same few inputs
         elif recipe and recipe.is_large and small and not recipe.keep:
+            self.shrunk += 1
             recipe = Recipe(recipe.name, Style(20_000, recipe.style.family, recipe.style.window))
         if recipe and recipe.name.startswith("random") and self.only_edges:
             self.weight = 0
