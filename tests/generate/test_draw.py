@@ -183,9 +183,22 @@ input:
 values: {q: 500}
 require: ["count(kind, 'ask') == 1", "last(kind) == 'ask'"]
 """
+ENDS_EMPTY = ONE_QUESTION.split("require")[0] + "require: count(kind, 'put') == count(kind, 'take')"
+TRIPLES = """
+input: [{repeat: 120, line: a b c}]
+values: {a b c: 1..10}
+require: ["distinct(a, b, c)", a < b < c]
+"""
+TIGHT = [OBSTACLES, BOARDS, ONE_QUESTION, ENDS_EMPTY, TRIPLES]
 
 
-@pytest.mark.parametrize("text", [OBSTACLES, BOARDS, ONE_QUESTION], ids=["obstacles", "boards", "question"])
+@pytest.mark.parametrize("family", ["consecutive", "countdown", "walk", "mountain", "periodic"])
+def test_a_narrow_range_beyond_64_bits(family):
+    fmt = spec_of("input: [n, 'a[n]']\nvalues: {n: 1..90, a: 1e20..1e20+9}").input
+    assert all(draw(fmt, seed, scale, family) for seed in range(4) for scale in ("tiny", "full"))
+
+
+@pytest.mark.parametrize("text", TIGHT, ids=range(len(TIGHT)))
 def test_rules_that_meet_tightly_need_no_retry(text):
     for seed in range(6):
         assert is_valid(spec_of(text).input, first_attempt(text, Style("full"), seed))

@@ -266,3 +266,11 @@ def test_a_family_with_nothing_to_shape_is_noted(tmp_path, write, family, part):
     notes = notes_of(tmp_path, 2)
     assert f"'odd' asks for the family '{family}', but the input has no {part}" in notes
     assert "fine" not in notes
+
+
+def test_a_named_generator_steps_in_where_a_hook_starves_large_tests(tmp_path, write):
+    write("validators/p.yaml", "input: [N, 'a[N]']\nvalues: {N: 1..99, a: 1..1e6}\ncheck: p.py:odd")
+    write("validators/p.py", "def odd(v):\n    return v.N < 9 or all(a % 97 == 41 for a in v.a)\n")
+    write("gen/p.py", "def good(rng):\n    return {'a': [97 * a + 41 for a in rng.array(99, 0, 999)]}\n")
+    write("gen/p.yaml", "cases: {one: {generator: good}}")
+    assert sum(test.family == "good" for test in inputs_of(tmp_path, "p", count=25)) >= 5

@@ -16,6 +16,8 @@ Mask = NDArray[np.bool_]
 
 def held(values: Bound, size: int) -> Ints:
     """The values in a type that has room for numbers of this size."""
+    if isinstance(values, np.generic):  # inside an object array it would stay 64 bits wide, and overflow
+        values = values.item()
     return np.asarray(values, dtype=object if size >= ROOMY else np.int64)
 
 

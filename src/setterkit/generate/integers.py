@@ -70,8 +70,9 @@ def _refilled(
     if any(rule.scope != scope for rule, _ in faults):
         return False
 
-    def bad_rows() -> Mask:
-        masks = [work.spread(failing, rule.scope, scope) for rule, failing in broken(work, checks)]
+    def bad_rows(repeats: bool) -> Mask:
+        rules = [rule for rule in checks if repeats or rule.scope == scope]
+        masks = [work.spread(failing, rule.scope, scope) for rule, failing in broken(work, rules)]
         found: Mask = np.logical_or.reduce([np.zeros(work.rows(scope), dtype=bool), *masks])
         return found
 

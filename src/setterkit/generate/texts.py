@@ -52,7 +52,7 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
     minus = work.rng.chances(work.rng.choice((0, 0.5, 0.5, 1)), rows) & (
         isinstance(rule, DigitsRule) and rule.signed
     )
-    for attempt in range(tries_for(groups.size * 8) // 3 + 1):
+    for attempt in range(min(tries_for(groups.size * 8) // 3 + 1, 4 + 4 * groups.size)):
         if attempt:
             bad = np.logical_or.reduce(
                 [work.spread(failing, each.scope, own.scope) for each, failing in faults]

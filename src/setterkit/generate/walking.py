@@ -18,6 +18,7 @@ from setterkit.generate.demands import Demands
 from setterkit.generate.groups import column, compact, larger, lowest
 from setterkit.generate.integers import draw_integers
 from setterkit.generate.lowering import Step
+from setterkit.generate.quotas import Quota, quota_of
 from setterkit.generate.space import quotient
 from setterkit.generate.work import Work
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Position, Ref, fields_in, walk
@@ -50,13 +51,6 @@ def without(demands: Demands, moving: set[int]) -> Demands:
         step=demands.step if known(demands.step or ZERO, demands.offset) else None,
         remembering=[],
     )
-
-
-def _is_rationed(work: Work, demands: Demands, field: int, kind: int) -> bool:
-    """Whether one more query of this kind may break a limit on their number."""
-    algebra = work.blueprint.algebra
-    items = (algebra.tidy(substitute(total.item, {Ref(field): Const(kind)})) for total in demands.totals)
-    return any(item != ZERO and algebra.sign(item) == -1 for item in items)
 
 
 def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], None]) -> None:
@@ -124,7 +118,7 @@ class _Plan:
     allowing: list[
         Evaluator | None
     ]  # of a kind of query: what must hold for each, if anything; a quick way round the rest
-    spare: list[int]  # where some kinds are limited in number: the others, to stand in for one not allowed
+    quota: Quota | None
 
 
 class _Walk:
@@ -234,7 +228,6 @@ class _Walk:
         kinds = range(len(work.lowered.entries.get(field, ())) if wishes else 0)
         needs = (rewrite(substitute(every, {Ref(field): Const(kind)}), self._known) for kind in kinds)
         allowing = [None if need == ONE else compile_expr(self.format, need) for need in needs]
-        spare = [kind for kind in kinds if not _is_rationed(work, demands, field, kind)]
         luck = (work.rng.words(self.groups.size) >> np.uint64(1)).tolist()
         return _Plan(
             field,
@@ -247,7 +240,7 @@ class _Walk:
             habit,
             [],
             allowing,
-            spare if len(spare) < len(kinds) else [],
+            quota_of(work.blueprint.algebra, steady, field, len(kinds)),
         )
 
     def _draw(self, plan: _Plan, frame: Frame, row: int, left: int) -> int | None:
@@ -322,12 +315,12 @@ class _Walk:
                     past.append(values[own])
                 for plan, home in homes:
                     if plan.allowing and plan.wishes:
+                        if plan.quota and (need := plan.allowing[plan.wishes[row]]) and not need(frame):
+                            allowed = [k for k, test in enumerate(plan.allowing) if not test or test(frame)]
+                            plan.quota.replace(
+                                plan.wishes, row, row - position + count, allowed, plan.luck[row]
+                            )
                         wish = plan.wishes[row]
-                        if (need := plan.allowing[wish]) is not None and plan.spare and not need(frame):
-                            free = [
-                                k for k in plan.spare if (test := plan.allowing[k]) is None or test(frame)
-                            ]
-                            wish = free[plan.luck[row] % len(free)] if free else wish
                         if (need := plan.allowing[wish]) is None or need(frame):
                             values[plan.field] = wish
                             plan.values.append(wish)

@@ -18,6 +18,7 @@ from setterkit.workflows.build_orders import (
 Run = Callable[[Iterable[Order]], list[Made]]
 
 MISSES = 24  # repeats, less two for each new test, after which a stream is taken to be dry
+_RESERVE = 0.4  # the weight of a generator that only named cases use, once it is needed
 
 
 @dataclass
@@ -98,6 +99,9 @@ def probe(run: Run, streams: list[Stream]) -> None:
             stream.weight /= 5
         elif stream.ceiling is not None:
             _find_families(run, stream)
+    if streams[0].ceiling is not None:  # only the generators in reserve can give large tests
+        for stream in streams:
+            stream.weight = stream.weight or _RESERVE * bool(stream.generator)
 
 
 def _find_families(run: Run, stream: Stream) -> None:
