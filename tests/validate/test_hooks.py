@@ -1,5 +1,8 @@
 import pytest
 
+from setterkit.spec.load import parse_spec
+from setterkit.validate.api import validate
+
 DESCRIPTION = """input: [n, {repeat: n, line: 'k items[k]'}]
 values: {n k: 1..5, items: {range: 0..9, decimals: 1}}
 check: p.py:rule
@@ -57,3 +60,30 @@ def test_a_subtask_in_code(judged):
 def test_a_fault_of_the_code_is_no_verdict(judged, body, description, code, words):
     result = judged(body, description)
     assert (result.code, words in result.err) == (code, True), result.err
+
+
+def test_an_endless_hook_is_stopped(judged, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.inputs.HOOK_SECONDS", 0.05)
+    result = judged("while values.n: abs(1)")
+    assert (result.code, "validators/p.py:3: rule was stopped" in result.err) == (3, True)
+
+
+@pytest.mark.parametrize("fast", [False, True])
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda v: {"n": v.n, "a": v["a"]},
+        lambda v: dict(v),
+        lambda v: {**v},
+        lambda v: dict(v.items()),
+        lambda v: {"n": v.get("n"), "a": v.copy()["a"]},
+        lambda v: v | {},
+        lambda v: v,
+    ],
+)
+def test_a_large_inputs_values_are_there_however_they_are_asked_for(view, fast):
+    spec = parse_spec(b"input: [n, 'a[n]']\nvalues: {n a: 0..2000}\ncheck: p.py:rule")
+    numbers, seen = list(range(2000)), []
+    data = f"2000\n{' '.join(map(str, numbers))}\n".encode()
+    assert validate(spec, data, lambda hook: lambda values: seen.append(view(values)), fast).ok
+    assert seen == [{"n": 2000, "a": numbers}]

@@ -23,7 +23,9 @@ _DONORS = 8
 
 
 def _copy(value: Any) -> Any:
-    return [_copy(item) for item in value] if isinstance(value, list) else value
+    if not isinstance(value, list):
+        return value
+    return [_copy(item) for item in value] if list in set(map(type, value)) else value[:]
 
 
 def _rejected(fmt: Format, hooks: Hooks, values: Values) -> tuple[int, int] | None:

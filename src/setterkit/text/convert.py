@@ -35,6 +35,30 @@ def list_of(column: Column) -> list[Any]:
     ]
 
 
+class _Lists(list[Any]):
+    """A table's columns, each made a list when it is first asked for."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__([] for _ in table.format.fields)
+        self.pending = dict(table.columns)
+
+    def __getitem__(self, field: Any) -> Any:
+        if field in self.pending:
+            self[field] = list_of(self.pending[field])
+        return super().__getitem__(field)
+
+    def __setitem__(self, field: Any, values: Any) -> None:
+        super().__setitem__(field, values)
+        self.pending.pop(field, None)
+
+
+def frame_on_demand(table: Table) -> Frame:
+    """As `frame_of`, for a reader that takes columns by number and may need only a few."""
+    frame = frame_of(Table(table.format, table.counts))
+    frame.columns = _Lists(table)
+    return frame
+
+
 def frame_of(table: Table) -> Frame:
     frame = Frame(table.format)
     for scope, counts in table.counts.items():

@@ -7,7 +7,7 @@ import numpy as np
 from setterkit.spec import scalar
 from setterkit.spec.expr import Expr, Op, Ref, fields_in
 from setterkit.spec.model import Repeat
-from setterkit.text.convert import frame_of
+from setterkit.text.convert import frame_on_demand
 from setterkit.text.evaluate import evaluate
 from setterkit.text.table import Ints, Table, ints, offsets_of
 from setterkit.text.vector import compact, magnitude, negated, wide_enough
@@ -22,7 +22,7 @@ def fill(table: Table) -> None:
             for field, start in repeat.counters:
                 table.columns[field] = _running_sum(table, repeat, field, start)
         return
-    frame = frame_of(table)
+    frame = frame_on_demand(table)
     scalar.fill_counters(frame)
     for repeat in repeats:
         for field, _ in repeat.counters:

@@ -144,7 +144,7 @@ class CleanStream:
         page = next(iter(readings), "cp1251")
         shown = block[at : at + 1].decode(page, "replace")
         message = f"the byte 0x{block[at]:02X} is not UTF-8: the file seems to be in a legacy code page"
-        message += f" (in {_CODE_PAGES[page]} it is {describe_char(shown)})"
+        message += f" (in {_CODE_PAGES[page]} it is {describe_char(shown).partition(', which')[0]})"
         fix = f"convert it from {_CODE_PAGES[page]}" if len(set(readings.values())) <= 1 else None
         self.note("code-page", len(block[:at].replace(b"\r\n", b"\n")), message, fix)
         return page

@@ -63,9 +63,18 @@ class Values(dict[str, Any]):
 
 
 def nest(frame: Frame) -> Values:
-    fmt, values = frame.format, Values()
+    return Values({label: nested(frame, label) for label in labels_of(frame.format)})
+
+
+def labels_of(fmt: Format) -> list[str]:
+    return list(dict.fromkeys(field.label for field in fmt.fields if field.is_token))
+
+
+def nested(frame: Frame, label: str) -> Any:
+    """One name's values, in lists that are the caller's own."""
+    fmt, found = frame.format, None
     for field in fmt.fields:
-        if field.is_token:
+        if field.is_token and field.label == label:
             items: list[Any] = frame.columns[field.id]
             for scope in reversed(fmt.path(field.scope)[1:]):
                 spans = zip(frame.offsets[scope], frame.offsets[scope][1:])  # noqa: B905
@@ -73,10 +82,8 @@ def nest(frame: Frame) -> Values:
                     items = [items[start] if start < end else None for start, end in spans]
                 else:
                     items = [items[start:end] for start, end in spans]
-            values[field.label] = (
-                _merged(values[field.label], items[0]) if field.label in values else items[0]
-            )
-    return values
+            found = _merged(found, items[0])
+    return found
 
 
 def _merged(a: Any, b: Any) -> Any:

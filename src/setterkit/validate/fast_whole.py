@@ -12,7 +12,7 @@ import numpy as np
 from setterkit.spec.expr import Aggregate, Expr
 from setterkit.spec.model import Format, Graph
 from setterkit.spec.scalar import Frame
-from setterkit.text.convert import frame_of, list_of, table_from
+from setterkit.text.convert import frame_on_demand, list_of, table_from
 from setterkit.text.evaluate import ceil_of, evaluate, fill_counters, floor_of, holds, items_of
 from setterkit.text.source import Finding
 from setterkit.text.table import Indices, Table, offsets_of, take
@@ -32,7 +32,7 @@ class FastColumns:
         fill_counters(table)
 
     def frame(self) -> Frame:
-        self.lists = self.lists or frame_of(self.table)
+        self.lists = self.lists or frame_on_demand(self.table)
         return self.lists
 
     def places(self, field: int) -> Any:

@@ -2,16 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from setterkit.errors import JuryError
 from setterkit.spec.model import Hook
 from setterkit.spec.scalar import Frame
 from setterkit.text.source import Finding
-from setterkit.text.values import Rejection, Values, nest
+from setterkit.text.values import Rejection, Values, labels_of, nest, nested
+
+_SMALL = 1000  # rows that are sooner converted than put off
 
 Hooks = Callable[[Hook], Callable[[Values], Any]]  # finds the function that a `check:` names
+
+
+def _on_demand(frame: Frame) -> Values:
+    """Makes a name's lists when it is first used, so that a hook pays only for the values that it reads."""
+    pending = set(labels_of(frame.format))
+
+    def made(values: Values, labels: Any) -> Values:
+        for label in pending.intersection(labels):
+            dict.__setitem__(values, label, nested(frame, label))
+            pending.remove(label)
+        return values
+
+    class OnDemand(Values):
+        def __getitem__(self, name: str) -> Any:
+            return dict.__getitem__(made(self, [name]), name)
+
+        def __setitem__(self, name: str, value: Any) -> None:
+            dict.__setitem__(made(self, [name]), name, value)
+
+        def __getattribute__(self, name: str) -> Any:
+            one = name == "reject" or dict.__contains__(self, name)
+            return Values.__getattribute__(self if one else made(self, pending), name)
+
+        def __iter__(self) -> Iterator[str]:
+            return dict.__iter__(made(self, pending))
+
+        def __eq__(self, other: object) -> bool:
+            return dict.__eq__(made(self, pending), other)
+
+        def __ne__(self, other: object) -> bool:
+            return not self == other
+
+        def __repr__(self) -> str:
+            return dict.__repr__(made(self, pending))
+
+    small = sum(frame.offsets[scope][-1] for scope in range(len(frame.offsets))) < _SMALL
+    return nest(frame) if small else OnDemand(dict.fromkeys(labels_of(frame.format)))
 
 
 def run_hook(
@@ -21,7 +60,7 @@ def run_hook(
     if hooks is None:
         raise JuryError(f"{hook.file}:{hook.function} was not loaded", source, hook.line)
     try:
-        result = hooks(hook)(nest(frame))
+        result = hooks(hook)(_on_demand(frame))
     except Rejection as rejection:
         offset = 0 if rejection.name is None else _offset(frame, places, rejection.name, rejection.indices)
         if offset is None:

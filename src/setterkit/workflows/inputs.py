@@ -15,6 +15,8 @@ from setterkit.validate.api import repair, validate
 from setterkit.validate.hooks import Hooks
 from setterkit.validate.records import Repair, Validation
 
+HOOK_SECONDS = 60.0  # of CPU time, for one input
+
 
 def hooks_of(problem: ProblemFiles) -> Hooks:
     """Loads each function that the description names, so that a wrong name is reported whatever the input."""
@@ -49,9 +51,14 @@ def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Values], Any]:
         hint = did_you_mean(hook.function, vars(module)) or f"add `def {hook.function}(values):` to it"
         raise SpecError(f"{problem.shown(path)} has no function '{hook.function}'", source, hook.line, hint)
 
+    from setterkit.check.deadline import Overdue, within
+
     def guarded(values: Values) -> Any:
         try:
-            return function(values)
+            return within(HOOK_SECONDS, lambda: function(values))
+        except Overdue as error:
+            message = f"{hook.function} was stopped here, past the limit of {HOOK_SECONDS:g} s"
+            raise JuryError(message, problem.shown(path), line_in(error, path)) from None
         except (Rejection, AssertionError):
             raise
         except (Exception, SystemExit) as error:
