@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from setterkit.execute.executor import LocalExecutor
-from setterkit.generate.search import session
+from setterkit.generate.search import bench, rivals, session
 from setterkit.store.workspace import open_problem
 from setterkit.workflows.build import make_tests
 from setterkit.workflows.search_mutants import judge_mutants
@@ -142,3 +142,10 @@ def test_searches_past_a_large_table(problem):
     table = "f = [1] * (2 * 10**5 + 5)\nfor i in range(1, 200005): f[i] = f[i - 1] * i % 998244353\n"
     solution = READ_ARRAY + table + "print(f[n] if n > 2 and a[0] * 3 == a[-1] + 41 else -1)\n"
     assert any(n > 2 and a[0] * 3 == a[-1] + 41 for n, *a in numbers(problem(ARRAY, solution)))
+
+
+def test_goes_on_when_the_rivals_have_used_up_their_share(problem, monkeypatch):
+    monkeypatch.setattr(bench, "_RIVALS_HEAD_START", -(10**9))
+    p = problem(ONE_NUMBER, "print(input())\n")
+    monkeypatch.setattr(rivals.Rivals, "affordable", lambda *_: [])
+    assert len({test.input for test in suite(p).tests}) == 25

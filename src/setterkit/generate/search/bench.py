@@ -16,6 +16,7 @@ from setterkit.generate.search.traits import column_ends, single_numbers, traits
 from setterkit.spec.model import ROOT
 
 _INPUT_WORK, _ITEM_WORK = 120, 8  # of mending and validating, and again of filing
+_RIVALS_HEAD_START = 300_000  # work that they may use beyond their share
 _TIMES = ("never", "once", "twice", "a few times", "many times")
 
 
@@ -124,8 +125,12 @@ class Bench:
         due = [r for r in self.rivals.all if r.kills < 4 and not r.retired and reaches(entry.trace, r)]
         due = self.rivals.affordable(due)
         work = self.rivals.work_of(due, entry.trace)
-        allowed = self.reference.work * (8 if major else 6 if minor else 4) // 10 - self._rival_work + 300_000
-        if work > allowed:
+        allowed = (
+            self.reference.work * (8 if major else 6 if minor else 4) // 10
+            - self._rival_work
+            + _RIVALS_HEAD_START
+        )
+        if due and work > allowed:
             due = self.rng.sample(due, len(due) * max(0, allowed) // work if major else 0)
         if not (major or minor):
             due = [rival for rival in due if rival.tries < 40 or rival.program or self.rng.chance(0.4)]
