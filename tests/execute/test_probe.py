@@ -65,6 +65,10 @@ def test_an_endless_program_runs_out_of_steps(probe, source):
     assert run(probe, source, limit=5000) == (None, 5000)
 
 
+def test_a_growing_sequence_is_charged_by_its_length(probe):
+    assert run(probe, "s = ''\nfor _ in range(50000): s = s + 'ab'") == (None, 100_000)
+
+
 def test_steps_are_rounds_and_calls(probe):
     assert run(probe, "def f(): pass\nfor _ in range(10): f()\n[0 for _ in 'abc']") == (b"", 23)
 

@@ -83,6 +83,12 @@ class Steps:
             self.charge(max(0, math.prod(sides)) >> 3)
         return size
 
+    def joined(self, items: Any) -> Any:
+        """A sequence that grows in an endless loop costs more with each round."""
+        if type(items) in (str, list, tuple) and len(items) > 2000:
+            self.charge(len(items) >> (9 if type(items) is str else 5))
+        return items
+
     def items(self, items: Any) -> Any:
         if type(items) in (list, range, set, tuple) and len(items) > 8:
             self.charge(len(items) >> 3)
@@ -97,6 +103,7 @@ class Steps:
             "_tk_shift": self.shift,
             "_tk_factor": self.factor,
             "_tk_sized": self.sized,
+            "_tk_joined": self.joined,
             "_tk_items": self.items,
         }
 

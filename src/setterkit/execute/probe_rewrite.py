@@ -31,6 +31,13 @@ def _prepend(body: list[ast.stmt], call: ast.Call) -> None:
     body.insert(0, ast.Expr(call, **_place(call)))
 
 
+def _is_sequence(node: ast.expr) -> bool:
+    """As far as the syntax tells."""
+    text = isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+    sliced = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice)
+    return text or sliced or isinstance(node, ast.List | ast.Tuple) or called(node) in ("str", "_tk_joined")
+
+
 class Counting(ast.NodeTransformer):
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         return node
@@ -65,6 +72,8 @@ class Counting(ast.NodeTransformer):
         if folded(node) is not None:
             return node
         self.generic_visit(node)
+        if isinstance(node.op, ast.Add) and (_is_sequence(node.left) or _is_sequence(node.right)):
+            return _call("_tk_joined", node, node)
         name = _COSTLY.get(type(node.op))
         return _call(name, node, node.left, node.right) if name else node
 
