@@ -27,7 +27,7 @@ def refill(work: Work, shape: Shape, bad_rows: Callable[[bool], Mask]) -> None:
     fields = sorted(shape.parts[0], key=work.blueprint.solver.time_of)
     groups = work.groups(work.format.fields[fields[0]].scope, shape.within)
     box = _box_of(work, fields, groups)
-    usable = box and _usable(work, fields, groups, box, bad_rows)
+    usable = _usable(work, fields, groups, box, bad_rows) if box else None
     fewest, idle = groups.size + 1, 0
     for _ in range(_ROUNDS):
         bad = bad_rows(True)
