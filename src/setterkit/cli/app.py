@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from setterkit.cli.direct import command_name
 from setterkit.errors import UsageError
 
 # Each is the function `command` of the module `cli/NAME_command.py`.
@@ -54,11 +54,9 @@ def build_app(args: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
-    called = (args[2:] if args[:1] == ["-C"] else args)[:1]
-    for name in called if called and called[0] in COMMANDS else COMMANDS:
-        module = f"setterkit.cli.{name}_command"
-        if find_spec(module):
-            app.command(name)(import_module(module).command)
+    called = command_name(args)
+    for name in (called,) if called in COMMANDS else COMMANDS:
+        app.command(name)(import_module(f"setterkit.cli.{name}_command").command)
     return app
 
 

@@ -16,6 +16,11 @@ class Arguments(NamedTuple):
         return self.options[option][-1] if self.options[option] else None
 
 
+def command_name(args: list[str]) -> str:
+    """The first word after any `-C DIR`; "" if there is none."""
+    return next(iter(args[2:] if args[:1] == ["-C"] else args), "")
+
+
 def read_arguments(
     args: list[str], command: str, flags: Sequence[str], with_value: Sequence[str]
 ) -> Arguments | None:

@@ -8,15 +8,15 @@ import os
 import sys
 from importlib import import_module
 
+from setterkit.cli.direct import command_name
 from setterkit.cli.output import note, print_json
 from setterkit.errors import JuryError, TkError
 
 
 def _dispatch(args: list[str]) -> int:
     """A judge calls `check` and `validate` once for each file, so their plain calls do without Typer."""
-    called = (args[2:] if args[:1] == ["-C"] else args)[:1]
-    if called in (["check"], ["validate"]):
-        module = import_module(f"setterkit.cli.{called[0]}_call")
+    if (called := command_name(args)) in ("check", "validate"):
+        module = import_module(f"setterkit.cli.{called}_call")
         if (call := module.direct_call(args)) is not None:
             return int(module.run_call(call))
     from setterkit.cli.app import run_app

@@ -79,7 +79,7 @@ class Resolver:
         if name == "[]":
             return self.element(*args)
         if name in COMPARISONS:
-            return self.comparison(name, *args)
+            return self.compare(name, *map(self.resolve, args))
         if name in _OF_COLUMNS and not (name in ("min", "max") and len(args) > 1):
             return of_string(self, name, args) or of_column(self, name, args)
         if name == "concat":
@@ -140,9 +140,6 @@ class Resolver:
                     "write min(60, ...) around the exponent",
                 )
         return Typed(expr, "integer" if name == "//" or (exact and name != "/") else "decimal")
-
-    def comparison(self, sign: str, *sides: Syntax) -> Typed:
-        return self.compare(sign, *(self.resolve(side) for side in sides))
 
     def compare(self, sign: str, a: Typed, b: Typed) -> Typed:
         if "text" in (a.kind, b.kind):
