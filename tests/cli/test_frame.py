@@ -11,7 +11,9 @@ import pytest
 import setterkit
 from setterkit.cli.app import COMMANDS
 
-LAYERS = "errors spec text execute validate generate check shrink store exchange workflows report cli"
+LAYERS = (
+    "_dataclasses errors spec text execute validate generate check shrink store exchange workflows report cli"
+)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

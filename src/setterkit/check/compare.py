@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.check import tokens
 from setterkit.check.pieces import gap_before
 from setterkit.check.places import excerpt, place, quoted

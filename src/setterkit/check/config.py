@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import PurePosixPath
 from typing import Any
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.check.rules import ALLOW, MODES, Program, Rules
 from setterkit.errors import SpecError, UsageError, did_you_mean
 from setterkit.text.visible import visible

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Protocol
 
+from setterkit._dataclasses import replace
 from setterkit.check import protocols
 from setterkit.check.form import mark_flaws, presentation_error
 from setterkit.check.records import CheckResult, checker_failed, plain_number

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
 
+from setterkit._dataclasses import dataclass
 from setterkit.check.pieces import blocks_of
 from setterkit.check.places import char_start, decoded, fault, quoted, token_around
 from setterkit.check.records import CheckResult

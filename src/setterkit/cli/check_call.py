@@ -5,10 +5,10 @@ A judge starts its checker for every test, and loading Typer takes longer than t
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from setterkit._dataclasses import replace
 from setterkit.cli.check_files import check_files, describe
 from setterkit.cli.direct import read_arguments
 from setterkit.cli.output import print_json, say

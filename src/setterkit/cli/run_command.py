@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from setterkit._dataclasses import replace
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, Name, note, print_json, say
 from setterkit.cli.html_option import Html, save_page

@@ -6,12 +6,12 @@ import math
 import os
 import shlex
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from setterkit._dataclasses import dataclass
 from setterkit.cli.common import note, print_json, say
 from setterkit.cli.targets import check_target, save
 from setterkit.errors import UsageError

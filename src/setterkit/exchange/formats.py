@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.exchange.dmoj import write_dmoj
 from setterkit.exchange.flat import write_flat
 from setterkit.exchange.kattis_2025 import write_2025

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import UsageError
 from setterkit.exchange.kattis_folder import Folder, Settings
 from setterkit.spec.load import MAX_SUBTASKS

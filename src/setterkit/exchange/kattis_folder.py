@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.errors import UsageError
 from setterkit.store.files import read_bytes
 from setterkit.text.visible import visible

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from setterkit._dataclasses import dataclass
 from setterkit.check.rules import Rules
 from setterkit.spec.model import Spec
 

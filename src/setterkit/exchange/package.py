@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass, field, replace
 from setterkit.check.rules import Rules
 from setterkit.exchange.bundle import bundle
 from setterkit.exchange.kit import Kit

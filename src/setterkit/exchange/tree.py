@@ -8,9 +8,9 @@ import os
 import shutil
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import UsageError
 from setterkit.store.atomic import move_new
 

@@ -9,10 +9,10 @@ import shutil
 import sys
 import tempfile
 import threading
-from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import JuryError
 from setterkit.execute import sandbox
 from setterkit.execute.folders import cache_dir, session_dir

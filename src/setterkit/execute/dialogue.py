@@ -6,8 +6,8 @@ import os
 import select
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import JuryError
 from setterkit.execute.build import build
 from setterkit.execute.launch import Started, has_supervisor, start

@@ -7,9 +7,9 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
+from setterkit._dataclasses import dataclass, field, replace
 from setterkit.errors import JuryError
 from setterkit.execute import pool, sandbox
 from setterkit.execute.outcome import Figures, outcome

@@ -10,8 +10,9 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from setterkit._dataclasses import dataclass
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import signal
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.execute.records import Run, Status
 from setterkit.spec.model import Limits
 from setterkit.text.visible import visible

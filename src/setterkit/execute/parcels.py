@@ -9,12 +9,12 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.errors import JuryError
 from setterkit.execute.build import adopt_build, export_build
 from setterkit.execute.executor import apply

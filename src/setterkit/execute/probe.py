@@ -15,10 +15,10 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from setterkit._dataclasses import dataclass
 from setterkit.execute.mutants import Mutant
 from setterkit.execute.probe_meter import ITSELF, Near
 

@@ -5,8 +5,7 @@ Whether it still gives the same answers is for the caller to test.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from setterkit._dataclasses import dataclass
 from setterkit.execute.mutants import folded, parse, working_nodes
 
 _TABLE_SIZES = range(5000, 30_000_000)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import replace
 
+from setterkit._dataclasses import replace
 from setterkit.errors import JuryError
 from setterkit.execute.build import BINARY, Built, box_for, build, syntax_error
 from setterkit.execute.languages import PYTHON

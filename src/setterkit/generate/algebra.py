@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from itertools import product
 from math import lcm
 
+from setterkit._dataclasses import replace
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in
 from setterkit.spec.intervals import Interval, Intervals
 from setterkit.spec.model import ROOT, DigitsRule, Format, TextRule

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import threading
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import SpecError
 from setterkit.generate.algebra import ONE, ZERO, number, op, substitute
 from setterkit.generate.lookahead import declare, eliminate_integer, eliminate_text, pair_gap

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
+from setterkit._dataclasses import dataclass, field
 from setterkit.generate.algebra import ZERO
 from setterkit.generate.lowering import Rule
 from setterkit.generate.records import Origin

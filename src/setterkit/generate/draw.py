@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import UsageError, did_you_mean
 from setterkit.generate.blueprint import Blueprint, blueprint_of, graph_origin
 from setterkit.generate.construct import construct

@@ -6,11 +6,11 @@ Costs O(m log m) at any density. Repeated edges are moved to the next free pair,
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.generate import arrange
 from setterkit.generate.groups import Groups, column, compact, smaller
 from setterkit.generate.source import Source

@@ -4,13 +4,13 @@ row.
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from math import gcd
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import replace
 from setterkit.generate.choosing import beside, first_values, scale_of, size_values
 from setterkit.generate.demands import Demands
 from setterkit.generate.groups import Mask, clip, column, compact, highest, plus, times, where

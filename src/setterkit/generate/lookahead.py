@@ -7,9 +7,9 @@ input is lost, and a contradiction proves that there is none.
 
 from __future__ import annotations
 
-from dataclasses import replace
 from itertools import product
 
+from setterkit._dataclasses import replace
 from setterkit.generate.algebra import ONE, ZERO, all_of, any_of, number, op, substitute
 from setterkit.generate.automata import match_counts
 from setterkit.generate.demands import Limit, Shape, Total

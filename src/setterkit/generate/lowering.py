@@ -7,10 +7,10 @@ length, an `until` one for its rounds, and `a[i-1]` a counter that remembers the
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
+from setterkit._dataclasses import dataclass, field, replace
 from setterkit.generate.algebra import ONE, ZERO, Algebra, any_of, number, op, rewrite, substitute
 from setterkit.generate.records import Origin
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, walk

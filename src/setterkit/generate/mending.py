@@ -4,9 +4,9 @@ drawn again.
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
+from setterkit._dataclasses import replace
 from setterkit.generate.construct import construct
 from setterkit.generate.records import Starved
 from setterkit.generate.work import Work

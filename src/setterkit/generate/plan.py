@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.errors import did_you_mean
 from setterkit.generate.style import FAMILIES, SCALES
 from setterkit.spec.model import Format, Spec

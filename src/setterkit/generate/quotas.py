@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from setterkit._dataclasses import dataclass
 from setterkit.generate.algebra import ZERO, Algebra, substitute
 from setterkit.generate.demands import Demands
 from setterkit.spec.expr import Const, Position, Ref, walk

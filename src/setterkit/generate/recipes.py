@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from itertools import combinations, count, cycle, islice
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.generate.blueprint import Blueprint
 from setterkit.generate.graphs import GRAPHS
 from setterkit.generate.grids import GRIDS

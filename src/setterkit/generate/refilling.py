@@ -7,10 +7,10 @@ those, so a grid can be filled but for its forbidden cells.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.generate.demands import Shape
 from setterkit.generate.groups import Groups, Mask, clip, column, compact, where
 from setterkit.generate.space import space_of

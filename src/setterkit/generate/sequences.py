@@ -7,11 +7,11 @@ bounds; `fill` clips it.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.generate import arrange
 from setterkit.generate.groups import (
     Groups,

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import combinations
 
+from setterkit._dataclasses import replace
 from setterkit.errors import SpecError
 from setterkit.generate.algebra import (
     ONE,

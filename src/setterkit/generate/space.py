@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from math import isqrt
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.generate.algebra import ZERO, denominator
 from setterkit.generate.demands import Demands, Limit
 from setterkit.generate.groups import (

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.generate.graphs import GRAPHS
 from setterkit.generate.grids import COLUMNS
 

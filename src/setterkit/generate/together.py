@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import replace
 from setterkit.generate import arrange
 from setterkit.generate.demands import Shape
 from setterkit.generate.groups import (

@@ -7,12 +7,12 @@ columns, before it or after it.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.generate.algebra import ONE, ZERO, all_of, op, rewrite, substitute
 from setterkit.generate.demands import Demands
 from setterkit.generate.groups import column, compact, larger, lowest

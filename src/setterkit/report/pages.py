@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.execute.records import Data
 from setterkit.report.previews import Preview, preview
 from setterkit.report.render import render

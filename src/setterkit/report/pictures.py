@@ -7,11 +7,11 @@ import math
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, islice
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Field, TextRule
 from setterkit.text.table import Decimals, Strings, Table, offsets_of

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import io
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.execute.records import Data, bytes_of
 from setterkit.report.pictures import Picture, pictures_of
 from setterkit.spec.model import Format

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.report.scales import ticks
 from setterkit.workflows.judge_records import Judgement, SolutionResult, TestResult
 

@@ -7,8 +7,8 @@ stand in several *series* (a column of a grid is a character of every row), and 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Const, Expr, Op, Position, Ref, fields_in, walk
 from setterkit.spec.intervals import interval
 from setterkit.spec.model import DigitsRule, Entry, Format, Graph, IntRule, TextRule, Until

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.shrink.axes import Anatomy, Axis, Member, Series, is_integer
 from setterkit.shrink.columns import (
     Mask,

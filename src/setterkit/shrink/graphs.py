@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.shrink.columns import Mask
 from setterkit.spec.model import Graph
 from setterkit.text.evaluate import floor_of

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.shrink.columns import Mask, roomy, with_column
 from setterkit.spec.expr import Const, Expr
 from setterkit.spec.model import DecimalRule, Format, IntRule

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from setterkit._dataclasses import dataclass
 from setterkit.shrink.axes import anatomy_of
 from setterkit.shrink.dropping import dropping_passes
 from setterkit.shrink.lowering import lowering_passes

@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from enum import Enum
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.shrink.axes import Anatomy
 from setterkit.shrink.columns import Mask, roomy, strings_of
 from setterkit.shrink.numbers import number_fields, numbers_of

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Literal
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.spec.expr import Const, Expr
 from setterkit.spec.intervals import Intervals
 from setterkit.spec.model import ROOT, Field, Format, Given, Rule, Scope, Until

@@ -8,8 +8,9 @@ missing too, `and`/`or` treat it as unknown, and a condition that comes out miss
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
+
+from setterkit._dataclasses import dataclass
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from setterkit._dataclasses import replace
 from setterkit.spec.expr import Aggregate, Const, Expr, Part
 from setterkit.spec.model import TextRule
 from setterkit.spec.parse import Call, ExprError, Syntax, fold, names_in

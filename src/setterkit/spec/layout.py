@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
+from setterkit._dataclasses import replace
 from setterkit.errors import SpecError, did_you_mean
 from setterkit.spec.draft import Draft
 from setterkit.spec.expr import Const, Expr, Ref, fields_in

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import Any
 
+from setterkit._dataclasses import replace
 from setterkit.errors import did_you_mean
 from setterkit.spec.layout import Layout
 from setterkit.spec.model import ROOT, Format, Hook, Limits, Spec, Subtask

@@ -10,10 +10,10 @@ Scopes and fields are numbered in reading order, and are referred to by number.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Expr
 
 ROOT = 0

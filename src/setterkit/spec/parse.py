@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from fractions import Fraction
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Const, Expr, Op
 from setterkit.spec.scalar import MAX_BITS, OPERATIONS, Number
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import reduce
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import did_you_mean
 from setterkit.spec.draft import Draft
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Any
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.spec.draft import Draft
 from setterkit.spec.expr import Const, Expr
 from setterkit.spec.model import UNBOUNDED, DecimalRule, DigitsRule, IntRule, Rule, TextRule

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.parse import KEYWORDS, NAME, ExprError
 from setterkit.spec.rules import listed
 from setterkit.spec.yamlfile import Document, Place

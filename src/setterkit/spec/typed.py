@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeVar
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Const, Expr
 from setterkit.spec.model import DecimalRule, DigitsRule, Field, IntRule, TextRule
 from setterkit.spec.parse import ExprError

@@ -7,13 +7,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import SpecError, did_you_mean
 
 MAX_BYTES = 128 << 10

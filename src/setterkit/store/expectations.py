@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import SpecError
 from setterkit.text.visible import visible
 

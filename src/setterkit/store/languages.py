@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import shlex
-from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from setterkit._dataclasses import replace
 from setterkit.execute.languages import LANGUAGES, Language
 from setterkit.store.files import read_bytes
 from setterkit.store.workspace import ProblemFiles

@@ -6,10 +6,10 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import UsageError
 from setterkit.store.entry_names import relative_name
 from setterkit.store.files import require_file

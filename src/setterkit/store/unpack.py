@@ -8,10 +8,10 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.errors import UsageError
 from setterkit.store.entry_names import decode_names, is_litter, relative_name, writable_name
 from setterkit.store.limits import MAX_ARCHIVE_DEPTH, MAX_FOLDER_DEPTH, Budget

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import UsageError, did_you_mean
 from setterkit.spec.model import Spec
 from setterkit.store.cache import cached

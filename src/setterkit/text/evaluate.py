@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
 from setterkit.spec.model import ROOT, DigitsRule, TextRule
 from setterkit.spec.scalar import COMPARISONS, ORDERS, meeting_scope

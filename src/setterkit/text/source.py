@@ -5,11 +5,11 @@ from __future__ import annotations
 import codecs
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Union
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import UsageError
 from setterkit.text.explain import describe_char, foreign_format, plain_form
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.spec.model import ROOT, Format
 
 Ints = NDArray[Any]  # int64, or Python integers (dtype object) where one does not fit

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.scalar import COMPARISONS, OPERATIONS
 from setterkit.text.table import Ints, Strings
 

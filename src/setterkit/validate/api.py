@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Container
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import UsageError
 from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Format, IntRule, Spec

@@ -6,11 +6,11 @@ fault late in a huge file costs about one window more than a valid file does.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Array, DecimalRule, Repeat, Until
 from setterkit.text.convert import column_of, list_of

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Ref, conjuncts, fields_in, walk
 from setterkit.spec.intervals import interval
 from setterkit.spec.model import (

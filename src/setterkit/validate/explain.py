@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, walk
 from setterkit.spec.model import UNBOUNDED, DigitsRule, Format, IntRule, TextRule
 from setterkit.spec.scalar import ORDERS, Frame, compile_expr, compile_items

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import replace
 from setterkit.spec.model import Graph
 from setterkit.text.groups import first_repeat
 from setterkit.text.table import Indices, Ints, offsets_of

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Aggregate, Expr
 from setterkit.spec.model import Format, Graph
 from setterkit.spec.scalar import Frame

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.text.source import Finding
 from setterkit.text.visible import visible
 from setterkit.validate.records import Fault

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.model import Graph
 from setterkit.spec.words import number_text
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Graph, TextRule
 from setterkit.spec.scalar import Frame

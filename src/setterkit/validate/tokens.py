@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.model import Automaton, DecimalRule, DigitsRule, IntRule, Rule, TextRule
 from setterkit.spec.scalar import MAX_BITS, int_of
 from setterkit.spec.words import chars_text

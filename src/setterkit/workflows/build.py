@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import JuryError, UsageError, did_you_mean
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import Program

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
 from functools import partial
 
+from setterkit._dataclasses import dataclass, field, replace
 from setterkit.errors import SpecError
 from setterkit.execute.executor import Executor
 from setterkit.generate.blueprint import blueprint_of

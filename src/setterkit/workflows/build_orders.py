@@ -7,10 +7,10 @@ import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import JuryError, SpecError, did_you_mean
 from setterkit.execute.records import Job, Program
 from setterkit.generate.blueprint import blueprint_of

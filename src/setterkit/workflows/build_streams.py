@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
 
+from setterkit._dataclasses import dataclass, field, replace
 from setterkit.generate.blueprint import blueprint_of
 from setterkit.generate.recipes import Recipe, useful_families
 from setterkit.generate.records import Origin

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from setterkit._dataclasses import dataclass
 from setterkit.check.compare import compare
 from setterkit.check.config import Config, make_rules, override
 from setterkit.check.records import CheckResult, Excerpt, Role

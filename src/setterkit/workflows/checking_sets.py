@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.check.records import CheckResult
 from setterkit.errors import UsageError
 from setterkit.execute.executor import Executor

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.check.rules import Rules
 from setterkit.errors import JuryError, UsageError, did_you_mean
 from setterkit.exchange.flat import namer

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import IO
 
+from setterkit._dataclasses import replace
 from setterkit.check import protocols
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.exchange.kit import Kit

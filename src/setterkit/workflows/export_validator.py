@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import replace
 
+from setterkit._dataclasses import replace
 from setterkit.errors import TkError
 from setterkit.exchange.kit import Kit
 from setterkit.validate.api import validate

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from setterkit._dataclasses import replace
 from setterkit.check import protocols
 from setterkit.check.records import CheckResult
 from setterkit.check.source import Source

@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 import re
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.errors import SpecError, UsageError
 from setterkit.exchange.kattis_data import Group, Points, Test, legacy_points, points_2025, read_data
 from setterkit.exchange.kattis_folder import Folder, find_package

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from setterkit._dataclasses import replace
 from setterkit.check.records import plain_number
 from setterkit.errors import JuryError
 from setterkit.execute.executor import Executor

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import pickle
-from dataclasses import dataclass, replace
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.check import protocols, rules
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.execute.program import program_from

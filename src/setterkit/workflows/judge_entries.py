@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
 
+from setterkit._dataclasses import replace
 from setterkit.errors import JuryError, UsageError
 from setterkit.execute.executor import Executor
 from setterkit.execute.languages import language_of

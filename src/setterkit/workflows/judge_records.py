@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from setterkit._dataclasses import dataclass
 from setterkit.check.records import CheckResult, plain_number
 from setterkit.execute.records import Data
 from setterkit.spec.model import Limits

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-
+from setterkit._dataclasses import dataclass, replace
 from setterkit.check.records import CheckResult
 from setterkit.execute.records import Data, Program, Run
 from setterkit.execute.run import run, solution_job

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import UsageError
 from setterkit.exchange.draft.api import draft
 from setterkit.exchange.draft.examples import Example

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
+from setterkit._dataclasses import replace
 from setterkit.errors import JuryError
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import Data, Job, Program, Run

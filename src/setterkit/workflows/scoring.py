@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from setterkit._dataclasses import dataclass
 from setterkit.check.records import plain_number as plain_number
 from setterkit.spec.model import Spec
 

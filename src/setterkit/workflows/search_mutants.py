@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass
 from setterkit.execute.mutants import Mutant, mutants_of
 from setterkit.execute.probe import Trace
 from setterkit.execute.probe_meter import ITSELF

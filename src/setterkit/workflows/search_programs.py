@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 from importlib.util import decode_source
 
+from setterkit._dataclasses import replace
 from setterkit.execute.mutants import parse
 from setterkit.execute.probe import Probe, ProbeFailed
 from setterkit.execute.probe_miniature import Miniature, miniature_of

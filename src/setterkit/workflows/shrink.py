@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Literal
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.errors import JuryError, UsageError
 from setterkit.spec.model import Format
 from setterkit.store.solutions import Solution

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import JuryError, UsageError
 from setterkit.execute.records import Program
 from setterkit.execute.run import require_built

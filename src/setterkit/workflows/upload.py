@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
 from setterkit.store.testsets import file_hash
 from setterkit.store.workspace import ProblemFiles

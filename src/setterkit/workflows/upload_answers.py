@@ -5,9 +5,9 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.check.records import CheckResult
 from setterkit.errors import JuryError
 from setterkit.execute.records import Program

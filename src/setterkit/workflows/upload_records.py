@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from setterkit._dataclasses import dataclass
 from setterkit.store.tests import StoredTest
 from setterkit.store.unpack import Skipped
 from setterkit.validate.records import Fault, Validation

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.errors import UsageError
 from setterkit.exchange.draft.examples import Example, Text
 from setterkit.exchange.draft.structure import Finding, find_structure

@@ -6,9 +6,9 @@ import math
 import operator
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 from decimal import Decimal
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.exchange.draft.examples import NUMBER
 from setterkit.exchange.draft.shapes import Known, Place
 

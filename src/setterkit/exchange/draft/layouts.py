@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.exchange.draft.examples import NUMBER, as_count
 from setterkit.exchange.draft.shapes import (
     FORMULAS,

@@ -9,9 +9,9 @@ from __future__ import annotations
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import count as counter
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.exchange.draft.examples import Text
 from setterkit.exchange.draft.layouts import count_cost
 from setterkit.exchange.draft.pricing import CASES, Pricer, counting_places, offered_places

@@ -7,11 +7,11 @@ A structure has two levels. Its *skeleton* of slots and loops says which lines b
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
+from setterkit._dataclasses import dataclass
 from setterkit.exchange.draft.examples import Text, as_count
 
 ROUND = -1  # as a position: the number of a loop's round, from 1

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.exchange.draft.examples import Example, Text
 from setterkit.exchange.draft.search import Search
 from setterkit.exchange.draft.shapes import Loop, Misfit, Part, Place, Row, Structure, Typed, Until, nodes_of

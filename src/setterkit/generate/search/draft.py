@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
+from setterkit._dataclasses import dataclass
 from setterkit.generate.search.rows import Anatomy, Row
 from setterkit.generate.source import Source
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from enum import Enum
 
+from setterkit._dataclasses import dataclass, field
 from setterkit.execute.probe import Trace
 from setterkit.generate.search.rows import Row
 from setterkit.generate.source import Source

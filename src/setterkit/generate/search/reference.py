@@ -8,8 +8,8 @@ from __future__ import annotations
 import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.execute.mutants import folded, parse, working_nodes
 from setterkit.execute.probe import Probe, Result, Trace
 from setterkit.execute.probe_meter import ITSELF

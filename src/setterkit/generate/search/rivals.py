@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.execute.mutants import Mutant
 from setterkit.execute.probe import Trace
 from setterkit.generate.search.pool import Merit

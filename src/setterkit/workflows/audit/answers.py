@@ -5,8 +5,8 @@ from __future__ import annotations
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from setterkit._dataclasses import dataclass
 from setterkit.text.visible import visible
 
 _SHOWN = 60

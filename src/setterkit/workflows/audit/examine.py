@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from setterkit._dataclasses import replace
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
 from setterkit.store.seeds import add_seed

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.spec.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, conjuncts, fields_in, walk
 from setterkit.spec.intervals import interval
 from setterkit.spec.model import (

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
+from setterkit._dataclasses import dataclass
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import Data, bytes_of
 from setterkit.text.visible import visible

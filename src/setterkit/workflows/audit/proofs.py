@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
+from setterkit._dataclasses import replace
 from setterkit.errors import SpecError
 from setterkit.execute.executor import Executor
 from setterkit.generate.draw import draw

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from setterkit._dataclasses import dataclass
 from setterkit.store.tests import StoredTest
 from setterkit.workflows.audit.answers import Answers
 from setterkit.workflows.audit.coverage import Coverage

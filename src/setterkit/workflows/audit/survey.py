@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from setterkit._dataclasses import dataclass
 from setterkit.spec.model import Format, Spec
 from setterkit.store.files import read_bytes
 from setterkit.store.workspace import ProblemFiles
