@@ -6,9 +6,8 @@ A judge starts its checker for every test, and loading Typer takes longer than t
 from __future__ import annotations
 
 from pathlib import Path
-from typing import NamedTuple
 
-from setterkit._dataclasses import replace
+from setterkit._dataclasses import dataclass, replace
 from setterkit.cli.check_files import check_files, describe
 from setterkit.cli.direct import read_arguments
 from setterkit.cli.output import print_json, say
@@ -20,7 +19,8 @@ _EXIT_CODES = {"AC": 0, "WA": 1, "PE": 1, "FAIL": 3}
 _WITH_VALUE = ("--mode", "--allow", "--tolerance", "--protocol", "--full-score")
 
 
-class Call(NamedTuple):
+@dataclass(frozen=True)
+class Call:
     workspace: Path
     name: str
     paths: tuple[Path, ...]

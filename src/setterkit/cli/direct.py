@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+
+from setterkit._dataclasses import dataclass
 
 
-class Arguments(NamedTuple):
+@dataclass(frozen=True)
+class Arguments:
     workspace: Path
     words: list[str]  # the problem's name, then the paths
     options: dict[str, list[str]]  # each value given to an option; "" for each use of a flag

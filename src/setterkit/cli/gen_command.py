@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import sys
-from collections import Counter
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from setterkit.cli.common import Jobs, Json, Name, note, print_json, problem, progress, say
+from setterkit.cli.common import Jobs, Json, Name, workspace
+from setterkit.cli.gen_call import Call, run_call
 from setterkit.cli.run_command import Cluster
 
 
@@ -53,46 +51,6 @@ def command(
     The samples come first, then the plan's named cases, then edge cases and random tests of every size.
     The same files and seed give the same bytes. The earlier set is replaced as a whole, or not at all.
     """
-    from setterkit.workflows.build import build
-    from setterkit.workflows.executors import open_executor
-
-    files = problem(ctx, name)
-    # What a problem's own generator prints is not a result.
-    with open_executor(jobs, cluster) as executor, progress() as report, redirect_stdout(sys.stderr):
-        built = build(
-            files,
-            executor,
-            out=out,
-            count=count,
-            seed=seed,
-            subtask=subtask,
-            effort=effort,
-            answers=not no_answers,
-            progress=report,
-        )
-    for text in built.notes:
-        note(f"note: {text}")
-    tests = built.manifest["tests"]
-    if as_json:
-        print_json(
-            {
-                "ok": True,
-                "folder": str(built.folder),
-                "count": len(tests),
-                "notes": built.notes,
-                **built.manifest,
-            }
-        )
-        return
-    here = Path.cwd()
-    shown = built.folder.relative_to(here) if built.folder.is_relative_to(here) else built.folder
-    amount = f"{len(tests)} test{'s' * (len(tests) > 1)}" + ", all that exist," * built.complete
-    amount += " without answers" if no_answers else " with answers"
-    say(f"{name}: wrote {amount} to {shown} (seed {built.manifest['seed']})")
-    kinds = Counter(test["family"].split("/")[0] for test in tests)
-    say("  " + ", ".join(f"{number} {kind}" for kind, number in kinds.items()))
-    if files.spec.subtasks:
-        members = Counter(each for test in tests for each in test["subtasks"])
-        say(
-            "  in subtasks: " + ", ".join(f"{each.name} {members[each.name]}" for each in files.spec.subtasks)
-        )
+    run_call(
+        Call(workspace(ctx), name, count, seed, out, subtask, effort, no_answers, jobs, cluster, as_json)
+    )

@@ -14,8 +14,8 @@ from setterkit.errors import JuryError, TkError
 
 
 def _dispatch(args: list[str]) -> int:
-    """A judge calls `check` and `validate` once for each file, so their plain calls do without Typer."""
-    if (called := command_name(args)) in ("check", "validate"):
+    """These commands can take less time than Typer takes to import, so their plain calls do without it."""
+    if (called := command_name(args)) in ("check", "validate", "gen"):
         module = import_module(f"setterkit.cli.{called}_call")
         if (call := module.direct_call(args)) is not None:
             return int(module.run_call(call))

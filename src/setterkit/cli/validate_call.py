@@ -5,8 +5,9 @@ from __future__ import annotations
 import io
 import sys
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
+from setterkit._dataclasses import dataclass, replace
 from setterkit.cli import output
 from setterkit.cli.direct import read_arguments
 from setterkit.errors import UsageError, did_you_mean
@@ -16,7 +17,8 @@ from setterkit.store.workspace import open_problem
 _PROTOCOLS = {"testlib": (0, 3, "FAIL "), "kattis": (42, 43, ""), "cms": (0, 1, "")}
 
 
-class Call(NamedTuple):
+@dataclass(frozen=True)
+class Call:
     workspace: Path
     name: str
     paths: tuple[Path, ...]
@@ -38,23 +40,23 @@ def direct_call(args: list[str]) -> Call | None:
     call = Call(
         given.workspace, given.words[0], tuple(map(Path, given.words[1:])), protocol=given.last("--protocol")
     )
-    return call._replace(json=bool(given.options["--json"]), no_answers=bool(given.options["--no-answers"]))
+    return replace(call, json=bool(given.options["--json"]), no_answers=bool(given.options["--no-answers"]))
 
 
 def run_call(call: Call) -> int:
     """Returns the exit code."""
-    _, _, paths, fix, out, no_answers, strict, protocol, subtask, testset, html, jobs, json = call
-    if protocol is not None:
-        if fix or out or html or json or strict:
+    paths, out, html = call.paths, call.out, call.html
+    if call.protocol is not None:
+        if call.fix or out or html or call.json or call.strict:
             raise UsageError(
                 "--protocol answers a judge, so it takes no --fix, --out, --strict, --html or --json"
             )
-        return _serve_judge(call, protocol)
-    if subtask is not None or testset is not None:
+        return _serve_judge(call, call.protocol)
+    if call.subtask is not None or call.testset is not None:
         raise UsageError(
             "--subtask and --testset need --protocol", hint="without it, each test's subtasks are listed"
         )
-    if fix != (out is not None):
+    if call.fix != (out is not None):
         raise UsageError(
             "--fix and --out DIR go together", hint="the clean copies go to DIR; no original is changed"
         )
@@ -75,10 +77,10 @@ def run_call(call: Call) -> int:
             upload = examine_upload(
                 problem,
                 found,
-                LocalExecutor(jobs),
-                answers=not no_answers,
+                LocalExecutor(call.jobs),
+                answers=not call.no_answers,
                 out=out,
-                strict=strict,
+                strict=call.strict,
                 progress=progress,
             )
         if html:
@@ -86,7 +88,7 @@ def run_call(call: Call) -> int:
             from setterkit.report.pages import validation_page
 
             save_page(html, validation_page(problem, upload))
-    if json:
+    if call.json:
         output.print_json(upload.as_json())
     else:
         output.say("\n".join(upload_lines(upload)))

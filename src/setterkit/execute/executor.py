@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Protocol, TypeVar
 
-from setterkit.execute.interrupt import Group
-
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -58,6 +56,8 @@ class LocalExecutor:
             yield from map(function, items)
             return
         from concurrent.futures import ThreadPoolExecutor
+
+        from setterkit.execute.interrupt import Group
 
         group = Group()
         threads = ThreadPoolExecutor(self.jobs, initializer=group.join)

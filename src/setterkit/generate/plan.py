@@ -14,7 +14,7 @@ from setterkit.spec.model import Format, Spec
 from setterkit.spec.parse import ExprError, constant
 
 if TYPE_CHECKING:
-    from setterkit.spec.yamlfile import Document, Place
+    from setterkit.spec.document import Document, Place
 
 MAX_COUNT = 100_000
 MAX_EFFORT = 100

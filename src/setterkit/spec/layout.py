@@ -8,6 +8,7 @@ from typing import Any
 
 from setterkit._dataclasses import replace
 from setterkit.errors import SpecError, did_you_mean
+from setterkit.spec.document import Document, Place
 from setterkit.spec.draft import Draft
 from setterkit.spec.expr import Const, Expr, Ref, fields_in
 from setterkit.spec.graphs import build_graph
@@ -33,7 +34,6 @@ from setterkit.spec.parse import KEYWORDS, NAME, Call, ExprError, Name, fold, pa
 from setterkit.spec.resolve import resolve_condition, resolve_number
 from setterkit.spec.rules import Site, build_rule, narrow_rule
 from setterkit.spec.sections import Section, blame, each
-from setterkit.spec.yamlfile import Document, Place
 
 _PART = re.compile(rf"(?:({NAME})|\( *({NAME}(?: +{NAME})*) *\))(?:\[((?:[^\[\]]|\[[^\[\]]*\])+)\])?(?: +|$)")
 _BODIES = ("line", "lines", "one_of")

@@ -7,12 +7,13 @@ from typing import Any
 
 from setterkit._dataclasses import replace
 from setterkit.errors import did_you_mean
+from setterkit.spec.document import Document, Place
 from setterkit.spec.layout import Layout
 from setterkit.spec.model import ROOT, Format, Hook, Limits, Spec, Subtask
 from setterkit.spec.parse import NAME, ExprError, constant, names_in, parse
 from setterkit.spec.scalar import Number
 from setterkit.spec.sections import Section, blame, each
-from setterkit.spec.yamlfile import Document, Place, load_yaml
+from setterkit.spec.yamlfile import load_yaml
 
 MAX_SUBTASKS = 100
 

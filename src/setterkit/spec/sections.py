@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from setterkit._dataclasses import dataclass
+from setterkit.spec.document import Document, Place
 from setterkit.spec.parse import KEYWORDS, NAME, ExprError
 from setterkit.spec.rules import listed
-from setterkit.spec.yamlfile import Document, Place
 
 
 @dataclass(frozen=True)

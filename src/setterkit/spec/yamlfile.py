@@ -13,31 +13,14 @@ from typing import Any
 
 import yaml
 
-from setterkit._dataclasses import dataclass
 from setterkit.errors import SpecError, did_you_mean
+from setterkit.spec.document import Document, Place
 
 MAX_BYTES = 128 << 10
 MAX_DEPTH = 40
 
-Place = tuple[str | int, ...]
 _QUOTE = "put the value in quotes"
 _TYPE_WORDS = {"object": "a mapping (key: value)", "array": "a list"}
-
-
-@dataclass(frozen=True)
-class Document:
-    data: Any
-    source: str
-    lines: dict[Place, int]
-
-    def line(self, *path: str | int) -> int:
-        """The line of a key or list item, or of the nearest thing around it."""
-        while path and path not in self.lines:
-            path = path[:-1]
-        return self.lines.get(path, 1)
-
-    def error(self, path: Place, message: str, hint: str | None = None) -> SpecError:
-        return SpecError(message, self.source, self.line(*path), hint)
 
 
 def schema_path(schema: str) -> Path:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-_LITTER = re.compile(
-    r"(^|/)(__MACOSX|\.DS_Store|\.AppleDouble|\.Spotlight-V100|\.Trashes|\.fseventsd|\.directory|Thumbs\.db"
+MANIFEST = "manifest.json"
+
+# Patterns that few calls need are left as text, since compiling one takes up to a millisecond.
+_LITTER = (
+    r"(?i)(^|/)(__MACOSX|\.DS_Store|\.AppleDouble|\.Spotlight-V100|\.Trashes|\.fseventsd|\.directory|Thumbs\.db"
     r"|ehthumbs\.db|desktop\.ini|\$RECYCLE\.BIN|System Volume Information|\.git(keep|ignore|attributes)?"
     r"|\.svn|\.hg|\.idea|\.vscode|__pycache__"
-    r"|(\._|~\$|\.~lock\.|\.tk-)[^/]*|[^/]*(~|\.swp|:Zone\.Identifier))(/|$)",
-    re.I,
+    r"|(\._|~\$|\.~lock\.|\.tk-)[^/]*|[^/]*(~|\.swp|:Zone\.Identifier))(/|$)"
 )
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.I)
+_RESERVED = r"(?i)(con|prn|aux|nul|com\d|lpt\d) *(\.|$)"
 _MAX_PART_BYTES = 200
 
 # An archive does not say which code page its names are in. Of equally good readings the first wins.
@@ -27,7 +29,7 @@ _LETTER_SCORES = {
 
 
 def is_litter(name: str) -> bool:
-    return _LITTER.search(name) is not None
+    return re.search(_LITTER, name) is not None
 
 
 def decode_names(names: Sequence[bytes]) -> list[str]:
@@ -66,4 +68,4 @@ def writable_name(name: str) -> str:
 def _writable_part(part: str) -> str:
     part = re.sub(r'[\x00-\x1f\x7f<>:"|?*\ud800-\udfff]|[. ]$', "_", part)
     part = part.encode()[-_MAX_PART_BYTES:].decode(errors="ignore")
-    return f"_{part}" if _RESERVED.match(part) else part
+    return f"_{part}" if re.match(_RESERVED, part) else part

@@ -13,7 +13,7 @@ from setterkit.store.files import read_bytes
 from setterkit.store.workspace import ProblemFiles
 
 if TYPE_CHECKING:
-    from setterkit.spec.yamlfile import Document
+    from setterkit.spec.document import Document
 
 FILE = "languages.yaml"
 _PLACEHOLDERS = ("source", "binary", "folder", "class", "memory", "stack", "python")

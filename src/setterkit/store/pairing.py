@@ -33,12 +33,11 @@ _ROLES: dict[str, Role] = {**dict.fromkeys(_INPUT_WORDS, "input"), **dict.fromke
 _SUFFIX = re.compile(rf"(.*)\.({'|'.join(_ROLES)})(\d*)", re.I | re.S | re.A)
 # Inside a name or as a folder, a short word such as "a" or "sol" too often means something else.
 _WORD = re.compile(r"(?<![^\W\d_])(?ai:(input|output|answer|expected)s?|(in|out|ans))(?![^\W\d_])")
-_UNMARKED = re.compile(r"[^.]*|.*\.(test)?[\d_-]+", re.I | re.S)
-_NUMBERED = re.compile(r"(test|case|sample|example|тест|t)?[\d\W_]*\d[a-z]?", re.I)
-_DOCUMENT = re.compile(
-    r"(read_?me|licen[cs]e|copying|makefile|cmakelists|notes?|statement|problem|task|description|info|config"
-    r"|tags|score|points|solution|checker|условие|умова|шарт)",
-    re.I,
+_UNMARKED = r"(?is)[^.]*|.*\.(test)?[\d_-]+"
+_NUMBERED = r"(?i)(test|case|sample|example|тест|t)?[\d\W_]*\d[a-z]?"
+_DOCUMENT = (
+    r"(?i)(read_?me|licen[cs]e|copying|makefile|cmakelists|notes?|statement|problem|task|description|info|config"
+    r"|tags|score|points|solution|checker|условие|умова|шарт)"
 )
 _SAMPLE = re.compile(r"(?<![^\W\d_])(?<!counter.)(samples?|examples?|пример|приклад|мысал)(?![^\W\d_])", re.I)
 _NEUTRAL_FOLDERS = ("test", "tests", "data")
@@ -107,7 +106,7 @@ def read_name(name: str) -> Reading:
         if own == "dat":  # it says only "data": output1.dat, out/1.dat
             stem, inner = _without_word(stem)
             own = inner or word or own
-    elif stem != file or _UNMARKED.fullmatch(stem):
+    elif stem != file or re.fullmatch(_UNMARKED, stem):
         stem, own = _without_word(stem)
     else:
         return Reading("other", tuple(folders), file)
@@ -196,11 +195,13 @@ def _match(
 
 def _bare_tests(readings: list[Reading], bare: list[int], tests: set[int]) -> list[int]:
     """Which files with no telling word and no answer are inputs: `07` is, `notes.txt` is not."""
-    unsure = [place for place in bare if place not in tests and not _DOCUMENT.fullmatch(readings[place].stem)]
+    unsure = [
+        place for place in bare if place not in tests and not re.fullmatch(_DOCUMENT, readings[place].stem)
+    ]
     if not tests:
         return unsure
     homes = {readings[place].folders for place in tests if readings[place].role == "bare"}
-    return [p for p in unsure if readings[p].folders in homes or _NUMBERED.fullmatch(readings[p].stem)]
+    return [p for p in unsure if readings[p].folders in homes or re.fullmatch(_NUMBERED, readings[p].stem)]
 
 
 def unwrapped(names: Sequence[str]) -> list[str]:

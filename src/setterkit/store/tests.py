@@ -7,11 +7,11 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from setterkit._dataclasses import dataclass, replace
 from setterkit.errors import UsageError
-from setterkit.store.entry_names import relative_name
+from setterkit.store.entry_names import MANIFEST, relative_name
 from setterkit.store.files import require_file
 from setterkit.store.limits import Budget
 from setterkit.store.pairing import (
@@ -20,9 +20,11 @@ from setterkit.store.pairing import (
     pair_names,
     unwrapped,
 )
-from setterkit.store.testsets import MANIFEST, Manifest, parse_manifest, settle
 from setterkit.store.unpack import Listing, Skipped, StoredFile, is_archive, list_files, spool
 from setterkit.text.visible import visible
+
+if TYPE_CHECKING:
+    from setterkit.store.testsets import Manifest
 
 NAMING_HINT = "tests have names such as 1.in and 1.out, 01 and 01.a, or input1.txt and output1.txt"
 
@@ -80,6 +82,8 @@ def open_tests(*paths: Path, stdin: IO[bytes] | None = None) -> Iterator[FoundTe
         for path in dict.fromkeys(paths):
             file = _named(path, stdin, budget)
             if file.path.is_dir():
+                from setterkit.store.testsets import settle
+
                 settle(file.path)
             if file.path.is_dir() or is_archive(file.path, file.shown):
                 groups.append(_paired(list_files(file.path, file.shown, budget), file.shown))
@@ -132,11 +136,17 @@ def _named(path: Path, stdin: IO[bytes] | None, budget: Budget) -> StoredFile:
     return StoredFile(name, path, shown)
 
 
+def _manifest(path: Path) -> Manifest | None:
+    from setterkit.store.testsets import parse_manifest
+
+    return parse_manifest(path)
+
+
 def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundTests:
     manifests = {
         file: manifest
         for file in listing.files
-        if posixpath.basename(file.name) == MANIFEST and (manifest := parse_manifest(file.path))
+        if posixpath.basename(file.name) == MANIFEST and (manifest := _manifest(file.path))
     }
     listed = {
         f"{file.name.removesuffix(MANIFEST)}{test['name']}.in": (file, test)

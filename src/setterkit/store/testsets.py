@@ -20,9 +20,9 @@ from typing import Any
 
 from setterkit.errors import JuryError, UsageError
 from setterkit.store.atomic import exchange, locked, move_new
+from setterkit.store.entry_names import MANIFEST
 from setterkit.store.pairing import natural_key
 
-MANIFEST = "manifest.json"
 FORMAT = 1
 Manifest = dict[str, Any]
 

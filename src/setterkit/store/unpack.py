@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import posixpath
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -78,6 +77,8 @@ def is_collection(path: Path) -> bool:
 
 def spool(stream: IO[bytes], budget: Budget) -> Path:
     """A file with what the stream holds: a pipe can be read only once."""
+    import shutil
+
     path = budget.new_path()
     with path.open("wb") as file:
         shutil.copyfileobj(stream, file)
@@ -106,6 +107,8 @@ def open_files(path: Path, nested: bool = True) -> Iterator[Listing]:
 @contextmanager
 def open_folder(path: Path) -> Iterator[Path]:
     """The folder itself, or a temporary one with an archive's files. Links in it have become copies."""
+    import shutil
+
     if path.is_dir():
         yield path
         return

@@ -21,7 +21,6 @@ from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.build_inputs import Inputs, Progress
 from setterkit.workflows.build_plan import load_plan
 from setterkit.workflows.inputs import validate_input
-from setterkit.workflows.reference import answer, is_interactive
 
 
 @dataclass(frozen=True)
@@ -162,6 +161,7 @@ class _Making:
 
 def _solved(problem: ProblemFiles, reference: Program, data: bytes, name: str) -> bytes:
     from setterkit.workflows.checking import open_checker
+    from setterkit.workflows.reference import answer
 
     output = answer(problem, data, name, reference)
     if problem.spec.output is not None and (fault := open_checker(problem).answer_fault(data, output)):
@@ -185,6 +185,8 @@ def _answer(problem: ProblemFiles, reference: Program, test: tuple[str, Case]) -
 
 
 def _seed_answer(problem: ProblemFiles, reference: Program, seed: tuple[bytes, StoredTest]) -> bytes:
+    from setterkit.workflows.reference import is_interactive
+
     data, test = seed
     output = _solved(problem, reference, data, test.shown)
     if test.answer is not None and not is_interactive(problem):

@@ -8,6 +8,7 @@ from typing import Any
 
 from setterkit.errors import SpecError
 from setterkit.generate.plan import Plan, read_plan
+from setterkit.spec.document import Document, Place
 from setterkit.spec.model import Format
 from setterkit.store.cache import cached
 from setterkit.store.files import read_bytes
@@ -59,10 +60,14 @@ def load_plan(problem: ProblemFiles) -> Plan:
     path = problem.root / "gen" / f"{problem.name}.yaml"
     if not path.exists():
         return Plan()
-    from setterkit.spec.yamlfile import Place, load_yaml
-
     data, source, described = read_bytes(path), problem.shown(path), problem.spec.input.source
-    document = cached("plan", source.encode() + data, lambda: load_yaml(data, source, "plan"))
+
+    def parse() -> Document:
+        from setterkit.spec.yamlfile import load_yaml
+
+        return load_yaml(data, source, "plan")
+
+    document = cached("plan", source.encode() + data, parse)
 
     def narrowed(subtask: str | None, place: Place) -> Format:
         from setterkit.spec.load import narrow

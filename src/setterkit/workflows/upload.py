@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from setterkit._dataclasses import dataclass, replace
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
-from setterkit.store.testsets import file_hash
 from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.api import repair, validate
 from setterkit.validate.records import Fault, Validation
@@ -164,6 +163,8 @@ def _duplicates(tests: Sequence[CheckedTest], sizes: Sequence[int]) -> Iterator[
     first: dict[int, dict[bytes | str, StoredTest]] = defaultdict(dict)
     for checked, size in zip(tests, sizes, strict=True):
         if alike[size] > 1:
+            from setterkit.store.testsets import file_hash
+
             test = checked.test
             earlier = first[size].setdefault(
                 file_hash(test.input) if size > 1024 else test.input.read_bytes(), test
