@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from harness import TK, WORK, Command, Row, compare, compile_cpp, made, report, wanted
@@ -12,6 +13,7 @@ Random = np.random.Generator
 
 VALIDATOR = """#include "testlib.h"
 #include <numeric>
+#include <unordered_set>
 using namespace std;
 vector<int> leader;
 int find(int x) { while (leader[x] != x) x = leader[x] = leader[leader[x]]; return x; }
@@ -156,24 +158,30 @@ WORKS = {
 }  # fmt: skip
 
 
-def tk_validate(name: str, path: object, exit_code: int = 0, says: str = "") -> Command:
+def tk_validate(
+    name: str, description: str, path: object, exit_code: int = 0, says: str = "valid"
+) -> Command:
     (WORK / "validators").mkdir(parents=True, exist_ok=True)
-    (WORK / "validators" / f"{name}.yaml").write_text(WORKS[name].description)
+    (WORK / "validators" / f"{name}.yaml").write_text(description)
     return Command(
         [TK, "validate", name, str(path)], exit_code=exit_code, verify=lambda printed: says in printed
     )
 
 
-def sample(name: str, scale: int = 1):
-    work = WORKS[name]
+def sample(name: str, work: Work, scale: int = 1) -> Path:
     return made(f"{name}-{scale}.in", lambda: work.make(np.random.default_rng(1), work.size * scale))
 
 
-def rows() -> Iterator[Row]:
-    for name, work in WORKS.items():
+def beside_testlib(works: dict[str, Work]) -> Iterator[Row]:
+    for name, work in works.items():
         if wanted(title := f"validate {work.title}"):
-            peer = Command([compile_cpp(VALIDATOR % work.testlib)], stdin=sample(name))
-            yield compare(title, "testlib", peer, tk_validate(name, sample(name)), work.target)
+            path = sample(name, work)
+            peer = Command([compile_cpp(VALIDATOR % work.testlib)], stdin=path)
+            yield compare(title, "testlib", peer, tk_validate(name, work.description, path), work.target)
+
+
+def rows() -> Iterator[Row]:
+    yield from beside_testlib(WORKS)
     if wanted(title := "validate an upload of 500 small tests"):
         rng = np.random.default_rng(2)
         for number in range(500):
@@ -181,7 +189,11 @@ def rows() -> Iterator[Row]:
         each = 'for f in upload/*.in; do "$0" < "$f" || exit 1; done'
         peer = Command(["sh", "-c", each, compile_cpp(VALIDATOR % WORKS["integers"].testlib)])
         yield compare(
-            title, "a testlib process for each", peer, tk_validate("integers", "upload", says="500"), 3
+            title,
+            "a testlib process for each",
+            peer,
+            tk_validate("integers", WORKS["integers"].description, "upload", says="500 valid"),
+            3,
         )
 
 

@@ -13,9 +13,11 @@ import numpy as np
 from setterkit._dataclasses import dataclass
 from setterkit.generate import arrange
 from setterkit.generate.groups import Groups, column, compact, smaller
-from setterkit.generate.source import Source
+from setterkit.generate.source import Source, magnitude
 from setterkit.generate.trees import TREES, parents
 from setterkit.text.table import Indices, Ints
+
+_BLOCK = 1 << 15  # rows whose work stays in the processor's cache
 
 Pairs = Callable[[Source, Any, Any], tuple[Any, Any]]  # for each edge: its number, and its graph's nodes
 
@@ -162,8 +164,22 @@ def labels(rng: Source, nodes: Groups, n: Ints, how: str) -> Ints:
     if how != "shuffled":
         return nodes.position
     if (nodes.counts == n).all():
-        return nodes.position[nodes.shuffle(rng)]
+        return nodes.shuffle(rng) if nodes.number == 1 else nodes.position[nodes.shuffle(rng)]
     return arrange.sample(rng, nodes, nodes.each(n) - 1)
+
+
+def _shuffled(named: Ints, a: Indices, b: Indices, back: Any, order: Indices) -> tuple[Ints, Ints]:
+    """The edges' labels, swapped where `back`, in this order. Both ends move as one small item, since the
+    time goes in cache misses.
+    """
+    short = named.astype(np.int32) if magnitude(named) < 1 << 31 else named
+    ends = np.empty((len(a), 2), dtype=short.dtype)
+    for rows in (slice(at, at + _BLOCK) for at in range(0, len(a), _BLOCK)):
+        u, v = short.take(a[rows]), short.take(b[rows])
+        swap = (v - u) * back[rows]
+        ends[rows, 0], ends[rows, 1] = u + swap, v - swap
+    ends = ends.take(order, axis=0)
+    return ends[:, 0].astype(named.dtype), ends[:, 1].astype(named.dtype)
 
 
 def edges(
@@ -187,10 +203,13 @@ def edges(
     if "dag" in kind.words:
         a, b = np.minimum(a, b), np.maximum(a, b)
     named, first = labels(rng, nodes, n, relabel), rows.each(nodes.offsets[:-1])
-    u, v = named[first + a], named[first + b]
+    if rows.number > 1:
+        a, b = first + a, first + b
     if relabel in ("shuffled", "mixed"):
         back = rng.chances(0.5, rows.size) & ("directed" not in kind.words)
-        # Moving both ends as one item halves the cache misses.
-        ends = np.stack((np.where(back, v, u), np.where(back, u, v)), axis=1).take(rows.shuffle(rng), axis=0)
-        u, v = ends[:, 0], ends[:, 1]
-    return (np.minimum(u, v), np.maximum(u, v))[:: kind.order] if kind.order else (u, v)
+        u, v = _shuffled(named, a, b, back, rows.shuffle(rng))
+    else:
+        u, v = named.take(a), named.take(b)
+    if kind.order:
+        u, v = np.minimum(u, v), np.maximum(u, v)
+    return (v, u) if kind.order < 0 else (u, v)

@@ -98,7 +98,9 @@ class Groups:
 
     @cached_property
     def position(self) -> Indices:
-        position: Indices = np.arange(self.size) - self.start
+        position = np.arange(self.size)
+        if self.number > 1:
+            position -= self.start
         return position
 
     @cached_property

@@ -112,10 +112,13 @@ class Source:
     def permutation(self, count: int) -> Indices:
         """Of `0..count-1`."""
         # With its index in the low bits each key is different, so any sorting algorithm gives the same order.
-        bits = np.uint64(count.bit_length())
-        keys = self.words(count) >> bits << bits | np.arange(count, dtype=np.uint64)
+        low = np.uint64((1 << count.bit_length()) - 1)
+        keys = self.words(count)
+        keys &= ~low
+        keys |= np.arange(count, dtype=np.min_scalar_type(count))
         keys.sort()
-        return (keys & np.uint64((1 << int(bits)) - 1)).view(np.int64)
+        keys &= low
+        return keys.view(np.int64)
 
     def integers(self, low: Bound, high: Bound, count: int) -> Ints:
         """`count` uniform values. Each bound is one integer, or an array with one for each value."""
@@ -123,7 +126,7 @@ class Source:
             lows, highs = (np.broadcast_to(np.asarray(b, dtype=object), count).tolist() for b in (low, high))
             return np.array([self.integer(a, b) for a, b in zip(lows, highs, strict=True)], dtype=object)
         low = np.asarray(low, dtype=np.int64)
-        span = np.asarray(np.asarray(high, dtype=np.int64) - low + 1)
+        span = np.asarray(np.asarray(high, dtype=np.int64) - (low - 1))
         if span.size and span.min() < 1:
             raise ValueError("a range is empty")
         words, span = self.words(count), span.view(np.uint64)
@@ -147,4 +150,6 @@ class Source:
         return self.integers((tops + 1) // 2, tops, count)
 
     def chances(self, probability: float, count: int) -> NDArray[np.bool_]:
-        return self.words(count) >> np.uint64(11) < np.uint64(probability * (1 << 53))
+        words = self.words(count)
+        words >>= np.uint64(11)
+        return words < np.uint64(probability * (1 << 53))

@@ -15,7 +15,9 @@ Shape = Callable[[Source, Any, Any], Any]  # for each node: its number (at least
 
 
 def _below(rng: Source, i: Any, limit: Any) -> Any:
-    return rng.integers(0, np.maximum(np.minimum(i, limit) - 1, 0), len(i))
+    top = np.minimum(i, limit)
+    top -= 1
+    return rng.integers(0, np.maximum(top, 0, out=top), len(i))
 
 
 def _part(rng: Source, n: Any) -> Any:
@@ -65,5 +67,5 @@ def parents(rng: Source, nodes: Groups, shape: str | None) -> Indices:
         for kind, each in enumerate(TREES.values()):
             if (rows := np.flatnonzero(kinds == kind)).size:
                 found[rows] = each(rng, i[rows], n[rows])
-    found[nodes.position == 0] = -1
+    found[nodes.offsets[:-1][nodes.counts > 0]] = -1
     return found

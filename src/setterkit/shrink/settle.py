@@ -22,7 +22,8 @@ from setterkit.shrink.numbers import allowed, number_fields, numbers_of, with_nu
 from setterkit.shrink.strings import mend_text, text_fields
 from setterkit.spec.expr import Aggregate, Const, Expr, Op, Ref, conjuncts, fields_in, walk
 from setterkit.spec.scalar import ORDERS
-from setterkit.text.evaluate import ceil_of, fill_counters, floor_of, holds
+from setterkit.text.counters import fill_counters
+from setterkit.text.evaluate import ceil_of, floor_of, holds
 from setterkit.text.table import Ints, Table, offsets_of
 
 ROUNDS = 24

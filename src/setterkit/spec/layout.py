@@ -249,9 +249,14 @@ class Layout:
                 if any(update.counter == counters[match[1]] for update in updates):
                     raise ExprError(f"'{match[1]}' is updated twice", "join the two updates")
                 tree = Call(match[2], (Name(match[1]), parse(match[3]))) if match[2] else parse(match[3])
-                updates.append(
-                    Update(counters[match[1]], resolve_number(self.draft, tree, scope, whole=True), scope)
-                )
+                value = resolve_number(self.draft, tree, scope, whole=True)
+                for used in (self.draft.fields[field] for field in sorted(fields_in(value))):
+                    if used.role == "counter" and repeat in self.draft.path(used.scope)[:-1]:
+                        raise ExprError(
+                            f"an update cannot use '{used.name}', the counter of a repeat inside this one",
+                            "use the values that it counts, as in `total += sum(x)`",
+                        )
+                updates.append(Update(counters[match[1]], value, scope))
         return updates
 
     def choice(self, item: dict[str, Any], path: Place, parent: int, updates: list[Update] | None) -> Choice:

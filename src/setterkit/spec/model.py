@@ -228,6 +228,14 @@ class Format:
         parent = self.scopes[scope].parent
         return (scope,) if parent < 0 else (*self.path(parent), scope)
 
+    def within(self, scope: int) -> frozenset[int]:
+        """This scope, and those inside it."""
+        return frozenset(inner.id for inner in self.scopes if scope in self.path(inner.id))
+
+    def counting(self) -> list[Repeat]:
+        """The repeats that have counters, in reading order."""
+        return [node for _, node in self.nodes() if isinstance(node, Repeat) and node.counters]
+
     def nodes(self) -> Iterator[tuple[int, Node]]:
         """Every node in reading order, with the scope that it stands in."""
         return nodes_in(self.body, ROOT)

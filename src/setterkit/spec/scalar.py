@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, Union
 
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in
-from setterkit.spec.model import DecimalRule, Format
+from setterkit.spec.model import DecimalRule, Format, Repeat
 
 MAX_BITS = 1 << 16  # of any number in a description, and of any power
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
@@ -248,38 +248,48 @@ def _compile_aggregate(fmt: Format, expr: Aggregate) -> Evaluator:
     return aggregate
 
 
-def fill_counters(frame: Frame) -> None:
-    """Works out each counter's column from the values read."""
-    fmt = frame.format
-    for scope, repeat in fmt.blocks().items():
-        counters = getattr(repeat, "counters", ())
-        if not counters:
-            continue
-        starts = [(field, compile_expr(fmt, start)) for field, start in counters]
-        updates = [
-            (
-                update.counter,
-                () if update.scope == scope else (update.scope,),
-                compile_expr(fmt, update.value),
-            )
-            for update in sorted(getattr(repeat, "updates", ()), key=lambda update: update.scope)
-        ]
-        own = frozenset(field for field, _ in counters)
-        used = [
-            *(start for _, start in counters),
-            *(update.value for update in getattr(repeat, "updates", ())),
-        ]
-        fields = frozenset().union(*map(fields_in, used)) - own
-        for field in own:
-            frame.columns[field] = []
-        for _ in frame.visit(fmt.path(scope)[:-1], fields):
-            state = {field: start(frame) or 0 for field, start in starts}
-            for _ in frame.visit((scope,), fields):
-                for field, value in state.items():
-                    frame.values[field] = value
-                    frame.columns[field].append(value)
-                for field, entry, update in updates:
-                    for _ in frame.visit(entry, fields):
-                        # A missing value leaves the counter alone, and so does one that has run away.
-                        if (value := update(frame)) is not None and value.bit_length() <= MAX_BITS:
-                            state[field] = int(value)
+def fill_counters(frame: Frame, repeats: Sequence[Repeat] | None = None) -> dict[int, int]:
+    """Works out the counters' columns, of all repeats by default. Returns each one's value at the end."""
+    ends = {}
+    for repeat in frame.format.counting() if repeats is None else repeats:
+        ends.update(_count_rounds(frame, repeat))
+    return ends
+
+
+def _count_rounds(frame: Frame, repeat: Repeat) -> dict[int, int]:
+    fmt, scope, values = frame.format, repeat.scope, frame.values
+    starts = [(field, compile_expr(fmt, start)) for field, start in repeat.counters]
+    used = [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
+    fields = frozenset[int]().union(*map(fields_in, used)) - {field for field, _ in starts}
+    updates = [
+        (
+            update.counter,
+            compile_expr(fmt, update.value),
+            update.scope,
+            None if update.scope == scope else frame.offsets[update.scope],
+            [(f, frame.columns[f]) for f in fields if scope != fmt.fields[f].scope == update.scope],
+        )
+        for update in sorted(repeat.updates, key=lambda update: update.scope)
+    ]
+    columns: dict[int, list[int]] = {field: [] for field, _ in starts}
+    state: dict[int, int] = {}
+    for _ in frame.visit(fmt.path(scope)[:-1], fields):
+        state = {field: start(frame) or 0 for field, start in starts}
+        for _ in frame.visit((scope,), fields):
+            row = frame.rows[scope]
+            for field, value in state.items():
+                values[field] = value
+                columns[field].append(value)
+            for field, update, entry, offsets, own in updates:
+                if offsets is not None:
+                    if offsets[row] == offsets[row + 1]:
+                        continue
+                    frame.rows[entry], frame.positions[entry] = offsets[row], 0
+                    for read, column in own:
+                        values[read] = column[offsets[row]]
+                # A missing value leaves the counter alone, and so does one that has run away.
+                if (value := update(frame)) is not None and value.bit_length() <= MAX_BITS:
+                    state[field] = int(value)
+    for field, column in columns.items():
+        frame.columns[field] = column
+    return state

@@ -1,65 +1,89 @@
-"""Counters' columns: running sums where every update adds to its own counter, else round by round."""
+"""Counters' columns: running sums where each update adds to its counter or sets it, else round by round."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
 
 import numpy as np
 
 from setterkit.spec import scalar
-from setterkit.spec.expr import Expr, Op, Ref, fields_in
-from setterkit.spec.model import Repeat
+from setterkit.spec.expr import Const, Expr, Op, Ref, fields_in
+from setterkit.spec.model import Repeat, Update
 from setterkit.text.convert import frame_on_demand
 from setterkit.text.evaluate import evaluate
 from setterkit.text.table import Ints, Table, ints, offsets_of
-from setterkit.text.vector import compact, magnitude, negated, wide_enough
+from setterkit.text.vector import compact, magnitude, wide_enough
 
 
-def fill(table: Table) -> None:
-    repeats = [
-        block for block in table.format.blocks().values() if isinstance(block, Repeat) and block.counters
-    ]
-    if all(_only_adds(repeat) for repeat in repeats):
-        for repeat in repeats:
-            for field, start in repeat.counters:
-                table.columns[field] = _running_sum(table, repeat, field, start)
-        return
-    frame = frame_on_demand(table)
-    scalar.fill_counters(frame)
-    for repeat in repeats:
-        for field, _ in repeat.counters:
-            table.columns[field] = ints(frame.columns[field])
+def fill_counters(table: Table, repeats: Iterable[Repeat] | None = None) -> dict[int, int]:
+    """Works out the counters' columns, of all repeats by default. Returns each one's value at the end."""
+    ends: dict[int, int] = {}
+    for repeat in table.format.counting() if repeats is None else repeats:
+        if (found := _by_columns(table, repeat)) is None:
+            frame = frame_on_demand(table)
+            found = scalar.fill_counters(frame, [repeat])
+            table.columns.update((field, ints(frame.columns[field])) for field, _ in repeat.counters)
+        ends.update(found)
+    return ends
 
 
-def _only_adds(repeat: Repeat) -> bool:
-    own = {field for field, _ in repeat.counters}
-    for update in repeat.updates:
-        value, counter = update.value, Ref(update.counter)
-        adds = isinstance(value, Op) and value.name in ("+", "-") and value.args[0] == counter
-        if not (adds and isinstance(value, Op) and not fields_in(value.args[1]) & own):
-            return False
-    return True
+def _added(value: Expr, counter: Ref) -> Expr | None:
+    """What the value adds to the counter, if it is a sum that has the counter as a term."""
+    if value == counter:
+        return Const(0)
+    if not isinstance(value, Op) or value.name not in ("+", "-"):
+        return None
+    for own, other in (value.args, value.args[::-1]) if value.name == "+" else (value.args,):
+        if (rest := _added(own, counter)) is not None:
+            return Op(value.name, (rest, other))
+    return None
 
 
-def _running_sum(table: Table, repeat: Repeat, field: int, start: Expr) -> Ints:
+def _step(update: Update) -> tuple[Expr, bool]:
+    """What an update adds, or else what it sets; and whether it adds."""
+    added = _added(update.value, Ref(update.counter))
+    return added or update.value, added is not None
+
+
+def _by_columns(table: Table, repeat: Repeat) -> dict[int, int] | None:
+    """None if a counter feeds on itself in another way, or nears the size at which it stops growing."""
+    waiting, ends = dict(repeat.counters), {}
+    while waiting:
+        stuck = {u.counter for u in repeat.updates if waiting.keys() & fields_in(_step(u)[0])}
+        if (field := next((field for field in waiting if field not in stuck), None)) is None:
+            return None
+        table.columns[field], after = _running(table, repeat, field, waiting.pop(field))
+        if after.dtype == object and magnitude(after).bit_length() > scalar.MAX_BITS:
+            return None
+        ends[field] = int(after[-1]) if len(after) else 0
+    return ends
+
+
+def _running(table: Table, repeat: Repeat, field: int, start: Expr) -> tuple[Ints, Ints]:
+    """The counter before each round, and after it."""
     steps: Ints = np.zeros(table.rows(repeat.scope), dtype=np.int64)
+    sets = np.zeros(len(steps), dtype=bool)
     for update in sorted(repeat.updates, key=lambda update: update.scope):
         if update.counter == field:
-            assert isinstance(update.value, Op)
-            amount = evaluate(table, update.value.args[1], update.scope)
-            values = amount.values if update.value.name == "+" else negated(amount.values)
-            rows = (
-                np.arange(len(steps))
-                if update.scope == repeat.scope
-                else np.flatnonzero(table.counts[update.scope])
-            )
+            expr, adds = _step(update)
+            amount = evaluate(table, expr, update.scope)
+            every, values = update.scope == repeat.scope, amount.values
+            rows = np.arange(len(steps)) if every else np.flatnonzero(table.counts[update.scope])
             if amount.missing is not None:
                 rows, values = rows[~amount.missing], values[~amount.missing]
             steps = steps.astype(object) if values.dtype == object else steps
-            steps[rows] = values
+            steps[rows], sets[rows] = values, not adds
     first = evaluate(table, start, table.format.scopes[repeat.scope].parent)
-    starts = first.values if first.missing is None else np.where(first.missing, 0, first.values)
-    largest = 2 * magnitude(steps) * len(steps) + magnitude(starts)
-    totals = np.concatenate(([0], np.cumsum(wide_enough(steps, largest))))
     counts = table.counts[repeat.scope]
-    return compact(
-        totals[:-1] + np.repeat(wide_enough(starts, largest) - totals[offsets_of(counts)[:-1]], counts)
-    )
+    starts = (first.values if first.missing is None else np.where(first.missing, 0, first.values))[counts > 0]
+    largest = 3 * magnitude(steps) * len(steps) + magnitude(starts)
+    steps, starts = wide_enough(steps, largest), wide_enough(starts, largest)
+    # A stretch of additions starts at each repeat's first round, and at each round that sets the counter.
+    openers = offsets_of(counts)[:-1][counts > 0]
+    steps[openers] += np.where(sets[openers], 0, starts)
+    sets[openers] = True
+    heads, after = np.flatnonzero(sets), np.cumsum(steps)
+    after += np.repeat(steps[heads] - after[heads], np.diff(heads, append=len(steps)))
+    before = np.roll(after, 1)
+    before[openers] = starts
+    return compact(before), after

@@ -11,6 +11,7 @@ from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, R
 from setterkit.spec.model import ROOT, DigitsRule, TextRule
 from setterkit.spec.scalar import COMPARISONS, ORDERS, meeting_scope
 from setterkit.text import groups
+from setterkit.text.padded import comparable
 from setterkit.text.table import Decimals, Indices, Ints, Strings, Table, ints, offsets_of, take
 from setterkit.text.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
 
@@ -87,7 +88,7 @@ def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
     if isinstance(expr, Element):
         return _element(table, expr)
     if isinstance(expr, Aggregate):
-        return _aggregate(table, expr), expr.within
+        return table.known.get(expr) or _aggregate(table, expr), expr.within
     found = [_natural(table, arg) for arg in expr.args]
     scope = max(own for _, own in found)
     textual = expr.name in _OF_STRINGS or (expr.name in COMPARISONS and is_text(table, expr.args[0]))
@@ -115,11 +116,22 @@ def _of_strings(table: Table, expr: Op, found: list[tuple[Vector, int]], scope: 
         return None
     if expr.name == "len":
         return Vector(strings.lengths)
+    if expr.name == "digit_count":
+        return Vector(strings.lengths - (strings.codes.take(strings.offsets[:-1]) == ord("-")))
     word = other.value if isinstance(other, Const) and isinstance(other.value, str) else None
     if expr.name == "count" and word is not None:
         return Vector(groups.sums(strings.codes == ord(word), strings.lengths))
     if expr.name in ("==", "!=") and word is not None:
         return Vector(equals_word(strings, word) == (expr.name == "=="))
+    if expr.name in COMPARISONS and all(
+        isinstance(v.values, Strings) and v.missing is None for v, _ in found
+    ):
+        sides = comparable(*(vector.values for vector, _ in found)) or ()
+        lifted = [
+            _lifted(table, Vector(side), home, scope).values
+            for side, (_, home) in zip(sides, found, strict=False)
+        ]
+        return Vector(COMPARISONS[expr.name](*lifted)) if lifted else None
     if expr.name == "char" and len(strings.codes):
         at = _lifted(table, *found[1], scope)
         starts, lengths = (
@@ -216,10 +228,3 @@ def _aggregate(table: Table, expr: Aggregate) -> Vector:
         return Vector(groups.are_permutations(np.where(exact, whole, -1), counts, expr.base))
     different = groups.distinct_counts([column.values for column in items.columns], counts)
     return Vector(different if name == "count_distinct" else different == counts)
-
-
-def fill_counters(table: Table) -> None:
-    """Works out each counter's column from the values in the table."""
-    from setterkit.text.counters import fill
-
-    fill(table)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from setterkit.spec.scalar import ORDERS
+from setterkit.text.padded import comparable, fingerprints
 from setterkit.text.table import Indices, Ints, Strings, offsets_of
 from setterkit.text.vector import INT64_MAX, Mask, compact, magnitude, texts, times, wide_enough
 
@@ -38,6 +39,8 @@ def extremes(name: str, values: Ints, counts: Indices) -> Ints:
 
 def ranks(values: Any) -> tuple[Indices, int]:
     """Numbers from 0 that are equal just where the values are, and a bound on them."""
+    if isinstance(values, Strings) and (numbers := fingerprints(values)) is not None:
+        return numbers, len(numbers) + 1
     if not isinstance(values, Strings) and values.dtype != object and len(values):
         low, high = int(values.min()), int(values.max())
         if high - low < 1 << 62:
@@ -87,7 +90,8 @@ def first_repeat(keys: Indices) -> tuple[int, int] | None:
 
 def out_of_order(name: str, values: Any, counts: Indices) -> Mask:
     """The rows that break the order with the row before, in the same group."""
-    values = texts(values)
+    fixed = comparable(values) if isinstance(values, Strings) else None
+    values = fixed[0] if fixed else texts(values)
     wrong = np.zeros(len(values), dtype=bool)
     wrong[1:] = ~ORDERS[name](values[:-1], values[1:])
     wrong[offsets_of(counts)[:-1][counts > 0]] = False

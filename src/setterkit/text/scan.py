@@ -5,6 +5,7 @@ Each reader returns None unless every token is written correctly: the plain read
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -19,16 +20,11 @@ PAD = 24  # bytes before the text, so that the first number can be loaded a word
 _MOST_DIGITS = 19  # that fit in 64 bits
 _LONGEST_NUMBER = 2000  # longer ones are left to the plain reader
 
-_U = np.uint64
-_ZEROS, _TO_HIGH_BIT, _HIGH_BITS = _U(0x3030303030303030), _U(0x7676767676767676), _U(0x8080808080808080)
-# For the k-th word from a number's end: the bytes of it that a number of each length fills.
-_MASKS = np.array(
-    [
-        [-1 << 8 * (8 - min(max(n - 8 * k, 0), 8)) & (1 << 64) - 1 for n in range(_MOST_DIGITS + 1)]
-        for k in range(3)
-    ],
-    _U,
-)
+# For numbers of 1, 2 and 3 words: the bytes, at their end, that a number of each length fills.
+_MASKS = [
+    np.tril(np.full((size + 1, size), 255, dtype=np.uint8), -1)[:, ::-1].copy().view("<u8")
+    for size in (8, 16, 24)
+]
 
 Tokens = Any  # an array of token numbers, or a slice
 
@@ -42,7 +38,6 @@ class Scan:
     def __init__(self, text: bytes | memoryview) -> None:
         self.data = b"0" * PAD + text
         self.bytes = np.frombuffer(self.data, dtype=np.uint8)
-        self.words = np.ndarray((len(self.data) - 7,), "<u8", self.data, 0, (1,))
         self.ends: Indices = np.flatnonzero(self.bytes <= ord(" "))
         self.starts = np.empty_like(self.ends)
         self.starts[:1] = PAD
@@ -64,27 +59,23 @@ class Scan:
             ones *= lengths > 0
             tens *= lengths > 1
             return (tens * 10 + ones).astype(np.int64) if np.maximum(ones, tens).max(initial=0) <= 9 else None
-        total: NDArray[np.uint64] | None = None
-        for k in range((longest + 7) // 8):
-            word = self.words[ends - 8 * (k + 1)]
-            word ^= _ZEROS
-            word &= _MASKS[k].take(lengths)
-            if (np.bitwise_or.reduce(word + _TO_HIGH_BIT) | np.bitwise_or.reduce(word)) & _HIGH_BITS:
-                return None
-            for bits, mask in ((8, 0x00FF00FF00FF00FF), (16, 0x0000FFFF0000FFFF), (32, 0)):
-                word *= _U((10 ** (bits // 8) << bits) + 1)
-                word >>= _U(bits)
-                if mask:
-                    word &= _U(mask)
-            if total is not None:
-                word *= _U(10 ** (8 * k))
-                word += total
-            total = word
-        assert total is not None
+        count = (longest + 7) // 8
+        every = np.ndarray((len(self.data) - 8 * count + 1,), f"V{8 * count}", self.data, 0, (1,))
+        digits = every[ends - 8 * count].view(np.uint8)
+        digits ^= ord("0")
+        words = digits.view("<u8").reshape(-1, count)
+        words &= _MASKS[count - 1].take(lengths, axis=0)
+        if digits.max() > 9:
+            return None
+        for size in (1, 2, 4):  # each pair of neighbours becomes one number
+            pairs = digits.view(f"<u{2 * size}")
+            pairs *= (10**size << 8 * size) + 1
+            pairs >>= 8 * size
+        total: NDArray[Any] = words[:, 0]
+        for word in words.T[1:]:
+            total = total * 10**8 + word
         return (
-            total.astype(object)
-            if longest == _MOST_DIGITS and total.max() > INT64_MAX
-            else total.view(np.int64)
+            total.astype(object) if longest == _MOST_DIGITS and total.max() > INT64_MAX else total.view("<i8")
         )
 
     def _whole_part(self, starts: Indices, ends: Indices) -> tuple[Ints, NDArray[np.bool_]] | None:
@@ -130,13 +121,20 @@ class Scan:
         signed = _signed(scaled, whole[1] & ((scaled != 0) | (places == 0)))
         return None if signed is None else Decimals(compact(signed), places, scale)
 
-    def strings(self, tokens: Tokens) -> Strings | None:
-        starts, ends = self.starts[tokens], self.ends[tokens]
+    def spell(self, starts: Indices, ends: Indices, words: Sequence[str]) -> NDArray[np.bool_]:
+        """Whether each stretch is one of the words."""
+        lengths, found = ends - starts, np.zeros(len(starts), dtype=bool)
+        for word in map(str.encode, words):
+            same = lengths == len(word)
+            for at, byte in enumerate(word if same.any() else b""):
+                same &= self.bytes.take(starts + at, mode="clip") == byte
+            found |= same
+        return found
+
+    def strings(self, starts: Indices, ends: Indices) -> Strings:
         lengths = ends - starts
         offsets = offsets_of(lengths)
-        if lengths.min(initial=1) < 1:
-            return None
-        if offsets[-1] == len(lengths):
+        if offsets[-1] == len(lengths) and lengths.all():
             codes = self.bytes.take(starts)
         elif offsets[-1] > 32 * len(lengths):
             pieces = [self.data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]

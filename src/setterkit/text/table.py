@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from setterkit._dataclasses import dataclass, field
+from setterkit.spec.expr import Aggregate
 from setterkit.spec.model import ROOT, Format
 
 Ints = NDArray[Any]  # int64, or Python integers (dtype object) where one does not fit
@@ -88,6 +89,13 @@ def take(column: Column, rows: Indices) -> Column:
     return column[rows]
 
 
+def between(column: Ints | Strings, first: int, end: int) -> Ints | Strings:
+    if not isinstance(column, Strings):
+        return column[first:end]
+    offsets = column.offsets[first : end + 1]
+    return Strings(column.codes[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
 def join(pieces: Sequence[Any]) -> Column:
     """Columns of one kind, at least one, end to end."""
     pieces = [piece for piece in pieces if len(piece)] or pieces[:1]
@@ -117,6 +125,7 @@ class Table:
     counts: dict[int, Indices] = field(default_factory=dict)  # scope -> its rows under each parent row
     columns: dict[int, Column] = field(default_factory=dict)  # field -> its value in each row
     skipped: dict[int, int] = field(default_factory=dict)  # in a slice of a file: a scope's first position
+    known: dict[Aggregate, Any] = field(default_factory=dict)  # the value of one whose rows are not here
 
     def rows(self, scope: int) -> int:
         return 1 if scope == ROOT else int(self.counts[scope].sum())

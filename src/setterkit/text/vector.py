@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 from setterkit._dataclasses import dataclass
 from setterkit.spec.scalar import COMPARISONS, OPERATIONS
+from setterkit.text import primes
 from setterkit.text.table import Ints, Strings
 
 INT64_MAX = (1 << 63) - 1
+_FEW = 200  # values that are sooner tested one by one than sieved
 
 Mask = NDArray[np.bool_]
 
@@ -181,6 +183,8 @@ def operate(name: str, *args: Vector) -> Vector:
         return _logic(name, *args)
     if name == "^":
         return _power(*args)
+    if name == "prime" and len(args[0].values) > _FEW and magnitude(args[0].values) < primes.LIMIT:
+        return Vector(primes.are_prime(args[0].values.astype(np.int64)), 1, args[0].missing)
     if name not in _NUMERIC:
         return one_by_one(name, *args)
     values, denominator = _NUMERIC[name](*args)

@@ -6,22 +6,24 @@ fault late in a huge file costs about one window more than a valid file does.
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from setterkit._dataclasses import dataclass
-from setterkit.spec.expr import fields_in
-from setterkit.spec.model import Array, DecimalRule, Repeat, Until
+from setterkit.spec.expr import fields_in, walk
+from setterkit.spec.model import ROOT, Array, DecimalRule, Entry, Repeat, Until
 from setterkit.text.convert import column_of, list_of
 from setterkit.text.evaluate import holds
 from setterkit.text.scan import PAD, Scan
-from setterkit.text.table import Column, Table, ints, join, offsets_of
-from setterkit.validate.checks import PROBLEM, is_local
+from setterkit.text.table import Table, ints, offsets_of
+from setterkit.validate.chase import counting_fields
+from setterkit.validate.checks import PROBLEM
 from setterkit.validate.fast_rules import all_fit
-from setterkit.validate.fast_whole import FastColumns
+from setterkit.validate.fast_whole import FastColumns, Settled
+from setterkit.validate.kept import Kept
 from setterkit.validate.reader import Reader
-from setterkit.validate.window import Unclean, Window, counting_fields
+from setterkit.validate.stretches import Stretches
+from setterkit.validate.uses import scopes_of, spanned, uses_by_stretch
+from setterkit.validate.window import Unclean, Window
 
 WINDOW = 1 << 18  # bytes; the arrays made from one stay in the processor's cache
 _FEW = 40  # rows that the plain reader takes sooner than a window is set up
@@ -33,7 +35,8 @@ class _Block:
 
     scopes: list[int]  # its own and those inside it
     fields: list[int]
-    outer_fields: set[int]
+    outer_fields: set[int]  # of the scopes around it
+    earlier: Table  # the columns that its counts take from earlier blocks
     counting: set[int]
     row_bytes: float = 32
     most: int = 1 << 40
@@ -51,36 +54,52 @@ class Batcher:
         self.used = eager
         # Counts that use whole columns, and an output's given values, are worked out on the reader's lists.
         self.into_lists = self.plan.counts_need_columns or bool(self.format.given)
-        self.pieces: dict[int, list[Column]] = {}
-        self.places: dict[int, list[Any]] = {}
-        self.offsets: dict[int, list[Any]] = {}
+        self.kept, self.settled = Kept(reader), Settled()
+        self.stretches: dict[int, Stretches | None] = {}
 
     def _describe(self, block: Repeat | Array) -> _Block | None:
-        fmt = self.format
-        scopes = [scope.id for scope in fmt.scopes if block.scope in fmt.path(scope.id)]
+        fmt, scopes = self.format, self.format.within(block.scope)
         fields = [field for field in fmt.fields if field.scope in scopes and field.role != "counter"]
-        counts = [
-            getattr(inner, "count", None) for scope, inner in fmt.blocks().items() if scope in scopes[1:]
-        ]
-        exprs = [count for count in counts if count is not None and not isinstance(count, Until)]
-        counting = counting_fields(fmt, block) if isinstance(block, Repeat) else set()
-        if counting is None or not all(is_local(fmt, count) for count in exprs):
+        exprs = [check.test for field in fields for check in self.plan.inline[field.id]]
+        for scope, inner in fmt.blocks().items():
+            if scope in scopes and inner is not block and not isinstance(inner, Entry):
+                count = inner.count
+                exprs += (count.fewest, count.most) if isinstance(count, Until) else (count,)
+        nodes = [node for expr in exprs for node in walk(expr)]
+        # A count may take a column of this round, or of a block that ended before this one in the file.
+        around = fmt.path(block.scope)[:-1]
+        beside = {scope for node in nodes for scope in scopes_of(fmt, node)} - scopes - {*around}
+        beside = {step for scope in beside for step in fmt.path(scope)[1:]}
+        if beside & {*around} or any(
+            spanned(fmt, node) in around
+            and (spanned(fmt, node) != ROOT or not scopes_of(fmt, node) <= beside)
+            for node in nodes
+        ):
             return None
-        exprs += [check.test for field in fields for check in self.plan.inline[field.id]]
         outer = [
-            fmt.fields[used]
-            for expr in exprs
-            for used in fields_in(expr)
-            if fmt.fields[used].scope not in scopes
+            fmt.fields[f] for expr in exprs for f in fields_in(expr) if fmt.fields[f].scope not in scopes
         ]
-        if any(field.role == "given" or getattr(field.rule, "spaced", False) for field in fields):
+        counting = counting_fields(fmt, block) if isinstance(block, Repeat) else set()
+        if counting is None or any(field.role == "given" for field in fields):
             return None
         if any(field.role == "given" and isinstance(field.rule, DecimalRule) for field in outer):
             return None
-        return _Block(scopes, [field.id for field in fields], {field.id for field in outer}, counting)
+        earlier = Table(fmt)
+        for scope in beside:
+            earlier.counts[scope] = np.diff(ints(self.reader.frame.offsets[scope]))
+        for field in outer:
+            if field.scope in beside:
+                earlier.columns[field.id] = column_of(field.rule, self.reader.frame.columns[field.id])
+        current = {field.id for field in outer if field.scope in around}
+        return _Block(sorted(scopes), [field.id for field in fields], current, earlier, counting)
+
+    def is_outermost(self, block: Repeat | Array) -> bool:
+        return self.format.scopes[block.scope].parent == ROOT
 
     def take(self, block: Repeat | Array, done: int, most: int) -> int:
-        if most < self.few:
+        if self.is_outermost(block):
+            self._settle(block.scope)
+        if most < self.few or (self.plan.counts_need_columns and not self.reader.whole):
             return 0
         if block.scope not in self.blocks:
             self.blocks[block.scope] = self._describe(block)
@@ -114,14 +133,16 @@ class Batcher:
             if isinstance(block, Array):
                 if cursor.after(b"") != b" ":
                     return 0
-            elif isinstance(block.count, Until) and block.count.sentinel:
-                # Only the plain reader ends the block: stop before any line that starts like its closing one.
+            elif isinstance(block.count, Until) and block.count.sentinel and not self.is_outermost(block):
+                # It may be one of many short blocks, and scanning far past each one's end would be slow.
                 found = cursor.buffer.find(
                     b"\n%s\n" % block.count.sentinel.encode(), start, end + len(block.count.sentinel) * 4 + 2
                 )
                 end, more = (min(end, found + 1), False) if found >= 0 else (end, more)
             window = Window(
-                Scan(memoryview(cursor.buffer)[start:end]), self._surroundings(block.scope, state, done)
+                self.plan,
+                Scan(memoryview(cursor.buffer)[start:end]),
+                self._surroundings(block.scope, state, done),
             )
             count, last = (
                 window.elements(block, most)
@@ -141,7 +162,7 @@ class Batcher:
 
     def _surroundings(self, scope: int, state: _Block, done: int) -> Table:
         fmt, frame = self.format, self.reader.frame
-        table = Table(fmt, skipped={scope: done})
+        table = Table(fmt, dict(state.earlier.counts), dict(state.earlier.columns), {scope: done})
         for outer in fmt.path(scope)[1:-1]:
             table.counts[outer], table.skipped[outer] = np.ones(1, dtype=np.int64), frame.positions[outer]
         for field in state.outer_fields:
@@ -163,51 +184,44 @@ class Batcher:
     def _keep(self, window: Window, state: _Block, base: int) -> None:
         reader, table = self.reader, window.table
         for field in state.fields:
-            if reader.kept[field]:
+            if reader.kept[field] and reader.whole:
                 places = window.scan.starts[window.tokens[field]] + base
-                if self.into_lists or not reader.whole:
-                    reader.frame.columns[field] += list_of(table.columns[field]) if reader.whole else []
-                    reader.places[field] += places.tolist() if reader.whole else []
+                if self.into_lists:
+                    reader.frame.columns[field] += list_of(table.columns[field])
+                    reader.places[field] += places.tolist()
                 else:
-                    self._gather(field).append(table.columns[field])
-                    self.places[field].append(places)
+                    self.kept.add(field, table.columns[field], places)
+        for tokens in window.closing_tokens if all(reader.kept) else ():
+            reader.loose_tokens += (window.scan.starts[tokens] + base).tolist()
         for scope in state.scopes:
             if scope != state.scopes[0] and scope in reader.sized:
-                offsets = offsets_of(table.counts[scope])[1:] + reader.totals[scope]
                 if self.into_lists:
+                    offsets = offsets_of(table.counts[scope])[1:] + reader.totals[scope]
                     reader.frame.offsets[scope] += offsets.tolist()
                 else:
-                    self._gather_offsets(scope).append(offsets)
+                    self.kept.add_sizes(scope, table.counts[scope])
             reader.totals[scope] += table.rows(scope)
 
-    def _gather(self, field: int) -> list[Column]:
-        """The field's pieces, with what the plain reader has read since the last one."""
-        pieces, places = self.pieces.setdefault(field, []), self.places.setdefault(field, [])
-        values, offsets = self.reader.frame.columns[field], self.reader.places[field]
-        if values or not pieces:
-            pieces.append(column_of(self.format.fields[field].rule, values))
-            places.append(ints(offsets))
-            values.clear()
-            offsets.clear()
-        return pieces
-
-    def _gather_offsets(self, scope: int) -> list[Any]:
-        pieces, offsets = self.offsets.setdefault(scope, []), self.reader.frame.offsets[scope]
-        pieces.append(ints(offsets))
-        offsets.clear()
-        return pieces
+    def _settle(self, scope: int) -> None:
+        """Between two rounds of a block that stands right in the file."""
+        reader = self.reader
+        if scope not in self.stretches:
+            may = scope in reader.sized and not (self.into_lists or reader.keeps_all)
+            uses = uses_by_stretch(self.plan, scope) if may else None
+            self.stretches[scope] = Stretches(self.kept, scope, uses, self.settled) if uses else None
+        if (own := self.stretches[scope]) and reader.whole and reader.cursor.offset - own.offset > 2 * WINDOW:
+            own.settle()
+            self.used = True
 
     def columns(self) -> FastColumns | None:
         """All that was kept; None if the plain reader's lists are the better form."""
-        fmt, reader = self.format, self.reader
+        fmt = self.format
         if not self.used or fmt.given:
             return None
-        table, places = Table(fmt), {}
-        for scope in reader.sized:
-            table.counts[scope] = np.diff(np.concatenate(self._gather_offsets(scope)))
-        for field in fmt.fields:
-            if reader.kept[field.id] and field.is_token:
-                table.columns[field.id] = join(self._gather(field.id))
-                del self.pieces[field.id]
-                places[field.id] = self.places.pop(field.id)
-        return FastColumns(table, places)
+        scopes = {scope.id for scope in fmt.scopes}
+        for own in self.stretches.values():
+            if own and own.done:
+                own.settle()
+                scopes -= own.uses.scopes
+        counting = [repeat for repeat in fmt.counting() if repeat.scope in scopes]
+        return FastColumns(*self.kept.table(scopes), counting, self.settled)

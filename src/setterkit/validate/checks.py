@@ -23,6 +23,7 @@ from setterkit.spec.model import (
 from setterkit.spec.scalar import Evaluator, compile_expr
 
 PROBLEM = -1  # the owner of the problem's own checks; any other owner is a subtask's number
+MOST_BREACHES = 3  # that are reported of one check on whole columns
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Plan:
     later: list[Check] = field(default_factory=list)  # these need whole columns
     counts: dict[Expr, Evaluator] = field(default_factory=dict)
     kept: set[int] = field(default_factory=set)  # the fields that must be remembered
+    edge_ends: set[int] = field(default_factory=set)  # those of them that only a graph needs, as they are
     sized: set[int] = field(default_factory=set)  # the scopes whose sizes must be remembered
     counts_need_columns: bool = False
     alphabet: frozenset[str] = frozenset()
@@ -119,7 +121,9 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
             if mine.rule != whole.rule:
                 plan.narrower[mine.id].append((owner, mine.rule))
     for graph in fmt.graphs:
-        plan.kept.update(*map(fields_in, (*graph.ends, graph.low, graph.high)))
+        plan.edge_ends.update(end.field for end in graph.ends if isinstance(end, Ref))
+        rest = (graph.low, graph.high, *(end for end in graph.ends if not isinstance(end, Ref)))
+        plan.kept.update(*map(fields_in, rest))
     for block in fmt.blocks().values():
         if isinstance(block, Entry):
             continue
@@ -139,6 +143,8 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
             plan.kept.update(*(fields_in(update.value) for update in block.updates))
     if any(own.hooks for own in (fmt, *subtasks)):
         plan.kept = set(range(len(fmt.fields)))
+    plan.edge_ends -= plan.kept
+    plan.kept |= plan.edge_ends
     scopes = {fmt.fields[kept].scope for kept in plan.kept} | {check.scope for check in plan.later}
     exprs = [*plan.counts, *(check.test for check in plan.later)]
     for block in fmt.blocks().values():

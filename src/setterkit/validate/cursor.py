@@ -150,8 +150,8 @@ class Cursor:
         size = 256
         while True:
             more = self.fill(size)
-            match = ending.search(self.buffer, self.at)
-            if match or not more:
+            end = self.find(ending)
+            if end < len(self.buffer) or not more:
                 break
             size = 2 * (len(self.buffer) - self.at)
             if size > 2 * longest:
@@ -159,9 +159,19 @@ class Cursor:
                     Finding("too-long", self.offset, f"found over {longest:,} bytes with no break")
                 )
                 raise Stop
-        end = match.start() if match else len(self.buffer)
         text, self.start, self.at, self.fresh = self.buffer[self.at : end], self.offset, end, False
         return text.decode()
+
+    def find(self, ending: re.Pattern[bytes]) -> int:
+        """Where `ending` first matches, or the buffer ends. Passes long ASCII tokens without the pattern."""
+        buffer, at = self.buffer, self.at
+        while ending is _SPACE_OR_BREAK and not ending.search(buffer, at, at + 64):
+            piece = buffer[at : at + (1 << 14)]
+            if not piece or not piece.isascii() or b"\n" in piece or b" " in piece or b"\t" in piece:
+                break
+            at += len(piece)
+        match = ending.search(buffer, at)
+        return match.start() if match else len(buffer)
 
     def rest_of_line(self, longest: int, trimmed: bool) -> str:
         """A value that may hold spaces. Unless it is `trimmed`, spaces at its ends are part of it."""

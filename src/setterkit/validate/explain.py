@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol
 
-from setterkit._dataclasses import dataclass
+from setterkit._dataclasses import dataclass, replace
 from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, walk
 from setterkit.spec.model import UNBOUNDED, DigitsRule, Format, IntRule, TextRule
 from setterkit.spec.scalar import ORDERS, Frame, compile_expr, compile_items
@@ -30,7 +30,10 @@ class Lens(Protocol):
     def place(self, field: int) -> int: ...
 
     def items(self, aggregate: Aggregate) -> tuple[list[Any], Callable[[int], int]]:
-        """The aggregate's items, and a function from an item's number to its offset."""
+        """The aggregate's items, and a function from an item's number to its offset.
+
+        It may leave out items that neither decide the aggregate nor explain its fault.
+        """
         ...
 
 
@@ -133,7 +136,7 @@ def _broken_condition(check: Check, lens: Lens) -> Finding:
     name = tokens[-1].name if tokens else None
     if isinstance(test, Aggregate) and test.name in _OF_ORDER:
         items, place = lens.items(test)
-        at, other, why = _witness(test, items)
+        at, other, why = _witness(test, items, lens)
         return Finding(
             check.code, place(at), f"{broken}: {why}", name, other=None if other is None else place(other)
         )
@@ -164,12 +167,12 @@ def _place(check: Check, lens: Lens) -> int:
     return max(offsets if offsets and check.code != "when" else own)
 
 
-def _witness(aggregate: Aggregate, items: list[Any]) -> tuple[int, int | None, str]:
+def _witness(aggregate: Aggregate, items: list[Any], lens: Lens) -> tuple[int, int | None, str]:
     """The first item that breaks the rule, the earlier item that it clashes with, and why."""
     if aggregate.name in ORDERS:
         at = list(map(ORDERS[aggregate.name], items, items[1:])).index(False) + 1
         return at, None, f"{shown(items[at])} follows {shown(items[at - 1])}"
-    last, seen = aggregate.base + len(items) - 1, set()
+    last, seen = aggregate.base + lens.value(replace(aggregate, name="len")) - 1, set()
     for at, item in enumerate(items):
         if item in seen:
             return at, items.index(item), f"{shown(item)} is repeated; it first stands on"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,36 +14,56 @@ from setterkit.text.vector import magnitude
 from setterkit.validate import graphs
 from setterkit.validate.graphs import GraphFault, graph_fault
 
-
-def _merge_rounds(nodes: int, u: Any, v: Any) -> Iterator[Any]:
-    """Each round joins every node to its least neighbour, and gives each node's new number.
-
-    The nodes that have edges halve at least every second round.
-    """
-    kind: Any = np.int32 if nodes < 1 << 31 else np.int64
-    u, v = u.astype(kind, copy=False), v.astype(kind, copy=False)
-    while len(u):
-        parent = np.arange(nodes, dtype=kind)
-        np.minimum.at(parent, np.maximum(u, v), np.minimum(u, v))
-        numbers = np.cumsum(parent == np.arange(nodes, dtype=kind), dtype=kind)
-        numbers -= 1
-        while not np.array_equal(higher := parent.take(parent), parent):
-            parent = higher
-        renaming, nodes = numbers.take(parent), int(numbers[-1]) + 1
-        yield renaming
-        u, v = renaming.take(u), renaming.take(v)
-        apart = np.flatnonzero(u != v)
-        u, v = u.take(apart), v.take(apart)
+_BLOCK = 1 << 15  # rows at a time, so that the work stays in the processor's cache and needs no fresh pages
+_ROWS = np.arange(_BLOCK, dtype=np.int32)
 
 
-def components(nodes: int, u: Any, v: Any) -> tuple[Any, int]:
-    """Each node's part, numbered from 0, and how many parts there are."""
-    renamings = list(_merge_rounds(nodes, u, v))
-    parts = renamings.pop() if renamings else np.arange(nodes)
-    count = int(parts.max(initial=-1)) + 1
-    for renaming in reversed(renamings):
-        parts = parts.take(renaming)
-    return parts, count
+def _merged(nodes: int, u: Any, v: Any) -> tuple[Any, int]:
+    """Joins every node to its least neighbour. Gives each node's new number, and how many there are."""
+    parent = np.arange(nodes, dtype=u.dtype)
+    for at in range(0, len(u), _BLOCK):
+        a, b = u[at : at + _BLOCK], v[at : at + _BLOCK]
+        np.minimum.at(parent, np.maximum(a, b, dtype=np.intp), np.minimum(a, b))
+    count = 0
+    for at in range(0, nodes, _BLOCK):
+        # A parent is below its child, so the earlier blocks already hold new numbers in place of parents.
+        block = parent[at : at + _BLOCK]
+        numbers, inside = parent.take(block), np.flatnonzero(block >= at)
+        above = block.take(inside) - at
+        roots = inside[above == inside]
+        numbers[roots], count = np.arange(count, count + len(roots)), count + len(roots)
+        top = _ROWS[: len(block)].copy()
+        top[inside] = above
+        while not np.array_equal(higher := top.take(above), above):
+            top[inside] = above = higher
+        numbers[inside] = numbers.take(above)
+        block[:] = numbers
+    return parent, count
+
+
+class _Parts:
+    """A graph's connected parts. The nodes that have edges halve at least every second round of merging."""
+
+    def __init__(self, nodes: int, u: Any, v: Any) -> None:
+        kind: Any = np.int32 if nodes < 1 << 31 else np.int64
+        u, v = u.astype(kind, copy=False), v.astype(kind, copy=False)
+        self.count, self.renamings = nodes, []
+        while len(u):
+            renaming, self.count = _merged(self.count, u, v)
+            self.renamings.append(renaming)
+            left = []
+            for at in range(0, len(u), _BLOCK):
+                a, b = renaming.take(u[at : at + _BLOCK]), renaming.take(v[at : at + _BLOCK])
+                apart = np.flatnonzero(a != b)
+                left.append((a.take(apart), b.take(apart)))
+            u, v = map(np.concatenate, zip(*left, strict=True))
+
+    def labels(self) -> Any:
+        """Each node's part, numbered from 0."""
+        parts = np.arange(self.count, dtype=np.int32 if self.count < 1 << 31 else np.int64)
+        for renaming in reversed(self.renamings):
+            parts = parts.take(renaming)
+        return parts
 
 
 def _first_to_close_a_cycle(nodes: int, u: Any, v: Any) -> int:
@@ -54,11 +73,12 @@ def _first_to_close_a_cycle(nodes: int, u: Any, v: Any) -> int:
         if nodes > 4 * len(u):
             u, v, nodes = _renumbered(u, v)
         half = len(u) // 2
-        parts, count = components(nodes, u[:half], v[:half])
-        if nodes - count < half:
+        parts = _Parts(nodes, u[:half], v[:half])
+        if nodes - parts.count < half:
             u, v = u[:half], v[:half]
         else:
-            u, v, nodes, first = parts.take(u[half:]), parts.take(v[half:]), count, first + half
+            labels = parts.labels()
+            u, v, nodes, first = labels.take(u[half:]), labels.take(v[half:]), parts.count, first + half
     return first
 
 
@@ -66,6 +86,12 @@ def _renumbered(u: Any, v: Any) -> tuple[Any, Any, int]:
     """Without the nodes that have no edge."""
     named, ends = np.unique(np.concatenate((u, v)), return_inverse=True)
     return ends[: len(u)], ends[len(u) :], len(named)
+
+
+def _outside(ends: Ints, least: Ints, most: Ints) -> Any:
+    if len(ends) and least.max() <= ends.min() and ends.max() <= most.min():
+        return np.zeros(1, dtype=bool)
+    return (ends < least) | (ends > most)
 
 
 def first_graph_fault(
@@ -81,25 +107,32 @@ def first_graph_fault(
     ):
         return _one_by_one(graph, u, v, firsts, low, high)
     sizes = np.maximum(high - low + 1, 0)
-    bases = offsets_of(sizes)
+    spare = int(low.tolist() == [1])  # a node 0 that has no edge spares a pass to number the nodes from 0
+    bases = offsets_of(sizes) + spare
     least, most, shift = (
         x if len(counts) == 1 else np.repeat(x, counts) for x in (low, high, bases[:-1] - low)
     )
-    stray_u, stray_v = (u < least) | (u > most), (v < least) | (v > most)
+    stray_u, stray_v = (_outside(end, least, most) for end in (u, v))
     if (stray := stray_u if graph.parents else stray_u | stray_v).any():
         edge = int(stray.argmax())
         group = np.searchsorted(firsts, edge, side="right") - 1
-        return graphs.outside(edge, int((u if stray_u[edge] else v)[edge]), int(low[group]), int(high[group]))
+        return graphs.outside(
+            edge,
+            int((u if np.broadcast_to(stray_u, u.shape)[edge] else v)[edge]),
+            int(low[group]),
+            int(high[group]),
+        )
     nodes = int(bases[-1])
+    kind: Any = np.int32 if nodes < 1 << 30 else np.int64
     a, b = (
-        np.add(end, shift, dtype=np.int32 if nodes < 1 << 30 else np.int64, casting="unsafe")
+        np.add(end, shift, dtype=kind, casting="unsafe") if shift.any() else end.astype(kind, copy=False)
         for end in (u, v)
     )
     rows: Any = range(len(u))
     if stray_v.any():
         rows = np.flatnonzero(~stray_v)
         a, b = a[rows], b[rows]
-    if nodes > 4 * len(a) + len(counts):  # mostly nodes with no edge
+    if nodes > 4 * len(a) + len(counts) + spare:  # mostly nodes with no edge
         if "connected" in words:
             return _one_by_one(graph, u, v, firsts, low, high)
         a, b, nodes = _renumbered(a, b)
@@ -107,8 +140,8 @@ def first_graph_fault(
     def edge_at(at: Any) -> tuple[int, tuple[int, int]]:
         return int(rows[at]), (int(u[rows[at]]), int(v[rows[at]]))
 
-    parts, count = components(nodes, a, b) if words & {"forest", "connected"} else (a, nodes)
-    has_cycle = nodes - count < len(a)
+    parts = _Parts(nodes, a, b) if words & {"forest", "connected"} else _Parts(nodes, a[:0], b[:0])
+    has_cycle = nodes - parts.count < len(a)
     if "simple" in words and has_cycle:
         tail, head = (a, b) if "directed" in words else (np.minimum(a, b), np.maximum(a, b))
         keys = tail.astype(np.int64) * nodes + head
@@ -119,13 +152,16 @@ def first_graph_fault(
             return graphs.repeated(int(rows[again[0]]), int(rows[again[1]]), edge_at(again[0])[1])
     if "forest" in words and has_cycle:
         return graphs.cycle(*edge_at(_first_to_close_a_cycle(nodes, a, b)))
-    if "connected" in words and count > np.count_nonzero(sizes):
-        node = int((parts != np.repeat(parts[bases[:-1][sizes > 0]], sizes[sizes > 0])).argmax())
+    if "connected" in words and parts.count - spare > np.count_nonzero(sizes):
+        labels = parts.labels()
+        node = spare + int(
+            (labels[spare:] != np.repeat(labels[bases[:-1][sizes > 0]], sizes[sizes > 0])).argmax()
+        )
         group = np.searchsorted(bases, node, side="right") - 1
         last = int(firsts[group + 1]) - 1 if counts[group] else None
         return graphs.unreached(last, int(node - bases[group] + low[group]), int(low[group]))
     if "bipartite" in words:
-        sides = components(2 * nodes, np.concatenate((a, a + nodes)), np.concatenate((b + nodes, b)))[0]
+        sides = _Parts(2 * nodes, np.concatenate((a, a + nodes)), np.concatenate((b + nodes, b))).labels()
         if (odd := sides[a] == sides[a + nodes]).any():
             return graphs.odd_cycle(int(rows[odd.argmax()]), int(u[rows[odd.argmax()]]))
     if "dag" in words and (found := _edge_on_a_cycle(nodes, a, b)) is not None:

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from setterkit.spec.model import DecimalRule, DigitsRule, IntRule, Rule, TextRule
+from setterkit.spec.model import Automaton, DecimalRule, DigitsRule, IntRule, Rule, TextRule
 from setterkit.text.evaluate import equals_word
+from setterkit.text.padded import padded
 from setterkit.text.scan import Scan, Tokens
-from setterkit.text.table import Column, Strings
-from setterkit.validate.tokens import INTEGER, mismatch
+from setterkit.text.table import Column, Indices, Strings
+from setterkit.validate.tokens import mismatch
+
+_ASCII = 128
+_FEW = 30  # strings that are sooner matched one by one
 
 
 def parse_column(scan: Scan, rule: Rule, tokens: Tokens) -> Column | None:
-    """Only the syntax is checked."""
+    """Of a rule for numbers. Only the syntax is checked."""
     if isinstance(rule, IntRule):
         return scan.integers(tokens)
     if isinstance(rule, DecimalRule):
         return scan.decimals(tokens, rule.max_places)
-    strings = scan.strings(tokens)
-    if isinstance(rule, DigitsRule) and strings and not all(map(INTEGER.fullmatch, strings.tolist())):
-        return None
-    return strings
+    starts, ends = scan.starts[tokens], scan.ends[tokens]
+    signs = scan.bytes.take(starts) == ord("-")
+    lead, strings = scan.bytes.take(starts + signs), scan.strings(starts, ends)
+    others = np.count_nonzero(strings.codes - strings.codes.dtype.type(ord("0")) > 9)
+    odd_start = (lead <= ord(" ")) | ((lead == ord("0")) & (ends - starts > 1))
+    return None if others != np.count_nonzero(signs) or odd_start.any() else strings
 
 
 def all_fit(rule: Rule, column: Any) -> bool:
@@ -48,4 +55,34 @@ def _strings_fit(rule: TextRule, strings: Strings) -> bool:
             return False
     elif rule.words and not set(strings.tolist()) <= set(rule.words):
         return False
-    return not rule.automaton or all(mismatch(rule.automaton, text) is None for text in set(strings.tolist()))
+    if rule.trimmed and len(strings.codes):
+        filled = np.flatnonzero(strings.lengths)
+        ends = np.concatenate((strings.offsets.take(filled), strings.offsets.take(filled + 1) - 1))
+        if (strings.codes.take(ends) == ord(" ")).any():
+            return False
+    return not rule.automaton or _all_match(rule.automaton, strings)
+
+
+def _all_match(machine: Automaton, strings: Strings) -> bool:
+    """Moves all the strings on by one character at a time."""
+    matrix = padded(strings) if strings.codes.itemsize == 1 and len(strings) >= _FEW else None
+    if matrix is None:
+        return all(mismatch(machine, text) is None for text in set(strings.tolist()))
+    moves, rows = _moves(machine), np.zeros(len(strings), dtype=np.int64)
+    for codes in matrix.T[: strings.lengths.max()]:
+        rows += codes
+        rows = moves.take(rows)
+    return bool(np.isin(rows // _ASCII, list(machine.accepting)).all())
+
+
+@lru_cache(maxsize=16)
+def _moves(machine: Automaton) -> Indices:
+    """A row for each state, and a last one for no match. An entry is where the next state's row starts."""
+    states = len(machine.moves)
+    table = np.full((states + 1, _ASCII), states)
+    table[:, 0] = np.arange(states + 1)  # the padding after a string
+    for state, moves in enumerate(machine.moves):
+        for chars, target in moves:
+            table[state, list(chars.encode("ascii", "ignore"))] = target
+    table *= _ASCII
+    return table.ravel()

@@ -37,6 +37,7 @@ class Reader:
         self.batcher: Batcher | None = None
         self.frame = Frame(fmt)
         self.kept = [field.id in keep or field.id in plan.kept for field in fmt.fields]
+        self.keeps_all = bool(keep) or any(own.hooks for own in (fmt, *plan.subtasks))  # to the very end
         self.sized = set(range(1, len(fmt.scopes))) if keep else plan.sized
         self.places: list[list[int]] = [[] for _ in fmt.fields]  # each kept value's offset
         self.current_places = [0] * len(fmt.fields)

@@ -14,13 +14,13 @@ from setterkit.spec.model import Graph, TextRule
 from setterkit.spec.scalar import Frame
 from setterkit.text.source import CleanStream, Finding, Source
 from setterkit.text.visible import visible
-from setterkit.validate.checks import PROBLEM, Check, Plan
+from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, Plan
 from setterkit.validate.cursor import Cursor
 from setterkit.validate.findings import Findings, Stop
 from setterkit.validate.hooks import Hooks, run_hook
 from setterkit.validate.pace import Pace
 from setterkit.validate.reader import Reader
-from setterkit.validate.whole import PlainColumns
+from setterkit.validate.whole import PlainColumns, graph_fields
 
 _RETRY_WITHIN = 1 << 20  # a fault later than this is no title and no pasted sample
 _OF_LAYOUT = ("missing-value", "extra-value", "missing-line", "extra-data", "not-a-number", "too-long")
@@ -91,11 +91,10 @@ def _check_columns(request: Request, reader: Reader, columns: Columns) -> None:
         elif not faulty & fields_in(check.test):
             # After one wrong step a counter is off, and what follows would mislead.
             counted = any(plan.format.fields[used].role == "counter" for used in fields_in(check.test))
-            for finding in islice(columns.breaches(check), 1 if counted else 3):
+            for finding in islice(columns.breaches(check), 1 if counted else MOST_BREACHES):
                 findings.add(finding)
     for graph in plan.format.graphs:
-        used = frozenset[int]().union(*map(fields_in, (*graph.ends, graph.low, graph.high)))
-        if not faulty & used and (found := columns.graph_breach(graph)):
+        if not faulty & graph_fields(graph) and (found := columns.graph_breach(graph)):
             findings.add(found)
     # A problem's code may rely on every rule of the description, and on the checks before it.
     for hook in plan.format.hooks if request.with_hooks else ():

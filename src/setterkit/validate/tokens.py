@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from setterkit._dataclasses import dataclass
@@ -17,6 +18,7 @@ INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 # `-0.000` is allowed, since printf writes it for a small negative number.
 DECIMAL = re.compile(r"(?!-0\Z)-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _LONGEST_NUMBER = MAX_BITS // 3  # digits; no bound is longer, and converting takes quadratic time
+_STRETCH = 500  # characters
 _SYMBOLS = (
     8  # up to this many letters are symbols, whose case can be mended; more are text, where it is the value
 )
@@ -90,6 +92,8 @@ def fits_narrower(rule: Rule, value: Any) -> bool:
 
 def mismatch(machine: Automaton, text: str) -> int | None:
     """Where the text stops matching; None if it matches."""
+    if len(text) > _STRETCH:
+        return _long_mismatch(machine, text)
     state = 0
     for at, char in enumerate(text):
         for chars, target in machine.moves[state]:
@@ -99,6 +103,25 @@ def mismatch(machine: Automaton, text: str) -> int | None:
         else:
             return at
     return None if state in machine.accepting else len(text)
+
+
+def _long_mismatch(machine: Automaton, text: str) -> int | None:
+    """Between short stretches, skips all that follows of the characters which keep the state as it is."""
+    steps, state, at = _steps(machine), 0, 0
+    while at < len(text):
+        for char in text[at : at + _STRETCH]:
+            if (state := steps[state].get(char, -1)) < 0:
+                return at
+            at += 1
+        if staying := "".join(chars for chars, target in machine.moves[state] if target == state):
+            run = re.compile(f"[{re.escape(staying)}]+").match(text, at)
+            at = run.end() if run else at
+    return None if state in machine.accepting else len(text)
+
+
+@lru_cache(maxsize=16)
+def _steps(machine: Automaton) -> list[dict[str, int]]:
+    return [{char: target for chars, target in moves for char in chars} for moves in machine.moves]
 
 
 def diagnose(rule: Rule, allowed: frozenset[str], text: str) -> tuple[list[Flaw], str | None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Graph
@@ -11,6 +12,10 @@ from setterkit.text.source import Finding
 from setterkit.validate.checks import Check
 from setterkit.validate.explain import FrameLens, breach
 from setterkit.validate.graphs import GraphFault, graph_fault
+
+
+def graph_fields(graph: Graph) -> frozenset[int]:
+    return frozenset[int]().union(*map(fields_in, (*graph.ends, graph.low, graph.high)))
 
 
 def graph_field(graph: Graph) -> int:
@@ -22,7 +27,7 @@ def graph_field(graph: Graph) -> int:
     )
 
 
-def graph_finding(fault: GraphFault, first_row: int, places: list[int]) -> Finding:
+def graph_finding(fault: GraphFault, first_row: int, places: Any) -> Finding:
     def place(edge: int | None) -> int:
         return 0 if edge is None else int(places[first_row + edge])
 
@@ -64,9 +69,8 @@ class PlainColumns:
 
     def graph_breach(self, graph: Graph) -> Finding | None:
         frame, fmt = self.lists, self.lists.format
-        exprs = (*graph.ends, graph.low, graph.high)
-        u, v, low, high = (compile_expr(fmt, expr) for expr in exprs)
-        fields = frozenset[int]().union(*map(fields_in, exprs))
+        u, v, low, high = (compile_expr(fmt, expr) for expr in (*graph.ends, graph.low, graph.high))
+        fields = graph_fields(graph)
         for _ in frame.visit(fmt.path(graph.scope)[:-1], fields):
             edges = [(u(frame), v(frame)) for _ in frame.visit((graph.scope,), fields)]
             if fault := graph_fault(graph, edges, -(-(low(frame) or 0) // 1), (high(frame) or 0) // 1):

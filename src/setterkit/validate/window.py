@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.spec.expr import Expr, fields_in
-from setterkit.spec.model import Array, Choice, Format, IntRule, Line, Node, Repeat, Until
-from setterkit.text.evaluate import equals_word, sparse
+from setterkit.spec.model import Array, Choice, Line, Node, Repeat, TextRule, Until
+from setterkit.text.lines import Lines
 from setterkit.text.scan import Scan, Tokens
 from setterkit.text.table import Indices, Table, spans
+from setterkit.validate.chase import Chase, counts_of, fixed_lines
+from setterkit.validate.checks import Plan
 from setterkit.validate.fast_rules import all_fit, parse_column
 
 _SPACE, _NEWLINE = ord(" "), ord("\n")
@@ -20,159 +21,146 @@ class Unclean(Exception):
     """Something in the window is not as the format has it."""
 
 
-def fixed_lines(nodes: tuple[Node, ...]) -> int | None:
-    """How many lines the nodes take, if that is always the same."""
-    total = 0
-    for node in nodes:
-        sizes = (
-            {fixed_lines(e.body) for e in node.entries}
-            if isinstance(node, Choice)
-            else {1 if isinstance(node, Line) else None}
-        )
-        if len(sizes) > 1 or (size := sizes.pop()) is None:
-            return None
-        total += size
-    return total
-
-
-def counting_fields(fmt: Format, repeat: Repeat) -> set[int] | None:
-    """The fields from which a round's number of lines follows; None if a glance at them is not enough."""
-    needed: set[int] = set()
-    in_sight: set[int] = set()
-    for node in repeat.body:
-        if isinstance(node, Line):
-            ahead = next(
-                (at for at, part in enumerate(node.parts) if isinstance(part, Array)), len(node.parts)
-            )
-            in_sight.update(
-                p
-                for p in node.parts[:ahead]
-                if isinstance(p, int) and isinstance(fmt.fields[p].rule, IntRule)
-            )
-        elif isinstance(node, Repeat) and not isinstance(node.count, Until) and fixed_lines(node.body):
-            needed.update(field for field in fields_in(node.count) if fmt.fields[field].scope == repeat.scope)
-        elif fixed_lines((node,)) is None:
-            return None
-    return needed if needed <= in_sight else None
-
-
 class Window:
     """`table` comes with the current row of each scope around the block."""
 
-    def __init__(self, scan: Scan, table: Table) -> None:
-        self.scan, self.table, self.format = scan, table, table.format
-        self.tokens: dict[int, Tokens] = {}  # of each field read
+    def __init__(self, plan: Plan, scan: Scan, table: Table) -> None:
+        self.plan, self.scan, self.table, self.format = plan, scan, table, table.format
+        self.tokens: dict[int, Tokens] = {}  # of each field read: where its values start
+        self.closing_tokens: list[Indices] = []
 
-    def read(self, field: int, tokens: Tokens) -> None:
-        rule = self.format.fields[field].rule
-        column = parse_column(self.scan, rule, tokens)
+    def read(self, field: int, tokens: Tokens, last: Tokens | None = None, alone: bool = False) -> None:
+        """Each value runs to the end of its token, or of the one in `last`."""
+        rule, starts = self.format.fields[field].rule, self.scan.starts[tokens]
+        if isinstance(rule, TextRule):
+            ends = self.scan.ends[tokens if last is None else last]
+            filled = (alone and field in self.plan.may_be_empty) or (starts < ends).all()
+            column: Any = self.scan.strings(starts, ends) if filled else None
+        else:
+            column = parse_column(self.scan, rule, tokens)
         if column is None or not all_fit(rule, column):
             raise Unclean
         self.table.columns[field], self.tokens[field] = column, tokens
-
-    def counts(self, expr: Expr, scope: int, most: int) -> Indices:
-        """A count in each row; `most + 1` for any greater than `most`."""
-        vector = sparse(self.table, expr, scope)
-        if vector.missing is not None:
-            raise Unclean
-        values = (
-            vector.values if vector.values.dtype == object else vector.values.astype(np.int64, copy=False)
-        )
-        return np.broadcast_to(
-            np.minimum(np.maximum(values, 0), most + 1).astype(np.int64), (self.table.rows(scope),)
-        )
 
     def elements(self, array: Array, most: int) -> tuple[int, int]:
         """Reads up to `most` elements; returns how many, and the number of the last token."""
         width, endings = len(array.fields), self.scan.endings
         odd = endings != _SPACE
         tokens = int(odd.argmax()) + int(endings[odd.argmax()] == _NEWLINE) if odd.any() else len(endings)
-        count = min(most, tokens // width)
-        self.table.counts[array.scope] = np.array([count])
-        for at, field in enumerate(array.fields if count else ()):
+        return self.in_turn(array.scope, array.fields, min(most, tokens // width))
+
+    def in_turn(self, scope: int, fields: tuple[Any, ...], count: int) -> tuple[int, int]:
+        self.table.counts[scope], width = np.array([count]), len(fields)
+        for at, field in enumerate(fields if count else ()):
             self.read(field, slice(at, count * width, width))
         return count, count * width - 1
 
     def rounds(self, repeat: Repeat, counting: set[int], most: int) -> tuple[int, int]:
         """Reads up to `most` rounds; returns how many, and the number of the last token."""
-        scan = self.scan
-        self.last = np.flatnonzero(scan.endings != _SPACE)  # of each line, its last token
-        if len(odd := np.flatnonzero(scan.endings.take(self.last) != _NEWLINE)):
-            self.last = self.last[: odd[0]]
-        lines = len(self.last)
-        if not lines:
+        sentinel = repeat.count.sentinel if isinstance(repeat.count, Until) else None
+        lines = [node.parts for node in repeat.body if isinstance(node, Line) and self.is_regular(node)]
+        if len(lines) == len(repeat.body):
+            endings = b"".join(b" " * (len(parts) - 1) + b"\n" for parts in lines)
+            count = min(most, len(self.scan.endings) // len(endings))
+            if sentinel:
+                firsts = np.arange(count) * len(endings)
+                count = self.before_closing(sentinel, firsts, firsts + len(lines[0]) - 1)
+            if self.scan.endings.tobytes().startswith(endings * count):
+                return self.in_turn(repeat.scope, sum(lines, ()), count)
+        self.lines = Lines(self.scan)
+        if not len(self.lines):
             return 0, -1
-        self.first = np.concatenate(([0], self.last[:-1] + 1))
+        self.chase = Chase(self.lines, self.table, repeat, counting)
         size = fixed_lines(repeat.body)
         bounds = (
-            np.arange(0, min(lines // size, most) * size + 1, size)
+            np.arange(0, min(len(self.lines) // size, most) * size + 1, size)
             if size
-            else self.chase(repeat, counting, most)
+            else self.chase.starts(most)
         )
+        if sentinel:
+            firsts, lasts = (
+                side.take(bounds[:-1], mode="clip") for side in (self.lines.first, self.lines.last)
+            )
+            bounds = bounds[: self.before_closing(sentinel, firsts, lasts) + 1]
+        if not bounds[-1]:
+            return 0, -1
         self.table.counts[repeat.scope] = np.array([len(bounds) - 1])
-        if len(bounds) > 1 and not np.array_equal(
-            self.body(repeat.body, repeat.scope, bounds[:-1]), bounds[1:]
-        ):
+        self.confirm(repeat, bounds[:-1], bounds[1:])
+        return len(bounds) - 1, int(self.lines.last[bounds[-1] - 1])
+
+    def before_closing(self, sentinel: str, firsts: Indices, lasts: Indices) -> int:
+        """How many lines, given by their first and last tokens, come before a closing one."""
+        closing = self.scan.spell(self.scan.starts.take(firsts), self.scan.ends.take(lasts), (sentinel,))
+        return int(closing.argmax()) if closing.any() else len(closing)
+
+    def is_regular(self, line: Line) -> bool:
+        """Whether it has a token for each part."""
+        return bool(line.parts) and all(
+            isinstance(part, int) and part not in self.plan.may_be_empty and not self.is_spaced(part)
+            for part in line.parts
+        )
+
+    def is_spaced(self, field: int) -> bool:
+        return getattr(self.format.fields[field].rule, "spaced", False)
+
+    def confirm(self, repeat: Repeat, starts: Indices, ends: Indices) -> None:
+        """Reads the rounds that start at these lines."""
+        if not np.array_equal(self.body(repeat.body, repeat.scope, starts), ends):
             raise Unclean
-        return len(bounds) - 1, int(self.last[bounds[-1] - 1])
-
-    def chase(self, repeat: Repeat, counting: set[int], most: int) -> Indices:
-        """The lines at which rounds start, and where the last ends.
-
-        Works out for every line where a round would end if it started there, and then follows that
-        chain. It is only a guess, which reading the rounds confirms.
-        """
-        lines = len(self.last)
-        self.table.counts[repeat.scope] = np.array([lines])
-        ends = np.arange(lines)
-        for node in repeat.body:
-            for at, part in enumerate(node.parts) if isinstance(node, Line) else ():
-                if isinstance(part, int) and part in counting:
-                    self.table.columns[part] = self.guess(self.first.take(ends, mode="clip") + at)
-            if isinstance(node, Repeat) and not isinstance(node.count, Until):
-                ends = ends + self.counts(node.count, repeat.scope, lines) * (fixed_lines(node.body) or 0)
-            else:
-                ends = ends + (fixed_lines((node,)) or 0)
-        following, bounds, at = ends.data, [0], 0
-        for _ in range(min(most, lines)):
-            if at >= lines or (at := following[at]) > lines:
-                break
-            bounds.append(at)
-        return np.array(bounds)
-
-    def guess(self, tokens: Indices) -> Indices:
-        """The tokens as small integers, with nonsense where they are not."""
-        ends = self.scan.ends.take(tokens, mode="clip")
-        lengths = ends - self.scan.starts.take(tokens, mode="clip")
-        values = np.zeros(len(tokens), dtype=np.int64)
-        for k in range(min(int(lengths.max()), 7)):
-            values += ((self.scan.bytes.take(ends - (k + 1)) & 15) * (lengths > k)).astype(np.int64) * 10**k
-        return values
+        if isinstance(repeat.count, Until) and len(starts):
+            # The plain reader looks past blank lines and spaces for the end, so it must judge those.
+            first = repeat.body[0]
+            parts = first.parts if isinstance(first, Line) else ()
+            doubtful = (starts == ends) | self.lines.start_with(starts, ("",))
+            if parts and all(part in self.plan.may_be_empty for part in parts):
+                doubtful &= ~self.lines.equal("").take(starts)
+            if repeat.count.sentinel and any(map(self.is_spaced, self.tokens)):
+                closing = repeat.count.sentinel.split()
+                doubtful |= self.lines.start_with(starts, closing[:1])
+            if doubtful.any():
+                raise Unclean
 
     def body(self, nodes: tuple[Node, ...], scope: int, lines: Indices) -> Indices:
         """Reads the nodes from each of these lines on; returns the lines after them."""
-        total = len(self.last)
         for node in nodes:
             if isinstance(node, Line):
                 self.line(node, scope, lines)
                 lines = lines + 1
             elif isinstance(node, Choice):
-                self.choice(node, lines)
-                lines = lines + (fixed_lines((node,)) or 0)
+                lines = self.choice(node, lines)
             else:
-                assert not isinstance(node.count, Until)
-                counts, size = self.counts(node.count, scope, total), fixed_lines(node.body) or 0
-                if counts.sum() > total:
-                    raise Unclean
-                self.table.counts[node.scope] = counts
-                self.body(node.body, node.scope, spans(lines, counts * size)[::size])
-                lines = lines + counts * size
+                lines = self.repeat(node, scope, lines)
         return lines
 
-    def line_tokens(self, lines: Indices) -> tuple[Any, Any]:
-        if len(lines) and lines[-1] >= len(self.last):
+    def repeat(self, repeat: Repeat, scope: int, lines: Indices) -> Indices:
+        total, until = len(self.lines), repeat.count
+        if isinstance(until, Until):
+            counts, after = (found.take(lines) for found in self.chase.closing(repeat, until.sentinel or ""))
+            fewest = counts_of(self.table, until.fewest, scope, total)
+            most = counts_of(self.table, until.most, scope, total, missing=-1)
+            if ((counts < fewest) | (counts > most)).any():
+                raise Unclean
+        else:
+            counts = counts_of(self.table, until, scope, total)
+            after = self.chase.hop(repeat, lines, counts)
+        if counts.sum() > total or after.max(initial=0) > total:
             raise Unclean
-        return self.first.take(lines, mode="clip"), self.last.take(lines, mode="clip") + 1
+        if isinstance(until, Until):
+            first, end = self.line_tokens(after - 1)
+            self.closing_tokens.append(spans(first, end - first))
+        self.table.counts[repeat.scope] = counts
+        if size := fixed_lines(repeat.body):
+            starts = spans(lines, counts * size)[::size]
+            self.confirm(repeat, starts, starts + size)
+        else:
+            starts = self.chase.hop(repeat, np.repeat(lines, counts), self.table.positions(repeat.scope))
+            self.confirm(repeat, starts, self.chase.jump(repeat, 0).take(starts))
+        return after
+
+    def line_tokens(self, lines: Indices) -> tuple[Any, Any]:
+        if lines.max(initial=-1) >= len(self.lines):
+            raise Unclean
+        return self.lines.first.take(lines), self.lines.last.take(lines) + 1
 
     def line(self, line: Line, scope: int, lines: Indices) -> None:
         at, end = self.line_tokens(lines)
@@ -182,10 +170,11 @@ class Window:
             if isinstance(part, int):
                 if (at >= end).any():
                     raise Unclean
-                self.read(part, at)
-                at = at + 1
+                spaced = self.is_spaced(part)
+                self.read(part, at, end - 1 if spaced else None, len(line.parts) == 1)
+                at = end if spaced else at + 1
                 continue
-            counts, width = self.counts(part.count, scope, len(self.scan.ends)), len(part.fields)
+            counts, width = counts_of(self.table, part.count, scope, len(self.scan.ends)), len(part.fields)
             if (at + counts * width > end).any():
                 raise Unclean
             self.table.counts[part.scope], tokens = counts, spans(at, counts * width)
@@ -195,15 +184,12 @@ class Window:
         if (at != end).any():
             raise Unclean
 
-    def choice(self, choice: Choice, lines: Indices) -> None:
-        keys = self.scan.strings(self.line_tokens(lines)[0])
-        if keys is None:
-            raise Unclean
-        found = 0
+    def choice(self, choice: Choice, lines: Indices) -> Indices:
+        after = np.full(len(lines), -1)
         for entry in choice.entries:
-            chosen = np.logical_or.reduce([equals_word(keys, key) for key in entry.keys])
-            self.table.counts[entry.scope] = chosen.astype(np.int64)
-            self.body(entry.body, entry.scope, lines.take(np.flatnonzero(chosen)))
-            found += int(np.count_nonzero(chosen))
-        if found != len(lines):
+            chosen = self.lines.start_with(lines, entry.keys)
+            self.table.counts[entry.scope], rows = chosen.astype(np.int64), np.flatnonzero(chosen)
+            after[rows] = self.body(entry.body, entry.scope, lines.take(rows))
+        if after.min(initial=0) < 0:
             raise Unclean
+        return after

@@ -1,0 +1,303 @@
+"""Validating a large file of each other construct of the language, beside a testlib validator."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from harness import Row, report
+from validating import Random, Work, beside_testlib, text, tree_edges
+
+MILLION = 10**6
+
+
+def words(rng: Random, count: int, shortest: int, longest: int, chars: str = "abcdefghij") -> list[str]:
+    ends = np.cumsum(rng.integers(shortest, longest + 1, count)).tolist()
+    pool = "".join(np.array(list(chars)).take(rng.integers(0, len(chars), ends[-1])).tolist())
+    return [pool[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def counted(lines: list) -> bytes:
+    return text([[len(lines)], *lines])
+
+
+def array(values: np.ndarray) -> bytes:
+    return text([[len(values)], values.tolist()])
+
+
+def small_arrays(rng: Random, count: int) -> list[list[int]]:
+    """Of 1 to 9 different values."""
+    pool = np.cumsum(rng.integers(1, 10**8, (count, 9)), axis=1).tolist()
+    return [row[:n] for row, n in zip(pool, rng.integers(1, 10, count).tolist(), strict=True)]
+
+
+def small_trees(rng: Random, count: int) -> bytes:
+    shapes = [text([[n], *tree_edges(rng, n).tolist()]) for n in rng.integers(1, 21, 1000).tolist()]
+    return b"%d\n" % count + b"".join(shapes[at] for at in rng.integers(0, 1000, count).tolist())
+
+
+def small_grids(rng: Random, count: int) -> bytes:
+    sizes = rng.integers(1, 16, (1000, 2)).tolist()
+    shapes = [text([[h, w], *zip(words(rng, h, w, w, ".#"))]) for h, w in sizes]
+    return b"%d\n" % count + b"".join(shapes[at] for at in rng.integers(0, 1000, count).tolist())
+
+
+def three_levels(rng: Random, count: int) -> bytes:
+    def group() -> bytes:
+        return counted(rng.integers(1, 10**6, (int(rng.integers(1, 6)), 2)).tolist())
+
+    sizes = rng.integers(1, 6, 1000).tolist()
+    shapes = [b"%d\n" % n + b"".join(group() for _ in range(n)) for n in sizes]
+    return b"%d\n" % count + b"".join(shapes[at] for at in rng.integers(0, 1000, count).tolist())
+
+
+def closed_lists(rng: Random, count: int) -> bytes:
+    return text([[count], *([x] for row in small_arrays(rng, count) for x in (*row, 0))])
+
+
+def stack(rng: Random, count: int) -> bytes:
+    lines, size = [], 0
+    for pop, x in zip(
+        (rng.random(count) < 0.5).tolist(), rng.integers(1, 10**9, count).tolist(), strict=True
+    ):
+        lines.append(["pop"] if pop and size else ["clear"] if x % 100 == 0 else ["push", x])
+        size = {"pop": size - 1, "clear": 0, "push": size + 1}[lines[-1][0]]
+    return counted(lines)
+
+
+def long_entries(rng: Random, count: int) -> bytes:
+    lines = [[[1, row[0]]] if len(row) % 2 else [[2, len(row)], row] for row in small_arrays(rng, count)]
+    return text([[count], *(line for entry in lines for line in entry)])
+
+
+def sized_rows(rng: Random, count: int) -> bytes:
+    rows = small_arrays(rng, count)
+    return text([[count], map(len, rows), *rows])
+
+
+def dag(rng: Random, m: int) -> bytes:
+    low = rng.integers(0, m // 4 - 1, m)
+    edges = np.stack([low, rng.integers(low + 1, m // 4)], axis=1)
+    return text([[m // 4, m], *(rng.permutation(m // 4)[edges] + 1).tolist()])
+
+
+def bipartite(rng: Random, m: int) -> bytes:
+    edges = rng.integers(0, m // 8, (m, 2)) * 2 + [0, 1]
+    return text([[m // 4, m], *(rng.permutation(m // 4)[edges] + 1).tolist()])
+
+
+def primes(rng: Random, count: int) -> bytes:
+    sieve = np.ones(10**7, dtype=bool)
+    for p in range(2, 3163):
+        sieve[p * p :: p] = False
+    return array(rng.choice(np.flatnonzero(sieve)[2:], count))
+
+
+def each_line(body: str) -> str:
+    return f'int n = inf.readInt(1, 100000000, "n"); inf.readEoln(); while (n--) {{ {body} inf.readEoln(); }}'
+
+
+def each_case(body: str) -> str:
+    return f'int t = inf.readInt(1, 100000000, "t"); inf.readEoln(); while (t--) {{ {body} }}'
+
+
+ARRAY = """int n = inf.readInt(1, 100000000, "n"); inf.readEoln();
+    auto a = inf.readInts(n, 1, 1000000000, "a"); inf.readEoln();"""
+EDGE = 'int u = inf.readInt(1, n, "u"); inf.readSpace(); int v = inf.readInt(1, n, "v"); inf.readEoln();'
+SIZES = """int n = inf.readInt(1, 10000000, "n"); inf.readSpace();
+    int m = inf.readInt(1, 10000000, "m"); inf.readEoln();"""
+OF_ARRAY = "input: [n, 'a[n]']\nvalues: {n: 1..1e8, a: 1..1e9}\n"
+OF_LINES = "input: [n, {repeat: n, line: s}]\nvalues: {n: 1..1e8, s: %s}\n"
+OF_EDGES = "input: [n m, {repeat: m, line: u v, graph: %s}]\nvalues: {n m: 1..1e7, u v: 1..n}"
+OF_QUERIES = """input: [n, {repeat: n, state: {size: 0}, one_of: {
+  push: {line: x, then: size += 1}, pop: {line: "", when: size > 0, then: size -= 1}, clear: {line: "", then: %s}}}]
+values: {n: 1..1e8, x: 1..1e9}"""
+QUERIES = 'int size = 0; pattern kinds("push|pop|clear");' + each_line(
+    """string kind = inf.readToken(kinds, "kind");
+    if (kind == "push") { inf.readSpace(); inf.readInt(1, 1000000000, "x"); size++; }
+    else if (kind == "pop") ensure(size-- > 0); else %s;"""
+)
+
+CONSTRUCTS = {
+    "words": Work(
+        "1e6 short strings", MILLION, 1, lambda rng, n: counted([*zip(words(rng, n, 1, 19))]),
+        OF_LINES % "{chars: a-z, length: 1..20}",
+        'pattern word("[a-z]{1,20}");' + each_line('inf.readToken(word, "s");'),
+    ),
+    "string": Work(
+        "a string of 2e7 letters, with a count of one", 2 * 10**7, 1,
+        lambda rng, n: text([words(rng, 1, n, n)]),
+        "input: [s]\nvalues: {s: {chars: a-z, length: 1..1e9}}\nrequire: count(s, 'a') >= 1",
+        """string s = inf.readToken("[a-z]{1,1000000000}", "s"); inf.readEoln();
+        ensure(count(s.begin(), s.end(), 'a') >= 1);""",
+    ),
+    "text": Work(
+        "5e5 lines of text with spaces", 500_000, 1,
+        lambda rng, n: counted([*zip(*(words(rng, n, 1, 9) for _ in range(4)), strict=True)]),
+        OF_LINES % "{text: 1..100}",
+        """pattern line("[!-~][\\\\ -~]{0,99}"); int n = inf.readInt(1, 100000000, "n"); inf.readEoln();
+        while (n--) ensure(inf.readLine(line, "s").back() != ' ');""",
+    ),
+    "patterns": Work(
+        "1e6 strings of a pattern", MILLION, 1,
+        lambda rng, n: counted([[f"K{a}-{b}"] for a, b in zip(words(rng, n, 1, 9), range(n), strict=True)]),
+        OF_LINES % "{pattern: '[A-Z][a-z]{1,9}-[0-9]{1,9}'}",
+        'pattern code("[A-Z][a-z]{1,9}-[0-9]{1,9}");' + each_line('inf.readToken(code, "s");'),
+    ),
+    "long-pattern": Work(
+        "one string of 2e7 characters of a pattern", 2 * 10**7, 1,
+        lambda rng, n: text([["A" + words(rng, 1, n, n)[0] + "42"]]),
+        "input: [s]\nvalues: {s: {pattern: '[A-Z][a-z]+[0-9]+', length: 1..1e9}}",
+        'inf.readToken("[A-Z][a-z]+[0-9]+", "s"); inf.readEoln();',
+    ),
+    "digits": Work(
+        "5e5 integers of up to 60 digits", 500_000, 1,
+        lambda rng, n: counted([[f"7{rest}"] for rest in words(rng, n, 0, 59, "0123456789")]),
+        OF_LINES % "{digits: 1..60}",
+        'pattern number("0|[1-9][0-9]{0,59}");' + each_line('inf.readToken(number, "s");'),
+    ),
+    "wide": Work(
+        "1e6 integers up to 1e18, with a limit on the sum", MILLION, 1,
+        lambda rng, n: array(rng.integers(-(10**18), 10**18, n)),
+        "input: [n, 'a[n]']\nvalues: {n: 1..1e8, a: -1e18..1e18}\nrequire: abs(sum(a)) <= 1e24",
+        """int n = inf.readInt(1, 100000000, "n"); inf.readEoln(); __int128 sum = 0, most = 1e24;
+        for (long long a : inf.readLongs(n, -1000000000000000000LL, 1000000000000000000LL, "a")) sum += a;
+        inf.readEoln(); ensure(-most <= sum && sum <= most);""",
+    ),
+    "matrix": Work(
+        "a 2000×2000 matrix", 4 * MILLION, 1,
+        lambda rng, cells: counted(rng.integers(0, 1000, (cells // 2000, 2000)).tolist()),
+        "input: [n, {repeat: n, line: 'a[2000]'}]\nvalues: {n: 1..1e5, a: 0..999}",
+        each_line('inf.readInts(2000, 0, 999, "a");'),
+    ),
+    "sorted": Work(
+        "3e6 increasing integers", 3 * MILLION, 1, lambda rng, n: array(np.cumsum(rng.integers(1, 30, n))),
+        OF_ARRAY + "require: increasing(a)", ARRAY + "for (int i = 1; i < n; i++) ensure(a[i - 1] < a[i]);",
+    ),
+    "neighbours": Work(
+        "3e6 integers with a rule on neighbours", 3 * MILLION, 1,
+        lambda rng, n: array(np.cumsum(rng.integers(1, 30, n))),
+        "input: [n, 'a[i=1..n]']\nvalues: {n: 1..1e8, a: 1..1e9}\nrequire: abs(a[i] - a[i-1]) < 30",
+        ARRAY + "for (int i = 1; i < n; i++) ensure(abs(a[i - 1] - a[i]) < 30);",
+    ),
+    "distinct": Work(
+        "3e6 distinct integers", 3 * MILLION, 1, lambda rng, n: array(rng.permutation(n) * 31 + 1),
+        OF_ARRAY + "require: distinct(a)",
+        ARRAY + "sort(a.begin(), a.end()); ensure(adjacent_find(a.begin(), a.end()) == a.end());",
+    ),
+    "permutation": Work(
+        "a permutation of 3e6", 3 * MILLION, 1, lambda rng, n: array(rng.permutation(n) + 1),
+        OF_ARRAY + "require: permutation(a)",
+        ARRAY + "vector<bool> seen(n + 1); for (int x : a) { ensure(x <= n && !seen[x]); seen[x] = true; }",
+    ),
+    "names": Work(
+        "1e6 distinct strings", MILLION, 1,
+        lambda rng, n: counted([[f"{word}{at}"] for at, word in enumerate(words(rng, n, 1, 9))]),
+        OF_LINES % "{chars: a-z0-9, length: 1..20}" + "require: distinct(s)",
+        'pattern word("[a-z0-9]{1,20}"); unordered_set<string> seen;'
+        + each_line('ensure(seen.insert(inf.readToken(word, "s")).second);'),
+    ),
+    "pairs": Work(
+        "1e6 pairs of unequal strings", MILLION, 1,
+        lambda rng, n: counted([*zip(words(rng, n, 1, 9), words(rng, n, 1, 9, "xyz"), strict=True)]),
+        "input: [n, {repeat: n, line: s t}]\nvalues: {n: 1..1e8, s t: {chars: a-z, length: 1..9}}\n"
+        "require: s != t",
+        'pattern word("[a-z]{1,9}");'
+        + each_line('string s = inf.readToken(word, "s"); inf.readSpace(); ensure(inf.readToken(word, "t") != s);'),
+    ),
+    "primes": Work(
+        "1e6 primes below 1e7", MILLION, 1, primes,
+        "input: [n, 'a[n]']\nvalues: {n: 1..1e8, a: 2..1e7}\nrequire: prime(a)",
+        ARRAY + """vector<bool> composite(10000001);
+        for (int p = 2; p < 3163; p++) if (!composite[p]) for (int k = p * p; k <= 10000000; k += p) composite[k] = true;
+        for (int x : a) ensure(x > 1 && x <= 10000000 && !composite[x]);""",
+    ),
+    "case-rules": Work(
+        "4e5 cases, each of distinct integers", 400_000, 1,
+        lambda rng, n: text([[n], *(line for row in small_arrays(rng, n) for line in ([len(row)], row))]),
+        "input: [t, {repeat: t, lines: [n, 'a[n]'], require: distinct(a)}]\nvalues: {t n: 1..1e8, a: 1..1e9}",
+        each_case(ARRAY + "sort(a.begin(), a.end()); ensure(adjacent_find(a.begin(), a.end()) == a.end());"),
+    ),
+    "case-trees": Work(
+        "2e5 cases, each a tree", 200_000, 1, small_trees,
+        "input: [t, {repeat: t, lines: [n, {repeat: n-1, line: u v, graph: tree}]}]\n"
+        "values: {t n: 1..1e8, u v: 1..n}",
+        each_case('int n = inf.readInt(1, 100000000, "n"); inf.readEoln(); nodes(n);'
+                  f"for (int i = 1; i < n; i++) {{ {EDGE} ensure(join(u, v)); }}"),
+    ),
+    "case-grids": Work(
+        "2e5 cases, each a grid", 200_000, 1, small_grids,
+        "input: [t, {repeat: t, lines: [h w, {repeat: h, line: row}]}]\n"
+        "values: {t: 1..1e8, h w: 1..99, row: {chars: '.#', length: w}}",
+        'pattern row("[.#]+");' + each_case(
+            """int h = inf.readInt(1, 99, "h"); inf.readSpace(); size_t w = inf.readInt(1, 99, "w"); inf.readEoln();
+            while (h--) { ensure(inf.readToken(row, "row").size() == w); inf.readEoln(); }"""),
+    ),
+    "levels": Work(
+        "1e5 cases of groups of lines", 100_000, 1, three_levels,
+        "input: [t, {repeat: t, lines: [g, {repeat: g, lines: [n, {repeat: n, line: x y}]}]}]\n"
+        "values: {t: 1..1e8, g n: 1..9, x y: 1..1e6}",
+        each_case('int g = inf.readInt(1, 9, "g"); inf.readEoln(); while (g--) {'
+                  + each_line('inf.readInts(2, 1, 1000000, "x");') + "}"),
+    ),
+    "sentinel": Work(
+        "1e6 lines until a closing line", MILLION, 1,
+        lambda rng, n: text([*rng.integers(1, 10**9, (n, 2)).tolist(), [0, 0]]),
+        "input: [{until: 0 0, line: a b}]\nvalues: {a b: 1..1e9}",
+        """for (;;) {
+            int a = inf.readInt(0, 1000000000, "a"); inf.readSpace();
+            int b = inf.readInt(a > 0, a ? 1000000000 : 0, "b"); inf.readEoln(); if (!a) break;
+        }""",
+    ),
+    "closed-lists": Work(
+        "4e5 cases, each until a closing line", 400_000, 1, closed_lists,
+        "input: [t, {repeat: t, lines: [{until: 0, line: a}]}]\nvalues: {t: 1..1e8, a: 1..1e9}",
+        each_case('for (int a = 1; a; inf.readEoln()) a = inf.readInt(0, 1000000000, "a");'),
+    ),
+    "entries": Work(
+        "5e5 queries of one line or two", 500_000, 1, long_entries,
+        "input: [t, {repeat: t, one_of: {1: x, 2: {lines: [n, 'a[n]']}}}]\nvalues: {t n: 1..1e8, x a: 1..1e9}",
+        each_case('int kind = inf.readInt(1, 2, "kind"); inf.readSpace();'
+                  f'if (kind == 2) {{ {ARRAY} }} else {{ inf.readInt(1, 1000000000, "x"); inf.readEoln(); }}'),
+    ),
+    "sized-rows": Work(
+        "4e5 rows whose lengths come first", 400_000, 1, sized_rows,
+        "input: [n, 'a[n]', {repeat: i=1..n, line: 'b[a[i]]'}]\nvalues: {n: 1..1e8, a b: 1..1e9}",
+        ARRAY + 'for (int k : a) { inf.readInts(k, 1, 1000000000, "b"); inf.readEoln(); }',
+    ),
+    "counter": Work(
+        "2e6 queries with a counter that adds", 2 * MILLION, 1, stack, OF_QUERIES % "size += 0", QUERIES % "{}",
+    ),
+    "reset": Work(
+        "2e6 queries with a counter that is reset", 2 * MILLION, 1, stack, OF_QUERIES % "size = 0",
+        QUERIES % "size = 0",
+    ),
+    "parents": Work(
+        "a parent array of 3e6", 3 * MILLION, 1,
+        lambda rng, n: text([[n], rng.integers(1, np.arange(2, n + 1)).tolist()]),
+        "input: [n, 'p[i=2..n]']\nvalues: {n: 1..1e8, p: 1..i-1}",
+        """int n = inf.readInt(1, 100000000, "n"); inf.readEoln();
+        for (int i = 2; i <= n; i++) { inf.readInt(1, i - 1, "p"); if (i < n) inf.readSpace(); }
+        inf.readEoln();""",
+    ),
+    "dag": Work(
+        "a DAG of 1e6 edges", MILLION, 1, dag, OF_EDGES % "dag",
+        SIZES + f"""vector<vector<int>> out(n + 1); vector<int> waiting(n + 1), order;
+        while (m--) {{ {EDGE} out[u].push_back(v); waiting[v]++; }}
+        for (int u = 1; u <= n; u++) if (!waiting[u]) order.push_back(u);
+        for (size_t i = 0; i < order.size(); i++) for (int v : out[order[i]]) if (!--waiting[v]) order.push_back(v);
+        ensure((int) order.size() == n);""",
+    ),
+    "bipartite": Work(
+        "a bipartite graph of 1e6 edges", MILLION, 1, bipartite, OF_EDGES % "bipartite",
+        SIZES + f"nodes(2 * n); while (m--) {{ {EDGE} join(u, v + n); join(v, u + n); ensure(find(u) != find(v)); }}",
+    ),
+}  # fmt: skip
+
+
+def rows() -> Iterator[Row]:
+    return beside_testlib(CONSTRUCTS)
+
+
+if __name__ == "__main__":
+    report(rows())
