@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from itertools import islice
 from typing import Protocol, TypeVar
 
@@ -52,7 +52,7 @@ class LocalExecutor:
         self.jobs = jobs or cores()
 
     def map(self, function: Callable[[T], R], items: Iterable[T], batch: int = 1) -> Iterator[R]:
-        if self.jobs == 1:
+        if self.jobs == 1 or (isinstance(items, Sized) and len(items) <= 1):
             yield from map(function, items)
             return
         from concurrent.futures import ThreadPoolExecutor

@@ -14,8 +14,10 @@ from setterkit.generate.texts import draw_texts
 from setterkit.generate.walking import draw_state
 from setterkit.generate.work import Work
 from setterkit.spec.model import ROOT
+from setterkit.text.heap import prepare_heap
 from setterkit.text.table import Indices, Table, offsets_of, spans, take
 
+_LARGE = 10**5
 _TOO_MANY = 3 * 10**8
 
 
@@ -33,6 +35,8 @@ def construct(work: Work) -> Table:
                     Origin(f"tk writes fewer than {_TOO_MANY} values of one name into a test", None)
                 )
             table.counts[number] = counts
+            if counts.sum() > _LARGE:
+                prepare_heap()
         elif step.kind == "state" and number in work.lowered.loops and number not in started:
             started.add(number)
             draw_state(work, number, run)

@@ -13,11 +13,9 @@ import numpy as np
 from setterkit._dataclasses import dataclass
 from setterkit.generate import arrange
 from setterkit.generate.groups import Groups, column, compact, smaller
-from setterkit.generate.source import Source, magnitude
+from setterkit.generate.source import BLOCK, Source, magnitude
 from setterkit.generate.trees import TREES, parents
 from setterkit.text.table import Indices, Ints
-
-_BLOCK = 1 << 15  # rows whose work stays in the processor's cache
 
 Pairs = Callable[[Source, Any, Any], tuple[Any, Any]]  # for each edge: its number, and its graph's nodes
 
@@ -120,9 +118,9 @@ def _forest(rng: Source, kind: Kind, nodes: Groups, sizes: Indices, shape: str |
     above = parents(rng, nodes, shape)
     if "bipartite" in kind.words and "forest" not in kind.words:
         above += (nodes.position - above) % 2 == 0
-    keep = nodes.position > 0
+    keep: Any = slice(1, None) if nodes.number == 1 else nodes.position > 0
     if (sizes < nodes.counts - 1).any():
-        rows = nodes.shuffle(rng)
+        rows, keep = nodes.shuffle(rng), nodes.position > 0
         rows = rows[nodes.order(~keep[rows] * 1)]
         keep[rows] = nodes.position < nodes.each(sizes)
     a, b = above[keep], nodes.position[keep]
@@ -174,7 +172,7 @@ def _shuffled(named: Ints, a: Indices, b: Indices, back: Any, order: Indices) ->
     """
     short = named.astype(np.int32) if magnitude(named) < 1 << 31 else named
     ends = np.empty((len(a), 2), dtype=short.dtype)
-    for rows in (slice(at, at + _BLOCK) for at in range(0, len(a), _BLOCK)):
+    for rows in (slice(at, at + BLOCK) for at in range(0, len(a), BLOCK)):
         u, v = short.take(a[rows]), short.take(b[rows])
         swap = (v - u) * back[rows]
         ends[rows, 0], ends[rows, 1] = u + swap, v - swap

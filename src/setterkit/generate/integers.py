@@ -13,7 +13,7 @@ import numpy as np
 from setterkit._dataclasses import replace
 from setterkit.generate.choosing import beside, first_values, scale_of, size_values
 from setterkit.generate.demands import Demands
-from setterkit.generate.groups import Mask, clip, column, compact, highest, plus, times, where
+from setterkit.generate.groups import Mask, clip, column, compact, highest, lowest, plus, times, where
 from setterkit.generate.lowering import Rule
 from setterkit.generate.refilling import refill
 from setterkit.generate.sequences import Slots, fill
@@ -88,7 +88,10 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
     work.spaces[field] = space = space_of(work, field, demands)
     scale = scale_of(work, field)
     if field in work.presets:
-        numbers = column(clip(space.numbers(work.presets[field]), space.low, space.high), rows)
+        numbers = space.numbers(work.presets[field])
+        if not highest(space.low) <= lowest(numbers) <= highest(numbers) <= lowest(space.high):
+            numbers = clip(numbers, space.low, space.high)
+        numbers = column(numbers, rows)
     else:
         numbers = (
             first_values(work, field, space) if scale is None else size_values(work, field, space, scale)

@@ -16,6 +16,7 @@ from setterkit.text.table import Indices, Ints
 
 VERSION = 1  # goes up whenever the same files and seed give other bytes
 ROOMY = 1 << 61  # below this, sums and differences of two values still fit in 64 bits
+BLOCK = 1 << 15  # rows whose work stays in the processor's cache
 
 T = TypeVar("T")
 Bound = Any  # an integer, or one for each value
@@ -130,14 +131,15 @@ class Source:
         if span.size and span.min() < 1:
             raise ValueError("a range is empty")
         words, span = self.words(count), span.view(np.uint64)
-        whole = words // span  # NumPy divides much faster than it takes a remainder
-        whole *= span
         if span.size and span.max() > 1 << 40:  # the last, partial stretch of words would favour low values
-            while (again := np.flatnonzero(whole > ~span)).size:
+            again = np.flatnonzero(words // span * span > ~span)
+            while again.size:
                 part = span[again] if span.ndim else span
                 words[again] = self.words(len(again))
-                whole[again] = words[again] // part * part
-        words -= whole
+                again = again[words[again] // part * part > ~part]
+        for rows in (slice(at, at + BLOCK) for at in range(0, count, BLOCK)):
+            part = span[rows] if span.size > 1 else span
+            words[rows] -= words[rows] // part * part  # NumPy divides much faster than it takes a remainder
         values = words.view(np.int64)
         values += low
         return values

@@ -59,10 +59,11 @@ TREES: dict[str, Shape] = {
 def parents(rng: Source, nodes: Groups, shape: str | None) -> Indices:
     """Each node's parent, by its number in its tree; -1 for node 0. With no shape, each tree has its own."""
     i, n = np.maximum(nodes.position, 1), np.broadcast_to(np.maximum(nodes.length, 1), nodes.size)
-    found = np.zeros(nodes.size, dtype=np.int64)
+    found: Indices
     if shape is not None:
         found = TREES[shape](rng, i, n)
     else:
+        found = np.zeros(nodes.size, dtype=np.int64)
         kinds = np.repeat(rng.integers(0, len(TREES) - 1, nodes.number), nodes.counts)
         for kind, each in enumerate(TREES.values()):
             if (rows := np.flatnonzero(kinds == kind)).size:

@@ -162,7 +162,7 @@ def replacing(folder: Path) -> Iterator[Draft]:
     work = _work_folder(folder)
     with locked(work):
         _clear(folder, work)
-        _own_files(folder, shown)  # refuse before the work is done, not after
+        _own_files(folder, shown, glance=True)  # refuse before the work is done, not after
         try:
             (work / "new").mkdir()
             yield Draft(folder, work, shown)
@@ -190,14 +190,18 @@ def _is_unchanged(path: Path, digest: str) -> bool:
     return not path.is_symlink() and path.is_file() and file_hash(path) == digest
 
 
-def _own_files(folder: Path, shown: Path) -> set[str]:
+def _own_files(folder: Path, shown: Path, glance: bool = False) -> set[str]:
+    """A `glance` reads only the files that are newer than the manifest."""
     if not os.path.lexists(folder / MANIFEST):
         return set()
     manifest = parse_manifest(folder / MANIFEST)
     if manifest is None or (folder / MANIFEST).is_symlink():
         raise UsageError("this is not a manifest that tk wrote", str(shown / MANIFEST), hint=_MOVE_IT)
     present = {name: digest for name, digest in _hashes(manifest).items() if os.path.lexists(folder / name)}
+    written = (folder / MANIFEST).stat().st_mtime_ns
     for name, digest in present.items():
+        if glance and (folder / name).lstat().st_mtime_ns <= written:
+            continue
         if not _is_unchanged(folder / name, digest):
             hint = "to keep a test of your own, move it to seeds/; otherwise delete it"
             raise UsageError("this file was changed after tk wrote it", str(shown / name), hint=hint)

@@ -138,7 +138,8 @@ def _tokens(columns: Sequence[Column], end: int, apart: bool) -> _Piece:
 
 def _numbers(columns: Sequence[Any], end: int, apart: bool) -> _Piece:
     """Lays each row out in cells of four bytes, padded with NULs, and then deletes the NULs."""
-    text = bytearray()
+    widest = sum(_widest(column) for column in columns)
+    text, size = np.empty(widest * len(columns[0]), dtype=np.uint8), 0
     for start in range(0, len(columns[0]), _BLOCK):
         rows, cells = slice(start, start + _BLOCK), []
         for number, column in enumerate(columns, 1):
@@ -146,14 +147,24 @@ def _numbers(columns: Sequence[Any], end: int, apart: bool) -> _Piece:
             if isinstance(column, Decimals):
                 cells += _decimal_cells(column.scaled[rows], column.places[rows], column.scale, after)
             else:
-                cells += _sign_cells(column[rows]) + _integer_cells(
-                    np.abs(column[rows]).astype(np.uint64), after
-                )
-        text += np.stack(cells, axis=1).tobytes().translate(None, b"\0")
-    data = np.frombuffer(text, dtype=np.uint8)
+                signs = _sign_cells(column[rows])
+                sizes = np.abs(column[rows]).astype(np.uint64) if signs else column[rows]
+                cells += signs + _integer_cells(sizes, after)
+        laid = bytearray(4 * len(cells) * len(cells[0]))
+        np.stack(cells, axis=1, out=np.frombuffer(laid, dtype=np.uint32).reshape(-1, len(cells)))
+        piece = laid.translate(None, b"\0")
+        text.data[size : size + len(piece)], size = piece, size + len(piece)
+    data = text[:size]
     if not apart:
         return _Piece(data, None)
     return _Piece(data, np.diff(np.flatnonzero(data <= _SPACE)[len(columns) - 1 :: len(columns)], prepend=-1))
+
+
+def _widest(column: Any) -> int:
+    """Bytes that no value needs more of, with its sign and what follows it."""
+    if isinstance(column, Decimals):
+        return max(len(str(magnitude(column.scaled))), column.scale + 1) + 3
+    return len(str(magnitude(column))) + 2
 
 
 @cache
@@ -177,13 +188,16 @@ def _sign_cells(values: NDArray[Any]) -> list[NDArray[np.uint32]]:
 def _integer_cells(rest: NDArray[Any], after: int) -> list[NDArray[np.uint32]]:
     cells: list[NDArray[np.uint32]] = []
     largest = magnitude(rest)
-    while largest or not cells:
+    while True:
         width = 4 if cells else 3
         if largest < 1 << 32:
             rest = rest.astype(np.uint32, copy=False)
+        if largest < 10**width:
+            cells.append(_digit_table(width, after)[10**width :].take(rest.astype(np.intp)))
+            break
         higher = rest // 10**width
         group = rest - higher * 10**width
-        group += (higher == 0) * np.uint32(10**width)
+        group += (higher == 0) * group.dtype.type(10**width)
         cells.append(_digit_table(width, after).take(group.astype(np.intp)))
         rest, largest = higher, largest // 10**width
     return cells[::-1]

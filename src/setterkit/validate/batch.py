@@ -13,16 +13,17 @@ from setterkit.spec.expr import fields_in, walk
 from setterkit.spec.model import ROOT, Array, DecimalRule, Entry, Repeat, Until
 from setterkit.text.convert import column_of, list_of
 from setterkit.text.evaluate import holds
+from setterkit.text.heap import prepare_heap
 from setterkit.text.scan import PAD, Scan
 from setterkit.text.table import Table, ints, offsets_of
 from setterkit.validate.chase import counting_fields
-from setterkit.validate.checks import PROBLEM
+from setterkit.validate.checks import PROBLEM, Check, is_fixed_range, scopes_of
 from setterkit.validate.fast_rules import all_fit
 from setterkit.validate.fast_whole import FastColumns, Settled
 from setterkit.validate.kept import Kept
 from setterkit.validate.reader import Reader
 from setterkit.validate.stretches import Stretches
-from setterkit.validate.uses import scopes_of, spanned, uses_by_stretch
+from setterkit.validate.uses import spanned, uses_by_stretch
 from setterkit.validate.window import Unclean, Window
 
 WINDOW = 1 << 18  # bytes; the arrays made from one stay in the processor's cache
@@ -35,6 +36,7 @@ class _Block:
 
     scopes: list[int]  # its own and those inside it
     fields: list[int]
+    checks: list[tuple[Check, bool]]  # each with whether it is a fixed range
     outer_fields: set[int]  # of the scopes around it
     earlier: Table  # the columns that its counts take from earlier blocks
     counting: set[int]
@@ -49,6 +51,8 @@ class Batcher:
 
     def __init__(self, reader: Reader, eager: bool) -> None:
         self.reader, self.format, self.plan = reader, reader.format, reader.plan
+        if not eager:
+            prepare_heap()
         self.few = 1 if eager else _FEW
         self.blocks: dict[int, _Block | None] = {}
         self.used = eager
@@ -60,7 +64,8 @@ class Batcher:
     def _describe(self, block: Repeat | Array) -> _Block | None:
         fmt, scopes = self.format, self.format.within(block.scope)
         fields = [field for field in fmt.fields if field.scope in scopes and field.role != "counter"]
-        exprs = [check.test for field in fields for check in self.plan.inline[field.id]]
+        checks = [check for field in fields for check in self.plan.inline[field.id]]
+        exprs = [check.test for check in checks]
         for scope, inner in fmt.blocks().items():
             if scope in scopes and inner is not block and not isinstance(inner, Entry):
                 count = inner.count
@@ -91,7 +96,8 @@ class Batcher:
             if field.scope in beside:
                 earlier.columns[field.id] = column_of(field.rule, self.reader.frame.columns[field.id])
         current = {field.id for field in outer if field.scope in around}
-        return _Block(sorted(scopes), [field.id for field in fields], current, earlier, counting)
+        kinds = [(check, is_fixed_range(fmt, check, scopes)) for check in checks]
+        return _Block(sorted(scopes), [field.id for field in fields], kinds, current, earlier, counting)
 
     def is_outermost(self, block: Repeat | Array) -> bool:
         return self.format.scopes[block.scope].parent == ROOT
@@ -171,15 +177,23 @@ class Batcher:
 
     def _check(self, window: Window, state: _Block) -> None:
         table, members = window.table, self.reader.members
-        checks = [check for field in state.fields for check in self.plan.inline[field]]
-        if not all(holds(table, check.test, check.scope).all() for check in checks if check.owner == PROBLEM):
+        if not all(self._holds(table, *each) for each in state.checks if each[0].owner == PROBLEM):
             raise Unclean
-        for check in checks:
+        for check, fixed in state.checks:
             if check.owner != PROBLEM and members[check.owner]:
-                members[check.owner] = bool(holds(table, check.test, check.scope).all())
+                members[check.owner] = self._holds(table, check, fixed)
         for field in state.fields:
             for owner, rule in self.plan.narrower[field]:
                 members[owner] = members[owner] and all_fit(rule, table.columns[field])
+
+    def _holds(self, table: Table, check: Check, fixed_range: bool) -> bool:
+        column, frame = table.columns[check.field], self.reader.frame
+        if not (fixed_range and isinstance(column, np.ndarray) and len(column)):
+            return bool(holds(table, check.test, check.scope).all())
+        for frame.values[check.field] in (int(column.min()), int(column.max())):
+            if check.evaluate(frame) is False:
+                return False
+        return True
 
     def _keep(self, window: Window, state: _Block, base: int) -> None:
         reader, table = self.reader, window.table

@@ -16,7 +16,7 @@ from setterkit.spec.model import Array, Choice, Format, IntRule, Line, Node, Rep
 from setterkit.text.evaluate import sparse
 from setterkit.text.lines import Lines
 from setterkit.text.table import Indices, Table
-from setterkit.validate.uses import scopes_of
+from setterkit.validate.checks import scopes_of
 
 
 def fixed_lines(nodes: tuple[Node, ...]) -> int | None:

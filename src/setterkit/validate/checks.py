@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Iterator, Sequence
+from _thread import allocate_lock
+from collections.abc import Collection, Iterator, Sequence
 
 from setterkit._dataclasses import dataclass, field
-from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Ref, conjuncts, fields_in, walk
+from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, conjuncts, fields_in, walk
 from setterkit.spec.intervals import interval
 from setterkit.spec.model import (
     Condition,
@@ -58,7 +58,7 @@ class Plan:
 
 
 _plans: dict[tuple[int, ...], Plan] = {}
-_lock = threading.Lock()
+_lock = allocate_lock()  # importing `threading` would cost a millisecond
 
 
 def plan_for(fmt: Format, subtasks: Sequence[Format] = ()) -> Plan:
@@ -76,6 +76,23 @@ def is_local(fmt: Format, expr: Expr) -> bool:
     """Whether the values of the current row are enough."""
     columns = any(isinstance(node, (Aggregate, Element)) for node in walk(expr))
     return not columns and all(fmt.fields[used].role != "counter" for used in fields_in(expr))
+
+
+def is_fixed_range(fmt: Format, check: Check, scopes: Collection[int]) -> bool:
+    """A value's own range or length, the same in all rows of these scopes, so that the extremes decide it."""
+    others = (node for node in walk(check.test) if node != Ref(check.field))
+    return check.code in ("range", "length") and all(
+        scopes_of(fmt, node).isdisjoint(scopes) for node in others
+    )
+
+
+def scopes_of(fmt: Format, node: Expr) -> set[int]:
+    """The scopes whose rows this one node of an expression looks at."""
+    if isinstance(node, (Ref, Element)):
+        return {fmt.fields[node.field].scope}
+    if isinstance(node, Aggregate):
+        return {part.scope for part in node.parts}
+    return {node.scope} if isinstance(node, Position) else set()
 
 
 def rule_tests(number: int, rule: Rule) -> Iterator[tuple[str, Expr]]:

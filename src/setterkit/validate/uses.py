@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from setterkit._dataclasses import dataclass
-from setterkit.spec.expr import Aggregate, Element, Expr, Op, Position, Ref, walk
+from setterkit.spec.expr import Aggregate, Element, Expr, Op, Ref, walk
 from setterkit.spec.model import ROOT, Format, Graph, Repeat
 from setterkit.spec.scalar import ORDERS
-from setterkit.validate.checks import Check, Plan
+from setterkit.validate.checks import Check, Plan, scopes_of
 
 _RUNNING = frozenset(("sum", "len", "min", "max", "first", "last", *ORDERS))
 
@@ -22,15 +22,6 @@ class Uses:
     graphs: list[Graph]
     counting: list[Repeat]
     running: list[Aggregate]  # over all the rounds, and each needs only its value so far
-
-
-def scopes_of(fmt: Format, node: Expr) -> set[int]:
-    """The scopes whose rows this one node of an expression looks at."""
-    if isinstance(node, Ref | Element):
-        return {fmt.fields[node.field].scope}
-    if isinstance(node, Aggregate):
-        return {part.scope for part in node.parts}
-    return {node.scope} if isinstance(node, Position) else set()
 
 
 def spanned(fmt: Format, node: Expr) -> int | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.spec.model import Array, Choice, Line, Node, Repeat, TextRule, Until
+from setterkit.spec.model import Array, Choice, IntRule, Line, Node, Repeat, TextRule, Until
 from setterkit.text.lines import Lines
 from setterkit.text.scan import Scan, Tokens
 from setterkit.text.table import Indices, Table, spans
@@ -38,7 +38,10 @@ class Window:
             column: Any = self.scan.strings(starts, ends) if filled else None
         else:
             column = parse_column(self.scan, rule, tokens)
-        if column is None or not all_fit(rule, column):
+        self.put(field, column, tokens)
+
+    def put(self, field: int, column: Any, tokens: Tokens) -> None:
+        if column is None or not all_fit(self.format.fields[field].rule, column):
             raise Unclean
         self.table.columns[field], self.tokens[field] = column, tokens
 
@@ -51,8 +54,15 @@ class Window:
 
     def in_turn(self, scope: int, fields: tuple[Any, ...], count: int) -> tuple[int, int]:
         self.table.counts[scope], width = np.array([count]), len(fields)
+        together = None  # one pass over all the tokens is quicker than one for each field
+        if count and all(isinstance(self.format.fields[field].rule, IntRule) for field in fields):
+            together = self.scan.integers(slice(count * width))
         for at, field in enumerate(fields if count else ()):
-            self.read(field, slice(at, count * width, width))
+            tokens = slice(at, count * width, width)
+            if together is None or together.dtype == object:
+                self.read(field, tokens)
+            else:
+                self.put(field, np.ascontiguousarray(together[tokens]), tokens)
         return count, count * width - 1
 
     def rounds(self, repeat: Repeat, counting: set[int], most: int) -> tuple[int, int]:
