@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from harness import Row, report
@@ -81,6 +82,11 @@ def dag(rng: Random, m: int) -> bytes:
     return text([[m // 4, m], *(rng.permutation(m // 4)[edges] + 1).tolist()])
 
 
+def chain(rng: Random, m: int) -> bytes:
+    path = rng.permutation(m + 1) + 1
+    return text([[m + 1, m], *rng.permutation(np.stack([path[:-1], path[1:]], axis=1)).tolist()])
+
+
 def bipartite(rng: Random, m: int) -> bytes:
     edges = rng.integers(0, m // 8, (m, 2)) * 2 + [0, 1]
     return text([[m // 4, m], *(rng.permutation(m // 4)[edges] + 1).tolist()])
@@ -91,6 +97,11 @@ def primes(rng: Random, count: int) -> bytes:
     for p in range(2, 3163):
         sieve[p * p :: p] = False
     return array(rng.choice(np.flatnonzero(sieve)[2:], count))
+
+
+def large_primes(rng: Random, count: int) -> bytes:
+    found = (n for n in range(10**18 + 1, 2 * 10**18, 2) if pow(2, n - 1, n) == 1)
+    return array(rng.permutation(list(islice(found, count))))
 
 
 def each_line(body: str) -> str:
@@ -106,11 +117,17 @@ ARRAY = """int n = inf.readInt(1, 100000000, "n"); inf.readEoln();
 EDGE = 'int u = inf.readInt(1, n, "u"); inf.readSpace(); int v = inf.readInt(1, n, "v"); inf.readEoln();'
 SIZES = """int n = inf.readInt(1, 10000000, "n"); inf.readSpace();
     int m = inf.readInt(1, 10000000, "m"); inf.readEoln();"""
+DAG = f"""{SIZES} vector<vector<int>> out(n + 1); vector<int> waiting(n + 1), order;
+    while (m--) {{ {EDGE} out[u].push_back(v); waiting[v]++; }}
+    for (int u = 1; u <= n; u++) if (!waiting[u]) order.push_back(u);
+    for (size_t i = 0; i < order.size(); i++)
+        for (int v : out[order[i]]) if (!--waiting[v]) order.push_back(v);
+    ensure((int) order.size() == n);"""
 OF_ARRAY = "input: [n, 'a[n]']\nvalues: {n: 1..1e8, a: 1..1e9}\n"
 OF_LINES = "input: [n, {repeat: n, line: s}]\nvalues: {n: 1..1e8, s: %s}\n"
 OF_EDGES = "input: [n m, {repeat: m, line: u v, graph: %s}]\nvalues: {n m: 1..1e7, u v: 1..n}"
 OF_QUERIES = """input: [n, {repeat: n, state: {size: 0}, one_of: {
-  push: {line: x, then: size += 1}, pop: {line: "", when: size > 0, then: size -= 1}, clear: {line: "", then: %s}}}]
+  push: {line: x, then: size += 1}, pop: {when: size > 0, then: size -= 1}, clear: {then: %s}}}]
 values: {n: 1..1e8, x: 1..1e9}"""
 QUERIES = 'int size = 0; pattern kinds("push|pop|clear");' + each_line(
     """string kind = inf.readToken(kinds, "kind");
@@ -203,14 +220,33 @@ CONSTRUCTS = {
         "input: [n, {repeat: n, line: s t}]\nvalues: {n: 1..1e8, s t: {chars: a-z, length: 1..9}}\n"
         "require: s != t",
         'pattern word("[a-z]{1,9}");'
-        + each_line('string s = inf.readToken(word, "s"); inf.readSpace(); ensure(inf.readToken(word, "t") != s);'),
+        + each_line("""string s = inf.readToken(word, "s"); inf.readSpace();
+                    ensure(inf.readToken(word, "t") != s);"""),
     ),
     "primes": Work(
         "1e6 primes below 1e7", MILLION, 1, primes,
         "input: [n, 'a[n]']\nvalues: {n: 1..1e8, a: 2..1e7}\nrequire: prime(a)",
         ARRAY + """vector<bool> composite(10000001);
-        for (int p = 2; p < 3163; p++) if (!composite[p]) for (int k = p * p; k <= 10000000; k += p) composite[k] = true;
+        for (int p = 2; p < 3163; p++) if (!composite[p])
+            for (int k = p * p; k <= 10000000; k += p) composite[k] = true;
         for (int x : a) ensure(x > 1 && x <= 10000000 && !composite[x]);""",
+    ),
+    "large-primes": Work(
+        "1e5 primes near 1e18", 100_000, 1, large_primes,
+        "input: [n, 'a[n]']\nvalues: {n: 1..1e8, a: 1e17..2e18}\nrequire: prime(a)",
+        """int n = inf.readInt(1, 100000000, "n"); inf.readEoln();
+        for (long long p : inf.readLongs(n, 100000000000000000LL, 2000000000000000000LL, "a")) {
+            int twos = __builtin_ctzll(p - 1); ensure(twos);
+            for (__int128 base : {2, 325, 9375, 28178, 450775, 9780504, 1795265022}) {
+                __int128 x = 1;
+                for (long long e = (p - 1) >> twos; e; e /= 2, base = base * base % p)
+                    if (e & 1) x = x * base % p;
+                bool fits = x == 1;
+                for (int k = 0; k < twos; k++, x = x * x % p) fits |= x == p - 1;
+                ensure(fits);
+            }
+        }
+        inf.readEoln();""",
     ),
     "case-rules": Work(
         "4e5 cases, each of distinct integers", 400_000, 1,
@@ -230,7 +266,8 @@ CONSTRUCTS = {
         "input: [t, {repeat: t, lines: [h w, {repeat: h, line: row}]}]\n"
         "values: {t: 1..1e8, h w: 1..99, row: {chars: '.#', length: w}}",
         'pattern row("[.#]+");' + each_case(
-            """int h = inf.readInt(1, 99, "h"); inf.readSpace(); size_t w = inf.readInt(1, 99, "w"); inf.readEoln();
+            """int h = inf.readInt(1, 99, "h"); inf.readSpace();
+            size_t w = inf.readInt(1, 99, "w"); inf.readEoln();
             while (h--) { ensure(inf.readToken(row, "row").size() == w); inf.readEoln(); }"""),
     ),
     "levels": Work(
@@ -243,7 +280,7 @@ CONSTRUCTS = {
     "sentinel": Work(
         "1e6 lines until a closing line", MILLION, 1,
         lambda rng, n: text([*rng.integers(1, 10**9, (n, 2)).tolist(), [0, 0]]),
-        "input: [{until: 0 0, line: a b}]\nvalues: {a b: 1..1e9}",
+        "input: [{until: 0 0, repeat: 1..1e8, line: a b}]\nvalues: {a b: 1..1e9}",
         """for (;;) {
             int a = inf.readInt(0, 1000000000, "a"); inf.readSpace();
             int b = inf.readInt(a > 0, a ? 1000000000 : 0, "b"); inf.readEoln(); if (!a) break;
@@ -251,14 +288,16 @@ CONSTRUCTS = {
     ),
     "closed-lists": Work(
         "4e5 cases, each until a closing line", 400_000, 1, closed_lists,
-        "input: [t, {repeat: t, lines: [{until: 0, line: a}]}]\nvalues: {t: 1..1e8, a: 1..1e9}",
+        "input: [t, {repeat: t, lines: [{until: 0, repeat: 1..9, line: a}]}]\nvalues: {t: 1..1e8, a: 1..1e9}",
         each_case('for (int a = 1; a; inf.readEoln()) a = inf.readInt(0, 1000000000, "a");'),
     ),
     "entries": Work(
         "5e5 queries of one line or two", 500_000, 1, long_entries,
-        "input: [t, {repeat: t, one_of: {1: x, 2: {lines: [n, 'a[n]']}}}]\nvalues: {t n: 1..1e8, x a: 1..1e9}",
+        "input: [t, {repeat: t, one_of: {1: x, 2: {lines: [n, 'a[n]']}}}]\n"
+        "values: {t n: 1..1e8, x a: 1..1e9}",
         each_case('int kind = inf.readInt(1, 2, "kind"); inf.readSpace();'
-                  f'if (kind == 2) {{ {ARRAY} }} else {{ inf.readInt(1, 1000000000, "x"); inf.readEoln(); }}'),
+                  f'if (kind == 2) {{ {ARRAY} }}'
+                  'else { inf.readInt(1, 1000000000, "x"); inf.readEoln(); }'),
     ),
     "sized-rows": Work(
         "4e5 rows whose lengths come first", 400_000, 1, sized_rows,
@@ -266,11 +305,16 @@ CONSTRUCTS = {
         ARRAY + 'for (int k : a) { inf.readInts(k, 1, 1000000000, "b"); inf.readEoln(); }',
     ),
     "counter": Work(
-        "2e6 queries with a counter that adds", 2 * MILLION, 1, stack, OF_QUERIES % "size += 0", QUERIES % "{}",
+        "2e6 queries with a counter that adds", 2 * MILLION, 1, stack, OF_QUERIES % "size += 0",
+        QUERIES % "{}",
     ),
     "reset": Work(
         "2e6 queries with a counter that is reset", 2 * MILLION, 1, stack, OF_QUERIES % "size = 0",
         QUERIES % "size = 0",
+    ),
+    "feedback": Work(
+        "2e6 queries with a counter that is halved", 2 * MILLION, 1, stack,
+        OF_QUERIES % "size = size - size // 2", QUERIES % "size -= size / 2",
     ),
     "parents": Work(
         "a parent array of 3e6", 3 * MILLION, 1,
@@ -281,16 +325,13 @@ CONSTRUCTS = {
         inf.readEoln();""",
     ),
     "dag": Work(
-        "a DAG of 1e6 edges", MILLION, 1, dag, OF_EDGES % "dag",
-        SIZES + f"""vector<vector<int>> out(n + 1); vector<int> waiting(n + 1), order;
-        while (m--) {{ {EDGE} out[u].push_back(v); waiting[v]++; }}
-        for (int u = 1; u <= n; u++) if (!waiting[u]) order.push_back(u);
-        for (size_t i = 0; i < order.size(); i++) for (int v : out[order[i]]) if (!--waiting[v]) order.push_back(v);
-        ensure((int) order.size() == n);""",
+        "a DAG of 1e6 edges", MILLION, 1, dag, OF_EDGES % "dag", DAG,
     ),
+    "chain": Work("a DAG that is one path of 1e6 edges", MILLION, 1, chain, OF_EDGES % "dag", DAG),
     "bipartite": Work(
         "a bipartite graph of 1e6 edges", MILLION, 1, bipartite, OF_EDGES % "bipartite",
-        SIZES + f"nodes(2 * n); while (m--) {{ {EDGE} join(u, v + n); join(v, u + n); ensure(find(u) != find(v)); }}",
+        SIZES + f"""nodes(2 * n);
+        while (m--) {{ {EDGE} join(u, v + n); join(v, u + n); ensure(find(u) != find(v)); }}""",
     ),
 }  # fmt: skip
 

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import HERE, TK, WORK, Command, Row, compare, compile_cpp, made, report, wanted
+from harness import HERE, TK, WORK, Command, Row, compare, compile_cpp, made, report, run_once, wanted
 from validating import VALIDATOR
 
 GENERATOR = """#include "testlib.h"
@@ -61,23 +61,27 @@ sys.exit(42 if h <= 100 >= w and re.fullmatch(r".*\\n([c.]{%d}\\n){%d}" % (w, h)
 NEW_SEED = "n=$(($(cat runs 2>/dev/null || echo 0) + 1)); echo $n > runs; "
 
 
-def _large(work: str, description: str, generator: str, validator: str) -> Row:
-    name = work.replace(" ", "-")
+def tk_gen(name: str, description: str, least_bytes: float) -> Command:
+    """Writes one test of full size."""
     made(f"generating/validators/{name}.yaml", description.encode)
     made(f"generating/gen/{name}.yaml", lambda: b"cases: {full: {family: uniform}}\n")
-    folder, programs = (
-        WORK / "generating",
-        [compile_cpp(GENERATOR % generator), compile_cpp(VALIDATOR % validator)],
-    )
-
-    def is_large(path: Path) -> bool:
-        return path.stat().st_size > (100e6 if "integers" in work else 13e6)
-
-    script = '"$0" 1 > peer.in && "$1" < peer.in'
-    peer = Command(["sh", "-c", script, *programs], cwd=folder, verify=lambda _: is_large(folder / "peer.in"))
     args = [TK, "gen", name, "--count", "1", "--no-answers", "--effort", "0"]
-    own = Command(args, cwd=folder, verify=lambda _: is_large(folder / "testsets" / name / "001.in"))
-    return compare(f"generate and validate {work}", "testlib", peer, own, 2)
+    test = WORK / "generating" / "testsets" / name / "001.in"
+    return Command(args, cwd=WORK / "generating", verify=lambda _: test.stat().st_size > least_bytes)
+
+
+def _large(work: str, description: str, generator: str, validator: str) -> Row:
+    name, least_bytes = work.replace(" ", "-"), 100e6 if "integers" in work else 13e6
+    own, folder = tk_gen(name, description, least_bytes), WORK / "generating"
+    programs = compile_cpp(GENERATOR % generator), compile_cpp(VALIDATOR % validator)
+    peer = Command(
+        ["sh", "-c", '"$0" 1 > peer.in && "$1" < peer.in', *programs],
+        cwd=folder,
+        verify=lambda _: (folder / "peer.in").stat().st_size > least_bytes,
+    )
+    row = compare(f"generate and validate {work}", "testlib", peer, own, 2)
+    run_once(Command(programs[1:], stdin=folder / "testsets" / name / "001.in"))  # testlib accepts tk's test
+    return row
 
 
 def _bapctools() -> str:

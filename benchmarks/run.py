@@ -3,11 +3,15 @@
 from itertools import chain
 
 import checking
+import constructs
 import generating
+import scaling
 import validating
 from harness import report
 
 if __name__ == "__main__":
     report(chain(validating.rows(), checking.rows(), generating.rows()))
     print()
-    report(validating.own_rows())
+    report(constructs.rows())
+    print()
+    report(scaling.rows())

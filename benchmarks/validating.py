@@ -197,18 +197,5 @@ def rows() -> Iterator[Row]:
         )
 
 
-def own_rows() -> Iterator[Row]:
-    """tk beside itself: a fault on the last line, and ten times the size."""
-    for name, work in WORKS.items():
-        valid = tk_validate(name, sample(name))
-        if wanted(title := f"explain a fault on the last line of {work.title}"):
-            bad = made(f"{name}-bad.in", lambda name=name: sample(name).read_bytes()[:-2] + b"?\n")
-            yield compare(title, "the valid file", valid, tk_validate(name, bad, 1, "?"), 0.67)
-        if wanted(title := f"ten times {work.title}"):
-            yield compare(title, "the smaller file", valid, tk_validate(name, sample(name, 10)), 0.1)
-
-
 if __name__ == "__main__":
     report(rows())
-    print()
-    report(own_rows())

@@ -148,7 +148,8 @@ def attempt(fmt, rng):
                 chars, state = rng.choice(rule.automaton.moves[state])
                 text += rng.choice(chars)
             return text
-        return rng.choice(rule.words or ["".join(rng.choices(rule.chars[: rng.randint(2, 4)], k=length))])
+        text = "".join(rng.choices(rule.chars[: rng.randint(2, 4)], k=length))
+        return rng.choice(rule.words or [text.strip() if rule.trimmed else text])
 
     def token(field):
         frame.values[field] = draw(fmt.fields[field].rule)

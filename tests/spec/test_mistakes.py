@@ -71,6 +71,12 @@ MISTAKES = [
     (ROWS % "    graph: three", 5, "did you mean 'tree'"),
     (ROWS % "    require: distinct(u, v)", 5, "only one round"),
     (ROWS % "    then: size += 1", 5, "not a counter"),
+    (
+        "input:\n  - repeat: 2\n    state: {all: 0}\n    lines: [{repeat: 2, line: x, state: {c: 0}}]\n"
+        "    then: all += max(c)\nvalues: {x: 1}",
+        5,
+        "counter of a repeat inside",
+    ),
     (ROWS % "  - u", 5, "read twice"),
     (ROWS % "  - a[n][n]", 5, "a grid is a `repeat`"),
     ("input:\n  - {until: eof, repeat: 1..2, line: x}\n  - y\nvalues: {x y: 1}", 2, "must come last"),

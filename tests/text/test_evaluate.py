@@ -54,6 +54,7 @@ FORMS = [
     ),
     *("(@ > 0 or @ < 1)", "(@ > 0 and not @ < 1)", "increasing(@)", "distinct(@, @)", "permutation(@)"),
     *("(s[b] == 'a')", "prime(b)", "distinct(w)", "nondecreasing(concat(@, @))", "total_length(w)"),
+    *("(w < s)", "(w == s)", "(w >= 'ab')", "increasing(w)", "count_distinct(w)"),
 ]
 
 

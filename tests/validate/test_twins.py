@@ -1,18 +1,20 @@
 """The NumPy path says what the plain reader says, on good and on damaged input."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from formats import DESCRIPTIONS, attempts, damaged, spec_of
+from formats import DESCRIPTIONS, attempt, attempts, damaged, spec_of
+from random_formats import random_spec
 from setterkit.spec.load import parse_spec
 from setterkit.text import source
 from setterkit.text.convert import table_of, values_of
 from setterkit.text.format import format_table
 from setterkit.text.values import format_values
-from setterkit.validate import batch
+from setterkit.validate import batch, fast_graphs, fast_rules, pace
 from setterkit.validate.api import read_table, read_values, repair, validate
 
 
@@ -35,6 +37,24 @@ def test_same_verdict_and_faults(name, window, block, monkeypatch):
     for data in attempts(name, 60, window):
         verdicts.add(both(spec_of(name), data).ok)
         verdicts.add(both(spec_of(name), damaged(data, rng)).ok)
+    assert verdicts == {True, False}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_same_verdict_and_faults_in_random_formats(seed, monkeypatch):
+    monkeypatch.setattr(fast_rules, "_FEW", 1)
+    monkeypatch.setattr(pace, "FEW", 1)
+    monkeypatch.setattr(pace, "_WORTH_NUMPY", 1 << 60)
+    monkeypatch.setattr(pace, "sys", SimpleNamespace(modules={}))  # so that the shortcuts are taken
+    rng, verdicts = random.Random(seed), set()
+    for number in range(6):
+        spec = random_spec(f"{seed} {number}")
+        for window in (1 << 18, 1 << 18, 100, 9, 1):
+            monkeypatch.setattr(batch, "WINDOW", window)
+            data = attempt(spec.input, rng)
+            lines = data.split(b"\n")
+            lines[rng.randrange(len(lines))] = rng.choice([b"", b" ", b"0", b"0  0", b"END", *lines[:3]])
+            verdicts |= {both(spec, data).ok, both(spec, b"\n".join(lines)).ok}
     assert verdicts == {True, False}
 
 
@@ -61,6 +81,43 @@ def test_a_repair_is_valid_and_a_valid_file_is_left_alone(name):
             assert result.data is None or validate(spec, result.data).ok
 
 
+@pytest.mark.parametrize(
+    ("description", "good", "bad"),
+    [
+        ("[n m, {repeat: n, lines: [{repeat: m, line: x}]}, y]", "2 0|5", "2 0|5|6|7"),
+        ("[n, {repeat: n, one_of: {1: x, 2: 'm y[len(x) + m]'}}]", "2|1 5|2 1 7", "2|1 5|2 1 7 7"),
+        (
+            "['x[2]', {repeat: 2, line: n m y, state: {c: len(x)}, then: c *= 2, require: n == c}]",
+            "1 1|2 0 0|4 0 0",
+            "1 1|2 0 0|3 0 0",
+        ),
+        ("[{until: 0, repeat: 1..9, lines: [n, 'x[n]', m y]}]", "1|0|1 1|1|0|2 2|0", "1|0|1 1|0|0|2 2|0"),
+    ],
+)
+def test_odd_formats(description, good, bad):
+    spec = parse_spec(f"input: {description}\nvalues: {{n m x y: 0..9}}".encode())
+    assert [both(spec, f"{text}|".replace("|", "\n").encode()).ok for text in (good, bad)] == [True, False]
+
+
+@pytest.mark.parametrize("back", [None, (300, 1), (200, 150), (7, 7)])
+def test_a_dag_that_is_one_long_path(back):
+    spec = parse_spec(b"input: [m, {repeat: m, line: u v, graph: dag}]\nvalues: {m u v: 1..400}")
+    names = random.Random(1).sample(range(1, 401), 301)
+    edges = [(at, at + 1) for at in range(1, 300)] + [back or (1, 300)]
+    data = ("300\n" + "".join(f"{names[u]} {names[v]}\n" for u, v in edges)).encode()
+    assert validate(spec, data, fast=True) == validate(spec, data, fast=False)
+    assert validate(spec, data, fast=True).ok == (back is None)
+
+
+@pytest.mark.parametrize("at", [0, 499, 500, 501, 1200, 1999, 2001, None])
+def test_a_long_string_leaves_its_pattern_where_it_first_must(at):
+    spec = parse_spec(b"input: [s]\nvalues: {s: {pattern: '(ab)*c*[]^-]d', length: 1..1e4}}")
+    text = "ab" * 400 + "c" * 1200 + "^d"
+    text = text if at is None else text[:at] + "d]"[text[at] == "d"] + text[at + 1 :]
+    faults = [(fault.code, fault.column) for fault in both(spec, f"{text}\n".encode()).problems]
+    assert faults == ([] if at is None else [("pattern", at + 1)])
+
+
 WIDE = parse_spec(b"input: [n, 'a[n]']\nvalues: {n: 1..99, a: -1e19..2^64}")
 NEAR = st.sampled_from([0, *(10**k for k in (1, 2, 7, 8, 15, 16, 17, 18, 19)), 2**63, 2**64])
 NUMBER = st.builds(
@@ -81,7 +138,8 @@ def test_numbers_at_the_edges_of_words_and_of_64_bits(numbers):
 @pytest.mark.parametrize(
     "words", ["tree", "forest", "simple", "connected", "simple directed", "dag", "bipartite"]
 )
-def test_graphs(words):
+def test_graphs(words, monkeypatch):
+    monkeypatch.setattr(fast_graphs, "_BLOCK", 4)
     spec = parse_spec(
         (
             f"input: [n m, {{repeat: m, line: u v, graph: {words}}}]\nvalues: "

@@ -9,37 +9,31 @@ from __future__ import annotations
 import numpy as np
 
 from setterkit._dataclasses import dataclass
-from setterkit.spec.expr import fields_in, walk
-from setterkit.spec.model import ROOT, Array, DecimalRule, Entry, Repeat, Until
-from setterkit.text.convert import column_of, list_of
+from setterkit.spec.model import ROOT, Array, Repeat, Until
+from setterkit.text.convert import list_of
 from setterkit.text.evaluate import holds
 from setterkit.text.heap import prepare_heap
 from setterkit.text.scan import PAD, Scan
-from setterkit.text.table import Table, ints, offsets_of
-from setterkit.validate.chase import counting_fields
-from setterkit.validate.checks import PROBLEM, Check, is_fixed_range, scopes_of
+from setterkit.text.table import Table, offsets_of
+from setterkit.validate.blocks import Needs, needs_of
+from setterkit.validate.checks import PROBLEM, Check
 from setterkit.validate.fast_rules import all_fit
 from setterkit.validate.fast_whole import FastColumns, Settled
 from setterkit.validate.kept import Kept
+from setterkit.validate.pace import FEW
 from setterkit.validate.reader import Reader
 from setterkit.validate.stretches import Stretches
-from setterkit.validate.uses import spanned, uses_by_stretch
+from setterkit.validate.uses import uses_by_stretch
 from setterkit.validate.window import Unclean, Window
 
 WINDOW = 1 << 18  # bytes; the arrays made from one stay in the processor's cache
-_FEW = 40  # rows that the plain reader takes sooner than a window is set up
 
 
 @dataclass
 class _Block:
     """What a block needs for a window, and how the last ones went."""
 
-    scopes: list[int]  # its own and those inside it
-    fields: list[int]
-    checks: list[tuple[Check, bool]]  # each with whether it is a fixed range
-    outer_fields: set[int]  # of the scopes around it
-    earlier: Table  # the columns that its counts take from earlier blocks
-    counting: set[int]
+    needs: Needs
     row_bytes: float = 32
     most: int = 1 << 40
     rest: int = 0  # rows to leave to the plain reader
@@ -53,51 +47,13 @@ class Batcher:
         self.reader, self.format, self.plan = reader, reader.format, reader.plan
         if not eager:
             prepare_heap()
-        self.few = 1 if eager else _FEW
+        self.few = 1 if eager else FEW
         self.blocks: dict[int, _Block | None] = {}
         self.used = eager
         # Counts that use whole columns, and an output's given values, are worked out on the reader's lists.
         self.into_lists = self.plan.counts_need_columns or bool(self.format.given)
         self.kept, self.settled = Kept(reader), Settled()
         self.stretches: dict[int, Stretches | None] = {}
-
-    def _describe(self, block: Repeat | Array) -> _Block | None:
-        fmt, scopes = self.format, self.format.within(block.scope)
-        fields = [field for field in fmt.fields if field.scope in scopes and field.role != "counter"]
-        checks = [check for field in fields for check in self.plan.inline[field.id]]
-        exprs = [check.test for check in checks]
-        for scope, inner in fmt.blocks().items():
-            if scope in scopes and inner is not block and not isinstance(inner, Entry):
-                count = inner.count
-                exprs += (count.fewest, count.most) if isinstance(count, Until) else (count,)
-        nodes = [node for expr in exprs for node in walk(expr)]
-        # A count may take a column of this round, or of a block that ended before this one in the file.
-        around = fmt.path(block.scope)[:-1]
-        beside = {scope for node in nodes for scope in scopes_of(fmt, node)} - scopes - {*around}
-        beside = {step for scope in beside for step in fmt.path(scope)[1:]}
-        if beside & {*around} or any(
-            spanned(fmt, node) in around
-            and (spanned(fmt, node) != ROOT or not scopes_of(fmt, node) <= beside)
-            for node in nodes
-        ):
-            return None
-        outer = [
-            fmt.fields[f] for expr in exprs for f in fields_in(expr) if fmt.fields[f].scope not in scopes
-        ]
-        counting = counting_fields(fmt, block) if isinstance(block, Repeat) else set()
-        if counting is None or any(field.role == "given" for field in fields):
-            return None
-        if any(field.role == "given" and isinstance(field.rule, DecimalRule) for field in outer):
-            return None
-        earlier = Table(fmt)
-        for scope in beside:
-            earlier.counts[scope] = np.diff(ints(self.reader.frame.offsets[scope]))
-        for field in outer:
-            if field.scope in beside:
-                earlier.columns[field.id] = column_of(field.rule, self.reader.frame.columns[field.id])
-        current = {field.id for field in outer if field.scope in around}
-        kinds = [(check, is_fixed_range(fmt, check, scopes)) for check in checks]
-        return _Block(sorted(scopes), [field.id for field in fields], kinds, current, earlier, counting)
 
     def is_outermost(self, block: Repeat | Array) -> bool:
         return self.format.scopes[block.scope].parent == ROOT
@@ -108,9 +64,12 @@ class Batcher:
         if most < self.few or (self.plan.counts_need_columns and not self.reader.whole):
             return 0
         if block.scope not in self.blocks:
-            self.blocks[block.scope] = self._describe(block)
+            needs = needs_of(self.plan, self.reader.frame, block)
+            self.blocks[block.scope] = _Block(needs) if needs else None
         state = self.blocks[block.scope]
-        if state is None or any(self.reader.frame.values[field] is None for field in state.outer_fields):
+        if state is None or any(
+            self.reader.frame.values[field] is None for field in state.needs.outer_fields
+        ):
             return 0
         if state.rest:
             state.rest -= 1
@@ -148,41 +107,32 @@ class Batcher:
             window = Window(
                 self.plan,
                 Scan(memoryview(cursor.buffer)[start:end]),
-                self._surroundings(block.scope, state, done),
+                state.needs.surroundings(self.reader.frame, done),
             )
             count, last = (
                 window.elements(block, most)
                 if isinstance(block, Array)
-                else window.rounds(block, state.counting, most)
+                else window.rounds(block, state.needs.counting, most)
             )
             if count or not more or size >= WINDOW:
                 break
             size = min(8 * size, WINDOW)
         if count:
-            self._check(window, state)
-            self._keep(window, state, cursor.base + start - PAD)
+            self._check(window, state.needs)
+            self._keep(window, state.needs, cursor.base + start - PAD)
             used = int(window.scan.ends[last]) - PAD + 1
             cursor.at += used
             state.row_bytes, self.used = used / count, True
         return count
 
-    def _surroundings(self, scope: int, state: _Block, done: int) -> Table:
-        fmt, frame = self.format, self.reader.frame
-        table = Table(fmt, dict(state.earlier.counts), dict(state.earlier.columns), {scope: done})
-        for outer in fmt.path(scope)[1:-1]:
-            table.counts[outer], table.skipped[outer] = np.ones(1, dtype=np.int64), frame.positions[outer]
-        for field in state.outer_fields:
-            table.columns[field] = column_of(fmt.fields[field].rule, [frame.values[field]])
-        return table
-
-    def _check(self, window: Window, state: _Block) -> None:
+    def _check(self, window: Window, needs: Needs) -> None:
         table, members = window.table, self.reader.members
-        if not all(self._holds(table, *each) for each in state.checks if each[0].owner == PROBLEM):
+        if not all(self._holds(table, *each) for each in needs.checks if each[0].owner == PROBLEM):
             raise Unclean
-        for check, fixed in state.checks:
+        for check, fixed in needs.checks:
             if check.owner != PROBLEM and members[check.owner]:
                 members[check.owner] = self._holds(table, check, fixed)
-        for field in state.fields:
+        for field in needs.fields:
             for owner, rule in self.plan.narrower[field]:
                 members[owner] = members[owner] and all_fit(rule, table.columns[field])
 
@@ -195,9 +145,9 @@ class Batcher:
                 return False
         return True
 
-    def _keep(self, window: Window, state: _Block, base: int) -> None:
+    def _keep(self, window: Window, needs: Needs, base: int) -> None:
         reader, table = self.reader, window.table
-        for field in state.fields:
+        for field in needs.fields:
             if reader.kept[field] and reader.whole:
                 places = window.scan.starts[window.tokens[field]] + base
                 if self.into_lists:
@@ -207,8 +157,8 @@ class Batcher:
                     self.kept.add(field, table.columns[field], places)
         for tokens in window.closing_tokens if all(reader.kept) else ():
             reader.loose_tokens += (window.scan.starts[tokens] + base).tolist()
-        for scope in state.scopes:
-            if scope != state.scopes[0] and scope in reader.sized:
+        for scope in needs.scopes:
+            if scope != needs.scopes[0] and scope in reader.sized:
                 if self.into_lists:
                     offsets = offsets_of(table.counts[scope])[1:] + reader.totals[scope]
                     reader.frame.offsets[scope] += offsets.tolist()

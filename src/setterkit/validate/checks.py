@@ -164,9 +164,10 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
     plan.kept |= plan.edge_ends
     scopes = {fmt.fields[kept].scope for kept in plan.kept} | {check.scope for check in plan.later}
     exprs = [*plan.counts, *(check.test for check in plan.later)]
-    for block in fmt.blocks().values():
-        scopes.update(update.scope for update in getattr(block, "updates", ()))
-        exprs += [update.value for update in getattr(block, "updates", ())]
+    exprs += [expr for graph in fmt.graphs for expr in (*graph.ends, graph.low, graph.high)]
+    for repeat in fmt.counting():
+        scopes.update(update.scope for update in repeat.updates)
+        exprs += [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
     scopes.update(
         part.scope for e in exprs for node in walk(e) if isinstance(node, Aggregate) for part in node.parts
     )

@@ -75,7 +75,7 @@ def shown(value: Any) -> str:
         return f"'{visible(value, 40)}'"
     if isinstance(value, Decimal):
         return visible(format(value, "f"), 60)
-    if isinstance(value, Fraction):
+    if isinstance(value, Fraction) and value.denominator > 1:
         return number_text(value)
     return "missing" if value is None else str(int(value)) if abs(value) < 10**60 else number_text(value)
 

@@ -170,20 +170,40 @@ def first_graph_fault(
 
 
 def _edge_on_a_cycle(nodes: int, a: Indices, b: Indices) -> int | None:
-    """Drops the edges from nodes that no edge enters, for as long as that makes headway."""
+    """Drops the edges from nodes that no edge enters; walking backwards in what is left must come round."""
     if (a < b).all() or (a > b).all():
         return None
     edges = np.arange(len(a))
-    while len(edges):
+    while len(edges):  # a layer at a time, for as long as that makes headway
         entered = np.zeros(nodes, dtype=bool)
         entered[b] = True
-        left = entered[a]
-        a, b, edges = a[left], b[left], edges[left]
-        if len(edges) > 0.98 * len(left):
+        left = np.flatnonzero(entered.take(a))
+        slow = len(left) > 0.95 * len(edges)
+        a, b, edges = a.take(left), b.take(left), edges.take(left)
+        if slow:
             break
-    return graphs.edge_on_a_cycle(
-        dict(zip(edges.tolist(), zip(a.tolist(), b.tolist(), strict=True), strict=True))
-    )
+    if not len(left := np.flatnonzero(_held_up(nodes, a, b).take(a))):
+        return None
+    entering = np.zeros(nodes, dtype=np.int64)
+    np.maximum.at(entering, b.take(left), left)
+    before, seen, node = a.take(entering).data, bytearray(nodes), int(b.take(left).min())
+    while not seen[node]:
+        seen[node], node = True, before[node]
+    return int(edges[entering[node]])
+
+
+def _held_up(nodes: int, a: Indices, b: Indices) -> Any:
+    """The nodes that lie on a directed cycle or after one, found by peeling off the others one by one."""
+    waiting, leaving = np.bincount(b, minlength=nodes), np.bincount(a, minlength=nodes)
+    free = np.flatnonzero((waiting == 0) & (leaving > 0)).tolist()
+    heads = (np.sort(a.astype(np.int64) << 32 | b) & 0xFFFFFFFF).data
+    counts, firsts = waiting.data, offsets_of(leaving).data
+    for node in free:
+        for head in heads[firsts[node] : firsts[node + 1]]:
+            counts[head] = count = counts[head] - 1
+            if not count:
+                free.append(head)
+    return waiting > 0
 
 
 def _one_by_one(graph: Graph, u: Ints, v: Ints, firsts: Indices, low: Ints, high: Ints) -> GraphFault | None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from setterkit.validate.fast_whole import FastColumns
 
 _WORTH_NUMPY = 20_000  # rows
+FEW = 40  # rows that the plain reader takes sooner than a window is set up
 _SHORT = 600  # integers that Python converts in the time that a window takes to set up
 _rows_read = 0  # by the plain reader, in this process; it only steers speed, so threads may race on it
 
@@ -35,9 +36,9 @@ class Pace:
         if self.batcher is None:
             ahead = most if isinstance(block, Array) or most < 1 << 40 else 0
             if not (
-                self.eager or _rows_read + ahead > _WORTH_NUMPY or (ahead > 40 and "numpy" in sys.modules)
+                self.eager or _rows_read + ahead > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
             ):
-                taken = self.shortcuts.grid(block, most) if ahead > 40 and isinstance(block, Repeat) else 0
+                taken = self.shortcuts.grid(block, most) if ahead > FEW and isinstance(block, Repeat) else 0
                 _rows_read += taken or 1
                 return taken
             from setterkit.validate.batch import Batcher

@@ -169,6 +169,9 @@ class Reader:
                 raise Stop
             self.cursor.skip_line()
             return
+        for entry in choice.entries:  # a count may look at an earlier entry, which has no row this time
+            if entry.scope < chosen.scope:
+                self.leave(entry.scope)
         self.enter(chosen.scope, 0)
         self.accept(chosen.key, text)
         first = chosen.body[0]
@@ -176,7 +179,8 @@ class Reader:
         self.line(first, taken=1)
         self.body(chosen.body[1:])
         for entry in choice.entries:
-            self.leave(entry.scope)
+            if entry.scope >= chosen.scope:
+                self.leave(entry.scope)
 
     def file_ended(self, wanted: str) -> NoReturn:
         message = "the file is empty" if not self.cursor.offset else "the file ends"
