@@ -31,9 +31,14 @@ def last_token(new: Callable[[list[bytes]], bytes]) -> Callable[[bytes], bytes]:
     return change
 
 
-def last_edge_again(data: bytes) -> bytes:
-    *lines, _, _ = data.split(b"\n")
-    return b"\n".join([*lines, lines[-1], b""])
+def last_edge(new: Callable[[list[bytes]], bytes]) -> Callable[[bytes], bytes]:
+    """`new` gets the two lines before it."""
+
+    def change(data: bytes) -> bytes:
+        lines = data.split(b"\n")[:-2]
+        return b"\n".join([*lines, new(lines[-2:]), b""])
+
+    return change
 
 
 def longer_last_case(data: bytes) -> bytes:
@@ -41,8 +46,12 @@ def longer_last_case(data: bytes) -> bytes:
 
 
 BROKEN_RULES = {
-    "tree": ("a cycle", "graph-cycle", last_token(lambda tail: b"1")),
-    "graph": ("a repeated edge", "graph-repeat", last_edge_again),
+    "tree": (
+        "a cycle",
+        "graph-cycle",
+        last_edge(lambda before: b" ".join(edge.split()[0] for edge in before)),
+    ),
+    "graph": ("a repeated edge", "graph-repeat", last_edge(lambda before: before[0])),
     "distinct": ("a repeated value", "is repeated", last_token(lambda tail: tail[-2])),
     "sorted": ("a value out of order", "follows", last_token(lambda tail: b"1")),
     "case-rules": ("a repeated value", "is repeated", longer_last_case),

@@ -8,17 +8,27 @@ import pytest
 from setterkit.spec.scalar import is_prime
 from setterkit.text import padded
 from setterkit.text.groups import distinct_counts
-from setterkit.text.primes import LIMIT, are_prime
+from setterkit.text.primes import are_prime
 from setterkit.text.table import Strings
 
 # Strong pseudoprimes to small bases, and Carmichael numbers.
-LIARS = [561, 2047, 79381, 314821, 916327, 1373653, 25326001, 3215031751]
+LIARS = [561, 2047, 79381, 314821, 916327, 1373653, 25326001, 3215031751, 4759123141, 3825123056546413051]
+# A witness that is a multiple of the number says nothing.
+FACTORS = [73, 193, 407521, 299210837, 73 * 193, 28178 // 2, 1795265022 // 2]
 
 
-@pytest.mark.parametrize("top", [3, 1 << 16, (1 << 16) + 2, 1 << 25, (1 << 25) + 40, LIMIT])
+@pytest.mark.parametrize(
+    "top", [3, 1 << 16, (1 << 16) + 2, 1 << 25, (1 << 25) + 40, 1 << 32, 1 << 33, 10**18, 1 << 63]
+)
 def test_primes(top):
     rng = random.Random(top)
-    values = [*range(-3, 200), *range(top - 300, top), *LIARS, *(rng.randrange(top) for _ in range(2000))]
+    values = [
+        *range(-3, 200),
+        *range(top - 300, top),
+        *LIARS,
+        *FACTORS,
+        *(rng.randrange(top) for _ in range(2000)),
+    ]
     values = [value for value in values if value < top]
     assert are_prime(np.array(values)).tolist() == [is_prime(value) for value in values]
 

@@ -2,6 +2,7 @@ import pytest
 
 from setterkit.spec.load import parse_spec
 from setterkit.validate.api import validate
+from setterkit.validate.reader import Reader
 
 DESCRIPTION = """input: [n, {repeat: n, line: 'k items[k]'}]
 values: {n k: 1..5, items: {range: 0..9, decimals: 1}}
@@ -35,6 +36,26 @@ def test_values_are_typed_and_nested(judged):
 def test_a_rejection_has_its_place(judged, body, line, column):
     (fault,) = judged(body).json["files"][0]["problems"]
     assert (fault["code"], fault["line"], fault["column"]) == ("check", line, column)
+
+
+@pytest.mark.parametrize(
+    ("body", "readings", "place"),
+    [
+        ("return values.k == [1, 2]", 1, None),
+        ("values.reject('no', 'items', 1, 1)", 1, (3, 7)),
+        ("return values['ite' + 'ms'][1][1] == 2.5 and values[chr(110)] == 2", 2, None),
+        ("values.reject('no', chr(107), 1)", 2, (3, 1)),
+    ],
+)
+def test_a_large_input_is_read_again_only_for_a_name_that_the_code_hides(
+    judged, body, readings, place, monkeypatch
+):
+    held, read = [], Reader.read
+    monkeypatch.setattr("setterkit.validate.hooks._SMALL", 0)
+    monkeypatch.setattr(Reader, "read", lambda self: held.append(len(self.held)) or read(self))
+    faults = judged(body).json["files"][0]["problems"]
+    assert [(fault["line"], fault["column"]) for fault in faults] == [place] * bool(place)
+    assert (len(held), held[0]) == (readings, 2 - readings)
 
 
 def test_a_print_stays_out_of_the_results(judged):
@@ -81,7 +102,8 @@ def test_an_endless_hook_is_stopped(judged, monkeypatch):
         lambda v: v,
     ],
 )
-def test_a_large_inputs_values_are_there_however_they_are_asked_for(view, fast):
+def test_a_large_inputs_values_are_there_however_they_are_asked_for(view, fast, monkeypatch):
+    monkeypatch.setattr("setterkit.validate.hooks._SMALL", 100)
     spec = parse_spec(b"input: [n, 'a[n]']\nvalues: {n a: 0..2000}\ncheck: p.py:rule")
     numbers, seen = list(range(2000)), []
     data = f"2000\n{' '.join(map(str, numbers))}\n".encode()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from setterkit.spec.model import ROOT, Array, Choice, Line, Node, Until
+from setterkit.spec.model import ROOT, Array, Choice, Line, Node, Repeat, Until
 from setterkit.text.convert import list_of
 from setterkit.text.table import Column, Decimals, Indices, Strings, Table, offsets_of
 from setterkit.text.values import token_text
@@ -31,7 +32,27 @@ class _Piece(NamedTuple):
 
 
 def format_table(table: Table) -> bytes:
-    return b"".join(piece.data.data for piece in _body(table, table.format.body, ROOT, apart=False))
+    text = io.BytesIO()  # it hands over its bytes without a copy
+    for node in table.format.body:
+        if not _write_flat(text, table, node):
+            text.writelines(piece.data.data for piece in _body(table, (node,), ROOT, apart=False))
+    return text.getvalue()
+
+
+def _write_flat(text: io.BytesIO, table: Table, node: Node) -> bool:
+    """Writes a lone array, or a repeat of one line, if it is all numbers. Its text is then held only once."""
+    parts: Sequence[Any] = ()
+    if isinstance(node, Line) and len(node.parts) == 1 and isinstance(node.parts[0], Array):
+        parts = node.parts[0].fields
+    elif isinstance(node, Repeat) and not isinstance(node.count, Until) and len(node.body) == 1:
+        parts = getattr(node.body[0], "parts", ())
+    columns = [table.columns[part] for part in parts if isinstance(part, int)]
+    if not columns or len(columns) < len(parts) or not _are_many_numbers(columns):
+        return False
+    text.writelines(_number_blocks(columns, _SPACE if isinstance(node, Line) else _NEWLINE))
+    text.seek(-1, io.SEEK_CUR)
+    text.write(b"\n")
+    return True
 
 
 def _body(table: Table, nodes: Sequence[Node], scope: int, apart: bool) -> list[_Piece]:
@@ -115,9 +136,7 @@ def _woven(pieces: Sequence[_Piece], rows: int) -> _Piece:
 def _tokens(columns: Sequence[Column], end: int, apart: bool) -> _Piece:
     """Each row's values, with a space after each but the last, and `end` after that."""
     rows = len(columns[0])
-    numbers = [column.scaled if isinstance(column, Decimals) else column for column in columns]
-    small = all(not isinstance(column, Decimals) or column.scale <= 18 for column in columns)
-    if rows >= _FEW and small and all(not isinstance(n, Strings) and n.dtype != object for n in numbers):
+    if _are_many_numbers(columns):
         return _numbers(columns, end, apart)
     if rows >= _FEW and len(columns) > 1:
         ends = [*[_SPACE] * (len(columns) - 1), end]
@@ -136,10 +155,25 @@ def _tokens(columns: Sequence[Column], end: int, apart: bool) -> _Piece:
     )
 
 
-def _numbers(columns: Sequence[Any], end: int, apart: bool) -> _Piece:
+def _are_many_numbers(columns: Sequence[Column]) -> bool:
+    numbers = [column.scaled if isinstance(column, Decimals) else column for column in columns]
+    small = all(not isinstance(column, Decimals) or column.scale <= 18 for column in columns)
+    fit = small and all(not isinstance(n, Strings) and n.dtype != object for n in numbers)
+    return fit and len(columns[0]) >= _FEW
+
+
+def _numbers(columns: Sequence[Column], end: int, apart: bool) -> _Piece:
+    text = bytearray()
+    for block in _number_blocks(columns, end):
+        text += block
+    data = np.frombuffer(text, dtype=np.uint8)
+    if not apart:
+        return _Piece(data, None)
+    return _Piece(data, np.diff(np.flatnonzero(data <= _SPACE)[len(columns) - 1 :: len(columns)], prepend=-1))
+
+
+def _number_blocks(columns: Sequence[Any], end: int) -> Iterator[bytearray]:
     """Lays each row out in cells of four bytes, padded with NULs, and then deletes the NULs."""
-    widest = sum(_widest(column) for column in columns)
-    text, size = np.empty(widest * len(columns[0]), dtype=np.uint8), 0
     for start in range(0, len(columns[0]), _BLOCK):
         rows, cells = slice(start, start + _BLOCK), []
         for number, column in enumerate(columns, 1):
@@ -152,19 +186,7 @@ def _numbers(columns: Sequence[Any], end: int, apart: bool) -> _Piece:
                 cells += signs + _integer_cells(sizes, after)
         laid = bytearray(4 * len(cells) * len(cells[0]))
         np.stack(cells, axis=1, out=np.frombuffer(laid, dtype=np.uint32).reshape(-1, len(cells)))
-        piece = laid.translate(None, b"\0")
-        text.data[size : size + len(piece)], size = piece, size + len(piece)
-    data = text[:size]
-    if not apart:
-        return _Piece(data, None)
-    return _Piece(data, np.diff(np.flatnonzero(data <= _SPACE)[len(columns) - 1 :: len(columns)], prepend=-1))
-
-
-def _widest(column: Any) -> int:
-    """Bytes that no value needs more of, with its sign and what follows it."""
-    if isinstance(column, Decimals):
-        return max(len(str(magnitude(column.scaled))), column.scale + 1) + 3
-    return len(str(magnitude(column))) + 2
+        yield laid.translate(None, b"\0")
 
 
 @cache

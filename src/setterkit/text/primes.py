@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from setterkit.text.table import Indices
 
-LIMIT = 1 << 32  # a product of two values below it fits in 64 bits
 _SIEVE_BITS = 25
-_WITNESSES = (2, 7, 61)  # make Miller-Rabin exact below 4,759,123,141 (Jaeschke)
+_BLOCK = 1 << 12  # values whose work stays in the processor's cache
+# These make Miller-Rabin exact below 4,759,123,141 (Jaeschke), and below 2^64 (Sinclair).
+_WITNESSES_32, _WITNESSES_64 = (2, 7, 61), (2, 325, 9375, 28178, 450775, 9780504, 1795265022)
+
+Words = Any  # arrays of uint64, whose products wrap round
 
 
 @lru_cache(maxsize=4)
@@ -27,26 +31,48 @@ def _odd_primes(bits: int) -> NDArray[np.bool_]:
 
 
 def are_prime(values: Indices) -> NDArray[np.bool_]:
-    """Of values below `LIMIT`."""
     odd = np.flatnonzero((values > 1) & (values & 1 == 1))
     found: NDArray[np.bool_] = values == 2
     candidates = values.take(odd)
     bits = max(int(candidates.max(initial=0)).bit_length(), 16)
     if bits <= _SIEVE_BITS:
         found[odd] = _odd_primes(bits).take(candidates >> 1)
-    else:
-        found[odd] = _pass_miller_rabin(candidates.astype(np.uint64))
+        return found
+    for at in range(0, len(odd), _BLOCK):
+        rows = odd[at : at + _BLOCK]
+        for witness in _WITNESSES_32 if bits <= 32 else _WITNESSES_64:
+            rows = rows[_pass_miller_rabin(values.take(rows).astype(np.uint64), witness)]
+        found[rows] = True
     return found
 
 
-def _pass_miller_rabin(n: NDArray[np.uint64]) -> NDArray[np.bool_]:
-    """Raises each witness to n - 1 from the top bit down, and watches the squarings at the end."""
-    below, passed = n - 1, np.ones(len(n), dtype=bool)
-    twos = np.bitwise_count((below & -below) - 1)
-    for witness in _WITNESSES:
-        power, fits = np.ones_like(n), n == witness
-        for bit in range(int(n.max()).bit_length() - 1, 0, -1):
-            power = power * power % n * (1 + (below >> bit & 1) * (witness - 1)) % n
-            fits |= ((twos >= bit) & (power == below)) | ((twos == bit) & (power == 1))
-        passed &= fits
-    return passed
+def _high_word(a: Words, b: Words) -> Words:
+    """Of the 128-bit product; `a` is below 2^63."""
+    a0, a1, b0, b1 = a & 0xFFFFFFFF, a >> 32, b & 0xFFFFFFFF, b >> 32
+    middle = a0 * b1 + (a0 * b0 >> 32)
+    return a1 * b1 + (middle >> 32) + (a1 * b0 + (middle & 0xFFFFFFFF) >> 32)
+
+
+def _pass_miller_rabin(n: Words, witness: int) -> NDArray[np.bool_]:
+    """Raises the witness to n - 1 from the top bit down, and watches the squarings at the end.
+
+    Residues are in Montgomery's form, x * 2^64 mod n, so that a product needs no division.
+    """
+    inverse = n.copy()  # of n, mod 2^64; each step doubles the bits that are right
+    for _ in range(5):
+        inverse *= 2 - n * inverse
+
+    def times(a: Words, b: Words) -> Words:
+        product = _high_word(a, b) - _high_word(n, a * b * inverse)
+        return np.minimum(product, product + n)
+
+    one, base = -n % n, witness % n
+    for _ in range(64):
+        base = np.minimum(2 * base, 2 * base - n)
+    twos = np.bitwise_count(((n - 1) & (1 - n)) - 1)
+    power, fits = one, base == 0
+    for bit in range(int(n.max(initial=0)).bit_length() - 1, 0, -1):
+        power, ones = times(power, power), n >> bit & 1
+        power = times(power, np.where(ones, base, one)) if ones.any() else power
+        fits |= ((twos >= bit) & (power == n - one)) | ((twos == bit) & (power == one))
+    return np.asarray(fits)

@@ -183,7 +183,7 @@ def operate(name: str, *args: Vector) -> Vector:
         return _logic(name, *args)
     if name == "^":
         return _power(*args)
-    if name == "prime" and len(args[0].values) > _FEW and magnitude(args[0].values) < primes.LIMIT:
+    if name == "prime" and len(args[0].values) > _FEW and args[0].values.dtype != object:
         return Vector(primes.are_prime(args[0].values.astype(np.int64)), 1, args[0].missing)
     if name not in _NUMERIC:
         return one_by_one(name, *args)

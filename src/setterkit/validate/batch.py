@@ -170,7 +170,7 @@ class Batcher:
         """Between two rounds of a block that stands right in the file."""
         reader = self.reader
         if scope not in self.stretches:
-            may = scope in reader.sized and not (self.into_lists or reader.keeps_all)
+            may = scope in reader.sized - reader.held_scopes and not self.into_lists
             uses = uses_by_stretch(self.plan, scope) if may else None
             self.stretches[scope] = Stretches(self.kept, scope, uses, self.settled) if uses else None
         if (own := self.stretches[scope]) and reader.whole and reader.cursor.offset - own.offset > 2 * WINDOW:

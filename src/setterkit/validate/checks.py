@@ -158,8 +158,6 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
         if isinstance(block, Repeat):
             plan.kept.update(*(fields_in(start) | {counter} for counter, start in block.counters))
             plan.kept.update(*(fields_in(update.value) for update in block.updates))
-    if any(own.hooks for own in (fmt, *subtasks)):
-        plan.kept = set(range(len(fmt.fields)))
     plan.edge_ends -= plan.kept
     plan.kept |= plan.edge_ends
     scopes = {fmt.fields[kept].scope for kept in plan.kept} | {check.scope for check in plan.later}

@@ -84,6 +84,11 @@ def _first_to_close_a_cycle(nodes: int, u: Any, v: Any) -> int:
 
 def _renumbered(u: Any, v: Any) -> tuple[Any, Any, int]:
     """Without the nodes that have no edge."""
+    if (top := max(magnitude(u), magnitude(v)) + 1) < 64 * len(u):  # a table is quicker than sorting
+        numbers = np.zeros(top, dtype=np.int32 if top < 1 << 31 else np.int64)
+        numbers[u] = numbers[v] = 1
+        np.cumsum(numbers, out=numbers)
+        return numbers.take(u) - 1, numbers.take(v) - 1, int(numbers[-1])
     named, ends = np.unique(np.concatenate((u, v)), return_inverse=True)
     return ends[: len(u)], ends[len(u) :], len(named)
 

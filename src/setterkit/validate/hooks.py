@@ -2,27 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from setterkit.errors import JuryError
-from setterkit.spec.model import Hook
+from setterkit.spec.model import Format, Hook
 from setterkit.spec.scalar import Frame
-from setterkit.text.source import Finding
+from setterkit.text.source import Finding, Source
 from setterkit.text.values import Rejection, Values, labels_of, nest, nested
 
-_SMALL = 1000  # rows that are sooner converted than put off
+_SMALL = 1 << 16  # bytes of input whose values are sooner converted than put off
 
-Hooks = Callable[[Hook], Callable[[Values], Any]]  # finds the function that a `check:` names
+# Finds the function that a `check:` names. If that has a `source`, it is the path of its file.
+Hooks = Callable[[Hook], Callable[[Values], Any]]
+# For a name: the input with at least that name's values, and each value's offset by field.
+Lookup = Callable[[str], tuple[Frame, Callable[[int], list[int]]]]
 
 
-def _on_demand(frame: Frame) -> Values:
+def likely_fields(fmt: Format, functions: Iterable[object], input: Source) -> list[int]:
+    """The fields that the functions seem to use. If they ask for another, the input must be read again."""
+    texts = [getattr(function, "source", None) for function in functions]
+    fields = [field for field in fmt.fields if field.is_token and texts]
+    if None in texts or not fields or _is_small(input):
+        return [field.id for field in fields]
+    code = b" ".join(path.read_bytes() for path in texts if path).decode(errors="ignore")
+    words = set(re.findall(r"""[.'"](\w+)""", code))
+    return [field.id for field in fields if field.label in words]
+
+
+def _is_small(input: Source) -> bool:
+    if isinstance(input, bytes):
+        return len(input) < _SMALL
+    return not os.path.isfile(input) or os.path.getsize(input) < _SMALL
+
+
+def _on_demand(fmt: Format, lookup: Lookup) -> Values:
     """Makes a name's lists when it is first used, so that a hook pays only for the values that it reads."""
-    pending = set(labels_of(frame.format))
+    pending = set(labels_of(fmt))
 
     def made(values: Values, labels: Any) -> Values:
         for label in pending.intersection(labels):
-            dict.__setitem__(values, label, nested(frame, label))
+            dict.__setitem__(values, label, nested(lookup(label)[0], label))
             pending.remove(label)
         return values
 
@@ -49,20 +71,18 @@ def _on_demand(frame: Frame) -> Values:
         def __repr__(self) -> str:
             return dict.__repr__(made(self, pending))
 
-    small = sum(frame.offsets[scope][-1] for scope in range(len(frame.offsets))) < _SMALL
-    return nest(frame) if small else OnDemand(dict.fromkeys(labels_of(frame.format)))
+    return OnDemand(dict.fromkeys(labels_of(fmt)))
 
 
-def run_hook(
-    hooks: Hooks | None, hook: Hook, frame: Frame, places: Callable[[int], list[int]]
-) -> Finding | None:
-    source = frame.format.source
+def run_hook(hooks: Hooks | None, hook: Hook, fmt: Format, input: Source, lookup: Lookup) -> Finding | None:
+    source = fmt.source
     if hooks is None:
         raise JuryError(f"{hook.file}:{hook.function} was not loaded", source, hook.line)
     try:
-        result = hooks(hook)(_on_demand(frame))
+        result = hooks(hook)(nest(lookup("")[0]) if _is_small(input) else _on_demand(fmt, lookup))
     except Rejection as rejection:
-        offset = 0 if rejection.name is None else _offset(frame, places, rejection.name, rejection.indices)
+        name = rejection.name
+        offset = 0 if name is None else _offset(*lookup(name), name, rejection.indices)
         if offset is None:
             place = f"{rejection.name}{''.join(f'[{at}]' for at in rejection.indices)}"
             raise JuryError(

@@ -53,7 +53,7 @@ class Kept:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         # No arithmetic is done on these, so they may take half the room.
-        self.narrow = set() if reader.keeps_all else reader.plan.edge_ends
+        self.narrow = reader.plan.edge_ends - reader.held
         self.pointed_at = set(map(graph_field, reader.format.graphs))
         self.values: dict[int, _Pile] = defaultdict(_Pile)
         self.places: dict[int, _Pile] = defaultdict(_Pile)

@@ -29,16 +29,21 @@ class Batcher(Protocol):
 
 
 class Reader:
-    def __init__(self, plan: Plan, cursor: Cursor, keep: Collection[int]) -> None:
+    def __init__(
+        self, plan: Plan, cursor: Cursor, keep: Collection[int], for_hooks: Collection[int] = ()
+    ) -> None:
+        """The fields of `keep` and `for_hooks` are remembered to the end; with `keep`, so is each size."""
         self.plan = plan
         self.format = fmt = plan.format
         self.cursor = cursor
         self.findings = cursor.findings
         self.batcher: Batcher | None = None
         self.frame = Frame(fmt)
-        self.kept = [field.id in keep or field.id in plan.kept for field in fmt.fields]
-        self.keeps_all = bool(keep) or any(own.hooks for own in (fmt, *plan.subtasks))  # to the very end
-        self.sized = set(range(1, len(fmt.scopes))) if keep else plan.sized
+        self.held = {*keep, *for_hooks}
+        self.kept = [field.id in self.held or field.id in plan.kept for field in fmt.fields]
+        paths = (fmt.path(fmt.fields[field].scope)[1:] for field in for_hooks)
+        self.held_scopes = set(range(1, len(fmt.scopes))) if keep else set[int]().union(*paths)
+        self.sized = self.held_scopes | plan.sized
         self.places: list[list[int]] = [[] for _ in fmt.fields]  # each kept value's offset
         self.current_places = [0] * len(fmt.fields)
         self.loose_tokens: list[int] = []  # offsets that stand for tokens which are not values

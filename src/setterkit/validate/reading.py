@@ -8,16 +8,17 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any, Protocol
 
-from setterkit._dataclasses import dataclass
+from setterkit._dataclasses import dataclass, replace
+from setterkit.errors import UsageError
 from setterkit.spec.expr import fields_in
-from setterkit.spec.model import Graph, TextRule
+from setterkit.spec.model import Graph, Hook, TextRule
 from setterkit.spec.scalar import Frame
 from setterkit.text.source import CleanStream, Finding, Source
 from setterkit.text.visible import visible
 from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, Plan
 from setterkit.validate.cursor import Cursor
 from setterkit.validate.findings import Findings, Stop
-from setterkit.validate.hooks import Hooks, run_hook
+from setterkit.validate.hooks import Hooks, likely_fields, run_hook
 from setterkit.validate.pace import Pace
 from setterkit.validate.reader import Reader
 from setterkit.validate.whole import PlainColumns, graph_fields
@@ -56,9 +57,15 @@ class Reading:
     columns: Columns | None  # None if some value could not be read
 
 
+def _for_hooks(request: Request) -> list[int]:
+    plan, hooks = request.plan, request.hooks
+    named = {hook for fmt in (plan.format, *plan.subtasks) for hook in fmt.hooks if request.with_hooks}
+    return likely_fields(plan.format, map(hooks, named), request.source) if hooks and named else []
+
+
 def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
     findings, stream = request.new_findings(), request.stream()
-    reader = Reader(request.plan, Cursor(stream, findings, flow), request.keep)
+    reader = Reader(request.plan, Cursor(stream, findings, flow), request.keep, _for_hooks(request))
     for field, column in (request.given or {}).items():
         reader.frame.columns[field] = column
     reader.batcher = batcher = None if request.fast is False else Pace(reader, eager=bool(request.fast))
@@ -72,7 +79,10 @@ def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
                 columns = (batcher.columns() if batcher else None) or PlainColumns(
                     reader.frame, reader.places
                 )
-                _check_columns(request, reader, columns)
+                _check_columns(reader, columns)
+                if request.with_hooks:
+                    again = replace(request, keep=range(len(reader.kept)), with_hooks=False)
+                    _run_hooks(request, reader, columns, lambda: read(again, flow, title_lines))
     for found in reversed(stream.findings.values()):
         findings.listed.insert(0, found)
         findings.total += 1
@@ -80,8 +90,8 @@ def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
     return Reading(findings, reader, columns)
 
 
-def _check_columns(request: Request, reader: Reader, columns: Columns) -> None:
-    plan, findings = request.plan, reader.findings
+def _check_columns(reader: Reader, columns: Columns) -> None:
+    plan, findings = reader.plan, reader.findings
     faulty = set(reader.faulty)
     for check in plan.later:
         if check.owner != PROBLEM:
@@ -96,18 +106,35 @@ def _check_columns(request: Request, reader: Reader, columns: Columns) -> None:
     for graph in plan.format.graphs:
         if not faulty & graph_fields(graph) and (found := columns.graph_breach(graph)):
             findings.add(found)
+
+
+def _run_hooks(request: Request, reader: Reader, columns: Columns, read_all: Callable[[], Reading]) -> None:
+    plan, findings, fields = request.plan, reader.findings, request.plan.format.fields
+    everything: list[Columns] = []
+
+    def lookup(name: str) -> tuple[Frame, Callable[[int], list[int]]]:
+        found = columns
+        if any(field.label == name and field.is_token and field.id not in reader.held for field in fields):
+            if not everything:
+                if (again := read_all().columns) is None:
+                    raise UsageError("the file changed while it was being read", str(request.source))
+                everything.append(again)
+            found = everything[0]
+        return found.frame(), found.place_list
+
+    def breach(hook: Hook) -> Finding | None:
+        return run_hook(request.hooks, hook, plan.format, request.source, lookup)
+
     # A problem's code may rely on every rule of the description, and on the checks before it.
-    for hook in plan.format.hooks if request.with_hooks else ():
-        if not findings.hard and (
-            found := run_hook(request.hooks, hook, columns.frame(), columns.place_list)
-        ):
+    for hook in plan.format.hooks:
+        if not findings.hard and (found := breach(hook)):
             findings.add(found)
     passed: dict[tuple[str, str], bool] = {}
     for owner, subtask in enumerate(plan.subtasks):
         for hook in subtask.hooks[len(plan.format.hooks) :]:
             if reader.members[owner] and not findings.total:
                 if (name := (hook.file, hook.function)) not in passed:
-                    passed[name] = not run_hook(request.hooks, hook, columns.frame(), columns.place_list)
+                    passed[name] = not breach(hook)
                 reader.members[owner] = passed[name]
 
 

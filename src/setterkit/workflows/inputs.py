@@ -66,6 +66,7 @@ def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Values], Any]:
                 f"{hook.function} failed: {describe(error)}", problem.shown(path), line_in(error, path)
             ) from None
 
+    vars(guarded).update(source=path)
     return guarded
 
 
