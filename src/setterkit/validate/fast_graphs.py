@@ -58,37 +58,33 @@ class _Parts:
                 left.append((a.take(apart), b.take(apart)))
             u, v = map(np.concatenate, zip(*left, strict=True))
 
-    def labels(self) -> Any:
-        """Each node's part, numbered from 0."""
-        parts = np.arange(self.count, dtype=np.int32 if self.count < 1 << 31 else np.int64)
-        for renaming in reversed(self.renamings):
-            parts = parts.take(renaming)
-        return parts
+    def of(self, nodes: Any) -> Any:
+        """Each one's part, numbered from 0."""
+        for renaming in self.renamings:
+            nodes = renaming.take(nodes)
+        return nodes
 
 
 def _first_to_close_a_cycle(nodes: int, u: Any, v: Any) -> int:
-    """Bisects the edges, of which some close a cycle; those known to be sound are contracted."""
-    first = 0
+    """Bisects the edges, of which some close a cycle; those known to be sound are contracted.
+
+    A cycle closes with the last of its edges, which is mostly a late one, so the first cut is near the end.
+    """
+    first, cut = 0, len(u) * 15 // 16
     while len(u) > 1:
         if nodes > 4 * len(u):
             u, v, nodes = _renumbered(u, v)
-        half = len(u) // 2
-        parts = _Parts(nodes, u[:half], v[:half])
-        if nodes - parts.count < half:
-            u, v = u[:half], v[:half]
+        parts = _Parts(nodes, u[:cut], v[:cut])
+        if nodes - parts.count < cut:
+            u, v = u[:cut], v[:cut]
         else:
-            labels = parts.labels()
-            u, v, nodes, first = labels.take(u[half:]), labels.take(v[half:]), parts.count, first + half
+            u, v, nodes, first = parts.of(u[cut:]), parts.of(v[cut:]), parts.count, first + cut
+        cut = len(u) // 2
     return first
 
 
 def _renumbered(u: Any, v: Any) -> tuple[Any, Any, int]:
     """Without the nodes that have no edge."""
-    if (top := max(magnitude(u), magnitude(v)) + 1) < 64 * len(u):  # a table is quicker than sorting
-        numbers = np.zeros(top, dtype=np.int32 if top < 1 << 31 else np.int64)
-        numbers[u] = numbers[v] = 1
-        np.cumsum(numbers, out=numbers)
-        return numbers.take(u) - 1, numbers.take(v) - 1, int(numbers[-1])
     named, ends = np.unique(np.concatenate((u, v)), return_inverse=True)
     return ends[: len(u)], ends[len(u) :], len(named)
 
@@ -158,7 +154,7 @@ def first_graph_fault(
     if "forest" in words and has_cycle:
         return graphs.cycle(*edge_at(_first_to_close_a_cycle(nodes, a, b)))
     if "connected" in words and parts.count - spare > np.count_nonzero(sizes):
-        labels = parts.labels()
+        labels = parts.of(np.arange(nodes))
         node = spare + int(
             (labels[spare:] != np.repeat(labels[bases[:-1][sizes > 0]], sizes[sizes > 0])).argmax()
         )
@@ -166,7 +162,8 @@ def first_graph_fault(
         last = int(firsts[group + 1]) - 1 if counts[group] else None
         return graphs.unreached(last, int(node - bases[group] + low[group]), int(low[group]))
     if "bipartite" in words:
-        sides = _Parts(2 * nodes, np.concatenate((a, a + nodes)), np.concatenate((b + nodes, b))).labels()
+        doubled = _Parts(2 * nodes, np.concatenate((a, a + nodes)), np.concatenate((b + nodes, b)))
+        sides = doubled.of(np.arange(2 * nodes))
         if (odd := sides[a] == sides[a + nodes]).any():
             return graphs.odd_cycle(int(rows[odd.argmax()]), int(u[rows[odd.argmax()]]))
     if "dag" in words and (found := _edge_on_a_cycle(nodes, a, b)) is not None:
