@@ -91,12 +91,25 @@ def test_a_repair_is_valid_and_a_valid_file_is_left_alone(name):
             "1 1|2 0 0|4 0 0",
             "1 1|2 0 0|3 0 0",
         ),
+        (
+            "[{repeat: 3, line: x m},"
+            " {repeat: 1, line: n y, state: {c: sum(x)}, then: c *= 2, require: n == c}]",
+            "1 0|2 0|3 0|6 0",
+            "1 0|2 0|3 0|5 0",
+        ),
         ("[{until: 0, repeat: 1..9, lines: [n, 'x[n]', m y]}]", "1|0|1 1|1|0|2 2|0", "1|0|1 1|0|0|2 2|0"),
     ],
 )
-def test_odd_formats(description, good, bad):
+def test_odd_formats(description, good, bad, monkeypatch):
+    monkeypatch.setattr(batch, "WINDOW", 1)
     spec = parse_spec(f"input: {description}\nvalues: {{n m x y: 0..9}}".encode())
     assert [both(spec, f"{text}|".replace("|", "\n").encode()).ok for text in (good, bad)] == [True, False]
+
+
+def test_line_ends_after_the_last_fault_are_reported_whatever_the_look_ahead(monkeypatch):
+    monkeypatch.setattr(source, "BLOCK", 5)
+    faults = both(spec_of("ragged"), b"4\nc -20\n2 2 3 3\r 20\n1 2 1 10\n").problems
+    assert [fault.code for fault in faults] == ["not-a-number", "lone-cr"]
 
 
 @pytest.mark.parametrize("back", [None, (300, 1), (200, 150), (7, 7)])

@@ -95,6 +95,10 @@ def scopes_of(fmt: Format, node: Expr) -> set[int]:
     return {node.scope} if isinstance(node, Position) else set()
 
 
+def counter_exprs(repeat: Repeat) -> list[Expr]:
+    return [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
+
+
 def rule_tests(number: int, rule: Rule) -> Iterator[tuple[str, Expr]]:
     """The parts of a rule that are expressions, with their fault codes. `tokens.misfit` has the others."""
     value = Ref(number)
@@ -165,7 +169,7 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
     exprs += [expr for graph in fmt.graphs for expr in (*graph.ends, graph.low, graph.high)]
     for repeat in fmt.counting():
         scopes.update(update.scope for update in repeat.updates)
-        exprs += [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
+        exprs += counter_exprs(repeat)
     scopes.update(
         part.scope for e in exprs for node in walk(e) if isinstance(node, Aggregate) for part in node.parts
     )

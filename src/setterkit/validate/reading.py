@@ -24,6 +24,7 @@ from setterkit.validate.reader import Reader
 from setterkit.validate.whole import PlainColumns, graph_fields
 
 _RETRY_WITHIN = 1 << 20  # a fault later than this is no title and no pasted sample
+_LOOK_PAST = 1 << 21  # bytes after the place where reading stops
 _OF_LAYOUT = ("missing-value", "extra-value", "missing-line", "extra-data", "not-a-number", "too-long")
 
 
@@ -83,6 +84,8 @@ def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
                 if request.with_hooks:
                     again = replace(request, keep=range(len(reader.kept)), with_hooks=False)
                     _run_hooks(request, reader, columns, lambda: read(again, flow, title_lines))
+    # Each way of reading has looked ahead by its own amount; all must report the same line ends.
+    reader.cursor.fill(_LOOK_PAST)
     for found in reversed(stream.findings.values()):
         findings.listed.insert(0, found)
         findings.total += 1

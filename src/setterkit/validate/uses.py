@@ -8,7 +8,7 @@ from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Aggregate, Element, Expr, Op, Ref, walk
 from setterkit.spec.model import ROOT, Format, Graph, Repeat
 from setterkit.spec.scalar import ORDERS
-from setterkit.validate.checks import Check, Plan, scopes_of
+from setterkit.validate.checks import Check, Plan, counter_exprs, scopes_of
 
 _RUNNING = frozenset(("sum", "len", "min", "max", "first", "last", *ORDERS))
 
@@ -46,6 +46,9 @@ def uses_by_stretch(plan: Plan, block: int) -> Uses | None:
     scopes = fmt.within(block)
     first = min((field.id for field in fmt.fields if field.scope in scopes), default=0)
 
+    def touches(expr: Expr) -> bool:
+        return any(scopes & scopes_of(fmt, node) for node in walk(expr))
+
     def stays(expr: Expr) -> bool:
         return all(
             (spanned(fmt, node) in (None, *scopes) and scopes_of(fmt, node) <= scopes)
@@ -64,13 +67,14 @@ def uses_by_stretch(plan: Plan, block: int) -> Uses | None:
     rules = [(check.scope, check.test) for check in plan.later]
     rules += [(graph.scope, expr) for graph in fmt.graphs for expr in (*graph.ends, graph.low, graph.high)]
     for repeat in fmt.counting():
-        rules += [(repeat.scope, start) for _, start in repeat.counters]
-        rules += [(repeat.scope, update.value) for update in repeat.updates]
+        if repeat.scope not in scopes and any(touches(expr) for expr in counter_exprs(repeat)):
+            return None  # a counter may be worked out row by row, from lists
+        rules += [(repeat.scope, expr) for expr in counter_exprs(repeat)]
     from_outside = [
         operand
         for scope, expr in rules
         for operand in _outermost(expr)
-        if scope not in scopes and any(scopes & scopes_of(fmt, node) for node in walk(operand))
+        if scope not in scopes and touches(operand)
     ]
     if (
         any(graph.scope == block for graph in graphs)
