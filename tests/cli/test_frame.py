@@ -69,6 +69,22 @@ def test_shell_completion_offers_problems(tk_process, tmp_path):
     assert tk_process(env=env).out.split() == ["world-tour"]
 
 
+@pytest.mark.parametrize(
+    ("args", "unused"),
+    [
+        (["validate", "clouds", "1.in"], {"numpy", "hashlib", "inspect"}),
+        (["gen", "clouds", "--count", "9", "--no-answers", "--effort", "0"], {"subprocess"}),
+    ],
+)
+def test_a_plain_call_loads_only_what_it_uses(tk, write, tmp_path, args, unused):
+    write("1.in", "100 100\n" + ("c." * 50 + "\n") * 100)
+    assert tk(*args).code == 0  # fills the cache
+    script = f"import sys; from setterkit.cli.main import run; run({args}); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    loaded = set(done.stdout.split())
+    assert loaded & {"setterkit", "typer", "yaml", "jsonschema", *unused} == {"setterkit"}
+
+
 def test_a_closed_pipe_is_no_verdict():
     reading, writing = os.pipe()
     os.close(reading)

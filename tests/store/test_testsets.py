@@ -72,6 +72,16 @@ def test_a_file_that_tk_did_not_write_stops_the_run(folder, name):
     assert snapshot(folder.parent) == before
 
 
+def test_a_changed_test_is_kept_even_if_its_date_is_old(folder):
+    save(folder, 2)
+    (folder / "002.in").write_bytes(b"my")
+    os.utime(folder / "002.in", (1, 1))
+    before = snapshot(folder.parent)
+    with pytest.raises(UsageError, match="changed after tk wrote it"):
+        save(folder, 1)
+    assert snapshot(folder.parent) == before
+
+
 def test_a_manifest_cannot_name_a_file_outside(folder, write):
     victim, digest = write("sets/mine.in", "x"), hashlib.sha256(b"x").hexdigest()
     write(

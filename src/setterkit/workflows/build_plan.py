@@ -70,11 +70,13 @@ def load_plan(problem: ProblemFiles) -> Plan:
     document = cached("plan", source.encode() + data, parse)
 
     def narrowed(subtask: str | None, place: Place) -> Format:
-        from setterkit.spec.load import narrow
+        def build() -> Format:
+            from setterkit.spec.load import narrow
+
+            return narrow(whole, described, subtask, document, place)
 
         whole = read_bytes(problem.root / described)
-        key = repr((whole, described, data, subtask, place)).encode()
-        return cached("case", key, lambda: narrow(whole, described, subtask, document, place))
+        return cached("case", repr((whole, described, data, subtask, place)).encode(), build)
 
     functions = generators_of(problem)
     plan = read_plan(document, problem.spec, functions, narrowed)
