@@ -22,6 +22,7 @@ class Limit:
     edge: Expr | None
     unless: Expr
     origin: Origin
+    guess: Expr | None = None  # where the search for the edge should start
 
 
 @dataclass(frozen=True)

@@ -283,12 +283,14 @@ class Solver:
         side, parts = self.algebra.direction(slack, field), self.algebra.split(slack, field)
         if not side:
             return None
-        edge = None
+        edge = guess = None
         if parts and isinstance(parts[0], Const) and parts[0] != ZERO:
             edge = self.algebra.tidy(op("*", parts[1], number(-1 / Fraction(parts[0].value))))
             if isinstance(edge, Const):
                 edge = Const((math.ceil if side > 0 else math.floor)(Fraction(edge.value)))
-        return Limit(slack, side, edge, unless, origin)
+        elif parts:
+            guess = op("*", op("//", parts[1], op("*", parts[0], side)), -side)
+        return Limit(slack, side, edge, unless, origin, guess)
 
     def _congruence(self, field: int, term: Op, name: str, remainder: Expr) -> bool:
         parts, step, demands = self.algebra.split(term.args[0], field), term.args[1], self.demands[field]

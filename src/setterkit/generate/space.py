@@ -19,6 +19,7 @@ from setterkit.generate.groups import (
     highest,
     larger,
     plus,
+    smaller,
     times,
     where,
 )
@@ -107,8 +108,12 @@ def _searched(work: Work, field: int, limit: Limit, low: Bound, high: Bound) -> 
 
     near, far = (high, low) if limit.side > 0 else (low, high)
     good, bad = where(meets(far), far, plus(near, limit.side)), far
+    guess = None if limit.guess is None else work.number(limit.guess, scope, default=near)
+    probes = [] if guess is None else [near, plus(guess, -limit.side), guess]
     while highest(abs(plus(bad, -good))) > 1:
         middle = quotient(plus(good, bad), 2)
+        if probes:
+            middle = clip(probes.pop(), plus(smaller(good, bad), 1), plus(larger(good, bad), -1))
         unsettled = abs(plus(bad, -good)) > 1
         works = meets(clip(middle, low, high))
         good, bad = where(unsettled & works, middle, good), where(unsettled & (works == 0), middle, bad)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from setterkit.text.table import Indices
 
 _SIEVE_BITS = 25
-_BLOCK = 1 << 12  # values whose work stays in the processor's cache
+_BLOCK = 1 << 13  # values whose work stays in the processor's cache
 # These make Miller-Rabin exact below 4,759,123,141 (Jaeschke), and below 2^64 (Sinclair).
 _WITNESSES_32, _WITNESSES_64 = (2, 7, 61), (2, 325, 9375, 28178, 450775, 9780504, 1795265022)
 
@@ -53,11 +54,8 @@ def _high_word(a: Words, b: Words) -> Words:
     return a1 * b1 + (middle >> 32) + (a1 * b0 + (middle & 0xFFFFFFFF) >> 32)
 
 
-def _pass_miller_rabin(n: Words, witness: int) -> NDArray[np.bool_]:
-    """Raises the witness to n - 1 from the top bit down, and watches the squarings at the end.
-
-    Residues are in Montgomery's form, x * 2^64 mod n, so that a product needs no division.
-    """
+def _montgomery(n: Words, witness: int) -> tuple[Callable[[Words, Words], Words], Words, Words]:
+    """A product mod n that needs no division, and 1 and the witness in the form it takes: x * 2^64 mod n."""
     inverse = n.copy()  # of n, mod 2^64; each step doubles the bits that are right
     for _ in range(5):
         inverse *= 2 - n * inverse
@@ -66,13 +64,20 @@ def _pass_miller_rabin(n: Words, witness: int) -> NDArray[np.bool_]:
         product = _high_word(a, b) - _high_word(n, a * b * inverse)
         return np.minimum(product, product + n)
 
-    one, base = -n % n, witness % n
+    base = witness % n
     for _ in range(64):
         base = np.minimum(2 * base, 2 * base - n)
+    return times, -n % n, base
+
+
+def _pass_miller_rabin(n: Words, witness: int) -> NDArray[np.bool_]:
+    """Raises the witness to n - 1 from the top bit down, and watches the squarings at the end."""
+    bits = int(n.max(initial=0)).bit_length()
+    times, one, base = _montgomery(n, witness) if bits > 32 else (lambda a, b: a * b % n, 1, witness % n)
     twos = np.bitwise_count(((n - 1) & (1 - n)) - 1)
-    power, fits = one, base == 0
-    for bit in range(int(n.max(initial=0)).bit_length() - 1, 0, -1):
+    power, fits, surplus = np.zeros_like(n) + one, base == 0, base - one
+    for bit in range(bits - 1, 0, -1):
         power, ones = times(power, power), n >> bit & 1
-        power = times(power, np.where(ones, base, one)) if ones.any() else power
+        power = times(power, one + ones * surplus) if ones.any() else power
         fits |= ((twos >= bit) & (power == n - one)) | ((twos == bit) & (power == one))
     return np.asarray(fits)

@@ -45,6 +45,13 @@ class Finding:
     count: int = 1
 
 
+def size_of(source: Source) -> int:
+    """In bytes; 0 for what is not a plain file."""
+    if isinstance(source, bytes):
+        return len(source)
+    return os.path.getsize(source) if os.path.isfile(source) else 0
+
+
 def _raw_blocks(source: Source) -> Iterator[bytes]:
     if isinstance(source, bytes):
         yield from (source[start : start + BLOCK] for start in range(0, len(source), BLOCK))

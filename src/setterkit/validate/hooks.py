@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from setterkit.errors import JuryError
 from setterkit.spec.model import Format, Hook
 from setterkit.spec.scalar import Frame
-from setterkit.text.source import Finding, Source
+from setterkit.text.source import Finding, Source, size_of
 from setterkit.text.values import Rejection, Values, labels_of, nest, nested
 
 _SMALL = 1 << 16  # bytes of input whose values are sooner converted than put off
@@ -25,17 +24,11 @@ def likely_fields(fmt: Format, functions: Iterable[object], input: Source) -> li
     """The fields that the functions seem to use. If they ask for another, the input must be read again."""
     texts = [getattr(function, "source", None) for function in functions]
     fields = [field for field in fmt.fields if field.is_token and texts]
-    if None in texts or not fields or _is_small(input):
+    if None in texts or not fields or size_of(input) < _SMALL:
         return [field.id for field in fields]
     code = b" ".join(path.read_bytes() for path in texts if path).decode(errors="ignore")
     words = set(re.findall(r"""[.'"](\w+)""", code))
     return [field.id for field in fields if field.label in words]
-
-
-def _is_small(input: Source) -> bool:
-    if isinstance(input, bytes):
-        return len(input) < _SMALL
-    return not os.path.isfile(input) or os.path.getsize(input) < _SMALL
 
 
 def _on_demand(fmt: Format, lookup: Lookup) -> Values:
@@ -79,7 +72,7 @@ def run_hook(hooks: Hooks | None, hook: Hook, fmt: Format, input: Source, lookup
     if hooks is None:
         raise JuryError(f"{hook.file}:{hook.function} was not loaded", source, hook.line)
     try:
-        result = hooks(hook)(nest(lookup("")[0]) if _is_small(input) else _on_demand(fmt, lookup))
+        result = hooks(hook)(nest(lookup("")[0]) if size_of(input) < _SMALL else _on_demand(fmt, lookup))
     except Rejection as rejection:
         name = rejection.name
         offset = 0 if name is None else _offset(*lookup(name), name, rejection.indices)

@@ -17,34 +17,47 @@ if TYPE_CHECKING:
 
 _WORTH_NUMPY = 20_000  # rows
 FEW = 40  # rows that the plain reader takes sooner than a window is set up
+_ROW_BYTES = 40  # of a long row, that take as long as a short one
 _SHORT = 600  # integers that Python converts in the time that a window takes to set up
-_rows_read = 0  # by the plain reader, in this process; it only steers speed, so threads may race on it
+_SAMPLE = 300  # rows from which the rest of a file is judged
+_work = 0  # in this process; it only steers speed, so threads may race on it
 
 
 class Pace:
-    def __init__(self, reader: Reader, eager: bool) -> None:
-        self.reader = reader
-        self.eager = eager
+    def __init__(self, reader: Reader, size: int, eager: bool) -> None:
+        """`size` is the file's, in bytes."""
+        self.reader, self.size, self.eager = reader, size, eager
         self.batcher: Batcher | None = None
         self.shortcuts = Shortcuts(reader)
+        self.work = 0  # on this file without NumPy, in rows of the plain reader
+        self.offset = 0  # up to which the work has been counted
 
     def take(self, block: Repeat | Array, done: int, most: int) -> int:
-        global _rows_read
         short = done == 1 and 1 < most < _SHORT and not self.eager
         if short and isinstance(block, Array) and self.shortcuts.integers(block, most):
+            self._count(most if self.reader.kept[block.fields[0]] else most // 10)
             return most
         if self.batcher is None:
             ahead = most if isinstance(block, Array) or most < 1 << 40 else 0
-            if not (
-                self.eager or _rows_read + ahead > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
-            ):
+            if not (self.eager or self._is_worth_numpy(ahead)):
+                work = 1 + min((self.reader.cursor.offset - self.offset) // _ROW_BYTES, 100)
                 taken = self.shortcuts.grid(block, most) if ahead > FEW and isinstance(block, Repeat) else 0
-                _rows_read += taken or 1
+                self._count(taken or work)
                 return taken
             from setterkit.validate.batch import Batcher
 
             self.batcher = Batcher(self.reader, self.eager)
         return self.batcher.take(block, done, most)
+
+    def _count(self, work: int) -> None:
+        global _work
+        _work, self.work, self.offset = _work + work, self.work + work, self.reader.cursor.offset
+
+    def _is_worth_numpy(self, ahead: int) -> bool:
+        """`ahead` is the rows left in this block. The rest of the file is taken to be like its start."""
+        if self.work > _SAMPLE:
+            ahead = max(ahead, self.work * (self.size - self.offset) // max(self.offset, 1))
+        return _work + ahead > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
 
     def columns(self) -> FastColumns | None:
         return self.batcher.columns() if self.batcher else None

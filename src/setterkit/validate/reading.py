@@ -13,7 +13,7 @@ from setterkit.errors import UsageError
 from setterkit.spec.expr import fields_in
 from setterkit.spec.model import Graph, Hook, TextRule
 from setterkit.spec.scalar import Frame
-from setterkit.text.source import CleanStream, Finding, Source
+from setterkit.text.source import CleanStream, Finding, Source, size_of
 from setterkit.text.visible import visible
 from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, Plan
 from setterkit.validate.cursor import Cursor
@@ -69,7 +69,9 @@ def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
     reader = Reader(request.plan, Cursor(stream, findings, flow), request.keep, _for_hooks(request))
     for field, column in (request.given or {}).items():
         reader.frame.columns[field] = column
-    reader.batcher = batcher = None if request.fast is False else Pace(reader, eager=bool(request.fast))
+    reader.batcher = batcher = (
+        None if request.fast is False else Pace(reader, size_of(request.source), bool(request.fast))
+    )
     columns: Columns | None = None
     with contextlib.suppress(Stop):
         reader.cursor.fill(1)
