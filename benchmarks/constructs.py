@@ -32,6 +32,11 @@ def small_arrays(rng: Random, count: int) -> list[list[int]]:
     return [row[:n] for row, n in zip(pool, rng.integers(1, 10, count).tolist(), strict=True)]
 
 
+def medium_cases(rng: Random, count: int) -> bytes:
+    sizes = rng.integers(50, 151, count).tolist()
+    return b"%d\n" % count + b"".join(array(np.sort(rng.integers(1, 10**9, n))) for n in sizes)
+
+
 def small_trees(rng: Random, count: int) -> bytes:
     shapes = [text([[n], *tree_edges(rng, n).tolist()]) for n in rng.integers(1, 21, 1000).tolist()]
     return b"%d\n" % count + b"".join(shapes[at] for at in rng.integers(0, 1000, count).tolist())
@@ -253,6 +258,12 @@ CONSTRUCTS = {
         lambda rng, n: text([[n], *(line for row in small_arrays(rng, n) for line in ([len(row)], row))]),
         "input: [t, {repeat: t, lines: [n, 'a[n]'], require: distinct(a)}]\nvalues: {t n: 1..1e8, a: 1..1e9}",
         each_case(ARRAY + "sort(a.begin(), a.end()); ensure(adjacent_find(a.begin(), a.end()) == a.end());"),
+    ),
+    "medium-cases": Work(
+        "1e4 cases, each of 50 to 150 sorted integers", 10_000, 1, medium_cases,
+        "input: [t, {repeat: t, lines: [n, 'a[n]'], require: nondecreasing(a)}]\n"
+        "values: {t n: 1..1e8, a: 1..1e9}",
+        each_case(ARRAY + "ensure(is_sorted(a.begin(), a.end()));"),
     ),
     "case-trees": Work(
         "2e5 cases, each a tree", 200_000, 1, small_trees,

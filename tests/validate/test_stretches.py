@@ -1,11 +1,12 @@
 """Long blocks are read by windows, and forgotten a stretch at a time where no rule needs a whole column."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 
 from setterkit.spec.load import parse_spec
-from setterkit.validate import batch
+from setterkit.validate import batch, pace
 from setterkit.validate.api import validate
 from setterkit.validate.kept import Kept
 from setterkit.validate.reader import Reader
@@ -80,3 +81,20 @@ def test_the_plain_reader_is_left_next_to_nothing(body, values, text, monkeypatc
     monkeypatch.setattr(Reader, "accept", lambda *args: read.append(1) or accept(*args))
     assert validate(spec, f"{ROUNDS}\n{text * (ROUNDS // 2)}".encode(), fast=True).ok
     assert len(read) < 10
+
+
+@pytest.mark.parametrize(
+    ("block", "text", "rounds", "windows"),
+    [
+        ("repeat: 900, lines: [n, 'x[n]'], require: nondecreasing(x)", f"60\n{'7 ' * 59}7\n", 900, True),
+        ("until: eof, repeat: 0..1e5, line: n x", "1 2\n", 30_000, True),
+        ("until: eof, repeat: 0..1e5, line: n x", "1 2\n", 1000, False),
+    ],
+    ids=["medium arrays", "many lines", "few lines"],
+)
+def test_numpy_is_taken_up_early_or_not_at_all(block, text, rounds, windows, monkeypatch):
+    monkeypatch.setattr(pace, "sys", SimpleNamespace(modules={}))
+    monkeypatch.setattr(pace, "_work", 0)
+    spec = parse_spec(f"input: [{{{block}}}]\nvalues: {{n x: 1..99}}".encode())
+    assert validate(spec, (text * rounds).encode()).ok
+    assert pace._work < 400 if windows else pace._work == rounds
