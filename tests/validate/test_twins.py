@@ -1,6 +1,7 @@
 """The NumPy path says what the plain reader says, on good and on damaged input."""
 
 import random
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -15,7 +16,7 @@ from setterkit.text.convert import table_of, values_of
 from setterkit.text.format import format_table
 from setterkit.text.values import format_values
 from setterkit.validate import batch, fast_graphs, fast_rules, pace
-from setterkit.validate.api import read_table, read_values, repair, validate
+from setterkit.validate.api import read_output, read_table, read_values, repair, validate
 
 
 def both(spec, data):
@@ -195,3 +196,32 @@ def test_graphs_whose_nodes_pass_32_and_64_bits(low, span):
         data = "3\n" + "".join(f"{low + u} {low + v}\n" for u, v in edges)
         assert validate(spec, data.encode(), fast=True) == validate(spec, data.encode(), fast=False)
         assert validate(spec, data.encode(), fast=True).ok == ok
+
+
+@pytest.mark.parametrize("window", [1 << 18, 23])
+@pytest.mark.parametrize(
+    ("output", "answer"),
+    [
+        ("line: 'b[n]'", lambda n: "1 " * (n - 1) + f"{n}\n"),
+        ("line: b w", lambda n: f"{n} {'x' * n}\n"),
+        ("lines: [{repeat: n, line: b}]", lambda n: f"{n}\n" * n),
+        ("lines: [b, {until: 0, line: c}]", lambda n: f"{n}\n" + "1\n" * (n - 1) + "0\n"),
+    ],
+)
+def test_an_output_that_takes_values_from_each_case(output, answer, window, monkeypatch):
+    monkeypatch.setattr(batch, "WINDOW", window)
+    rules = {"b": "1..n", "c": "1..n", "w": "{chars: x, length: len(s)}"}
+    used = ", ".join(f"{name}: {rule}" for name, rule in rules.items() if re.search(rf"\b{name}\b", output))
+    spec = parse_spec(
+        f"input: [t, {{repeat: t, line: n s}}]\noutput: [{{repeat: t, {output}}}]\n"
+        f"values: {{t n: 1..99, s: {{chars: a, length: n}}, {used}}}".encode()
+    )
+    rng = random.Random(output)
+    sizes = [rng.randint(1, 5) for _ in range(30)]
+    given = ("30\n" + "".join(f"{n} {'a' * n}\n" for n in sizes)).encode()
+    for wrong in (None, 0, 17, 29):
+        text = "".join(answer(n + (at == wrong)) for at, n in enumerate(sizes)).encode()
+        plain, fast = (read_output(spec, given, text, fast) for fast in (False, True))
+        assert (plain.faults, plain.values) == (fast.faults, fast.values)
+        assert plain.integer_tokens == fast.integer_tokens
+        assert bool(plain.faults) == (wrong is not None)

@@ -104,10 +104,12 @@ class Batcher:
                     b"\n%s\n" % block.count.sentinel.encode(), start, end + len(block.count.sentinel) * 4 + 2
                 )
                 end, more = (min(end, found + 1), False) if found >= 0 else (end, more)
+            first = self.reader.totals[block.scope]
+            rows = slice(first, first + min(most, size))
             window = Window(
                 self.plan,
                 Scan(memoryview(cursor.buffer)[start:end]),
-                state.needs.surroundings(self.reader.frame, done),
+                state.needs.surroundings(self.reader.frame, done, rows),
             )
             count, last = (
                 window.elements(block, most)

@@ -21,24 +21,28 @@ class Needs:
     fields: list[int]
     checks: list[tuple[Check, bool]]  # each with whether it is a fixed range
     outer_fields: set[int]  # of the scopes around it
+    given: list[int]  # an output's fields that the input gives for each round
     earlier: Table  # the columns that its counts take from earlier blocks
     counting: set[int]  # the fields that decide how many lines a round has
 
-    def surroundings(self, frame: Frame, done: int) -> Table:
-        """A table with the current row of each scope around the block."""
+    def surroundings(self, frame: Frame, done: int, rows: slice) -> Table:
+        """A table with the current row of each scope around the block, and what is given for these rows."""
         fmt, scope = frame.format, self.scopes[0]
         table = Table(fmt, dict(self.earlier.counts), dict(self.earlier.columns), {scope: done})
         for outer in fmt.path(scope)[1:-1]:
             table.counts[outer], table.skipped[outer] = np.ones(1, dtype=np.int64), frame.positions[outer]
         for field in self.outer_fields:
             table.columns[field] = column_of(fmt.fields[field].rule, [frame.values[field]])
+        for field in self.given:
+            table.columns[field] = column_of(fmt.fields[field].rule, frame.columns[field][rows])
         return table
 
 
 def needs_of(plan: Plan, frame: Frame, block: Repeat | Array) -> Needs | None:
     """`frame` is the reader's, which has reached the block."""
     fmt, scopes = plan.format, plan.format.within(block.scope)
-    fields = [field for field in fmt.fields if field.scope in scopes and field.role != "counter"]
+    fields = [field for field in fmt.fields if field.scope in scopes and field.is_token]
+    given = [field for field in fmt.fields if field.scope in scopes and field.role == "given"]
     checks = [check for field in fields for check in plan.inline[field.id]]
     exprs = [check.test for check in checks]
     for scope, inner in fmt.blocks().items():
@@ -48,9 +52,11 @@ def needs_of(plan: Plan, frame: Frame, block: Repeat | Array) -> Needs | None:
     outer = [fmt.fields[f] for expr in exprs for f in fields_in(expr) if fmt.fields[f].scope not in scopes]
     counting = counting_fields(fmt, block) if isinstance(block, Repeat) else set()
     beside = _earlier_scopes(fmt, block.scope, exprs)
-    if counting is None or beside is None or any(field.role == "given" for field in fields):
+    if counting is None or beside is None:
         return None
-    if any(field.role == "given" and isinstance(field.rule, DecimalRule) for field in outer):
+    if any(field.scope != block.scope or None in frame.columns[field.id] for field in given):
+        return None
+    if any(field.role == "given" and isinstance(field.rule, DecimalRule) for field in (*outer, *given)):
         return None
     earlier = Table(
         fmt,
@@ -63,7 +69,15 @@ def needs_of(plan: Plan, frame: Frame, block: Repeat | Array) -> Needs | None:
     )
     current = {field.id for field in outer if field.scope not in beside}
     kinds = [(check, is_fixed_range(fmt, check, scopes)) for check in checks]
-    return Needs(sorted(scopes), [field.id for field in fields], kinds, current, earlier, counting)
+    return Needs(
+        sorted(scopes),
+        [field.id for field in fields],
+        kinds,
+        current,
+        [field.id for field in given],
+        earlier,
+        counting,
+    )
 
 
 def _earlier_scopes(fmt: Format, block: int, exprs: list[Expr]) -> set[int] | None:

@@ -9,7 +9,7 @@ import numpy as np
 from setterkit.spec.model import Array, Choice, IntRule, Line, Node, Repeat, TextRule, Until
 from setterkit.text.lines import Lines
 from setterkit.text.scan import Scan, Tokens
-from setterkit.text.table import Indices, Table, spans
+from setterkit.text.table import Indices, Table, between, spans
 from setterkit.validate.chase import Chase, counts_of, fixed_lines
 from setterkit.validate.checks import Plan
 from setterkit.validate.fast_rules import all_fit, parse_column
@@ -22,7 +22,7 @@ class Unclean(Exception):
 
 
 class Window:
-    """`table` comes with the current row of each scope around the block."""
+    """`table` comes with the current row of each scope around the block, and an output's given values."""
 
     def __init__(self, plan: Plan, scan: Scan, table: Table) -> None:
         self.plan, self.scan, self.table, self.format = plan, scan, table, table.format
@@ -52,8 +52,18 @@ class Window:
         tokens = int(odd.argmax()) + int(endings[odd.argmax()] == _NEWLINE) if odd.any() else len(endings)
         return self.in_turn(array.scope, array.fields, min(most, tokens // width))
 
+    def start(self, scope: int, count: int) -> None:
+        self.table.counts[scope] = np.array([count])
+        for field in self.format.fields:
+            if field.role == "given" and field.scope == scope:
+                given: Any = self.table.columns[field.id]
+                if len(given) < count:
+                    raise Unclean
+                self.table.columns[field.id] = between(given, 0, count)
+
     def in_turn(self, scope: int, fields: tuple[Any, ...], count: int) -> tuple[int, int]:
-        self.table.counts[scope], width = np.array([count]), len(fields)
+        self.start(scope, count)
+        width = len(fields)
         together = None  # one pass over all the tokens is quicker than one for each field
         if count and all(isinstance(self.format.fields[field].rule, IntRule) for field in fields):
             together = self.scan.integers(slice(count * width))
@@ -94,7 +104,7 @@ class Window:
             bounds = bounds[: self.before_closing(sentinel, firsts, lasts) + 1]
         if not bounds[-1]:
             return 0, -1
-        self.table.counts[repeat.scope] = np.array([len(bounds) - 1])
+        self.start(repeat.scope, len(bounds) - 1)
         self.confirm(repeat, bounds[:-1], bounds[1:])
         return len(bounds) - 1, int(self.lines.last[bounds[-1] - 1])
 
