@@ -15,7 +15,7 @@ from setterkit.text import source
 from setterkit.text.convert import table_of, values_of
 from setterkit.text.format import format_table
 from setterkit.text.values import format_values
-from setterkit.validate import batch, fast_graphs, fast_rules, pace
+from setterkit.validate import batch, connectivity, fast_rules, pace
 from setterkit.validate.api import read_output, read_table, read_values, repair, validate
 
 
@@ -153,7 +153,7 @@ def test_numbers_at_the_edges_of_words_and_of_64_bits(numbers):
     "words", ["tree", "forest", "simple", "connected", "simple directed", "dag", "bipartite"]
 )
 def test_graphs(words, monkeypatch):
-    monkeypatch.setattr(fast_graphs, "_BLOCK", 4)
+    monkeypatch.setattr(connectivity, "_BLOCK", 4)
     spec = parse_spec(
         (
             f"input: [n m, {{repeat: m, line: u v, graph: {words}}}]\nvalues: "
