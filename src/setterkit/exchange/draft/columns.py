@@ -14,8 +14,9 @@ from setterkit.exchange.draft.shapes import Known, Place
 
 FEW = 12
 LONGEST_INTEGER = 20  # characters; anything longer is a string of digits
-_INTEGERS = re.compile(r"(?:(?:0|-?[1-9][0-9]*+) )*+")
-_DECIMALS = re.compile(r"(?:(?!-0(?:\.0+)? )-?(?:0|[1-9][0-9]*+)(?:\.[0-9]{1,100})? )*+")
+# Each matches one token. A possessive repeat over a whole run would be misread by Python 3.11.2 (Debian 12).
+_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+_DECIMAL = re.compile(r"(?!-0(?:\.0+)?\Z)-?(?:0|[1-9][0-9]*)(?:\.[0-9]{1,100})?")
 _MASK = str.maketrans("123456789", "0" * 9)
 
 
@@ -87,8 +88,8 @@ class Column:
             self.few.update(tokens)
         if len(self.masks) <= 1:
             self.masks.update(joined.translate(_MASK).split())
-        self.integers = self.integers and _INTEGERS.fullmatch(joined) is not None
-        self.decimals = self.integers or (self.decimals and _DECIMALS.fullmatch(joined) is not None)
+        self.integers = self.integers and all(map(_INTEGER.fullmatch, tokens))
+        self.decimals = self.integers or (self.decimals and all(map(_DECIMAL.fullmatch, tokens)))
         self.numbers = self.decimals or (self.numbers and all(map(NUMBER.fullmatch, tokens)))
         if self.integers and max(self.lengths) <= LONGEST_INTEGER:
             numbers = list(map(int, tokens))
