@@ -61,7 +61,7 @@ def construct(work: Work) -> Table:
 
 def _replace_rounds(work: Work, table: Table, scope: int, bad: np.ndarray) -> None:
     """Each bad round becomes a copy of a good one that is no larger, so that limits on sums still hold."""
-    inner = [s.id for s in table.format.scopes if scope in table.format.path(s.id)]
+    inner = sorted(table.format.within(scope))
     sizes = sum(work.groups(s, scope).counts for s in inner)
     for own, kind in work.lowered.kinds.items():
         if kind == "length" and (home := work.format.fields[own].scope) in inner:

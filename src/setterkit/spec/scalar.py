@@ -248,6 +248,10 @@ def _compile_aggregate(fmt: Format, expr: Aggregate) -> Evaluator:
     return aggregate
 
 
+def counter_exprs(repeat: Repeat) -> list[Expr]:
+    return [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
+
+
 def fill_counters(frame: Frame, repeats: Sequence[Repeat] | None = None) -> dict[int, int]:
     """Works out the counters' columns, of all repeats by default. Returns each one's value at the end."""
     ends = {}
@@ -259,8 +263,7 @@ def fill_counters(frame: Frame, repeats: Sequence[Repeat] | None = None) -> dict
 def _count_rounds(frame: Frame, repeat: Repeat) -> dict[int, int]:
     fmt, scope, values = frame.format, repeat.scope, frame.values
     starts = [(field, compile_expr(fmt, start)) for field, start in repeat.counters]
-    used = [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
-    fields = frozenset[int]().union(*map(fields_in, used)) - {field for field, _ in starts}
+    fields = frozenset[int]().union(*map(fields_in, counter_exprs(repeat))) - {field for field, _ in starts}
     updates = [
         (
             update.counter,

@@ -20,7 +20,7 @@ from setterkit.spec.model import (
     TextRule,
     Until,
 )
-from setterkit.spec.scalar import Evaluator, compile_expr
+from setterkit.spec.scalar import Evaluator, compile_expr, counter_exprs
 
 PROBLEM = -1  # the owner of the problem's own checks; any other owner is a subtask's number
 MOST_BREACHES = 3  # that are reported of one check on whole columns
@@ -93,10 +93,6 @@ def scopes_of(fmt: Format, node: Expr) -> set[int]:
     if isinstance(node, Aggregate):
         return {part.scope for part in node.parts}
     return {node.scope} if isinstance(node, Position) else set()
-
-
-def counter_exprs(repeat: Repeat) -> list[Expr]:
-    return [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
 
 
 def rule_tests(number: int, rule: Rule) -> Iterator[tuple[str, Expr]]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from setterkit._dataclasses import dataclass
 from setterkit.spec.expr import Aggregate, Element, Expr, Op, Ref, walk
 from setterkit.spec.model import ROOT, Format, Graph, Repeat
-from setterkit.spec.scalar import ORDERS
-from setterkit.validate.checks import Check, Plan, counter_exprs, scopes_of
+from setterkit.spec.scalar import ORDERS, counter_exprs
+from setterkit.validate.checks import Check, Plan, scopes_of
 
 _RUNNING = frozenset(("sum", "len", "min", "max", "first", "last", *ORDERS))
 

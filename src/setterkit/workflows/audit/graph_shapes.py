@@ -10,6 +10,7 @@ from setterkit.spec.expr import Ref
 from setterkit.spec.model import Format, Graph
 from setterkit.text.evaluate import floor_of
 from setterkit.text.table import Indices, Table, offsets_of
+from setterkit.validate.connectivity import Parts
 from setterkit.workflows.audit.text_shapes import MOST_GROUPS, some_groups
 
 
@@ -50,7 +51,7 @@ def graph_shapes(nodes: range, edges: np.ndarray, words: frozenset[str]) -> Iter
         yield "a repeated edge"
     if count < 5:
         return
-    parts = _components(len(touched), places) + count - len(touched)
+    parts = Parts(len(touched), places[:, 0], places[:, 1]).count + count - len(touched)
     tests = {
         "no edges": len(edges) == 0,
         "connected": parts == 1 and "connected" not in words,
@@ -80,13 +81,3 @@ def _tree_shapes(count: int, edges: np.ndarray, degrees: Indices) -> Iterator[st
         "relabelled": len(np.unique(edges.max(axis=1))) < count - 1,
     }
     yield from (shape for shape, met in tests.items() if met)
-
-
-def _components(count: int, edges: np.ndarray) -> int:
-    """Hooks roots under smaller ones and halves paths, array-wide, until no edge joins two roots."""
-    root = np.arange(count)
-    while len(edges := root[edges][root[edges[:, 0]] != root[edges[:, 1]]]):
-        np.minimum.at(root, edges.max(axis=1), edges.min(axis=1))
-        while ((above := root[root]) != root).any():
-            root = above
-    return int((root == np.arange(count)).sum())
