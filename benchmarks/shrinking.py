@@ -18,8 +18,8 @@ from random import Random
 from statistics import median
 from typing import Any
 
+from setterkit.loader.problem import parse_spec
 from setterkit.shrink.reduce import shrink
-from setterkit.spec.load import parse_spec
 from setterkit.validate.api import read_values
 
 N = 100_000

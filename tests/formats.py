@@ -6,10 +6,10 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 
-from setterkit.spec.load import parse_spec
-from setterkit.spec.model import Choice, DecimalRule, DigitsRule, IntRule, Line, Until
-from setterkit.spec.scalar import Frame, compile_expr
-from setterkit.text.values import token_text
+from setterkit.loader.problem import parse_spec
+from setterkit.model.format import Choice, DecimalRule, DigitsRule, IntRule, Line, Until
+from setterkit.model.scalar import Frame, compile_expr
+from setterkit.model.values import token_text
 
 DESCRIPTIONS = {
     "array": """

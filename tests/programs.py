@@ -14,7 +14,7 @@ from setterkit.execute.pool import sandbox_fault
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Job
 from setterkit.execute.run import run
-from setterkit.spec.model import Limits
+from setterkit.model.format import Limits
 
 MIB = 1 << 20
 

@@ -4,8 +4,8 @@ import json
 import random
 from contextlib import suppress
 
-from setterkit.errors import SpecError
-from setterkit.spec.load import parse_spec
+from setterkit.base.errors import SpecError
+from setterkit.loader.problem import parse_spec
 
 RULES = {
     "count": ["0..3", "1..2", "0..12", "-1..2"],

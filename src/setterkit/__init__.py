@@ -7,25 +7,25 @@ TYPE_CHECKING = False  # importing `typing` would cost more than all the rest of
 
 if TYPE_CHECKING:
     from setterkit.api import Problem, load
+    from setterkit.base.errors import JuryError, SpecError, TkError, UsageError
     from setterkit.check.reader import Reader
     from setterkit.check.records import CheckResult
-    from setterkit.errors import JuryError, SpecError, TkError, UsageError
     from setterkit.generate.shapes import Random
-    from setterkit.text.values import Values
+    from setterkit.model.values import Values
     from setterkit.validate.records import Fault, Repair, Validation
-    from setterkit.workflows.build import GeneratedTest, Suite
-    from setterkit.workflows.upload_records import CheckedTest, Upload
+    from setterkit.workflows.gen.build import GeneratedTest, Suite
+    from setterkit.workflows.validate.records import CheckedTest, Upload
 
 _EXPORTS = {
     "api": ("Problem", "load"),
     "check.reader": ("Reader",),
     "check.records": ("CheckResult",),
-    "errors": ("JuryError", "SpecError", "TkError", "UsageError"),
+    "base.errors": ("JuryError", "SpecError", "TkError", "UsageError"),
     "generate.shapes": ("Random",),
-    "text.values": ("Values",),
+    "model.values": ("Values",),
     "validate.records": ("Fault", "Repair", "Validation"),
-    "workflows.build": ("GeneratedTest", "Suite"),
-    "workflows.upload_records": ("CheckedTest", "Upload"),
+    "workflows.gen.build": ("GeneratedTest", "Suite"),
+    "workflows.validate.records": ("CheckedTest", "Upload"),
 }
 
 __all__ = [

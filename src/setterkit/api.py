@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
 from setterkit.store.files import require_file
 from setterkit.store.workspace import ProblemFiles, open_problem
 
@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
     from setterkit.check.records import CheckResult
-    from setterkit.text.values import Values
+    from setterkit.jury.checking import Checker
+    from setterkit.model.values import Values
     from setterkit.validate.records import Repair, Validation
-    from setterkit.workflows.build import Suite
-    from setterkit.workflows.checking import Checker
-    from setterkit.workflows.upload_records import Upload
+    from setterkit.workflows.gen.build import Suite
+    from setterkit.workflows.validate.records import Upload
 
 PathName = str | os.PathLike[str]
 Data = bytes | bytearray | memoryview | PathName
@@ -67,7 +67,7 @@ class Problem:
     ) -> Suite:
         """The tests that `tk gen` would write, in memory."""
         from setterkit.execute.executor import LocalExecutor
-        from setterkit.workflows.build import make_tests
+        from setterkit.workflows.gen.build import make_tests
 
         _at_least(1, count=count, jobs=jobs)
         _at_least(0, effort=effort)
@@ -78,13 +78,13 @@ class Problem:
 
     def validate(self, input: Data) -> Validation:
         """Whether one input is valid, its subtasks if so, and its faults if not."""
-        from setterkit.workflows.inputs import validate_input
+        from setterkit.jury.inputs import validate_input
 
         return validate_input(self._files, _file(input))
 
     def repair(self, input: Data) -> Repair:
         """The clean copy that `tk validate --fix` would write for one input."""
-        from setterkit.workflows.inputs import repair_input
+        from setterkit.jury.inputs import repair_input
 
         return repair_input(self._files, _file(input))
 
@@ -94,7 +94,7 @@ class Problem:
         """A folder, an archive or one file, with its answers. With `out`, writes clean copies there."""
         from setterkit.execute.executor import LocalExecutor
         from setterkit.store.tests import open_tests
-        from setterkit.workflows.upload import examine_upload
+        from setterkit.workflows.validate.upload import examine_upload
 
         _at_least(1, jobs=jobs)
         source, folder = _source(upload), None if out is None else Path(out)
@@ -110,7 +110,7 @@ class Problem:
 
     def solve(self, input: Data) -> bytes:
         """The reference's answer to a valid input."""
-        from setterkit.workflows.reference import answer, is_interactive
+        from setterkit.jury.reference import answer, is_interactive
 
         if is_interactive(self._files):
             raise UsageError(f"'{self.name}' is interactive, so its tests have no answers")
@@ -126,7 +126,7 @@ class Problem:
         allow: Iterable[str] = (),
     ) -> CheckResult:
         """Judges an output. Without `answer`, the reference gives it. A bad input or answer is `FAIL`."""
-        from setterkit.workflows.checking import open_checker
+        from setterkit.jury.checking import open_checker
 
         key = mode, frozenset([allow] if isinstance(allow, str) else allow)
         if key not in self._checkers:  # two threads may both open it, which does no harm
@@ -139,7 +139,7 @@ class Problem:
 
     def strategy(self, *, size: int = 8, subtask: str | None = None) -> SearchStrategy[bytes]:
         """A Hypothesis strategy of small valid inputs."""
-        from setterkit.workflows.stress_inputs import strategy
+        from setterkit.workflows.stress.inputs import strategy
 
         return strategy(self._files, size=size, subtask=subtask)
 

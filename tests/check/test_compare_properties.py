@@ -15,8 +15,9 @@ from fractions import Fraction
 import pytest
 
 from setterkit.check import compare as comparing
-from setterkit.check import fast_tokens, gaps, pieces, source, tokens, unordered
-from setterkit.check.compare import PLAIN_MODULES, compare
+from setterkit.check import gaps, pieces, source
+from setterkit.check.compare import compare
+from setterkit.check.modes import fast_tokens, tokens, unordered
 from setterkit.check.rules import ALLOW, Rules
 
 FUZZ = int(os.environ.get("TK_FUZZ", "1"))
@@ -270,12 +271,7 @@ def test_a_huge_output_takes_little_memory(tmp_path, mode, filling, verdict):
         tracemalloc.stop()
 
 
-def test_the_plain_comparison_needs_only_its_listed_modules():
-    script = (
-        "import importlib, sys\n"
-        f"for name in {PLAIN_MODULES}: importlib.import_module(name)\n"
-        "print(*sorted(m for m in sys.modules if m.count('.') == 2 and m.startswith('setterkit')))\n"
-        "assert not {'numpy', 'yaml'} & set(sys.modules)"
-    )
+def test_the_plain_comparison_needs_only_the_standard_library():
+    script = "import sys, setterkit.check.compare; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == sorted(PLAIN_MODULES)
+    assert not {"numpy", "yaml"} & set(done.stdout.split())

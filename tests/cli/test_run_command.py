@@ -6,7 +6,7 @@ import pytest
 
 from programs import DOUBLE, DOUBLER, doubling, needs_sandbox, verdicts
 from setterkit.store.workspace import shipped_root
-from setterkit.workflows import judge_entries
+from setterkit.workflows.run import entries as judge_entries
 
 pytestmark = needs_sandbox
 

@@ -3,8 +3,8 @@ import os
 import pytest
 
 from programs import DOUBLE, doubling
-from setterkit.spec.model import Limits
-from setterkit.workflows import reference
+from setterkit.jury import reference
+from setterkit.model.format import Limits
 
 
 def test_it_prints_the_answer(tk, write):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from setterkit.cli.stress_report import _quoted
-from setterkit.workflows.stress_trial import fails_alike
+from setterkit.workflows.stress.trial import fails_alike
 
 READ = "n = int(input())\na = list(map(int, input().split()))\n"
 RIGHT = READ + "print(sum(a))\n"
@@ -143,7 +143,7 @@ def test_an_interrupt_keeps_what_was_reached(shrink, monkeypatch):
             raise KeyboardInterrupt
         return fails_alike(bench, data, kind)
 
-    monkeypatch.setattr("setterkit.workflows.shrink.fails_alike", interrupt_on_third)
+    monkeypatch.setattr("setterkit.workflows.stress.shrink.fails_alike", interrupt_on_third)
     record = shrink(WRONG, "--json").json
     assert (record["ending"], record["verdict"]) == ("interrupted", "WA")
     assert len(record["input"]) < len(GIVEN)
@@ -195,13 +195,13 @@ def test_stress_finds_and_shrinks(stress, tmp_path):
 
 
 def test_stress_goes_on_to_large_inputs(stress, monkeypatch):
-    monkeypatch.setattr("setterkit.workflows.stress._SMALL_SHARE", 0)
+    monkeypatch.setattr("setterkit.workflows.stress.hunt._SMALL_SHARE", 0)
     record = stress(READ + "print(sum(a[:100]))", "--seconds", "60").json
     assert record["input"] == "101\n" + " ".join(["1"] * 101) + "\n"
 
 
 def test_stress_tries_the_problems_own_generators(stress, write, monkeypatch):
-    monkeypatch.setattr("setterkit.workflows.stress._SMALL_SHARE", 0)
+    monkeypatch.setattr("setterkit.workflows.stress.hunt._SMALL_SHARE", 0)
     write("gen/total.py", "def trap(rng):\n    return {'n': 5, 'a': [7, 31, 41, 59, 7]}\n")
     record = stress(
         READ + "print(sum(a) + (' 31 41 59' in ' '.join(map(str, [0, *a]))))", "--seconds", "60"

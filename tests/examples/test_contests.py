@@ -6,14 +6,14 @@ import pytest
 
 from contest_inputs import CASES, MAKERS, text_of
 from setterkit import Random
-from setterkit.spec.expr import Const
-from setterkit.spec.model import DecimalRule, TextRule
-from setterkit.spec.parse import fold
+from setterkit.jury.inputs import hooks_of, validate_input
+from setterkit.loader.parse import fold
+from setterkit.model.expr import Const
+from setterkit.model.format import DecimalRule, TextRule
+from setterkit.model.values import format_values
 from setterkit.store.modules import load_module
 from setterkit.store.workspace import open_problem
-from setterkit.text.values import format_values
 from setterkit.validate.api import is_valid
-from setterkit.workflows.inputs import hooks_of, validate_input
 
 WORKSPACE = Path(__file__).parents[2] / "examples" / "contests"
 NAMES = sorted(path.stem for path in (WORKSPACE / "validators").glob("*.yaml"))

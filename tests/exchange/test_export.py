@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from exchange.fixtures import MEAN, SPLIT, contents, install, put
-from setterkit.exchange.latex import latex_of
+from setterkit.statement.latex import latex_of
 
 TWICE = {
     "validators/twice.yaml": "input: [n]\nvalues: {n: 1..9}\n",

@@ -11,7 +11,7 @@ import pytest
 
 from loopback_cluster import cluster
 from programs import DOUBLER, alive, doubling, eventually, linux, marker, needs, needs_sandbox, verdicts
-from setterkit.errors import JuryError
+from setterkit.base.errors import JuryError
 from setterkit.execute import cluster as dask_executor
 from setterkit.execute import parcels
 from setterkit.execute.languages import language_of

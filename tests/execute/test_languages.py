@@ -4,13 +4,13 @@ from dataclasses import replace
 import pytest
 
 from programs import MIB, in_and_out, linux, needs, needs_sandbox, ran
-from setterkit.errors import JuryError, UsageError
+from setterkit.base.errors import JuryError, UsageError
 from setterkit.execute import build, launch
 from setterkit.execute.languages import LANGUAGES, language_of
 from setterkit.execute.program import load_program, program_from
 from setterkit.execute.records import Job
 from setterkit.execute.run import run
-from setterkit.spec.model import Limits
+from setterkit.model.format import Limits
 
 DOUBLERS = [
     ("python3", "heapq.py", "import heapq; heapq.heapify([]); print(2 * int(input()))"),

@@ -2,7 +2,7 @@ import pytest
 
 from programs import MIB, alive, in_and_out, linux, marker, needs, ran
 from setterkit.execute.outcome import Figures, outcome
-from setterkit.spec.model import Limits
+from setterkit.model.format import Limits
 
 SHORT = Limits(seconds=0.2, memory_bytes=64 * MIB, output_bytes=8 * MIB)
 

@@ -1,8 +1,8 @@
 import pytest
 
-from setterkit.execute.mutants import mutants_of
-from setterkit.execute.probe import Probe, ProbeFailed
-from setterkit.execute.probe_meter import ITSELF, RELATIONS
+from setterkit.execute.probe.client import Probe, ProbeFailed
+from setterkit.execute.probe.meter import ITSELF, RELATIONS
+from setterkit.execute.probe.mutants import mutants_of
 
 ADDERS = {
     "input": "print(sum(map(int, input().split())))",

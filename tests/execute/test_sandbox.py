@@ -19,7 +19,7 @@ from setterkit.execute.languages import PYTHON
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Job
 from setterkit.execute.run import run
-from setterkit.spec.model import Limits
+from setterkit.model.format import Limits
 
 pytestmark = needs_sandbox
 both_ways = pytest.mark.parametrize("fresh", [True, False], ids=["started", "forked"])

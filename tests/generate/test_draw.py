@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from setterkit.errors import SpecError
-from setterkit.generate.blueprint import blueprint_of
-from setterkit.generate.construct import construct
-from setterkit.generate.draw import FAMILIES, SCALES, draw
+from setterkit.base.errors import SpecError
+from setterkit.columns.chance import Source
+from setterkit.columns.format import format_table
+from setterkit.generate.analyse.blueprint import blueprint_of
+from setterkit.generate.draw.attempts import FAMILIES, SCALES, draw
+from setterkit.generate.draw.steps import construct
+from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Starved
-from setterkit.generate.source import Source
 from setterkit.generate.style import Style
 from setterkit.generate.suite import cases
-from setterkit.generate.work import Work
-from setterkit.spec.load import parse_spec
-from setterkit.text.format import format_table
+from setterkit.loader.problem import parse_spec
 from setterkit.validate.api import is_valid, read_values, validate
 
 _BLOCKS = (Path(__file__).parent / "descriptions.txt").read_text().split("--- ")[1:]

@@ -4,12 +4,12 @@ from functools import cache
 
 import pytest
 
-from setterkit.errors import SpecError
-from setterkit.generate.blueprint import blueprint_of
-from setterkit.generate.draw import SCALES, draw
+from setterkit.base.errors import SpecError
+from setterkit.columns.chance import Source
+from setterkit.generate.analyse.blueprint import blueprint_of
+from setterkit.generate.draw.attempts import SCALES, draw
 from setterkit.generate.exhaust import Enumeration
-from setterkit.generate.source import Source
-from setterkit.spec.load import parse_spec
+from setterkit.loader.problem import parse_spec
 from setterkit.validate.api import is_valid
 
 # Each format, with what has one value in it, and its columns.

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from setterkit.generate.graphs import GRAPHS
-from setterkit.generate.grids import COLUMNS
+from setterkit.generate.families.graphs import GRAPHS
+from setterkit.generate.families.grids import COLUMNS
+from setterkit.generate.families.trees import TREES
 from setterkit.generate.shapes import Random
-from setterkit.generate.trees import TREES
 
 
 def components(n, edges, double=False):

@@ -3,9 +3,9 @@ import zlib
 
 import pytest
 
+from setterkit.loader.problem import parse_spec
 from setterkit.report.pictures import pictures_of
 from setterkit.report.previews import head
-from setterkit.spec.load import parse_spec
 from setterkit.validate.api import read_table
 
 GRID = "input: [H W, {repeat: H, line: row}]\nvalues: {H W: 1..999, row: {chars: '#.', length: W}}"

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from setterkit.loader.problem import parse_spec
 from setterkit.shrink.reduce import shrink
-from setterkit.spec.load import parse_spec
 from setterkit.validate.api import is_valid, read_values
 from shrink_cases import ARRAY, CASES, lines, numbers
 

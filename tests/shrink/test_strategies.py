@@ -3,10 +3,10 @@ from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
 import setterkit
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
+from setterkit.loader.problem import parse_spec
 from setterkit.shrink.reduce import shrink
 from setterkit.shrink.strategies import inputs
-from setterkit.spec.load import parse_spec
 from setterkit.validate.api import is_valid, read_values
 from shrink_cases import CASES
 

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from packing import tar_of, zip_of
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
 from setterkit.store import limits
 from setterkit.store.entry_names import writable_name
 from setterkit.store.outputs import open_outputs

@@ -1,6 +1,6 @@
 import pytest
 
-from setterkit.errors import SpecError
+from setterkit.base.errors import SpecError
 from setterkit.store.expectations import read_expectation
 
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from setterkit.errors import SpecError
+from setterkit.base.errors import SpecError
 from setterkit.store.seeds import add_seed, samples, seed_tests, statement
 from setterkit.store.workspace import open_problem
 

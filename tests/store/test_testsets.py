@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from setterkit.errors import JuryError, UsageError
+from setterkit.base.errors import JuryError, UsageError
 from setterkit.store import testsets
 from setterkit.store.tests import open_tests
 from setterkit.store.testsets import numbered, read_manifest, replacing

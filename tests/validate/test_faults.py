@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from setterkit.spec.load import parse_spec
+from setterkit.loader.problem import parse_spec
 from setterkit.validate.api import read_output, repair, validate
 
 GRID = "input: [h w, {repeat: h, line: row}]\nvalues: {h w: 1..9, row: {chars: c., length: w}}"

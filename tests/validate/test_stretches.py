@@ -5,11 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from setterkit.spec.load import parse_spec
-from setterkit.validate import batch, pace
+from setterkit.loader.problem import parse_spec
+from setterkit.validate import pace
 from setterkit.validate.api import validate
-from setterkit.validate.kept import Kept
-from setterkit.validate.reader import Reader
+from setterkit.validate.fast import batch
+from setterkit.validate.fast.kept import Kept
+from setterkit.validate.plain.reader import Reader
 
 ROUNDS = 600
 

@@ -10,13 +10,15 @@ from hypothesis import strategies as st
 
 from formats import DESCRIPTIONS, attempt, attempts, damaged, spec_of
 from random_formats import random_spec
-from setterkit.spec.load import parse_spec
-from setterkit.text import source
-from setterkit.text.convert import table_of, values_of
-from setterkit.text.format import format_table
-from setterkit.text.values import format_values
-from setterkit.validate import batch, connectivity, fast_rules, pace
+from setterkit.base import text_stream as source
+from setterkit.columns.convert import table_of, values_of
+from setterkit.columns.format import format_table
+from setterkit.loader.problem import parse_spec
+from setterkit.model.values import format_values
+from setterkit.validate import pace
 from setterkit.validate.api import read_output, read_table, read_values, repair, validate
+from setterkit.validate.fast import batch, connectivity
+from setterkit.validate.fast import rules as fast_rules
 
 
 def both(spec, data):
@@ -61,7 +63,7 @@ def test_same_verdict_and_faults_in_random_formats(seed, monkeypatch):
 
 @pytest.mark.parametrize("name", DESCRIPTIONS)
 def test_parse_and_format_are_inverses(name, monkeypatch):
-    monkeypatch.setattr("setterkit.text.format._FEW", 1)
+    monkeypatch.setattr("setterkit.columns.format._FEW", 1)
     spec = spec_of(name)
     valid = [data for data in attempts(name, 60) if validate(spec, data).ok]
     assert valid

@@ -9,7 +9,7 @@ import pytest
 from setterkit.execute.executor import LocalExecutor
 from setterkit.store.workspace import open_problem
 from setterkit.validate.api import read_values
-from setterkit.workflows.build import make_tests
+from setterkit.workflows.gen.build import make_tests
 
 SUM = "input: [N, 'a[N]']\nvalues: {N: 1..50, a: 1..10}\n"
 SOLUTION = "input()\nprint(sum(map(int, input().split())))\n"
@@ -32,7 +32,7 @@ def manifest(folder, name="p"):
 
 @pytest.mark.parametrize("name", GOLDEN)
 def test_the_bytes_are_pinned_whatever_the_jobs(tmp_path, name):
-    """A change here needs a new `generate.source.VERSION`."""
+    """A change here needs a new `columns.chance.VERSION`."""
     tests = inputs_of(tmp_path, name)
     assert tests == inputs_of(tmp_path, name, jobs=3)
     assert hashlib.sha256(b"\0".join(test.input for test in tests)).hexdigest()[:16] == GOLDEN[name]
@@ -161,7 +161,7 @@ def test_a_failure_names_its_cause_and_saves_nothing(tk, tmp_path, write, files,
 
 
 def test_a_generator_that_never_ends_is_stopped(tk, write, monkeypatch):
-    monkeypatch.setattr("setterkit.workflows.build_orders.GENERATOR_SECONDS", 0.05)
+    monkeypatch.setattr("setterkit.workflows.gen.orders.GENERATOR_SECONDS", 0.05)
     write("validators/p.yaml", SUM)
     write("gen/p.py", "def spin(rng):\n    print('thinking')\n    while True:\n        pass")
     done = tk("gen", "p", *QUICK, "--json", "--count", "5")
@@ -240,7 +240,7 @@ def notes_of(folder, count):
 
 @pytest.mark.parametrize(("rule", "noted"), [("n * m <= 3000", True), ("n * m <= 2000", False)])
 def test_a_test_cut_by_the_generator_is_noted(tmp_path, write, monkeypatch, rule, noted):
-    monkeypatch.setattr("setterkit.generate.blueprint.MAX_ROWS", 2000)
+    monkeypatch.setattr("setterkit.generate.analyse.blueprint.MAX_ROWS", 2000)
     grid = "input: [n m, {repeat: n, line: 'a[m]'}]\nvalues: {n m: 1..100, a: 0..9}\n"
     write("validators/p.yaml", f"{grid}require: {rule}")
     assert ("larger tests than tk writes" in notes_of(tmp_path, 5)) == noted
@@ -249,7 +249,7 @@ def test_a_test_cut_by_the_generator_is_noted(tmp_path, write, monkeypatch, rule
 def test_a_set_kept_small_is_noted(tmp_path, write, monkeypatch):
     write("validators/p.yaml", SUM)
     assert notes_of(tmp_path, 50) == ""
-    monkeypatch.setattr("setterkit.workflows.build_inputs._MAX_BYTES", 100)
+    monkeypatch.setattr("setterkit.workflows.gen.inputs._MAX_BYTES", 100)
     assert "large random tests are smaller" in notes_of(tmp_path, 50)
 
 

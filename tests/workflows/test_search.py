@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from setterkit.execute.executor import LocalExecutor
-from setterkit.generate.search import bench, rivals, session
+from setterkit.search import bench, rivals, session
 from setterkit.store.workspace import open_problem
-from setterkit.workflows.build import make_tests
-from setterkit.workflows.search_mutants import judge_mutants
+from setterkit.workflows.gen.build import make_tests
+from setterkit.workflows.search.mutants import judge_mutants
 
 ONE_NUMBER = "input: [n]\nvalues: {n: 1..1e12}"
 ARRAY = "input: [n, 'a[n]']\nvalues: {n: 1..1000, a: 1..1e9}"

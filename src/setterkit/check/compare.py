@@ -4,31 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.check import tokens
+from setterkit.check.modes import tokens
 from setterkit.check.pieces import gap_before
 from setterkit.check.places import excerpt, place, quoted
 from setterkit.check.records import ACCEPTED, CheckResult
 from setterkit.check.rules import Rules
 from setterkit.check.source import Source, Text, open_text, same_length
-
-# With `fast=False` this module needs only these, and they need only the standard library.
-PLAIN_MODULES = tuple(
-    f"setterkit.{name}"
-    for name in (
-        *("check.compare", "check.floats", "check.form", "check.gaps", "check.pieces", "check.places"),
-        *(
-            "check.records",
-            "check.rereading",
-            "check.rules",
-            "check.source",
-            "check.tokens",
-            "check.unordered",
-        ),
-        *("text.explain", "text.visible"),
-    )
-)
 
 # Below these sizes the plain way is done before NumPy has loaded.
 FAST_TOKENS = 1 << 22
@@ -63,14 +46,14 @@ def _wrong_token(pair: _Pair) -> CheckResult | None:
         return None
     squeeze: tokens.Squeeze = tokens.squeeze
     if pair.fast and pair.answer.end - skip > FAST_TOKENS:
-        from setterkit.check.fast_tokens import squeeze
+        from setterkit.check.modes.fast_tokens import squeeze
     return pair.explain(
         tokens.first_difference(pair.output, pair.answer, skip, pair.rules.ignore_case, squeeze)
     )
 
 
 def _wrong_number(pair: _Pair) -> CheckResult | None:
-    from setterkit.check import floats
+    from setterkit.check.modes import floats
 
     rules, output, answer = pair.rules, pair.output, pair.answer
     if (at := floats.first_nan(answer)) is not None:
@@ -82,14 +65,14 @@ def _wrong_number(pair: _Pair) -> CheckResult | None:
         return None
     judge, passed = floats.number_judge(rules, pair.integer_tokens), (0, 0, 0)
     if pair.fast and answer.end > FAST_FLOATS:
-        from setterkit.check.fast_floats import pass_over
+        from setterkit.check.modes.fast_floats import pass_over
 
         passed = pass_over(output, answer, rules, judge, pair.integer_tokens)
     return pair.explain(floats.first_difference(output, answer, judge, rules.ignore_case, passed))
 
 
 def _wrong_item(pair: _Pair) -> CheckResult | None:
-    from setterkit.check.unordered import compare_unordered
+    from setterkit.check.modes.unordered import compare_unordered
 
     return None if pair.same_start() is None else compare_unordered(pair.output, pair.answer, pair.rules)
 

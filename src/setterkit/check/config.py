@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import PurePosixPath
 from typing import Any
 
-from setterkit._dataclasses import dataclass, replace
+from setterkit.base.errors import SpecError, UsageError, did_you_mean
+from setterkit.base.visible import visible
 from setterkit.check.rules import ALLOW, MODES, Program, Rules
-from setterkit.errors import SpecError, UsageError, did_you_mean
-from setterkit.text.visible import visible
 
 USUAL_TOLERANCE = Fraction(1, 10**6)
 
@@ -113,7 +113,7 @@ def _number(config: Config, path: tuple[str, ...]) -> Fraction:
 
 def number_of(text: str) -> Fraction:
     """A constant such as 1e-6 or 10^-9, from 0 up. Raises ValueError."""
-    from setterkit.spec.parse import constant
+    from setterkit.loader.parse import constant
 
     if re.fullmatch(r"\d*,\d+", text):
         raise ValueError(f"write a decimal point, not a comma: {text.replace(',', '.')}")

@@ -9,9 +9,9 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Container, Iterator
+from dataclasses import dataclass
 from itertools import islice
 
-from setterkit._dataclasses import dataclass
 from setterkit.check import source
 from setterkit.check.pieces import Long, in_step, pieces, token_start
 from setterkit.check.source import SPACE, TOKEN_CHAR, Text, same_length

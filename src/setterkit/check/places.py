@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from setterkit.base.visible import visible
 from setterkit.check.records import CheckResult, Excerpt, Verdict
 from setterkit.check.source import LINE_FEED, SPACE_CHAR, Text
-from setterkit.text.visible import visible
 
 _BEFORE, _AFTER = 30, 40  # characters of a line that are shown around a place
 

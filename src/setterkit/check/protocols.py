@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from setterkit._dataclasses import dataclass, field, replace
+from setterkit.base.visible import visible
 from setterkit.check.records import CheckResult, checker_failed, meant, scored
-from setterkit.text.visible import visible
 
 # The files on a checker's command line. Kattis gives the output on standard input.
 ARGUMENTS = {

@@ -7,11 +7,11 @@ import re
 from decimal import Decimal
 from typing import IO, NoReturn
 
-from setterkit.check.floats import PLAIN, SCIENTIFIC
+from setterkit.base.visible import visible
+from setterkit.check.modes.floats import PLAIN, SCIENTIFIC
 from setterkit.check.places import decoded, excerpt
 from setterkit.check.records import CheckResult, Role
 from setterkit.check.source import Text
-from setterkit.text.visible import visible
 
 LONGEST = 1 << 24  # bytes in a token or a line
 _BLOCK = 1 << 16

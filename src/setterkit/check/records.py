@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
-
-from setterkit._dataclasses import dataclass
 
 Verdict = Literal["AC", "WA", "PE", "FAIL"]
 Role = Literal["input", "output", "answer", "checker"]

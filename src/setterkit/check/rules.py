@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from fractions import Fraction
-
-from setterkit._dataclasses import dataclass
 
 MODES = ("exact", "lines", "tokens", "floats", "unordered", "custom")
 ALLOW = ("crlf", "bom", "trailing-spaces", "missing-final-newline", "trailing-blank-lines", "scientific")

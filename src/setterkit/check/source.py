@@ -8,10 +8,9 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
-
-from setterkit._dataclasses import dataclass, replace
 
 Source = bytes | Path
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from setterkit.base.errors import UsageError
 from setterkit.cli.direct import command_name
-from setterkit.errors import UsageError
 
 # Each is the function `command` of the module `cli/NAME_command.py`.
 COMMANDS = (

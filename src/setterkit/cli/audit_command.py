@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from setterkit.base.errors import UsageError
 from setterkit.cli import common
 from setterkit.cli.html_option import Html, save_page
-from setterkit.errors import UsageError
 
 
 def command(

@@ -5,15 +5,15 @@ A judge starts its checker for every test, and loading Typer takes longer than t
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass, replace
+from setterkit.base.errors import UsageError
 from setterkit.cli.check_files import check_files, describe
 from setterkit.cli.direct import read_arguments
 from setterkit.cli.output import print_json, say
-from setterkit.errors import UsageError
+from setterkit.jury.checking import Checker, open_checker
 from setterkit.store.workspace import open_problem
-from setterkit.workflows.checking import Checker, open_checker
 
 _EXIT_CODES = {"AC": 0, "WA": 1, "PE": 1, "FAIL": 3}
 _WITH_VALUE = ("--mode", "--allow", "--tolerance", "--protocol", "--full-score")

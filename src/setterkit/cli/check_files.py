@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.check.records import CheckResult, plain_number
-from setterkit.errors import UsageError
+from setterkit.jury.checking import Checker
 from setterkit.store.files import require_file
-from setterkit.text.visible import visible
-from setterkit.workflows.checking import Checker
 
 
 def check_files(checker: Checker, paths: Sequence[Path]) -> CheckResult:

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.check.records import CheckResult
 from setterkit.cli.check_files import describe
 from setterkit.cli.common import note, print_json, progress, say
-from setterkit.errors import UsageError
 from setterkit.execute.executor import LocalExecutor
+from setterkit.jury.checking import Checker
 from setterkit.store.unpack import is_collection
-from setterkit.text.visible import visible
-from setterkit.workflows.checking import Checker
-from setterkit.workflows.checking_sets import CheckedSet, check_set
+from setterkit.workflows.check.sets import CheckedSet, check_set
 
 
 def check_folders(checker: Checker, paths: Sequence[Path], jobs: int | None, as_json: bool) -> CheckResult:

@@ -8,14 +8,14 @@ from contextlib import redirect_stderr
 from fractions import Fraction
 from pathlib import Path
 
+from setterkit.base.errors import JuryError, TkError, UsageError
+from setterkit.base.visible import visible
 from setterkit.check.config import number_of
 from setterkit.check.protocols import ARGUMENTS, reply, report_file
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.cli.check_files import check_files
 from setterkit.cli.output import note, print_json, say
-from setterkit.errors import JuryError, TkError, UsageError
-from setterkit.text.visible import visible
-from setterkit.workflows.checking import Checker
+from setterkit.jury.checking import Checker
 
 _USAGE = {
     "testlib": "INPUT OUTPUT ANSWER [REPORT [-appes]]",

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-
-from setterkit._dataclasses import dataclass
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
+from setterkit.base.errors import UsageError
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, Name, note, print_json, say
-from setterkit.errors import UsageError
 
 
 def command(
@@ -66,7 +66,7 @@ def command(
     from setterkit.check.protocols import ARGUMENTS
     from setterkit.exchange.package import Options
     from setterkit.workflows.executors import open_executor
-    from setterkit.workflows.export import export
+    from setterkit.workflows.export.package import export
 
     problem = common.problem(ctx, name)
     if protocol not in ARGUMENTS:

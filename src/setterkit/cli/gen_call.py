@@ -6,9 +6,9 @@ import re
 import sys
 from collections import Counter
 from contextlib import redirect_stdout
+from dataclasses import dataclass
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass
 from setterkit.cli.direct import read_arguments
 from setterkit.cli.output import note, print_json, progress, say
 from setterkit.store.workspace import open_problem
@@ -62,8 +62,8 @@ def direct_call(args: list[str]) -> Call | None:
 
 def run_call(call: Call) -> int:
     """Returns the exit code."""
-    from setterkit.workflows.build import build
     from setterkit.workflows.executors import open_executor
+    from setterkit.workflows.gen.build import build
 
     files = open_problem(call.workspace, call.name)
     # What a problem's own generator prints is not a result.

@@ -25,7 +25,7 @@ def command(
     tests. Nothing is overwritten, and nothing from the package is run. Read its checker and solutions before
     you run other commands: from then on they are the problem's own, and trusted.
     """
-    from setterkit.workflows.import_package import import_package
+    from setterkit.workflows.importing.package import import_package
 
     with common.progress() as progress:
         done = import_package(common.workspace(ctx), path, name, progress)

@@ -6,8 +6,8 @@ from typing import Any
 
 import typer
 
+from setterkit.base.errors import TkError
 from setterkit.cli.common import Json, print_json, say, workspace
-from setterkit.errors import TkError
 from setterkit.store.workspace import open_problem, problem_roots
 
 

@@ -8,9 +8,9 @@ import os
 import sys
 from importlib import import_module
 
+from setterkit.base.errors import JuryError, TkError
 from setterkit.cli.direct import command_name
 from setterkit.cli.output import note, print_json
-from setterkit.errors import JuryError, TkError
 
 
 def _dispatch(args: list[str]) -> int:

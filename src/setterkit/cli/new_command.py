@@ -26,7 +26,7 @@ def command(
     Without --from it writes a small, whole problem to edit. With --from it writes only the description,
     drafted from the examples, with each guess marked.
     """
-    from setterkit.workflows.new import draft_problem, new_problem
+    from setterkit.workflows.new.create import draft_problem, new_problem
 
     made = draft_problem(workspace(ctx), name, examples) if examples else new_problem(workspace(ctx), name)
     for line in made.notes:

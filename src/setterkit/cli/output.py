@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from setterkit.text.visible import visible_lines
+from setterkit.base.visible import visible_lines
 
 Progress = Callable[[str, int, int], None]  # stage, done, total
 

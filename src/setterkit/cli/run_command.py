@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from setterkit._dataclasses import replace
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, Name, note, print_json, say
 from setterkit.cli.html_option import Html, save_page
 from setterkit.cli.targets import check_report, save
-from setterkit.errors import UsageError
-from setterkit.text.visible import visible
 
 Cluster = Annotated[
     str | None,
@@ -55,8 +55,8 @@ def command(
     from setterkit.cli import run_table
     from setterkit.store.tests import open_tests
     from setterkit.workflows.executors import open_executor
-    from setterkit.workflows.judge import judge, prepare_tests
-    from setterkit.workflows.judge_entries import confined, open_entries
+    from setterkit.workflows.run.entries import confined, open_entries
+    from setterkit.workflows.run.judge import judge, prepare_tests
 
     problem, named = common.problem(ctx, name), paths or []
     if csv:

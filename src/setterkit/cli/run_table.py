@@ -10,9 +10,9 @@ from fractions import Fraction
 
 from rich.cells import cell_len
 
-from setterkit.text.visible import visible, visible_lines
-from setterkit.workflows.judge_records import Judgement, SolutionResult
-from setterkit.workflows.scoring import Score
+from setterkit.base.visible import visible, visible_lines
+from setterkit.jury.records import Judgement, SolutionResult
+from setterkit.jury.scoring import Score
 
 
 def text(judgement: Judgement, own: bool) -> str:

@@ -9,9 +9,9 @@ from typing import Any
 import typer
 
 from setterkit.cli.common import Json, Name, print_json, problem, say
-from setterkit.spec.expr import Const
-from setterkit.spec.model import Choice, Format, Graph, Line, Node, Spec, Until
-from setterkit.spec.words import expr_text, range_text, rule_text
+from setterkit.model.expr import Const
+from setterkit.model.format import Choice, Format, Graph, Line, Node, Spec, Until
+from setterkit.model.words import expr_text, range_text, rule_text
 
 _GRAPH_WORDS = ("simple", "connected", "directed", "bipartite")
 

@@ -47,7 +47,7 @@ def command(
     """Shrink an input on which a solution fails."""
     from setterkit.store.files import read_bytes
     from setterkit.store.solutions import open_solution
-    from setterkit.workflows.shrink import shrink_input
+    from setterkit.workflows.stress.shrink import shrink_input
 
     problem = common.problem(ctx, name)
     opened = open_solution(problem, solution, sandbox=not no_sandbox)

@@ -9,12 +9,12 @@ from typing import Annotated
 
 import typer
 
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.cli.common import Json, Name, note, print_json, problem
-from setterkit.errors import UsageError
+from setterkit.jury.reference import answer, is_interactive
 from setterkit.store.files import read_bytes
 from setterkit.store.solutions import reference_of
-from setterkit.text.visible import visible
-from setterkit.workflows.reference import answer, is_interactive
 
 
 def command(
@@ -30,7 +30,7 @@ def command(
 
     An invalid input has no answer: its first fault is shown, and the exit code is 1.
     """
-    from setterkit.workflows.inputs import validate_input
+    from setterkit.jury.inputs import validate_input
 
     files = problem(ctx, name)
     shown, data = (

@@ -49,7 +49,7 @@ def command(
     """Find an input on which a solution fails, and shrink it."""
     from setterkit.execute.executor import LocalExecutor
     from setterkit.store.solutions import open_solution
-    from setterkit.workflows.stress import stress
+    from setterkit.workflows.stress.hunt import stress
 
     problem = common.problem(ctx, name)
     opened = open_solution(problem, solution, sandbox=not no_sandbox)

@@ -6,21 +6,21 @@ import math
 import os
 import shlex
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from setterkit._dataclasses import dataclass
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.cli.common import note, print_json, say
 from setterkit.cli.targets import check_target, save
-from setterkit.errors import UsageError
-from setterkit.text.visible import visible
 
 if TYPE_CHECKING:
     from setterkit.store.workspace import ProblemFiles
-    from setterkit.workflows.shrink import Finding
-    from setterkit.workflows.stress_trial import Trial
+    from setterkit.workflows.stress.shrink import Finding
+    from setterkit.workflows.stress.trial import Trial
 
 SolutionPath = Annotated[Path, typer.Argument(metavar="SOLUTION", help="The program's source file.")]
 Subtask = Annotated[
@@ -130,7 +130,7 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     """The kept seed, and a file that holds the input, unless a command can spell it out."""
     from hashlib import sha256
 
-    from setterkit.execute.folders import cache_dir
+    from setterkit.base.folders import cache_dir
     from setterkit.store.atomic import write_whole
     from setterkit.store.seeds import add_seed
 
@@ -203,7 +203,7 @@ def _record(finding: Finding, failure: Trial) -> dict[str, Any]:
 
 def _print(problem: ProblemFiles, finding: Finding, failure: Trial) -> None:
     from setterkit.cli.check_files import describe
-    from setterkit.workflows.reference import is_interactive
+    from setterkit.jury.reference import is_interactive
 
     result = failure.result
     _block("Input", failure.input)

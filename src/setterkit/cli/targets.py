@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
 
 
 def check_target(path: Path, option: str) -> None:

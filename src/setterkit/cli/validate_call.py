@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import io
 import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-from setterkit._dataclasses import dataclass, replace
+from setterkit.base.errors import UsageError, did_you_mean
 from setterkit.cli import output
 from setterkit.cli.direct import read_arguments
-from setterkit.errors import UsageError, did_you_mean
 from setterkit.store.workspace import open_problem
 
 # For each judge: the exit codes of a valid and an invalid input, and what its message starts with.
@@ -70,7 +70,7 @@ def run_call(call: Call) -> int:
     from setterkit.cli.validate_text import upload_lines
     from setterkit.execute.executor import LocalExecutor
     from setterkit.store.tests import open_tests
-    from setterkit.workflows.upload import examine_upload
+    from setterkit.workflows.validate.upload import examine_upload
 
     with open_tests(*paths, stdin=_stdin()) as found:
         with output.progress() as progress:
@@ -101,8 +101,8 @@ def _stdin() -> IO[bytes]:
 
 def _serve_judge(call: Call, protocol: str) -> int:
     from setterkit.cli.validate_text import validation_lines
+    from setterkit.jury.inputs import validate_input
     from setterkit.store.tests import open_file
-    from setterkit.workflows.inputs import validate_input
 
     paths = call.paths or (Path("-"),)
     if protocol not in _PROTOCOLS:

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
+from setterkit.base.errors import UsageError
 from setterkit.cli import common
 from setterkit.cli.html_option import Html
 from setterkit.cli.validate_call import Call, run_call
-from setterkit.errors import UsageError
 
 
 def command(

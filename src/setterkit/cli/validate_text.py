@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from setterkit.validate.records import Fault, Validation
-from setterkit.workflows.upload_records import CheckedTest, Upload
+from setterkit.workflows.validate.records import CheckedTest, Upload
 
 _LITTER_SHOWN = 3
 

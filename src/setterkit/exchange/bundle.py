@@ -13,14 +13,14 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from setterkit.exchange.kit import Kit
+from setterkit.exchange.runtime.kit import Kit
 
 _ROOT = Path(__file__).parent.parent
 # Reached only by imports inside functions that a stand-alone program never calls.
 _LEFT_OUT = (
     *("setterkit.execute.run", "setterkit.execute.records", "setterkit.execute.languages"),
     *("setterkit.generate", "setterkit.api", "setterkit.store.solutions"),
-    *("setterkit.spec.load", "setterkit.spec.yamlfile", "setterkit.workflows.reference"),
+    *("setterkit.loader.problem", "setterkit.loader.yamlfile", "setterkit.jury.reference"),
 )
 
 _LOADER = '''

@@ -5,14 +5,14 @@ from __future__ import annotations
 import ast
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass, field, replace
 from setterkit.check.rules import Rules
 from setterkit.exchange.bundle import bundle
-from setterkit.exchange.kit import Kit
-from setterkit.exchange.tree import Content, Script
+from setterkit.exchange.runtime.kit import Kit
+from setterkit.store.tree import Content, Script
 
 MIB = 1 << 20
 
@@ -111,14 +111,14 @@ def validator_script(package: Package, accept: int, reject: int) -> Script:
         f"Validates the input on stdin: exit code {accept}, or {reject} and why. "
         "Arguments: subtasks that it must be in."
     )
-    return _script(purpose, "export_validator", kit, f"sys.argv[1:], {accept}, {reject}")
+    return _script(purpose, "validator", kit, f"sys.argv[1:], {accept}, {reject}")
 
 
 def checker_script(package: Package, protocol: str, full_score: Fraction | None = None) -> Script:
     what = "Talks to a solution" if package.kit.rules.interactor else "Checks an output"
     scale = None if full_score is None else str(full_score)
     purpose = f"{what}, by the {protocol} convention.{f' Scores are out of {scale}.' if scale else ''}"
-    return _script(purpose, "export_checker", checker_kit(package), f"sys.argv[1:], {protocol!r}, {scale!r}")
+    return _script(purpose, "checker", checker_kit(package), f"sys.argv[1:], {protocol!r}, {scale!r}")
 
 
 def checker_kit(package: Package) -> Kit:
@@ -128,7 +128,7 @@ def checker_kit(package: Package) -> Kit:
 
 
 def _script(purpose: str, module: str, kit: Kit, arguments: str) -> Script:
-    entry = f"setterkit.workflows.{module}"
+    entry = f"setterkit.exchange.runtime.{module}"
     tail = (
         'if __name__ == "__main__":\n    from setterkit.frozen import KIT\n'
         f"    from {entry} import main\n\n    sys.exit(main(KIT, {arguments}))\n"

@@ -9,20 +9,20 @@ import shutil
 import sys
 import tempfile
 import threading
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.errors import JuryError
+from setterkit.base.characters import foreign_format
+from setterkit.base.errors import JuryError
+from setterkit.base.folders import cache_dir, session_dir
+from setterkit.base.visible import visible
 from setterkit.execute import sandbox
-from setterkit.execute.folders import cache_dir, session_dir
 from setterkit.execute.launch import Command, launch
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Program, Run
 from setterkit.execute.tools import fill, tools_of
-from setterkit.spec.model import Limits
-from setterkit.text.explain import foreign_format
-from setterkit.text.visible import visible
+from setterkit.model.format import Limits
 
 BINARY = "program.exe" if sys.platform == "win32" else "program"
 _LIMITS = Limits(seconds=60, memory_bytes=2 << 30, output_bytes=256 << 20, processes=512)

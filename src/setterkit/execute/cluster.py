@@ -16,7 +16,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any, TypeVar
 
-from setterkit.errors import JuryError, TkError, UsageError
+from setterkit.base.errors import JuryError, TkError, UsageError
 from setterkit.execute import parcels
 from setterkit.execute.parcels import Carry, Packed
 from setterkit.execute.records import bytes_of

@@ -6,9 +6,9 @@ import os
 import select
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.errors import JuryError
+from setterkit.base.errors import JuryError
 from setterkit.execute.build import build
 from setterkit.execute.launch import Started, has_supervisor, start
 from setterkit.execute.records import Job, Run

@@ -57,7 +57,7 @@ class LocalExecutor:
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        from setterkit.execute.interrupt import Group
+        from setterkit.base.interrupt import Group
 
         group = Group()
         threads = ThreadPoolExecutor(self.jobs, initializer=group.join)

@@ -8,9 +8,8 @@ interpreter that runs `tk`.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import PurePath
-
-from setterkit._dataclasses import dataclass
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
-from setterkit._dataclasses import dataclass, field, replace
-from setterkit.errors import JuryError
+from setterkit.base.errors import JuryError
 from setterkit.execute import pool, sandbox
 from setterkit.execute.outcome import Figures, outcome
 from setterkit.execute.records import Data, Run
 from setterkit.execute.sandbox import Box
-from setterkit.spec.model import Limits
+from setterkit.model.format import Limits
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import signal
+from dataclasses import dataclass
 
-from setterkit._dataclasses import dataclass
+from setterkit.base.visible import visible
 from setterkit.execute.records import Run, Status
-from setterkit.spec.model import Limits
-from setterkit.text.visible import visible
+from setterkit.model.format import Limits
 
 MIB = 1 << 20
 # A refused allocation never shows in the peak. Forging this only swaps one rejection for another.

@@ -9,16 +9,16 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
-from setterkit._dataclasses import dataclass, field
-from setterkit.errors import JuryError
+from setterkit.base.errors import JuryError
+from setterkit.base.folders import session_dir
 from setterkit.execute.build import adopt_build, export_build
 from setterkit.execute.executor import apply
-from setterkit.execute.folders import session_dir
 from setterkit.execute.records import Data, Program
 
 Carry = Callable[[Any], Any]  # as `Pickler.reducer_override`, for the kinds that other layers know

@@ -12,15 +12,15 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any, Literal
 
-from setterkit._dataclasses import dataclass
-from setterkit.errors import JuryError
+from setterkit.base.errors import JuryError
+from setterkit.base.interrupt import interruptible
 from setterkit.execute import sandbox
-from setterkit.execute.interrupt import interruptible
 from setterkit.execute.sandbox import Box
 from setterkit.execute.supervisor import wire
 from setterkit.execute.tools import environment

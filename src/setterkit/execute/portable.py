@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 from typing import IO
 
-from setterkit.errors import JuryError
-from setterkit.execute.interrupt import interruptible
+from setterkit.base.errors import JuryError
+from setterkit.base.interrupt import interruptible
 from setterkit.execute.launch import Command
 from setterkit.execute.outcome import Figures, outcome
 from setterkit.execute.records import Run, bytes_of

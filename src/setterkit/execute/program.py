@@ -5,10 +5,10 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 
-from setterkit._dataclasses import replace
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
 from setterkit.execute.languages import LANGUAGES, Language, language_of
 from setterkit.execute.records import Program
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from setterkit._dataclasses import dataclass, field
 from setterkit.execute.languages import Language
-from setterkit.spec.model import Limits
+from setterkit.model.format import Limits
 
 Data = bytes | Path
 Status = Literal["OK", "RE", "TLE", "MLE", "OLE", "CE"]

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
+from dataclasses import replace
 
-from setterkit._dataclasses import replace
-from setterkit.errors import JuryError
+from setterkit.base.errors import JuryError
+from setterkit.base.visible import visible_lines
 from setterkit.execute.build import BINARY, Built, box_for, build, syntax_error
 from setterkit.execute.languages import PYTHON
 from setterkit.execute.launch import Command, launch, stack_bytes
 from setterkit.execute.records import Data, Job, Program, Run, wall_limit
 from setterkit.execute.sandbox import PROGRAM
 from setterkit.execute.tools import fill
-from setterkit.spec.model import Limits, Spec
-from setterkit.text.visible import visible_lines
+from setterkit.model.format import Limits, Spec
 
 _LOADED = {*sys.stdlib_module_names, "numpy", "supervisor"}
 

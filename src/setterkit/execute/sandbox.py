@@ -8,10 +8,10 @@ import shutil
 import site
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass
 from setterkit.execute.languages import Language
 from setterkit.execute.tools import SETTINGS, tools_of
 

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 
-from setterkit.errors import JuryError
+from setterkit.base.errors import JuryError
 from setterkit.execute.languages import Language
 
 # The same answers on every machine: a fixed order in sets of strings, UTF-8, and one thread for NumPy.

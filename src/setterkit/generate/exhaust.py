@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.generate.blueprint import Blueprint
-from setterkit.generate.groups import column, compact, larger
-from setterkit.generate.integers import broken
+from setterkit.columns.chance import Source
+from setterkit.columns.format import format_table
+from setterkit.columns.groups import column, compact, larger
+from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.generate.draw.counters import without
+from setterkit.generate.draw.integers import broken
+from setterkit.generate.draw.space import space_of
+from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Starved
-from setterkit.generate.source import Source
-from setterkit.generate.space import space_of
 from setterkit.generate.style import Style
-from setterkit.generate.walking import without
-from setterkit.generate.work import Work
-from setterkit.spec.model import ROOT, TextRule
-from setterkit.text.format import format_table
-from setterkit.text.table import Strings, ints
+from setterkit.model.format import ROOT, TextRule
+from setterkit.model.table import Strings, ints
 
 _MAX_ROWS = 10**6
 _COUNTED = 12  # values tried of a range that only a counter bounds

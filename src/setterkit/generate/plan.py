@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from setterkit._dataclasses import dataclass, field
-from setterkit.errors import did_you_mean
+from setterkit.base.errors import did_you_mean
 from setterkit.generate.style import FAMILIES, SCALES
-from setterkit.spec.model import Format, Spec
-from setterkit.spec.parse import ExprError, constant
+from setterkit.loader.parse import ExprError, constant
+from setterkit.model.format import Format, Spec
 
 if TYPE_CHECKING:
-    from setterkit.spec.document import Document, Place
+    from setterkit.loader.document import Document, Place
 
 MAX_COUNT = 100_000
 MAX_EFFORT = 100

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import combinations, count, cycle, islice
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.generate.blueprint import Blueprint
-from setterkit.generate.graphs import GRAPHS
-from setterkit.generate.grids import GRIDS
-from setterkit.generate.source import Source
+from setterkit.columns.chance import Source
+from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.generate.families.graphs import GRAPHS
+from setterkit.generate.families.grids import GRIDS
+from setterkit.generate.families.trees import TREES
 from setterkit.generate.style import RANGES, SCALES, Style
-from setterkit.generate.trees import TREES
-from setterkit.spec.model import ROOT
+from setterkit.model.format import ROOT
 
 HEAD = 3  # the first recipes, which a problem and each of its subtasks get before any others
 _CORNERS = 16  # more than this many are spread among the other tests

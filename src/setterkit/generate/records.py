@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-
-from setterkit._dataclasses import dataclass
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)

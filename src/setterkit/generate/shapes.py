@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.errors import did_you_mean
-from setterkit.generate import arrange
-from setterkit.generate.graphs import GRAPHS, Kind, edges
-from setterkit.generate.grids import COLUMNS
-from setterkit.generate.groups import Groups, compact, plus
-from setterkit.generate.sequences import Slots, fill
-from setterkit.generate.source import Source
-from setterkit.generate.special import special_number
-from setterkit.generate.trees import TREES, parents
-from setterkit.spec.parse import ExprError
-from setterkit.spec.pattern import alphabet
-from setterkit.text.table import Strings, ints
-from setterkit.text.values import Values
+from setterkit.base.errors import did_you_mean
+from setterkit.columns import arrange
+from setterkit.columns.chance import Source
+from setterkit.columns.groups import Groups, compact, plus
+from setterkit.generate.families.graphs import GRAPHS, Kind, edges
+from setterkit.generate.families.grids import COLUMNS
+from setterkit.generate.families.sequences import Slots, fill
+from setterkit.generate.families.special import special_number
+from setterkit.generate.families.trees import TREES, parents
+from setterkit.loader.parse import ExprError
+from setterkit.loader.pattern import alphabet
+from setterkit.model.table import Strings, ints
+from setterkit.model.values import Values
 
 Drawer = Callable[[Source, str | int, str | None], Values]
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from setterkit._dataclasses import dataclass, field
-from setterkit.generate.graphs import GRAPHS
-from setterkit.generate.grids import COLUMNS
+from setterkit.generate.families.graphs import GRAPHS
+from setterkit.generate.families.grids import COLUMNS
 
 SCALES = ("least", "tiny", "small", "medium", "large", "full")
 

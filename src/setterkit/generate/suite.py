@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
-from setterkit.generate.blueprint import blueprint_of
-from setterkit.generate.draw import Drawn, Judge, draw_style, judge_of
+from setterkit.columns.chance import Source
+from setterkit.generate.analyse.blueprint import blueprint_of
+from setterkit.generate.draw.attempts import Drawn, Judge, draw_style, judge_of
 from setterkit.generate.exhaust import Enumeration
 from setterkit.generate.recipes import Recipe, recipes
 from setterkit.generate.records import Case, Starved
-from setterkit.generate.source import Source
-from setterkit.spec.model import Format
-from setterkit.validate.hooks import Hooks
+from setterkit.model.format import Format
+from setterkit.validate.guarantees import Hooks
 
 _BARREN = 3000  # invalid candidates in a row, after which listing gives up
 _MISSES = 40  # in a row, after which drawing gives way to listing

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from setterkit._dataclasses import dataclass, replace
 from setterkit.execute.records import Data
 from setterkit.report.previews import Preview, preview
 from setterkit.report.render import render
@@ -19,9 +19,9 @@ from setterkit.workflows.audit.findings import counted
 from setterkit.workflows.audit.survey import Survey, survey, targets_of
 
 if TYPE_CHECKING:
+    from setterkit.jury.records import Judgement
     from setterkit.workflows.audit.records import Audit
-    from setterkit.workflows.judge_records import Judgement
-    from setterkit.workflows.upload_records import Upload
+    from setterkit.workflows.validate.records import Upload
 
 
 @dataclass(frozen=True)

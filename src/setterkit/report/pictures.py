@@ -7,19 +7,19 @@ import math
 import struct
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import groupby, islice
 
 import numpy as np
 
-from setterkit._dataclasses import dataclass
-from setterkit.spec.expr import fields_in
-from setterkit.spec.model import Field, TextRule
-from setterkit.text.table import Decimals, Strings, Table, offsets_of
-from setterkit.text.visible import visible
+from setterkit.base.visible import visible
+from setterkit.coverage.gauges import size_fields
+from setterkit.coverage.graph_shapes import graph_label, graphs_in
+from setterkit.coverage.text_shapes import grids_in, is_grid
+from setterkit.model.expr import fields_in
+from setterkit.model.format import Field, TextRule
+from setterkit.model.table import Decimals, Strings, Table, offsets_of
 from setterkit.workflows.audit.findings import counted
-from setterkit.workflows.audit.gauges import size_fields
-from setterkit.workflows.audit.graph_shapes import graph_label, graphs_in
-from setterkit.workflows.audit.text_shapes import grids_in, is_grid
 
 MOST_PICTURES = 2
 VECTOR_CELLS = 400  # a larger grid is a bitmap, which is far smaller than its path

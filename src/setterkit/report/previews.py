@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import io
+from dataclasses import dataclass
 
-from setterkit._dataclasses import dataclass
+from setterkit.base.visible import visible
 from setterkit.execute.records import Data, bytes_of
+from setterkit.model.format import Format
 from setterkit.report.pictures import Picture, pictures_of
-from setterkit.spec.model import Format
-from setterkit.text.visible import visible
 from setterkit.validate.api import read_table
 
 COLUMNS = 48

@@ -9,10 +9,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from setterkit.base.visible import visible_lines
 from setterkit.check.records import plain_number
 from setterkit.report import scales
 from setterkit.report.previews import head
-from setterkit.text.visible import visible_lines
 from setterkit.workflows.audit.findings import bound_text, counted, listed
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
-from setterkit.spec.words import number_text
+from setterkit.coverage.gauges import Number, magnitude
+from setterkit.model.words import number_text
 from setterkit.workflows.audit.coverage import Extent
-from setterkit.workflows.audit.gauges import Number, magnitude
 
 STEPS = 400  # marks nearer than one step are drawn once, so a track's size does not grow with the set
 WIDEST_LINEAR = 1000

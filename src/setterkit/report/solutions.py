@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from setterkit._dataclasses import dataclass
+from setterkit.jury.records import Judgement, SolutionResult, TestResult
 from setterkit.report.scales import ticks
-from setterkit.workflows.judge_records import Judgement, SolutionResult, TestResult
 
 TIME_TRACK = 1.25  # of the limit, so that a run past it is seen to be
 MOST_EXPLAINED = 20_000  # cells; in a larger grid only the failures carry their figures

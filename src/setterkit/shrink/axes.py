@@ -7,12 +7,12 @@ stand in several *series* (a column of a grid is a character of every row), and 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from setterkit._dataclasses import dataclass
-from setterkit.spec.expr import Const, Expr, Op, Position, Ref, fields_in, walk
-from setterkit.spec.intervals import interval
-from setterkit.spec.model import DigitsRule, Entry, Format, Graph, IntRule, TextRule, Until
-from setterkit.spec.parse import fold
+from setterkit.loader.parse import fold
+from setterkit.model.expr import Const, Expr, Op, Position, Ref, fields_in, walk
+from setterkit.model.format import DigitsRule, Entry, Format, Graph, IntRule, TextRule, Until
+from setterkit.model.intervals import interval
 
 ZERO: Expr = Const(0)
 ONE: Expr = Const(1)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from setterkit._dataclasses import replace
+from setterkit.model.format import DigitsRule
+from setterkit.model.table import Column, Indices, Ints, Strings, Table, offsets_of, spans, take
 from setterkit.shrink.axes import Series
-from setterkit.spec.model import DigitsRule
-from setterkit.text.table import Column, Indices, Ints, Strings, Table, offsets_of, spans, take
 
 Mask = NDArray[np.bool_]
 

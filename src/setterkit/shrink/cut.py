@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from setterkit._dataclasses import dataclass
+from setterkit.columns.evaluate import ceil_of, floor_of
+from setterkit.model.expr import Ref, fields_in
+from setterkit.model.format import ROOT, Graph
+from setterkit.model.table import Indices, Table, offsets_of
 from setterkit.shrink.axes import Anatomy, Axis, Member, Series, is_integer
 from setterkit.shrink.columns import (
     Mask,
@@ -24,10 +28,6 @@ from setterkit.shrink.columns import (
 from setterkit.shrink.graphs import Forest, edges_of, follow, merged_into, repeated_edges
 from setterkit.shrink.numbers import allowed, number_fields, numbers_of, with_numbers
 from setterkit.shrink.strings import char_ranks, text_fields, with_char_ranks
-from setterkit.spec.expr import Ref, fields_in
-from setterkit.spec.model import ROOT, Graph
-from setterkit.text.evaluate import ceil_of, floor_of
-from setterkit.text.table import Indices, Table, offsets_of
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from setterkit._dataclasses import dataclass
+from setterkit.columns.evaluate import floor_of
+from setterkit.model.format import Graph
+from setterkit.model.table import Indices, Table, offsets_of
 from setterkit.shrink.columns import Mask
-from setterkit.spec.model import Graph
-from setterkit.text.evaluate import floor_of
-from setterkit.text.table import Indices, Table, offsets_of
 
 
 @dataclass(frozen=True)

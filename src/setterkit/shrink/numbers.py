@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from setterkit._dataclasses import dataclass
+from setterkit.columns.evaluate import ceil_of, floor_of
+from setterkit.loader.parse import fold
+from setterkit.model.expr import Const, Expr
+from setterkit.model.format import DecimalRule, Format, IntRule
+from setterkit.model.table import Decimals, Ints, Strings, Table, ints
 from setterkit.shrink.columns import Mask, roomy, with_column
-from setterkit.spec.expr import Const, Expr
-from setterkit.spec.model import DecimalRule, Format, IntRule
-from setterkit.spec.parse import fold
-from setterkit.text.evaluate import ceil_of, floor_of
-from setterkit.text.table import Decimals, Ints, Strings, Table, ints
 
 
 def number_fields(fmt: Format) -> list[int]:

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from setterkit._dataclasses import dataclass
+from setterkit.model.format import Format
 from setterkit.shrink.axes import anatomy_of
-from setterkit.shrink.dropping import dropping_passes
-from setterkit.shrink.lowering import lowering_passes
-from setterkit.shrink.search import Effort, Search, Spent
-from setterkit.shrink.spelling import spelling_passes
-from setterkit.spec.model import Format
+from setterkit.shrink.passes.items import dropping_passes
+from setterkit.shrink.passes.numbers import lowering_passes
+from setterkit.shrink.passes.strings import spelling_passes
+from setterkit.shrink.state import Effort, Search, Spent
 from setterkit.validate.api import is_valid, read_table
 
 if TYPE_CHECKING:
-    from setterkit.validate.hooks import Hooks
+    from setterkit.validate.guarantees import Hooks
 
 PASSES = (dropping_passes, lowering_passes, spelling_passes)
 

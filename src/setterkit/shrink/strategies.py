@@ -14,24 +14,24 @@ import numpy as np
 from hypothesis import reject
 from hypothesis import strategies as st
 
-from setterkit.errors import UsageError
-from setterkit.generate.draw import draw as generate
+from setterkit.base.errors import UsageError
+from setterkit.columns.evaluate import ceil_of
+from setterkit.columns.format import format_table
+from setterkit.generate.draw.attempts import draw as generate
+from setterkit.model.expr import fields_in
+from setterkit.model.format import Format
+from setterkit.model.table import Strings, Table, ints
 from setterkit.shrink.axes import Anatomy, Axis, anatomy_of
 from setterkit.shrink.columns import strings_of, sums_before, with_column
 from setterkit.shrink.cut import Way, cut, extents_of
 from setterkit.shrink.graphs import forest_of
 from setterkit.shrink.numbers import allowed, number_fields, with_numbers
-from setterkit.shrink.settle import settle
+from setterkit.shrink.repair import settle
 from setterkit.shrink.strings import alphabet, char_ranks, text_fields, with_char_ranks, word_lists
-from setterkit.spec.expr import fields_in
-from setterkit.spec.model import Format
-from setterkit.text.evaluate import ceil_of
-from setterkit.text.format import format_table
-from setterkit.text.table import Strings, Table, ints
 from setterkit.validate.api import is_valid, read_table
 
 if TYPE_CHECKING:
-    from setterkit.validate.hooks import Hooks
+    from setterkit.validate.guarantees import Hooks
 
 MAX_SIZE = 200
 _CHOICES = 300  # for the values of one input; Hypothesis has room for about 8 KB

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from setterkit.model.format import Automaton, DigitsRule, Format, TextRule
+from setterkit.model.table import Indices, Strings, Table
 from setterkit.shrink.columns import strings_of, with_column
-from setterkit.spec.model import Automaton, DigitsRule, Format, TextRule
-from setterkit.text.table import Indices, Strings, Table
 
 
 def text_fields(fmt: Format) -> list[int]:

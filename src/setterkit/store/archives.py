@@ -14,14 +14,14 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import IO, cast
 
-from setterkit._dataclasses import dataclass
-from setterkit.errors import JuryError, UsageError
+from setterkit.base.errors import JuryError, UsageError
+from setterkit.base.visible import visible
 from setterkit.store.limits import Budget
-from setterkit.text.visible import visible
 
 _BLOCK = 1 << 20
 _MAX_INDEX_BYTES = 32 << 20

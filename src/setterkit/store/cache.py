@@ -15,22 +15,28 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
-from setterkit.execute.folders import cache_dir
+from setterkit.base.folders import cache_dir
 
 T = TypeVar("T")
+_READERS = ("base", "model", "kinds", "constraints", "loader", "spec")
 
 
 @cache
 def _engine_stamp() -> bytes:
     """Changes whenever the code that reads descriptions does."""
-    folder = Path(__file__).parent.parent / "spec"
-    entries = [entry for where in (folder, folder / "schemas") for entry in os.scandir(where)]
-    stamps = sorted((e.name, e.stat().st_mtime_ns, e.stat().st_size) for e in entries if e.is_file())
-    return repr((sys.version, str(folder), stamps)).encode()
+    package = Path(__file__).parent.parent
+    stamps = [
+        (name, (facts := os.stat(os.path.join(where, name))).st_mtime_ns, facts.st_size)
+        for folder in _READERS
+        for where, _, names in os.walk(package / folder)
+        for name in names
+        if name.endswith((".py", ".json"))
+    ]
+    return repr((sys.version, str(package), sorted(stamps))).encode()
 
 
 def cached(kind: str, content: bytes, build: Callable[[], T]) -> T:
-    """`build()`, which must depend only on `content` and the code in `spec/`."""
+    """`build()`, which must depend only on `content` and the code in `_READERS`."""
     key = _engine_stamp() + content
     path = cache_dir() / kind / f"{zlib.crc32(key):08x}"
     # A cache that is missing, damaged or read-only only costs time.

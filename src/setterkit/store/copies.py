@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
 from setterkit.store.atomic import move_new
 from setterkit.store.entry_names import writable_name
 from setterkit.store.pairing import ARCHIVE_SUFFIX, unwrapped

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from fractions import Fraction
 
-from setterkit._dataclasses import dataclass
-from setterkit.errors import SpecError
-from setterkit.text.visible import visible
+from setterkit.base.errors import SpecError
+from setterkit.base.visible import visible
 
 VERDICTS = ("AC", "WA", "PE", "TLE", "MLE", "OLE", "RE", "CE")
 _LINE = r"(?i)^\W*?(?:#|//|/\*|\*|\{|--|;|%)\W*?expect\s*:(.*?)(?:\*/|\*\)|\})?\s*$"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
 
 
 def require_file(path: Path) -> Path:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 import shlex
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from setterkit._dataclasses import replace
 from setterkit.execute.languages import LANGUAGES, Language
 from setterkit.store.files import read_bytes
 from setterkit.store.workspace import ProblemFiles
 
 if TYPE_CHECKING:
-    from setterkit.spec.document import Document
+    from setterkit.loader.document import Document
 
 FILE = "languages.yaml"
 _PLACEHOLDERS = ("source", "binary", "folder", "class", "memory", "stack", "python")
@@ -26,7 +26,7 @@ def languages_of(problem: ProblemFiles) -> tuple[Language, ...]:
 
 @cache
 def _parse(data: bytes) -> tuple[Language, ...]:
-    from setterkit.spec.yamlfile import load_yaml
+    from setterkit.loader.yamlfile import load_yaml
 
     document = load_yaml(data, FILE, "languages")
     table = {language.name: language for language in LANGUAGES}

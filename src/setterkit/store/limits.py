@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import ExitStack
 from pathlib import Path
 
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
 
 MAX_UNPACKED_BYTES = 4 << 30
 # A stream shows its size only as it unpacks. This lets us refuse a bomb long before the limit above.

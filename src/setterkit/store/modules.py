@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from setterkit.errors import SpecError
+from setterkit.base.errors import SpecError
 from setterkit.store.files import read_bytes
 
 _lock = threading.RLock()

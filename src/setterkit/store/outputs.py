@@ -6,9 +6,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass
 from setterkit.store.pairing import Reading, is_sample, loose_key, read_name, unwrapped
 from setterkit.store.tests import StoredTest
 from setterkit.store.unpack import Skipped, StoredFile, open_files

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal
-
-from setterkit._dataclasses import dataclass
 
 Role = Literal["input", "answer", "bare", "other"]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import itertools
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from setterkit._dataclasses import replace
-from setterkit.errors import SpecError
+from setterkit.base.errors import SpecError
 from setterkit.store.atomic import write_new
 from setterkit.store.files import read_bytes
 from setterkit.store.pairing import distinct_names, natural_key, pair_names

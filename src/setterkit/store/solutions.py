@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.errors import SpecError, UsageError
+from setterkit.base.errors import SpecError, UsageError
 from setterkit.execute.languages import Language, language_of
 from setterkit.execute.program import load_program
 from setterkit.execute.records import Program

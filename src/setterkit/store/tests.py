@@ -6,11 +6,12 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.store.entry_names import MANIFEST, relative_name
 from setterkit.store.files import require_file
 from setterkit.store.limits import Budget
@@ -21,7 +22,6 @@ from setterkit.store.pairing import (
     unwrapped,
 )
 from setterkit.store.unpack import Listing, Skipped, StoredFile, is_archive, list_files, spool
-from setterkit.text.visible import visible
 
 if TYPE_CHECKING:
     from setterkit.store.testsets import Manifest

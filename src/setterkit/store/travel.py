@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from setterkit.execute.parcels import Tree
-from setterkit.spec.model import Spec
+from setterkit.model.format import Spec
 from setterkit.store import languages
 from setterkit.store.workspace import ProblemFiles
 

@@ -7,15 +7,15 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from setterkit._dataclasses import dataclass, field
-from setterkit.errors import UsageError
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.store.entry_names import decode_names, is_litter, relative_name, writable_name
 from setterkit.store.limits import MAX_ARCHIVE_DEPTH, MAX_FOLDER_DEPTH, Budget
 from setterkit.store.pairing import ARCHIVE_SUFFIX, natural_key
-from setterkit.text.visible import visible
 
 _SIGNATURES = {
     "zip": rb"PK(\x03\x04|\x05\x06|\x07\x08|00PK)",
@@ -201,7 +201,7 @@ def _archive_kind(file: StoredFile) -> str:
     head = _head(file.path, file.shown)
     if kind := _kind(head):
         return kind
-    from setterkit.text.explain import foreign_format
+    from setterkit.base.characters import foreign_format
 
     suffix = posixpath.splitext(file.name)[1].lower()
     expected = "a ZIP archive" if suffix == ".zip" else "an archive that tk reads"

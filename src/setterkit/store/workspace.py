@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass
-from setterkit.errors import UsageError, did_you_mean
-from setterkit.spec.model import Spec
+from setterkit.base.errors import UsageError, did_you_mean
+from setterkit.model.format import Spec
 from setterkit.store.cache import cached
 from setterkit.store.files import read_bytes
 
@@ -86,7 +86,7 @@ def open_problem(workspace: Path, name: str) -> ProblemFiles:
     data = read_bytes(root / source)
 
     def parse() -> Spec:
-        from setterkit.spec.load import parse_spec
+        from setterkit.loader.problem import parse_spec
 
         return parse_spec(data, name, source)
 

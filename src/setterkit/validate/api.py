@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Container
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.errors import UsageError
-from setterkit.spec.expr import fields_in
-from setterkit.spec.model import Format, IntRule, Spec
-from setterkit.spec.scalar import compile_expr
-from setterkit.text.source import Source
-from setterkit.text.values import Values, nest
+from setterkit.base.errors import UsageError
+from setterkit.base.text_stream import Source
+from setterkit.model.expr import fields_in
+from setterkit.model.format import Format, IntRule, Spec
+from setterkit.model.scalar import compile_expr
+from setterkit.model.values import Values, nest
 from setterkit.validate.checks import plan_for
 from setterkit.validate.findings import Findings, locate
-from setterkit.validate.hooks import Hooks
+from setterkit.validate.guarantees import Hooks
 from setterkit.validate.reading import Columns, Reading, Request, best_reading, read
 from setterkit.validate.records import Fault, Repair, Validation
 
 if TYPE_CHECKING:
-    from setterkit.text.table import Table
+    from setterkit.model.table import Table
 
 
 class InvalidInput(UsageError):
@@ -90,7 +90,7 @@ def read_values(fmt: Format, source: Source, fast: bool | None = None) -> Values
 
 def read_table(fmt: Format, source: Source) -> Table:
     """With the counters' columns."""
-    from setterkit.validate.fast_whole import table_in
+    from setterkit.validate.fast.whole import table_in
 
     return table_in(_read_valid(fmt, source, None, range(len(fmt.fields))))
 

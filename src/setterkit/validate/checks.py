@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from _thread import allocate_lock
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from setterkit._dataclasses import dataclass, field
-from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, conjuncts, fields_in, walk
-from setterkit.spec.intervals import interval
-from setterkit.spec.model import (
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Position,
+    Ref,
+    conjuncts,
+    fields_in,
+    walk,
+)
+from setterkit.model.format import (
     Condition,
     DecimalRule,
     DigitsRule,
@@ -20,7 +30,8 @@ from setterkit.spec.model import (
     TextRule,
     Until,
 )
-from setterkit.spec.scalar import Evaluator, compile_expr, counter_exprs
+from setterkit.model.intervals import interval
+from setterkit.model.scalar import Evaluator, compile_expr, counter_exprs
 
 PROBLEM = -1  # the owner of the problem's own checks; any other owner is a subtask's number
 MOST_BREACHES = 3  # that are reported of one check on whole columns

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Protocol
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.spec.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, walk
-from setterkit.spec.model import UNBOUNDED, DigitsRule, Format, IntRule, TextRule
-from setterkit.spec.scalar import ORDERS, Frame, compile_expr, compile_items
-from setterkit.spec.words import expr_text, number_text, range_text
-from setterkit.text.source import Finding
-from setterkit.text.visible import visible
+from setterkit.base.text_stream import Finding
+from setterkit.base.visible import visible
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, walk
+from setterkit.model.format import UNBOUNDED, DigitsRule, Format, IntRule, TextRule
+from setterkit.model.scalar import ORDERS, Frame, compile_expr, compile_items
+from setterkit.model.words import expr_text, number_text, range_text
 from setterkit.validate.checks import Check
 
 _OF_ORDER = frozenset((*ORDERS, "distinct", "permutation"))

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
-from setterkit._dataclasses import dataclass, field
-from setterkit.text.source import Finding
-from setterkit.text.visible import visible
+from setterkit.base.text_stream import Finding
+from setterkit.base.visible import visible
 from setterkit.validate.records import Fault
 
 _CONTEXT = 240  # bytes kept on each side of a fault

@@ -7,13 +7,13 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
-from setterkit.spec.model import Array, Repeat
-from setterkit.validate.reader import Reader
-from setterkit.validate.shortcuts import Shortcuts
+from setterkit.model.format import Array, Repeat
+from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.shortcuts import Shortcuts
 
 if TYPE_CHECKING:
-    from setterkit.validate.batch import Batcher
-    from setterkit.validate.fast_whole import FastColumns
+    from setterkit.validate.fast.batch import Batcher
+    from setterkit.validate.fast.whole import FastColumns
 
 _WORTH_NUMPY = 20_000  # rows
 FEW = 40  # rows that the plain reader takes sooner than a window is set up
@@ -44,7 +44,7 @@ class Pace:
                 taken = self.shortcuts.grid(block, most) if ahead > FEW and isinstance(block, Repeat) else 0
                 self._count(taken or work)
                 return taken
-            from setterkit.validate.batch import Batcher
+            from setterkit.validate.fast.batch import Batcher
 
             self.batcher = Batcher(self.reader, self.eager)
         return self.batcher.take(block, done, most)

@@ -5,23 +5,23 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Protocol
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.errors import UsageError
-from setterkit.spec.expr import fields_in
-from setterkit.spec.model import Graph, Hook, TextRule
-from setterkit.spec.scalar import Frame
-from setterkit.text.source import CleanStream, Finding, Source, size_of
-from setterkit.text.visible import visible
+from setterkit.base.errors import UsageError
+from setterkit.base.text_stream import CleanStream, Finding, Source, size_of
+from setterkit.base.visible import visible
+from setterkit.model.expr import fields_in
+from setterkit.model.format import Graph, Hook, TextRule
+from setterkit.model.scalar import Frame
 from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, Plan
-from setterkit.validate.cursor import Cursor
 from setterkit.validate.findings import Findings, Stop
-from setterkit.validate.hooks import Hooks, likely_fields, run_hook
+from setterkit.validate.guarantees import Hooks, likely_fields, run_hook
 from setterkit.validate.pace import Pace
-from setterkit.validate.reader import Reader
-from setterkit.validate.whole import PlainColumns, graph_fields
+from setterkit.validate.plain.cursor import Cursor
+from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.whole import PlainColumns, graph_fields
 
 _RETRY_WITHIN = 1 << 20  # a fault later than this is no title and no pasted sample
 _LOOK_PAST = 1 << 21  # bytes after the place where reading stops

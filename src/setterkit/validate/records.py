@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from setterkit._dataclasses import dataclass
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ _SHARED = {
     *("__future__", "array", "bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum"),
     *("fractions", "functools", "graphlib", "heapq", "itertools", "json", "math", "numpy", "operator"),
     *("queue", "random", "re", "statistics", "string", "threading", "typing"),
-    "setterkit.workflows.judge_interactor",
+    "setterkit.jury.interactor",
 }
 _compiled: dict[str, CodeType] = {}
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from setterkit._dataclasses import dataclass
-from setterkit.text.visible import visible
+from setterkit.base.visible import visible
 
 _SHOWN = 60
 _MOST_LINES = 10_000  # of one answer: enough to tell its commonest line

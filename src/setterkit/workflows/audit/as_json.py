@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from setterkit.spec.words import number_text
+from setterkit.coverage.gauges import Number, magnitude
+from setterkit.model.words import number_text
 from setterkit.workflows.audit.coverage import Coverage
-from setterkit.workflows.audit.gauges import Number, magnitude
 from setterkit.workflows.audit.records import Audit, AuditedTest, Mutants
 
 

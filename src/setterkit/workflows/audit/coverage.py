@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from setterkit._dataclasses import dataclass, replace
-from setterkit.spec.words import expr_text, number_text
-from setterkit.workflows.audit.families import Family
-from setterkit.workflows.audit.gauges import Gauge, Number, Reading, magnitude
+from setterkit.coverage.families import Family
+from setterkit.coverage.gauges import Gauge, Number, Reading, magnitude
+from setterkit.model.words import expr_text, number_text
 from setterkit.workflows.audit.survey import Survey, Target
 
 Side = Literal["lower", "upper"]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from setterkit._dataclasses import replace
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
+from setterkit.jury.records import Judgement, JudgeTest
+from setterkit.jury.trial import open_jury
 from setterkit.store.seeds import add_seed
 from setterkit.store.solutions import has_reference, reference_of, solutions_of
 from setterkit.store.tests import FoundTests, StoredTest
@@ -20,10 +22,8 @@ from setterkit.workflows.audit.probes import probe_checker
 from setterkit.workflows.audit.proofs import find_proofs
 from setterkit.workflows.audit.records import Audit, AuditedTest, Finding, Mutants
 from setterkit.workflows.audit.survey import survey, targets_of
-from setterkit.workflows.judge import judge, prepare_tests
-from setterkit.workflows.judge_records import Judgement, JudgeTest
-from setterkit.workflows.judge_test import open_jury
-from setterkit.workflows.search_mutants import judge_mutants
+from setterkit.workflows.run.judge import judge, prepare_tests
+from setterkit.workflows.search.mutants import judge_mutants
 
 Progress = Callable[[str, int, int], None]
 

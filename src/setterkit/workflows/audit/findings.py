@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from setterkit.spec.words import number_text
+from setterkit.coverage.families import Family
+from setterkit.model.words import number_text
 from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.audit.coverage import Bound, Coverage
-from setterkit.workflows.audit.families import Family
 from setterkit.workflows.audit.records import Audit, Finding
 
 ALIKE_NOTED, ALIKE_WEAK, LINES_ALIKE_WEAK = 0.75, 0.9, 0.97

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from setterkit._dataclasses import dataclass
+from setterkit.base.visible import visible
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import Data, bytes_of
-from setterkit.text.visible import visible
-from setterkit.workflows.checking import Checker
-from setterkit.workflows.judge_records import JudgeTest
+from setterkit.jury.checking import Checker
+from setterkit.jury.records import JudgeTest
 
 MOST_TESTS = 12
 _JUNK = b"junk"

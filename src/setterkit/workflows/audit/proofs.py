@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
-from setterkit._dataclasses import replace
-from setterkit.errors import SpecError
+from setterkit.base.errors import SpecError
 from setterkit.execute.executor import Executor
-from setterkit.generate.draw import draw
+from setterkit.generate.draw.attempts import draw
 from setterkit.generate.suite import cases
-from setterkit.spec.expr import Const, Op
-from setterkit.spec.model import Condition, Hook
+from setterkit.jury.inputs import hooks_of
+from setterkit.model.expr import Const, Op
+from setterkit.model.format import Condition, Hook
+from setterkit.model.values import Values
 from setterkit.store.workspace import ProblemFiles
-from setterkit.text.values import Values
-from setterkit.validate.hooks import Hooks
+from setterkit.validate.guarantees import Hooks
 from setterkit.workflows.audit.coverage import coverage_of
 from setterkit.workflows.audit.survey import Survey, Target, survey
-from setterkit.workflows.build import make_tests
-from setterkit.workflows.inputs import hooks_of
+from setterkit.workflows.gen.build import make_tests
 
 PROBLEM_INPUTS, SUBTASK_INPUTS = 50, 16
 MOST_BYTES = 40 << 20  # for one target; the generator gives its most telling inputs first

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from setterkit._dataclasses import dataclass
+from setterkit.jury.records import Judgement, SolutionResult
 from setterkit.store.tests import StoredTest
 from setterkit.workflows.audit.answers import Answers
 from setterkit.workflows.audit.coverage import Coverage
 from setterkit.workflows.audit.probes import Probe
 from setterkit.workflows.audit.survey import Survey
-from setterkit.workflows.judge_records import Judgement, SolutionResult
 
 if TYPE_CHECKING:
-    from setterkit.workflows.search_mutants import MutantResult
+    from setterkit.workflows.search.mutants import MutantResult
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import hashlib
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from setterkit._dataclasses import dataclass
-from setterkit.spec.model import Format, Spec
+from setterkit.coverage.families import Family, families_of
+from setterkit.coverage.gauges import Gauge, Reading, gauges_of, read_gauge
+from setterkit.jury.inputs import validate_input
+from setterkit.model.format import Format, Spec
 from setterkit.store.files import read_bytes
 from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.api import read_table
 from setterkit.validate.records import Validation
-from setterkit.workflows.audit.families import Family, families_of
-from setterkit.workflows.audit.gauges import Gauge, Reading, gauges_of, read_gauge
-from setterkit.workflows.inputs import validate_input
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What every other folder may use: errors, text, deadlines and small algorithms."""

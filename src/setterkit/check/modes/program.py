@@ -1,0 +1,85 @@
+"""A checker that is a program of its own, called as testlib, Kattis or CMS calls one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Protocol
+
+from setterkit.check import protocols
+from setterkit.check.form import mark_flaws, presentation_error
+from setterkit.check.records import CheckResult, checker_failed, plain_number
+from setterkit.check.rules import Program, Rules
+from setterkit.check.source import Source, open_text
+from setterkit.check.tidy import ANSWER_FORM, write_tidy
+
+
+class Ended(Protocol):
+    @property
+    def exit_code(self) -> int: ...
+    @property
+    def stdout(self) -> bytes: ...
+    @property
+    def stderr(self) -> bytes: ...
+    @property
+    def files(self) -> Mapping[str, bytes]: ...
+
+
+Files = tuple[tuple[str, Source], ...]
+# Runs the program on: standard input, arguments, files for its empty folder ('/' ends a folder's
+# name), and folders to bring back. It returns a result itself where the program broke its limits.
+Launch = Callable[[Source, tuple[str, ...], Files, tuple[str, ...]], "Ended | CheckResult"]
+
+
+def run_program(rules: Rules, launch: Launch, input: Source, output: Source, answer: Source) -> CheckResult:
+    assert rules.program is not None
+    with TemporaryDirectory(prefix="tk-check-") as folder, ExitStack() as stack:
+        found, wanted = open_text(output, stack), open_text(answer, stack)
+        for name, text, mend in ("output", found, rules.allow), ("answer", wanted, ANSWER_FORM):
+            with Path(folder, name).open("w+b") as file:
+                write_tidy(text, mend, file)
+        result = _measured(rules.program, launch, input, Path(folder, "output"), Path(folder, "answer"))
+        flaws = mark_flaws(found, wanted, rules) if result.score else []
+        return presentation_error(flaws, found, wanted) if flaws else result
+
+
+def _measured(program: Program, launch: Launch, input: Source, output: Path, answer: Path) -> CheckResult:
+    """With no `full_score`, the points of the jury's own answer are the scale, if they are above 1."""
+    done = _call(program, launch, input, output, answer)
+    result = _read(program, done)
+    known = program.full_score is not None or (program.protocol == "cms" and result.verdict != "FAIL")
+    if known or not result.points or result.code == "checker-failed":
+        return result
+    best = _read(program, _call(program, launch, input, answer, answer))
+    if best.code != "unscaled-score" or best.points is None:
+        # It has a word for acceptance, and did not use it for this output.
+        unaccepted = result.code == "unscaled-score" and best.ok and best.points is None
+        return replace(result, code="unscaled-partial") if unaccepted else result
+    scale = f"{plain_number(result.points)} of the {plain_number(best.points)} points that the answer gets"
+    if result.points > best.points:
+        return checker_failed(f"the checker gave {scale}; 'full_score:' sets the scale", result.points)
+    result = _read(replace(program, full_score=best.points), done)
+    return replace(result, message=f"{result.message} ({scale})")
+
+
+def _call(program: Program, launch: Launch, input: Source, output: Path, answer: Path) -> Ended | CheckResult:
+    sources: dict[str, Source] = {"input": input, "output": output, "answer": answer, "feedback/": b""}
+    names = tuple(name + "/" * (name == "feedback") for name in protocols.ARGUMENTS[program.protocol])
+    files, folders = tuple((name, sources[name]) for name in names), tuple({"feedback/"}.intersection(names))
+    return launch(b"" if "output" in names else output, names + program.args, files, folders)
+
+
+def _read(program: Program, done: Ended | CheckResult) -> CheckResult:
+    if isinstance(done, CheckResult):
+        return done
+    if program.protocol == "kattis":
+        feedback = {name.rpartition("/")[2]: content for name, content in done.files.items()}
+        return protocols.read_kattis(
+            done.exit_code, {"judgeerror.txt": done.stderr, **feedback}, program.full_score
+        )
+    if program.protocol == "cms":
+        return protocols.read_cms(done.exit_code, done.stdout, done.stderr, program.full_score)
+    return protocols.read_testlib(done.exit_code, done.stderr, program.full_score)

@@ -1,0 +1,1 @@
+"""Whole columns in NumPy: scanning, drawing, evaluating and formatting."""

@@ -1,0 +1,230 @@
+"""Expressions over whole columns. `model.scalar` is the plain twin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from setterkit.columns import aggregates
+from setterkit.columns.padded import comparable
+from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
+from setterkit.model.format import ROOT, DigitsRule, TextRule
+from setterkit.model.scalar import COMPARISONS, ORDERS, meeting_scope
+from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, offsets_of, take
+
+_OF_STRINGS = frozenset(
+    ("len", "count", "char", "count_distinct", "int", "digit_count", "compare_digits", *ORDERS)
+)
+
+
+def evaluate(table: Table, expr: Expr, scope: int) -> Vector:
+    """The value in each row of `scope`.
+
+    Where all rows share one value, the array is a read-only view of it.
+    """
+    vector, rows = sparse(table, expr, scope), (table.rows(scope),)
+    missing = None if vector.missing is None else np.broadcast_to(vector.missing, rows)
+    if isinstance(vector.values, Strings) and len(vector.values) == rows[0]:
+        return Vector(vector.values, 1, missing)
+    return Vector(np.broadcast_to(texts(vector.values), rows), vector.denominator, missing)
+
+
+def floor_of(table: Table, expr: Expr, scope: int) -> Ints:
+    vector = sparse(table, expr, scope)
+    return np.broadcast_to(floor_divided(vector.values, vector.denominator), (table.rows(scope),))
+
+
+def ceil_of(table: Table, expr: Expr, scope: int) -> Ints:
+    vector = sparse(table, expr, scope)
+    values = (
+        vector.values
+        if vector.denominator == 1
+        else negated(floor_divided(negated(vector.values), vector.denominator))
+    )
+    return np.broadcast_to(floor_divided(values, 1), (table.rows(scope),))
+
+
+def holds(table: Table, expr: Expr, scope: int) -> Mask:
+    vector = sparse(table, expr, scope)
+    truth = vector.values.astype(bool, copy=False)
+    return np.broadcast_to(truth if vector.missing is None else truth | vector.missing, (table.rows(scope),))
+
+
+def sparse(table: Table, expr: Expr, scope: int) -> Vector:
+    """As `evaluate`, but one value may stand for all the rows."""
+    return _lifted(table, *_natural(table, expr), scope)
+
+
+def column_vector(table: Table, field: int) -> Vector:
+    column = table.columns[field]
+    return Vector(column.scaled, 10**column.scale) if isinstance(column, Decimals) else Vector(column)
+
+
+def is_text(table: Table, expr: Expr) -> bool:
+    if isinstance(expr, Ref | Element):
+        return isinstance(table.format.fields[expr.field].rule, TextRule | DigitsRule)
+    if isinstance(expr, Aggregate):
+        return expr.name in ("first", "last") and is_text(table, expr.parts[0].args[0])
+    return (
+        isinstance(expr.value, str)
+        if isinstance(expr, Const)
+        else isinstance(expr, Op) and expr.name == "char"
+    )
+
+
+def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
+    """The value in the outermost scope that determines it, and that scope."""
+    if isinstance(expr, Const):
+        if isinstance(expr.value, str):
+            return Vector(Strings.of([expr.value])), ROOT
+        return Vector(ints([expr.value.numerator]), expr.value.denominator), ROOT
+    if isinstance(expr, Ref):
+        return column_vector(table, expr.field), table.format.fields[expr.field].scope
+    if isinstance(expr, Position):
+        return Vector(table.positions(expr.scope)), expr.scope
+    if isinstance(expr, Element):
+        return _element(table, expr)
+    if isinstance(expr, Aggregate):
+        return table.known.get(expr) or _aggregate(table, expr), expr.within
+    found = [_natural(table, arg) for arg in expr.args]
+    scope = max(own for _, own in found)
+    textual = expr.name in _OF_STRINGS or (expr.name in COMPARISONS and is_text(table, expr.args[0]))
+    if textual and (quick := _of_strings(table, expr, found, scope)) is not None:
+        return quick, scope
+    args = [_lifted(table, vector, own, scope) for vector, own in found]
+    return (one_by_one if textual else operate)(expr.name, *args), scope
+
+
+def _lifted(table: Table, vector: Vector, own: int, scope: int) -> Vector:
+    if own == scope or len(vector.values) == 1:
+        return vector
+    counts = table.counts_within(scope, own)
+    missing = (
+        None if vector.missing is None else np.repeat(np.broadcast_to(vector.missing, counts.shape), counts)
+    )
+    return Vector(np.repeat(texts(vector.values), counts), vector.denominator, missing)
+
+
+def _of_strings(table: Table, expr: Op, found: list[tuple[Vector, int]], scope: int) -> Vector | None:
+    """The common string operations, without making a Python string of each row."""
+    (text, own), other = found[0], expr.args[-1]
+    strings = text.values
+    if not isinstance(strings, Strings) or text.missing is not None:
+        return None
+    if expr.name == "len":
+        return Vector(strings.lengths)
+    if expr.name == "digit_count":
+        return Vector(strings.lengths - (strings.codes.take(strings.offsets[:-1]) == ord("-")))
+    word = other.value if isinstance(other, Const) and isinstance(other.value, str) else None
+    if expr.name == "count" and word is not None:
+        return Vector(aggregates.sums(strings.codes == ord(word), strings.lengths))
+    if expr.name in ("==", "!=") and word is not None:
+        return Vector(equals_word(strings, word) == (expr.name == "=="))
+    if expr.name in COMPARISONS and all(
+        isinstance(v.values, Strings) and v.missing is None for v, _ in found
+    ):
+        sides = comparable(*(vector.values for vector, _ in found)) or ()
+        lifted = [
+            _lifted(table, Vector(side), home, scope).values
+            for side, (_, home) in zip(sides, found, strict=False)
+        ]
+        return Vector(COMPARISONS[expr.name](*lifted)) if lifted else None
+    if expr.name == "char" and len(strings.codes):
+        at = _lifted(table, *found[1], scope)
+        starts, lengths = (
+            _lifted(table, Vector(v), own, scope).values for v in (strings.offsets[:-1], strings.lengths)
+        )
+        rows, missing = _rows_at(starts, lengths, at)
+        return Vector(Strings(strings.codes[rows], np.arange(len(rows) + 1)), 1, missing)
+    return None
+
+
+def equals_word(strings: Strings, word: str) -> Mask:
+    same: Mask = strings.lengths == len(word)
+    if same.any():
+        for at, char in enumerate(word):
+            same &= strings.codes.take(strings.offsets[:-1] + at, mode="clip") == ord(char)
+    return same
+
+
+def _rows_at(starts: Indices, counts: Indices, at: Vector) -> tuple[Indices, Mask | None]:
+    """`start + at`, or 0 and missing where that is outside the group."""
+    missing = (at.values < 0) | (at.values >= counts) | (False if at.missing is None else at.missing)
+    rows = np.where(missing, 0, starts + np.where(missing, 0, at.values).astype(np.int64))
+    return rows, missing if missing.any() else None
+
+
+def _gathered(column: Vector, rows: Indices, missing: Mask | None, text: bool) -> Vector:
+    if not len(column.values):
+        return Vector(
+            np.full(len(rows), "" if text else 0, dtype=object if text else np.int64),
+            1,
+            np.ones(len(rows), bool),
+        )
+    return Vector(texts(column.values)[rows], column.denominator, missing)
+
+
+def _element(table: Table, expr: Element) -> tuple[Vector, int]:
+    block = table.format.scopes[table.format.fields[expr.field].scope]
+    position, own = _natural(table, expr.position)
+    scope, counts = max(own, block.parent), table.counts[block.id]
+    starts, counts = (
+        _lifted(table, Vector(v), block.parent, scope).values for v in (offsets_of(counts)[:-1], counts)
+    )
+    rows, missing = _rows_at(starts, counts, _lifted(table, position, own, scope))
+    return _gathered(column_vector(table, expr.field), rows, missing, is_text(table, expr)), scope
+
+
+@dataclass(frozen=True)
+class Items:
+    """An aggregate's items in file order, in a group for each row of its `within`."""
+
+    columns: list[Vector]
+    counts: Indices
+    origins: Indices | None  # each item's number among all the parts' rows, end to end; None if unchanged
+
+
+def items_of(table: Table, expr: Aggregate) -> Items:
+    parts = [[evaluate(table, arg, part.scope) for arg in part.args] for part in expr.parts]
+    if len(parts) == 1 and all(vector.missing is None for vector in parts[0]):
+        return Items(parts[0], table.counts_within(expr.parts[0].scope, expr.within), None)
+    meeting = meeting_scope(table.format, expr.parts)
+    owners = np.concatenate([table.owners(part.scope, meeting) for part in expr.parts])
+    order = np.argsort(owners, kind="stable")
+    columns: list[tuple[Any, int]] = []
+    for number, vectors in enumerate(zip(*parts, strict=True)):
+        absent = [np.zeros(len(v.values), bool) if v.missing is None else v.missing for v in vectors]
+        order = order[~np.concatenate(absent)[order]]
+        text = is_text(table, expr.parts[0].args[number])
+        pieces, denominator = ([texts(v.values) for v in vectors], 1) if text else aligned(*vectors)
+        columns.append((np.concatenate(pieces), denominator))
+    counts = np.bincount(table.owners(meeting, expr.within)[owners[order]], minlength=table.rows(expr.within))
+    return Items([Vector(values[order], denominator) for values, denominator in columns], counts, order)
+
+
+def _aggregate(table: Table, expr: Aggregate) -> Vector:
+    items, name = items_of(table, expr), expr.name
+    first, counts = items.columns[0], items.counts
+    empty = None if counts.all() else counts == 0
+    if name == "len":
+        return Vector(counts)
+    if name == "sum":
+        return Vector(aggregates.sums(first.values, counts), first.denominator)
+    if name in ("min", "max"):
+        return Vector(aggregates.extremes(name, first.values, counts), first.denominator, empty)
+    if name in ("first", "last"):
+        rows = np.where(counts > 0, offsets_of(counts)[:-1] + (0 if name == "first" else counts - 1), 0)
+        if isinstance(first.values, Strings) and empty is None:
+            return Vector(take(first.values, rows))
+        return _gathered(first, rows, empty, is_text(table, expr))
+    if name in ORDERS:
+        return Vector(aggregates.sums(aggregates.out_of_order(name, first.values, counts), counts) == 0)
+    if name == "permutation":
+        whole = floor_divided(first.values, first.denominator)
+        exact = operate("==", Vector(whole), first).values
+        return Vector(aggregates.are_permutations(np.where(exact, whole, -1), counts, expr.base))
+    different = aggregates.distinct_counts([column.values for column in items.columns], counts)
+    return Vector(different if name == "count_distinct" else different == counts)

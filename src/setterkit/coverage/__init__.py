@@ -1,0 +1,1 @@
+"""What a set of tests reaches: bounds and families."""

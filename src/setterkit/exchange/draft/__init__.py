@@ -1,1 +1,0 @@
-"""Example inputs -> a draft of their description: first the structure, then a rule for each value."""

@@ -1,0 +1,1 @@
+"""Other judges' packages, one unit for each judge."""

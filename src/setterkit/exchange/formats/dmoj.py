@@ -1,0 +1,66 @@
+"""The `dmoj` format: a problem's folder for the DMOJ judge, with its init.yml."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from setterkit.exchange.bundle import bundle
+from setterkit.exchange.package import (
+    Package,
+    Written,
+    checker_kit,
+    number,
+    solution_files,
+    validator_script,
+    yaml_file,
+)
+
+_ENTRY = "setterkit.exchange.runtime.dmoj"
+_IMPORTS = f"from setterkit.frozen import KIT\nfrom {_ENTRY} import checker, grader\n\n"
+
+
+def write_dmoj(package: Package) -> Written:
+    written, spec, rules = Written(), package.kit.spec, package.kit.rules
+    # Without binary_data the judge would change the line ends of inputs and answers.
+    init: dict[str, Any] = {"binary_data": True, "output_limit_length": spec.limits.output_bytes}
+    if rules.interactor:
+        init["custom_judge"] = "grader.py"
+        tail = f"{_IMPORTS}Grader = grader(KIT, partial_scores={not package.options.pass_fail})\n"
+        written.files["grader.py"] = bundle(
+            "Talks to a solution, inside the DMOJ judge.", _ENTRY, checker_kit(package), tail
+        )
+    elif package.compares_by("exact") and not rules.ignore_case:
+        init["checker"] = "identical"
+    else:
+        init["checker"] = "checker.py"
+        tail = f"{_IMPORTS}check = checker(KIT, partial_scores={not package.options.pass_fail})\n"
+        written.files["checker.py"] = bundle(
+            "Checks an output, inside the DMOJ judge.", _ENTRY, checker_kit(package), tail
+        )
+    if named := " and ".join(filter(None, (spec.input_file, spec.output_file))):
+        written.notes.append(
+            f"DMOJ has only the standard streams, not {named}: change the statement and the solutions"
+        )
+    init["test_cases"] = [
+        {
+            "points": number(block.points),
+            "batched": [
+                {"in": f"tests/{test.name}.in", "out": f"tests/{test.name}.out"} for test in block.tests
+            ],
+        }
+        for block in package.blocks
+    ]
+    limits = f"{spec.limits.seconds:g} s and {-(-spec.limits.memory_bytes // 1024)} KB"
+    written.files["init.yml"] = f"# Set on the site: {limits}.\n".encode() + yaml_file(init)
+    for test in package.tests:
+        written.files |= {f"tests/{test.name}.in": test.input, f"tests/{test.name}.out": test.answer}
+    written.files["validator.py"] = validator_script(package, 0, 1)
+    if package.statement:
+        written.files["statement.md"] = package.statement.encode()
+        written.files.update(package.pictures)
+    written.files.update(solution_files("solutions", package.solutions))
+    partial = f", {number(sum(block.points for block in package.blocks))} points with partial points allowed"
+    written.notes.append(
+        f"DMOJ keeps limits on the site, not in init.yml: set {limits}{partial * package.scored}"
+    )
+    return written

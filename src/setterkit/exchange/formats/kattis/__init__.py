@@ -1,0 +1,1 @@
+"""Kattis's problem package format."""

@@ -1,0 +1,163 @@
+"""What the two versions of Kattis's problem package format share."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from setterkit.exchange.package import (
+    MIB,
+    Block,
+    Case,
+    Entry,
+    Package,
+    Written,
+    checker_script,
+    validator_script,
+)
+from setterkit.statement.latex import escape, latex_of
+from setterkit.store.tree import Link, Script
+
+UNJUDGED = "other_solutions"
+FOLDERS = {"WA": "wrong_answer", "PE": "wrong_answer", "TLE": "time_limit_exceeded"}  # any other is a crash
+
+_PYTHON = '#!/bin/sh\nexec "$(command -v python3 || command -v pypy3)" "$(dirname "$0")/check.py" '
+
+
+def folder_for(verdict: str) -> str:
+    return FOLDERS.get(verdict, "run_time_error")
+
+
+def short_name(name: str) -> str:
+    """Kattis wants only a-z and 0-9 in the name of a package's folder."""
+    return re.sub("[^a-z0-9]", "", name.lower()) or "problem"
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"^[.-]|[^A-Za-z0-9_.-]", "_", name)
+
+
+def settings(package: Package, written: Written) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keys of problem.yaml that both versions have, and those of its `limits`."""
+    spec = package.kit.spec
+    limits = {"memory": -(-spec.limits.memory_bytes // MIB), "output": -(-spec.limits.output_bytes // MIB)}
+    if spec.limits.memory_bytes % MIB or spec.limits.output_bytes % MIB:
+        written.notes.append(
+            f"the limits are rounded up to whole MiB: memory {limits['memory']}, output {limits['output']}"
+        )
+    written.notes.append(
+        "the format needs a licence: problem.yaml says 'permission', "
+        "the narrowest; name the rights owner there"
+    )
+    identity = uuid.uuid5(uuid.NAMESPACE_OID, f"setterkit {spec.name} {spec.title}")
+    return {
+        "uuid": str(identity),
+        "license": "permission",
+        "rights_owner": f"The authors of {spec.title}",
+    }, limits
+
+
+def add_validators(package: Package, written: Written, checker_folder: str) -> list[str] | None:
+    """Returns the arguments of the judge's own comparison, or None if the package has a checker instead."""
+    written.files["input_validators/validate.py"] = validator_script(package, 42, 43)
+    case = [] if package.kit.rules.ignore_case else ["case_sensitive"]
+    if package.compares_by("exact"):
+        return [*case, "space_change_sensitive"]
+    if package.compares_by("tokens"):
+        return case
+    written.files[f"{checker_folder}/check.py"] = checker_script(package, "kattis")
+    if package.kit.programs:
+        written.files[f"{checker_folder}/build"] = Script(f"{_PYTHON}--build\n".encode())
+        written.files[f"{checker_folder}/run"] = Script(f'{_PYTHON}"$@"\n'.encode())
+    return None
+
+
+class Data:
+    """The folder data/. A test that is in several groups is written once, and linked from the others."""
+
+    def __init__(self, written: Written) -> None:
+        self.files = written.files
+        self.homes: dict[str, str] = {}
+
+    def add(self, group: str, tests: Iterable[Case]) -> None:
+        for test in tests:
+            home = self.homes.setdefault(test.name, group)
+            for suffix, content in ((".in", test.input), (".ans", test.answer)):
+                target = posixpath.relpath(f"/{home}/{test.name}{suffix}", f"/{group}")
+                self.files[f"data/{group}/{test.name}{suffix}"] = (
+                    content if home == group else Link(target, content)
+                )
+
+    def add_ungrouped(self, tests: tuple[Case, ...]) -> None:
+        self.add("sample", (test for test in tests if test.sample))
+        self.add("secret", [test for test in tests if not test.sample] or tests)
+
+
+def groups(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
+    blocks = list(blocks)
+    for index, block in enumerate(blocks, 1):
+        yield f"secret/{index:0{len(str(len(blocks)))}}-{file_name(block.name)}", block
+
+
+def subtask_arguments(block: Block) -> list[str]:
+    """An imported group may hold tests that its drafted rules leave out."""
+    return (
+        [f"subtask={block.name}"]
+        if not block.sample and all(block.name in test.subtasks for test in block.tests)
+        else []
+    )
+
+
+def add_solutions(package: Package, written: Written, place: Callable[[Entry], str | None]) -> None:
+    """`place` gives a solution's folder in submissions/, or None where the format has none that fits."""
+    spec = package.kit.spec
+    named = " and ".join(filter(None, (spec.input_file, spec.output_file)))
+    if named:
+        written.notes.append(
+            f"the format has only the standard streams, not {named}: change the statement, "
+            f"and move a solution that uses the streams from {UNJUDGED}/ to submissions/accepted/"
+        )
+    for entry in package.solutions:
+        passes, broken = entry.passes, any(verdict == "CE" for _, verdict in entry.verdicts)
+        folder = None if named or passes or broken else place(entry)
+        if folder is None and not named:
+            why = (
+                "it does not compile"
+                if broken
+                else "it passes every test"
+                if passes
+                else "no folder of submissions/ has its verdicts"
+            )
+            written.notes.append(f"{entry.name} is in {UNJUDGED}/, where the judge does not run it: {why}")
+        name = file_name(entry.name)
+        where = (
+            f"submissions/{folder}"
+            if folder
+            else f"{UNJUDGED}/{'wrong' if entry.role == 'wrong' else 'right'}"
+        )
+        while any(path.startswith(f"{where}/{name}") for path in written.files):
+            name = f"_{name}"
+        # With headers, or with a name that is its class's, a program needs a folder of its own.
+        if len(entry.files) > 1 or entry.files[0][0] != entry.name:
+            written.files.update(
+                (f"{where}/{name.replace('.', '_')}/{file}", data) for file, data in entry.files
+            )
+        else:
+            written.files[f"{where}/{name}"] = entry.files[0][1]
+
+
+def add_statement(package: Package, written: Written, folder: str) -> None:
+    """As LaTeX: the legacy format and BAPCtools take nothing else. The judge prints the title itself."""
+    markdown = re.sub(r"\A\s*# .*\n+", "", package.statement or "") or "The statement is yet to be written."
+    pictures = {name: file_name(name) for name, _ in package.pictures if not name.lower().endswith(".svg")}
+    body, lost = latex_of(markdown, pictures)
+    title = package.kit.spec.title
+    head = f"%% plainproblemname: {title}\n" * (escape(title) != title) + f"\\problemname{{{escape(title)}}}"
+    written.files[f"{folder}/problem.{package.options.language}.tex"] = f"{head}\n\n{body}".encode()
+    written.files.update(
+        (f"{folder}/{pictures[name]}", path) for name, path in package.pictures if name in pictures
+    )
+    written.notes += [f"the statement, as LaTeX, lacks the picture {name}" for name in lost]

@@ -1,0 +1,86 @@
+"""The `kattis-legacy` format, which problemtools and DOMjudge read."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from setterkit.exchange.formats.kattis import common as kattis
+from setterkit.exchange.package import Entry, Package, Written, number, yaml_file
+
+
+def write_legacy(package: Package) -> Written:
+    written, spec = Written(), package.kit.spec
+    shared, limits = kattis.settings(package, written)
+    problem: dict[str, Any] = {"name": spec.title, **shared, "limits": limits}
+    flags = kattis.add_validators(package, written, "output_validators/check")
+    if flags is None:
+        scores = " score" * (package.scored and package.has_program)
+        problem["validation"] = f"custom{' interactive' * bool(package.kit.rules.interactor)}{scores}"
+    elif flags:
+        problem["validator_flags"] = " ".join(flags)
+    if package.scored:
+        problem |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
+        _add_groups(package, written)
+    else:
+        kattis.Data(written).add_ungrouped(package.tests)
+    written.files["problem.yaml"] = yaml_file(problem)
+    written.files[".timelimit"] = f"{spec.limits.seconds:g}\n".encode()
+    written.files["domjudge-problem.ini"] = f"timelimit={spec.limits.seconds:g}\n".encode()
+    written.notes.append(
+        "the format has no time limit: DOMjudge reads the "
+        f"{spec.limits.seconds:g} s from domjudge-problem.ini, "
+        "but Kattis derives its own from the accepted solutions "
+        f"(verifyproblem -t {spec.limits.seconds:g} fixes it)"
+    )
+    kattis.add_statement(package, written, "problem_statement")
+    kattis.add_solutions(package, written, partial(_place, package))
+    return written
+
+
+def _add_groups(package: Package, written: Written) -> None:
+    data = kattis.Data(written)
+    samples = [test for test in package.tests if test.sample]
+    secret = [block for block in package.blocks if not block.sample]
+    each = next((block.points for block in package.blocks if block.sample), Fraction(0))
+    secret_points = sum((block.points for block in secret), Fraction(0))
+
+    def configure(group: str, most: Fraction, flags: str, on_reject: str = "continue", **more: Any) -> None:
+        keys = {"on_reject": on_reject, "range": f"0 {number(most)}", "grader_flags": flags, **more}
+        written.files[f"data/{group}/testdata.yaml".replace("//", "/")] = yaml_file(keys)
+
+    def worth(points: Fraction) -> dict[str, Any]:
+        """In this version a checker's score is absolute, so it must be told what a test is worth."""
+        return {
+            "accept_score": number(points),
+            **({"output_validator_flags": f"full_score={points}"} if package.has_program else {}),
+        }
+
+    any_block = "first_error accept_if_any_accepted"
+    configure("", secret_points + each * len(samples), any_block if each else "first_error ignore_sample")
+    configure("secret", secret_points, any_block)
+    if samples:
+        data.add("sample", samples)
+        configure("sample", each * len(samples), any_block if each else "first_error", **worth(each))
+    for group, block in kattis.groups(secret):
+        data.add(group, block.tests)
+        arguments = kattis.subtask_arguments(block)
+        flags = {"input_validator_flags": " ".join(arguments)} if arguments else {}
+        configure(group, block.points, "min first_error", "break", **worth(block.points), **flags)
+
+
+def _place(package: Package, entry: Entry) -> str | None:
+    if entry.role != "wrong":
+        return None if entry.role == "slow" else "accepted"
+    failed = {name: verdict for name, verdict in entry.verdicts if verdict != "AC"}
+    if not package.scored:
+        order = sorted(package.tests, key=lambda test: not test.sample)
+        return next(
+            (kattis.folder_for(failed[test.name]) for test in order if test.name in failed), "wrong_answer"
+        )
+    firsts = [
+        next((failed[test.name] for test in block.tests if test.name in failed), None)
+        for block in package.blocks
+    ]
+    return "partially_accepted" if None in firsts else kattis.folder_for(str(firsts[0]))

@@ -1,0 +1,147 @@
+"""A Kattis package's files and YAML, read without leaving the package and without running any of it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
+from setterkit.store.files import read_bytes
+
+_DEEPEST = 12  # links may make a circle
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A YAML mapping in which each scalar is a string."""
+
+    data: dict[str, Any]
+    shown: str
+
+    def error(self, key: str, expected: str) -> UsageError:
+        return UsageError(f"'{key}' must be {expected}", self.shown)
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.data.get(key) or default
+        if not isinstance(value, str):
+            raise self.error(key, "a single value")
+        return value
+
+    def words(self, key: str) -> list[str]:
+        value = self.data.get(key) or []
+        if not isinstance(value, str) and not (
+            isinstance(value, list) and all(isinstance(v, str) for v in value)
+        ):
+            raise self.error(key, "words, or a list of them")
+        return value.split() if isinstance(value, str) else value
+
+    def number(self, key: str, default: int | Fraction) -> Fraction:
+        value = number_of(self.text(key)) if self.text(key) else Fraction(default)
+        if value is None:
+            raise self.error(key, f"a number that is not negative; found '{visible(self.text(key), 40)}'")
+        return value
+
+    def section(self, key: str) -> Settings:
+        value = self.data.get(key) or {}
+        if not isinstance(value, dict):
+            raise self.error(key, "a mapping")
+        return Settings(value, self.shown)
+
+
+def number_of(text: str) -> Fraction | None:
+    plain = re.fullmatch(r"\+?([0-9]{1,20}\.?[0-9]{0,30}|\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?", text)
+    return Fraction(text) if plain else None
+
+
+@dataclass(frozen=True)
+class Folder:
+    root: Path
+    named: str  # as the user gave it
+    notes: list[str] = field(default_factory=list)
+
+    def shown(self, path: Path) -> str:
+        return visible(f"{self.named}/{path.relative_to(self.root).as_posix()}")
+
+    def has(self, path: Path) -> bool:
+        """A link that leads out of the package, or nowhere, is noted and counts as absent."""
+        if not os.path.lexists(path):
+            return False
+        inside = Path(os.path.realpath(path)).is_relative_to(self.root.resolve())
+        if inside and (path.is_file() or path.is_dir()):
+            return True
+        why = (
+            "it is a broken link, or not a plain file"
+            if inside
+            else "it links to a place outside the package"
+        )
+        if (note := f"{self.shown(path)} is left out: {why}") not in self.notes:
+            self.notes.append(note)
+        return False
+
+    def entries(self, folder: Path) -> list[Path]:
+        """In the format's order. It ignores names that start with a dot or a dash."""
+        if not self.has(folder) or not folder.is_dir():
+            return []
+        if len(folder.relative_to(self.root).parts) > _DEEPEST or (
+            folder.is_symlink() and folder.parent.resolve().is_relative_to(folder.resolve())
+        ):
+            raise UsageError(
+                "the folders nest without end here; does a link lead to its own parent?", self.shown(folder)
+            )
+        names = sorted(name for name in os.listdir(folder) if name[0] not in ".-" and name != "__pycache__")
+        return [folder / name for name in names if self.has(folder / name)]
+
+    def files(self, path: Path) -> Iterator[Path]:
+        if path.is_file():
+            yield path
+        else:
+            yield from (file for entry in self.entries(path) for file in self.files(entry))
+
+    def text(self, path: Path) -> str:
+        return read_bytes(path).decode("utf-8-sig", "replace").replace("\r\n", "\n") if self.has(path) else ""
+
+    def settings(self, path: Path) -> Settings:
+        shown = self.shown(path)
+        try:
+            data = yaml.load(read_bytes(path), yaml.BaseLoader) if self.has(path) else None
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            hint = (
+                "it has a no-break space (U+00A0); type a plain one" if "\u00a0" in self.text(path) else None
+            )
+            raise UsageError(f"this is not YAML: {visible(str(error.problem))}", shown, line, hint) from None
+        except (yaml.YAMLError, RecursionError):
+            raise UsageError("this is not YAML in UTF-8", shown, hint="save it as UTF-8") from None
+        if data and not isinstance(data, dict):
+            raise UsageError("this must be a YAML mapping of keys to values", shown, 1)
+        return Settings(data or {}, shown)
+
+
+def find_package(folder: Path, named: str) -> Folder:
+    """The folder itself, or the one package inside it."""
+
+    def is_package(path: Path) -> bool:
+        return (path / "problem.yaml").is_file() or (path / "data" / "secret").is_dir()
+
+    found = [folder] if is_package(folder) else []
+    for pattern in ("*/", "*/*/"):
+        found = found or sorted(path for path in folder.glob(pattern) if is_package(path))
+    names = [f"{named}/{path.relative_to(folder).as_posix()}".removesuffix("/.") for path in found]
+    if not found:
+        hint = f"for plain tests, use 'tk new NAME --from {named}'"
+        raise UsageError(
+            "this is not a Kattis package: it has no problem.yaml and no data/secret", named, hint=hint
+        )
+    if found[1:]:
+        raise UsageError(
+            f"there are {len(found)} packages here", named, hint=f"import one at a time, such as {names[0]}"
+        )
+    return Folder(found[0], names[0])

@@ -1,0 +1,1 @@
+"""What an export carries to the judge."""

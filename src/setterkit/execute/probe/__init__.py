@@ -1,0 +1,1 @@
+"""Running a program so that its steps and decisions can be seen."""

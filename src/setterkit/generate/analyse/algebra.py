@@ -1,0 +1,317 @@
+"""Rearranging expressions: enough algebra to solve a condition for the value that is read last."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from itertools import product
+from math import lcm
+
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in
+from setterkit.model.format import ROOT, DigitsRule, Format, TextRule
+from setterkit.model.intervals import Interval, Intervals
+from setterkit.model.scalar import COMPARISONS, OPERATIONS, Number
+
+ZERO: Expr = Const(0)
+ONE: Expr = Const(1)
+Linear = dict[Expr, Number]  # each term's coefficient; the constant is that of ONE
+Clause = list[Expr]  # at least one of these holds
+
+_OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">": "<=", ">=": "<"}
+_MAX_CLAUSES = 16
+
+
+def number(value: Number) -> Const:
+    return Const(int(value) if value.denominator == 1 else value)
+
+
+def op(name: str, *args: Expr | int) -> Expr:
+    """An operation, worked out if its arguments are constants."""
+    exprs = tuple(Const(arg) if isinstance(arg, int) else arg for arg in args)
+    values = [arg.value for arg in exprs if isinstance(arg, Const)]
+    fractional = name in ("^", "gcd", "prime") and any(isinstance(value, Fraction) for value in values)
+    if len(values) == len(exprs) and not fractional and (value := OPERATIONS[name](*values)) is not None:
+        return Const(value) if isinstance(value, str) else number(value)
+    if name in ("and", "or") and values:
+        decides = bool(values[0]) == (name == "or")
+        return Const(int(name == "or")) if decides else next(e for e in exprs if not isinstance(e, Const))
+    return Op(name, exprs)
+
+
+def any_of(tests: Iterable[Expr]) -> Expr:
+    return reduce(lambda a, b: op("or", a, b), tests, ZERO)
+
+
+def all_of(tests: Iterable[Expr]) -> Expr:
+    return reduce(lambda a, b: op("and", a, b), tests, ONE)
+
+
+def rewrite(expr: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
+    """The expression with each outermost part that `change` knows replaced."""
+    if (changed := change(expr)) is not None:
+        return changed
+    if isinstance(expr, Op):
+        return op(expr.name, *(rewrite(arg, change) for arg in expr.args))
+    if isinstance(expr, Element):
+        return Element(expr.field, rewrite(expr.position, change))
+    if isinstance(expr, Aggregate):
+        parts = (Part(part.scope, tuple(rewrite(arg, change) for arg in part.args)) for part in expr.parts)
+        return replace(expr, parts=tuple(parts))
+    return expr
+
+
+def substitute(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    return rewrite(expr, values.get)
+
+
+def scale(form: Linear, factor: Number) -> Linear:
+    return {term: value * factor for term, value in form.items()} if factor else {}
+
+
+def added(*forms: Linear) -> Linear:
+    total: Linear = {}
+    for form in forms:
+        for term, value in form.items():
+            total[term] = total.get(term, 0) + value
+    return {term: value for term, value in total.items() if value}
+
+
+def build(form: Linear) -> Expr:
+    """Equal forms give equal expressions."""
+    expr: Expr | None = None
+    for term in sorted(form, key=lambda term: (form[term] < 0, term == ONE, repr(term))):
+        size: Number = form[term] if expr is None else max(form[term], -form[term])
+        part = term if size == 1 else op("*", term, number(size))
+        expr = part if expr is None else Op("+" if form[term] > 0 else "-", (expr, part))
+    return expr or ZERO
+
+
+def denominator(expr: Expr) -> int:
+    """A number whose product with the expression is always whole."""
+    if isinstance(expr, Const):
+        return 1 if isinstance(expr.value, str) else expr.value.denominator
+    if isinstance(expr, Aggregate):
+        return lcm(*(denominator(part.args[0]) for part in expr.parts))
+    if not isinstance(expr, Op) or expr.name not in ("+", "-", "*", "^", "%", "neg", "abs", "min", "max"):
+        return 1
+    first, last = denominator(expr.args[0]), expr.args[-1]
+    if expr.name == "^":
+        return int(first ** int(last.value)) if isinstance(last, Const) else 1
+    return first * denominator(last) if expr.name == "*" else lcm(first, denominator(last))
+
+
+class _Spans(Intervals):
+    """Also knows that squares are not negative, and `facts` such as that `r - l` is at least 0."""
+
+    def __init__(self, algebra: Algebra) -> None:
+        super().__init__(algebra.format, algebra.counts)
+        self.algebra = algebra
+        self.facts: dict[frozenset[tuple[Expr, Number]], Number] = {}
+
+    def learn(self, slack: Expr) -> None:
+        """That this is never negative."""
+        form = self.algebra.linear(slack)
+        constant = form.pop(ONE, 0)
+        if len(form) > 1:
+            self.facts[frozenset(form.items())] = -constant
+
+    def of(self, expr: Expr) -> Interval:
+        low, high = super().of(expr)
+        if self.facts and isinstance(expr, Op) and expr.name in ("+", "-"):
+            form = self.algebra.linear(expr)
+            constant = form.pop(ONE, 0)
+            if (least := self.facts.get(frozenset(form.items()))) is not None:
+                low = least + constant if low is None else max(low, least + constant)
+            if (least := self.facts.get(frozenset(scale(form, -1).items()))) is not None:
+                high = constant - least if high is None else min(high, constant - least)
+        if isinstance(expr, Op) and len(expr.args) == 2:
+            base, other = expr.args
+            even = isinstance(other, Const) and isinstance(other.value, int) and other.value % 2 == 0
+            if (expr.name == "*" and base == other) or (expr.name == "^" and even):
+                return max(low or 0, 0), high
+        return low, high
+
+
+class Algebra:
+    """Works on expressions whose numbers are all integer fields. `counts` gives each scope's rows."""
+
+    def __init__(self, fmt: Format, counts: Mapping[int, Expr]) -> None:
+        self.format = fmt
+        self.counts = counts
+        self.spans = _Spans(self)
+
+    def span(self, expr: Expr) -> Interval:
+        return self.spans.of(expr)
+
+    def sign(self, expr: Expr) -> int | None:
+        """1 if the value is never negative, -1 if it is never positive."""
+        low, high = self.span(expr)
+        return 1 if low is not None and low >= 0 else -1 if high is not None and high <= 0 else None
+
+    def home(self, expr: Expr) -> int:
+        """The outermost scope in whose rows the expression has one value."""
+        if isinstance(expr, Ref):
+            return self.format.fields[expr.field].scope
+        if isinstance(expr, Element):
+            return max(
+                self.format.scopes[self.format.fields[expr.field].scope].parent, self.home(expr.position)
+            )
+        if isinstance(expr, Op):
+            return max(map(self.home, expr.args))
+        return (
+            expr.scope if isinstance(expr, Position) else expr.within if isinstance(expr, Aggregate) else ROOT
+        )
+
+    def is_text(self, expr: Expr) -> bool:
+        if isinstance(expr, Ref | Element):
+            return isinstance(self.format.fields[expr.field].rule, TextRule | DigitsRule)
+        if isinstance(expr, Aggregate):
+            return expr.name in ("first", "last") and self.is_text(expr.parts[0].args[0])
+        return isinstance(expr.value, str) if isinstance(expr, Const) else getattr(expr, "name", "") == "char"
+
+    def linear(self, expr: Expr) -> Linear:
+        if isinstance(expr, Const) and not isinstance(expr.value, str):
+            return scale({ONE: 1}, expr.value)
+        if isinstance(expr, Aggregate) and expr.name in ("sum", "len"):
+            items = [(part.scope, part.args[0] if expr.name == "sum" else ONE) for part in expr.parts]
+            return added(*(self.total(expr.within, scope, item) for scope, item in items))
+        if not isinstance(expr, Op) or expr.name not in ("+", "-", "neg", "*"):
+            return {expr: 1}
+        a, b = self.linear(expr.args[0]), self.linear(expr.args[-1]) if len(expr.args) > 1 else {}
+        if expr.name != "*":
+            return scale(a, -1) if expr.name == "neg" else added(a, scale(b, 1 if expr.name == "+" else -1))
+        for factor, other in ((a, b), (b, a)):
+            if factor.keys() <= {ONE}:
+                return scale(other, factor.get(ONE, 0))
+        sizes = [next(iter(form.values())) if len(form) == 1 else 1 for form in (a, b)]
+        factors = (build(scale(form, 1 / Fraction(size))) for form, size in zip((a, b), sizes, strict=True))
+        return {Op("*", tuple(factors)): sizes[0] * sizes[1]}
+
+    def tidy(self, expr: Expr) -> Expr:
+        return build(self.linear(expr))
+
+    def total(self, within: int, scope: int, item: Expr) -> Linear:
+        """The sum of `item` over the rows of `scope`. What is the same in each row is multiplied instead."""
+        form = self.linear(item)
+        if scope == within:
+            return form
+        own = {term: value for term, value in form.items() if self.home(term) == scope}
+        sums: Linear = {
+            Aggregate("sum", within, (Part(scope, (term,)),)): value for term, value in own.items()
+        }
+        rest = build({term: value for term, value in form.items() if term not in own})
+        if rest == ZERO:
+            return sums
+        return added(
+            sums, self.total(within, self.format.scopes[scope].parent, op("*", self.counts[scope], rest))
+        )
+
+    def direction(self, expr: Expr, field: int) -> int | None:
+        """1 if the value never falls as the field rises, -1 if it never rises, 0 if it is unaffected."""
+        if field not in fields_in(expr):
+            return 0
+        if isinstance(expr, Aggregate) and expr.name == "sum":
+            return _agreed(self.direction(part.args[0], field) for part in expr.parts)
+        if not isinstance(expr, Op):
+            return 1 if isinstance(expr, Ref) else None
+        a, b = expr.args[0], expr.args[-1]
+        da, db = self.direction(a, field), self.direction(b, field)
+        if expr.name in ("+", "min", "max", "-"):
+            return _agreed((da, _times(db, -1 if expr.name == "-" else 1)))
+        if expr.name in ("neg", "abs"):
+            return _times(da, -1 if expr.name == "neg" else self.sign(a))
+        if expr.name == "*":
+            return _agreed((_times(da, self.sign(b)), _times(db, self.sign(a))))
+        if expr.name == "//" and (self.span(b)[0] or 0) > 0:
+            return _agreed((da, _times(_times(db, -1), self.sign(a))))
+        if expr.name == "^" and self.sign(a) == 1 and (db == 0 or (self.span(a)[0] or 0) >= 1):
+            return _agreed((da, db))
+        return None
+
+    def degree(self, expr: Expr, field: int) -> int:
+        """Of the expression as a polynomial in the field; large if it is not one."""
+        if field not in fields_in(expr) or expr == Ref(field):
+            return int(expr == Ref(field))
+        if not isinstance(expr, Op) or expr.name not in ("+", "-", "neg", "*"):
+            return 99
+        degrees = [self.degree(arg, field) for arg in expr.args]
+        return sum(degrees) if expr.name == "*" else max(degrees)
+
+    def split(self, expr: Expr, field: int) -> tuple[Expr, Expr] | None:
+        """The slope and the rest, if the expression is `slope * field + rest`."""
+        if self.degree(expr, field) != 1:
+            return None
+        rest, at_one = (self.linear(substitute(expr, {Ref(field): value})) for value in (ZERO, ONE))
+        return build(added(at_one, scale(rest, -1))), build(rest)
+
+    def clauses(self, test: Expr, wanted: bool = True) -> list[Clause]:
+        """The test, or its denial, as clauses that must all hold. A comparison of numbers becomes `g >= 0`,
+        `g == 0` or `g != 0`. What the declared ranges already decide is left out.
+        """
+        if isinstance(test, Const):
+            return [] if bool(test.value) == wanted else [[]]
+        if isinstance(test, Op) and test.name == "not":
+            return self.clauses(test.args[0], not wanted)
+        if isinstance(test, Op) and test.name in ("and", "or"):
+            a, b = (self.clauses(arg, wanted) for arg in test.args)
+            if (test.name == "and") == wanted:
+                return a + b
+            if len(a) * len(b) <= _MAX_CLAUSES:
+                return [list(dict.fromkeys(x + y)) for x, y in product(a, b)]
+        if isinstance(test, Op) and test.name in COMPARISONS:
+            name = test.name if wanted else _OPPOSITE[test.name]
+            if self.is_text(test.args[0]):
+                return [[Op(name, test.args)]]
+            form = scale(self.linear(Op("-", test.args)), -1 if name in ("<", "<=") else 1)
+            if name in ("<", ">"):
+                form = added(form, {ONE: -Fraction(1, denominator(build(form)))})
+            found, absent = (
+                self._compared(name if name in ("==", "!=") else ">=", form),
+                self.clauses(self._absent(test)),
+            )
+            return [list(dict.fromkeys(x + y)) for x, y in product(found, absent)]
+        return [[test if wanted else Op("not", (test,))]]
+
+    def _absent(self, expr: Expr) -> Expr:
+        """Whether the value is missing, which makes a comparison hold."""
+        if isinstance(expr, Aggregate) and expr.name in ("min", "max", "first", "last"):
+            return op("<", replace(expr, name="len"), 1)
+        if isinstance(expr, Element):
+            count = self.counts[self.format.fields[expr.field].scope]
+            beside = isinstance(expr.position, Position) and self.counts[expr.position.scope] == count
+            return ZERO if beside else op("or", op("<", expr.position, 0), op(">=", expr.position, count))
+        return (
+            any_of(map(self._absent, expr.args))
+            if isinstance(expr, Op) and expr.name not in ("and", "or")
+            else ZERO
+        )
+
+    def _compared(self, name: str, form: Linear) -> list[Clause]:
+        expr = build(scale(form, lcm(*(value.denominator for value in form.values()))))
+        low, high = self.span(expr)
+        above, below = low is not None and low > 0, high is not None and high < 0
+        if name != ">=" and (above or below or low == high == 0):
+            return [] if (above or below) == (name == "!=") else [[]]
+        if name == ">=" and (above or below or low == 0):
+            return [[]] if below else []
+        for term, value in form.items() if name == ">=" else ():
+            if (
+                isinstance(term, Op)
+                and term.name in (("min",) if value > 0 else ("max", "abs"))
+                and len(form) < 8
+            ):
+                cases = term.args if term.name != "abs" else (term.args[0], op("neg", term.args[0]))
+                forms = (added(form, {term: -value}, scale(self.linear(case), value)) for case in cases)
+                return [clause for each in forms for clause in self._compared(name, each)]
+        return [[Op(name, (expr, ZERO))]]
+
+
+def _times(a: int | None, b: int | None) -> int | None:
+    return 0 if 0 in (a, b) else None if a is None or b is None else a * b
+
+
+def _agreed(directions: Iterable[int | None]) -> int | None:
+    found = set(directions) - {0}
+    return 0 if not found else found.pop() if len(found) == 1 else None

@@ -1,0 +1,108 @@
+"""What the rules ask of one field, in terms of values that are drawn before it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from setterkit.generate.analyse.algebra import ZERO
+from setterkit.generate.analyse.restate import Rule
+from setterkit.generate.records import Origin
+from setterkit.model.expr import Expr
+
+
+@dataclass(frozen=True)
+class Limit:
+    """`slack >= 0` in each row where `unless` is false. It bounds the field from below (side 1) or
+    above (-1).
+
+    `edge` is the bound itself, which may be a fraction; None if only a search can find it.
+    """
+
+    slack: Expr
+    side: int
+    edge: Expr | None
+    unless: Expr
+    origin: Origin
+    guess: Expr | None = None  # where the search for the edge should start
+
+
+@dataclass(frozen=True)
+class Total:
+    """`sum(item) + rest >= 0` under each row of `within` where `unless` is false.
+
+    `side` says which way the field helps, if it always helps one way. `edge` bounds the field's own sum,
+    where `item` is linear in it.
+    """
+
+    within: int
+    item: Expr
+    rest: Expr
+    side: int | None
+    edge: Expr | None
+    unless: Expr
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`sum of the characters' weights + rest >= 0` under each row of `within` where `unless` is false."""
+
+    within: int
+    weights: tuple[tuple[str, int], ...]
+    rest: Expr
+    unless: Expr
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Variety:
+    """The number of different values, or of characters, is at least (side 1) or at most (-1) `edge`."""
+
+    within: int
+    side: int
+    edge: Expr
+    unless: Expr
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`distinct` or an order, of the values under each row of `within`.
+
+    Each part lists the fields of one item.
+    """
+
+    name: str
+    within: int
+    parts: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A string's character at `position` is, or is not, `char`."""
+
+    position: Expr
+    char: str
+    equal: bool
+    unless: Expr
+
+
+@dataclass
+class Demands:
+    limits: list[Limit] = field(default_factory=list)
+    excluded: list[tuple[Expr, Expr]] = field(default_factory=list)  # value, unless
+    step: Expr | None = None  # the field is `offset` plus a multiple of this
+    offset: Expr = ZERO
+    prime: bool = False
+    totals: list[Total] = field(default_factory=list)
+    residues: dict[int, tuple[Expr, Expr]] = field(
+        default_factory=dict
+    )  # within -> the sum's modulus, remainder
+    varieties: list[Variety] = field(default_factory=list)
+    shapes: list[Shape] = field(default_factory=list)
+    tallies: list[Tally] = field(default_factory=list)
+    pins: list[Pin] = field(default_factory=list)
+    order: str | None = None  # of a string's characters
+    checks: list[Rule] = field(default_factory=list)  # rows that fail one of these are drawn again
+    hints: list[Expr] = field(default_factory=list)  # values near which a check is likely to turn
+    divides: bool = False  # a check may want a divisor of a hint
+    remembering: list[Rule] = field(default_factory=list)  # checks that use a counter, row by row

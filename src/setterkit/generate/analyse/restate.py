@@ -1,0 +1,322 @@
+"""Restates a format so that every decision but a string's characters is an integer field.
+
+A decimal gets a field for its digits, a word or a `one_of` one for its number, a string one for its
+length, an `until` one for its rounds, and `a[i-1]` a counter that remembers the last value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Literal
+
+from setterkit.generate.analyse.algebra import ONE, ZERO, Algebra, any_of, number, op, rewrite, substitute
+from setterkit.generate.records import Origin
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, walk
+from setterkit.model.format import (
+    ROOT,
+    UNBOUNDED,
+    Array,
+    Choice,
+    DecimalRule,
+    DigitsRule,
+    Field,
+    Format,
+    IntRule,
+    Line,
+    Node,
+    Repeat,
+    TextRule,
+    Until,
+    Update,
+)
+from setterkit.model.scalar import COMPARISONS, ORDERS
+from setterkit.model.words import expr_text, rule_text
+
+Kind = Literal["value", "decimal", "word", "entry", "length", "rounds"]
+_LOOK_BACK = 4  # rows; a condition that reaches further back is met by retries
+
+
+@dataclass(frozen=True)
+class Step:
+    """`number` is a scope for `rows` and `state`, else a field."""
+
+    kind: Literal["rows", "state", "integer", "text", "key"]
+    number: int
+
+
+@dataclass(frozen=True)
+class Rule:
+    scope: int
+    test: Expr
+    origin: Origin
+
+
+@dataclass
+class Loop:
+    """A scope's counters, with their first values, and their updates."""
+
+    starts: dict[int, Expr] = field(default_factory=dict)
+    updates: list[Update] = field(default_factory=list)
+
+
+class Lowered:
+    def __init__(self, fmt: Format) -> None:
+        self.source = fmt
+        self.fields = list(fmt.fields)
+        self.steps: list[Step] = []
+        self.counts: dict[int, Expr] = {}
+        self.kinds: dict[int, Kind] = {}  # of each integer field that is drawn
+        self.stand_in: dict[int, int] = {}  # a decimal, word, key or string -> its integer field
+        self.words: dict[int, tuple[str, ...]] = {}  # of a `word` or `entry` field
+        self.entries: dict[int, tuple[int, ...]] = {}  # of an `entry` field: the scope that each value opens
+        self.loops: dict[int, Loop] = {}
+        self.memories: dict[int, int] = {}  # field -> the counter that holds its value in the row before
+        self.rules: list[Rule] = []
+        self._body(fmt.body, ROOT)
+        for condition in fmt.conditions:
+            rule = Rule(condition.scope, self.lower(condition.test), Origin(condition.text, condition.line))
+            self.rules.append(self._looking_back(rule))
+        self.format = replace(fmt, fields=tuple(self.fields))
+
+    def origin(self, number: int) -> Origin:
+        """The rule that the description gives a field."""
+        shown = next((own for own, other in self.stand_in.items() if other == number), number)
+        known = self.fields[shown]
+        text = rule_text(self.source, shown) if shown < len(self.source.fields) else "within its limits"
+        return Origin(f"{known.name} is {text}", known.line)
+
+    def _integer(self, name: str, scope: int, rule: IntRule, line: int, kind: Kind) -> int:
+        new = len(self.fields)
+        self.fields.append(Field(new, name, name, scope, rule, "value", line))
+        self.kinds[new] = kind
+        self.steps.append(Step("integer", new))
+        return new
+
+    def _rows(self, scope: int, count: Expr, line: int) -> None:
+        self.counts[scope] = lowered = self.lower(count)
+        self.steps += [Step("rows", scope), Step("state", scope)]
+        if not isinstance(count, Const):
+            origin = Origin("a count is not negative", line)
+            self.rules.append(Rule(self.source.scopes[scope].parent, op(">=", lowered, 0), origin))
+
+    def _body(self, body: tuple[Node, ...], scope: int) -> None:
+        for node in body:
+            if isinstance(node, Repeat):
+                self._repeat(node, scope)
+            elif isinstance(node, Choice):
+                self._choice(node, scope)
+            else:
+                for part in node.parts:
+                    if isinstance(part, Array):
+                        self._rows(part.scope, part.count, self.fields[part.fields[0]].line)
+                    for own in part.fields if isinstance(part, Array) else (part,):
+                        self._field(self.fields[own])
+
+    def _repeat(self, repeat: Repeat, scope: int) -> None:
+        count = repeat.count
+        if isinstance(count, Until):
+            rule = IntRule(self.lower(count.fewest), self.lower(count.most))
+            count = Ref(self._integer("the number of rounds", scope, rule, repeat.line, "rounds"))
+        self._rows(repeat.scope, count, repeat.line)
+        self._body(repeat.body, repeat.scope)
+        if repeat.counters:
+            updates = [replace(update, value=self.lower(update.value)) for update in repeat.updates]
+            self.loops[repeat.scope] = Loop(
+                {own: self.lower(start) for own, start in repeat.counters}, updates
+            )
+        if isinstance(repeat.count, Until) and repeat.count.sentinel and isinstance(repeat.body[0], Line):
+            self._unlike(repeat.body[0], repeat.count.sentinel, repeat)
+
+    def _unlike(self, line: Line, sentinel: str, repeat: Repeat) -> None:
+        """A round that starts with the sentinel would end the block."""
+        parts = [part for part in line.parts if isinstance(part, int)]
+        tokens = sentinel.split(" ", max(len(parts) - 1, 0))
+        if len(tokens) != len(parts):
+            return
+        tests = []
+        for part, token in zip(parts, tokens, strict=True):
+            try:
+                is_number = isinstance(self.fields[part].rule, IntRule | DecimalRule)
+                tests.append(op("!=", Ref(part), number(Fraction(token)) if is_number else Const(token)))
+            except (ValueError, ZeroDivisionError):
+                return
+        origin = Origin(f"no round starts with '{sentinel}'", repeat.line)
+        self.rules.append(Rule(repeat.scope, self.lower(any_of(tests)), origin))
+
+    def _choice(self, choice: Choice, scope: int) -> None:
+        key = self.fields[choice.entries[0].key]
+        words = tuple(word for entry in choice.entries for word in entry.keys)
+        which = self._integer(key.name, scope, IntRule(ZERO, Const(len(words) - 1)), key.line, "entry")
+        self.words[which] = words
+        self.entries[which] = tuple(entry.scope for entry in choice.entries for _ in entry.keys)
+        for entry in choice.entries:
+            self.stand_in[entry.key] = which
+            self.counts[entry.scope] = any_of(op("==", Ref(which), words.index(word)) for word in entry.keys)
+            self.steps += [Step("rows", entry.scope), Step("key", entry.key)]
+            self._body(entry.body, entry.scope)
+
+    def _field(self, own: Field) -> None:
+        rule = own.rule
+        if own.role == "key":
+            return
+        if isinstance(rule, IntRule):
+            step = rule.multiple_of and self.lower(rule.multiple_of)
+            excluded = tuple(map(self.lower, rule.excluded))
+            rule = IntRule(self.lower(rule.low), self.lower(rule.high), step, excluded, rule.choices)
+            self.fields[own.id], self.kinds[own.id] = replace(own, rule=rule), "value"
+            self.steps.append(Step("integer", own.id))
+        elif isinstance(rule, DecimalRule):
+            low, high, *rest = (
+                op("*", self.lower(e), 10**rule.max_places) for e in (rule.low, rule.high, *rule.excluded)
+            )
+            scaled = IntRule(low, high, None, tuple(rest))
+            self.stand_in[own.id] = self._integer(own.name, own.scope, scaled, own.line, "decimal")
+        elif (words := _words_of(rule)) is not None:
+            words = tuple(sorted(words))  # so that an order of words is one of their numbers
+            index = self._integer(own.name, own.scope, IntRule(ZERO, Const(len(words) - 1)), own.line, "word")
+            self.stand_in[own.id], self.words[index] = index, words
+            size = self.lower(op("len", Ref(own.id)))
+            fits = op(
+                "and", op(">=", size, self.lower(rule.shortest)), op("<=", size, self.lower(rule.longest))
+            )
+            self.rules.append(Rule(own.scope, fits, self.origin(index)))
+        else:
+            shortest, longest = self.lower(rule.shortest), self.lower(rule.longest)
+            length = self._integer(
+                f"len({own.name})", own.scope, IntRule(shortest, longest), own.line, "length"
+            )
+            self.stand_in[own.id] = length
+            self.fields[own.id] = replace(own, rule=replace(rule, shortest=shortest, longest=longest))
+            least = op(">=", Ref(length), int(isinstance(rule, DigitsRule)))
+            self.rules.append(Rule(own.scope, least, self.origin(length)))
+            self.steps.append(Step("text", own.id))
+
+    def lower(self, expr: Expr) -> Expr:
+        return rewrite(expr, self._lowered)
+
+    def _as(self, expr: Expr, *kinds: Kind) -> Ref | Element | None:
+        """The same place in the field's integer field, if that is of one of these kinds."""
+        if (
+            not isinstance(expr, Ref | Element)
+            or self.kinds.get(self.stand_in.get(expr.field, -1)) not in kinds
+        ):
+            return None
+        own = self.stand_in[expr.field]
+        return Ref(own) if isinstance(expr, Ref) else Element(own, self.lower(expr.position))
+
+    def _numbered(self, expr: Expr) -> tuple[Expr, tuple[str, ...]] | None:
+        """A word, or an aggregate of words, as the same of their numbers."""
+        if not isinstance(expr, Aggregate):
+            index = self._as(expr, "word", "entry")
+            return None if index is None else (index, self.words[index.field])
+        found = [self._as(part.args[0], "word", "entry") for part in expr.parts]
+        indices = [index for index in found if index is not None]
+        if len(indices) < len(found) or len({self.words[index.field] for index in indices}) > 1:
+            return None
+        parts = tuple(Part(part.scope, (index,)) for part, index in zip(expr.parts, indices, strict=True))
+        which = indices[0].field
+        if {part.scope for part in parts} == set(self.entries.get(which, ())):
+            parts = (Part(self.fields[which].scope, (Ref(which),)),)
+        return replace(expr, parts=parts), self.words[which]
+
+    def _lowered(self, expr: Expr) -> Expr | None:
+        if (digits := self._as(expr, "decimal")) is not None:
+            places = getattr(self.fields[getattr(expr, "field", 0)].rule, "max_places", 0)
+            return op("*", digits, number(Fraction(1, 10**places)))
+        if isinstance(expr, Aggregate) and expr.name in ORDERS:
+            numbered = self._numbered(expr)
+            return numbered[0] if numbered and list(numbered[1]) == sorted(numbered[1]) else None
+        if isinstance(expr, Aggregate) and expr.name in ("distinct", "count_distinct"):
+            if len(expr.parts) > 1:
+                numbered = self._numbered(expr) if len(expr.parts[0].args) == 1 else None
+                return numbered and numbered[0]
+            args = tuple(self._as(arg, "word", "entry") or self.lower(arg) for arg in expr.parts[0].args)
+            return replace(expr, parts=(Part(expr.parts[0].scope, args),))
+        if not isinstance(expr, Op):
+            return None
+        first, last = expr.args[0], expr.args[-1]
+        if expr.name in ("len", "digit_count") and (length := self._as(first, "length")) is not None:
+            return length
+        words = [
+            self._numbered(a) if getattr(a, "name", "first") in ("first", "last") else None
+            for a in (first, last)
+        ]
+        if expr.name in ("==", "!=") and words[0] and words[1] and words[0][1] == words[1][1]:
+            return op(expr.name, words[0][0], words[1][0])
+        for arg, found in zip((first, last), words, strict=True):
+            if found and expr.name != "char" and all(a == arg or isinstance(a, Const) for a in expr.args):
+                results = [substitute(expr, {arg: Const(word)}) for word in found[1]]
+                return _looked_up(found[0], results, expr.name in COMPARISONS)
+        return None
+
+    def _looking_back(self, rule: Rule) -> Rule:
+        """`a[i] < a[i+1]` becomes a condition on each row and counters that remember earlier rows."""
+        algebra = Algebra(replace(self.source, fields=tuple(self.fields)), self.counts)
+        here = Position(rule.scope)
+        shifts: dict[Element | Ref, int] = {}
+        for node in walk(rule.test):
+            if isinstance(node, Element) and self.fields[node.field].scope == rule.scope:
+                shift = algebra.tidy(op("-", node.position, here))
+                if isinstance(shift, Const) and node.field in self.kinds:
+                    shifts[node] = int(shift.value)
+        own = {n for n in walk(rule.test) if isinstance(n, Ref) and self.fields[n.field].scope == rule.scope}
+        if not shifts or any(isinstance(n, Aggregate) for n in walk(rule.test)):
+            return rule
+        reach = [*shifts.values(), *([0] if own else [])]
+        ahead, behind = max(reach), min(reach)
+        if ahead - behind > _LOOK_BACK or (ahead and any(ref.field not in self.kinds for ref in own)):
+            return rule
+        values: dict[Expr, Expr] = {here: op("-", here, ahead)}
+        shifts.update(dict.fromkeys(sorted(own, key=lambda ref: ref.field), 0))
+        for place, rows in shifts.items():
+            values[place] = Ref(self._earlier(place.field, ahead - rows))
+        first, last = max(ahead - behind, ahead), op("+", self.counts[rule.scope], min(ahead, 0))
+        outside = op("or", op("<", here, first), op(">=", here, last) if ahead < 0 else ZERO)
+        return replace(rule, test=op("or", outside, substitute(rule.test, values)))
+
+    def _earlier(self, own: int, rows: int) -> int:
+        for _ in range(rows):
+            if own not in self.memories:
+                known, new = self.fields[own], len(self.fields)
+                rule = IntRule(Const(-UNBOUNDED), Const(UNBOUNDED))
+                self.fields.append(
+                    Field(new, known.name, known.name, known.scope, rule, "counter", known.line)
+                )
+                loop = self.loops.setdefault(known.scope, Loop())
+                loop.starts[new] = ZERO
+                loop.updates.append(Update(new, Ref(own), known.scope))
+                self.memories[own] = new
+            own = self.memories[own]
+        return own
+
+    def describe(self, expr: Expr) -> str:
+        return expr_text(self.format, expr)
+
+    def integers(self) -> Iterator[Field]:
+        """The integer fields that are drawn, in order."""
+        return (self.fields[step.number] for step in self.steps if step.kind == "integer")
+
+
+def _words_of(rule: TextRule | DigitsRule) -> tuple[str, ...] | None:
+    if isinstance(rule, DigitsRule):
+        return None
+    if rule.words:
+        return rule.words
+    single = rule.shortest == rule.longest == ONE and rule.automaton is None
+    return tuple(char for char in rule.chars if char != " " or not rule.trimmed) if single else None
+
+
+def _looked_up(index: Expr, results: list[Expr], truths: bool) -> Expr:
+    """`results[index]`."""
+    if len(set(results)) == 1:
+        return results[0]
+    if truths and results.count(ZERO) == 1:
+        return op("!=", index, results.index(ZERO))
+    cases = [(op("==", index, at), result) for at, result in enumerate(results) if result != ZERO]
+    terms = [test if truths else op("*", test, result) for test, result in cases]
+    while len(terms) > 1:  # in pairs, so that a long list does not nest deeply
+        pairs = [terms[at : at + 2] for at in range(0, len(terms), 2)]
+        terms = [op("or" if truths else "+", *pair) if len(pair) == 2 else pair[0] for pair in pairs]
+    return terms[0]

@@ -1,0 +1,433 @@
+"""Turns each rule into a demand on the value that it reads last."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial, reduce
+from itertools import combinations
+
+from setterkit.base.errors import SpecError
+from setterkit.generate.analyse.algebra import (
+    ONE,
+    ZERO,
+    Algebra,
+    Linear,
+    all_of,
+    any_of,
+    build,
+    number,
+    op,
+    scale,
+    substitute,
+)
+from setterkit.generate.analyse.demands import Demands, Limit, Pin, Shape, Tally, Total, Variety
+from setterkit.generate.analyse.restate import Lowered, Rule
+from setterkit.generate.records import Origin
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
+from setterkit.model.scalar import COMPARISONS, ORDERS
+
+_MAX_RULES = 3000  # past this, rules are left to the retries
+_MAX_NODES = 1000  # of one rule
+
+
+def impossible(source: str, origin: Origin) -> SpecError:
+    return SpecError(
+        f"no input can meet the limits: they leave no room for '{origin.text}'",
+        source,
+        origin.line,
+        "compare this rule with the least and greatest values that the other rules allow",
+    )
+
+
+class Solver:
+    def __init__(self, lowered: Lowered) -> None:
+        self.lowered = lowered
+        self.format = lowered.format
+        self.algebra = Algebra(lowered.format, lowered.counts)
+        self.demands: dict[int, Demands] = defaultdict(Demands)
+        self.seen: set[tuple[int, tuple[Expr, ...]]] = set()
+        self.ahead = False  # the rules being added look one round ahead already
+        self.times: dict[Expr, int] = {}
+        for time, step in enumerate(lowered.steps):
+            if step.kind == "state":
+                loop = lowered.loops.get(step.number)
+                self.times.update({Ref(counter): time for counter in (loop.starts if loop else ())})
+            else:
+                self.times[Position(step.number) if step.kind == "rows" else Ref(step.number)] = time
+        for own, other in lowered.stand_in.items():
+            self.times.setdefault(Ref(own), self.times[Ref(other)])
+
+    def time(self, expr: Expr) -> int:
+        """The step after which the expression has its value."""
+        latest = -1
+        for node in walk(expr):
+            if isinstance(node, Aggregate):
+                latest = max(latest, *(self.times.get(Position(part.scope), -1) for part in node.parts))
+            elif isinstance(node, Ref | Element | Position):
+                latest = max(latest, self.times[node if isinstance(node, Position) else Ref(node.field)])
+        return latest
+
+    def time_of(self, field: int) -> int:
+        return self.times[Ref(field)]
+
+    def add(self, scope: int, test: Expr, origin: Origin) -> None:
+        if len(self.seen) > _MAX_RULES or sum(1 for _ in walk(test)) > _MAX_NODES:
+            return
+        for clause in self.algebra.clauses(test):
+            if (scope, tuple(clause)) not in self.seen:
+                self.seen.add((scope, tuple(clause)))
+                self._place(Rule(scope, any_of(clause), origin), clause)
+
+    def _place(self, rule: Rule, clause: list[Expr]) -> None:
+        scope, time = rule.scope, self.time(rule.test)
+        if self.algebra.home(rule.test) != scope or (scope and time <= self.times[Position(scope)]):
+            beside = [
+                n.field for n in walk(rule.test) if isinstance(n, Element) and n.position == Position(scope)
+            ]
+            if beside and self._moved(max(beside, key=lambda own: self.times[Ref(own)]), rule):
+                return None
+            return self._lift(rule)
+        if time < 0:
+            if not clause:
+                raise impossible(self.format.source, rule.origin)
+            return None
+        step = self.lowered.steps[time]
+        if step.kind == "state" and step.number == scope:
+            return self._look_ahead(rule)
+        if step.kind not in ("integer", "text"):
+            return None
+        inner = [test for test in clause if self.time(test) == time]
+        unless = any_of(test for test in clause if test not in inner)
+        if not self._moved(step.number, rule) and not self._solve(step.number, rule, inner, unless):
+            self.check(step.number, rule)
+        return None
+
+    def _lift(self, rule: Rule) -> None:
+        """A rule that needs none of its scope's values must hold wherever the scope has a row."""
+        count, here = self.lowered.counts[rule.scope], Position(rule.scope)
+        ends = [substitute(rule.test, {here: end}) for end in (ZERO, op("-", count, 1))]
+        empty = op("not", count) if self.format.scopes[rule.scope].kind == "entry" else op("<", count, 1)
+        self.add(
+            self.format.scopes[rule.scope].parent, op("or", empty, all_of(dict.fromkeys(ends))), rule.origin
+        )
+
+    def _look_ahead(self, rule: Rule) -> None:
+        """A rule on counters binds their first values, and the round before."""
+        loop, scope, here = self.lowered.loops[rule.scope], rule.scope, Position(rule.scope)
+        count = self.lowered.counts[scope]
+        first = substitute(rule.test, {here: ZERO, **{Ref(own): start for own, start in loop.starts.items()}})
+        self.add(self.format.scopes[scope].parent, op("or", op("<", count, 1), first), rule.origin)
+        if self.ahead:
+            return
+        self.ahead = True
+        entries = next(
+            (e for e in self.lowered.entries.values() if any(u.scope in e for u in loop.updates)), (scope,)
+        )
+        for entry in dict.fromkeys(entries):
+            updates = sorted((u for u in loop.updates if u.scope in (scope, entry)), key=lambda u: u.scope)
+            after = substitute(
+                rule.test, {here: op("+", here, 1), **{Ref(u.counter): u.value for u in updates}}
+            )
+            self.add(entry, op("or", op(">=", here, op("-", count, 1)), after), rule.origin)
+        self.ahead = False
+
+    def _moved(self, field: int, rule: Rule) -> bool:
+        """A rule on one element, such as `a[1] == 0`, becomes a rule on the row that holds it."""
+        own = self.format.fields[field].scope
+        places = list(
+            dict.fromkeys(n for n in walk(rule.test) if isinstance(n, Ref | Element) and n.field == field)
+        )
+        parent, place = self.format.scopes[own].parent, places[0] if len(places) == 1 else None
+        if not isinstance(place, Element) or any(
+            isinstance(n, Aggregate) and place in walk(n) for n in walk(rule.test)
+        ):
+            return False
+        test = substitute(rule.test, {place: Ref(field)})
+        if rule.scope == parent and field not in fields_in(place.position):
+            self.add(own, op("or", op("!=", Position(own), place.position), test), rule.origin)
+            return True
+        here = Position(rule.scope)
+        beside: dict[Expr, Expr] = {
+            Element(f.id, here): Ref(f.id) for f in self.format.fields if f.scope == own
+        }
+        test = substitute(test, {**beside, here: Position(own)})
+        alongside = place.position == here and self.format.scopes[rule.scope].parent == parent
+        if alongside and self.algebra.home(test) == own and rule.scope > own:
+            self.add(
+                own, op("or", op(">=", Position(own), self.lowered.counts[rule.scope]), test), rule.origin
+            )
+            return True
+        return False
+
+    def check(self, field: int, rule: Rule) -> None:
+        demands = self.demands[field]
+        counted = any(self.format.fields[other].role == "counter" for other in fields_in(rule.test))
+        (demands.remembering if counted else demands.checks).append(rule)
+        if not counted:
+            self._hint(field, rule.test)
+
+    def _hint(self, field: int, test: Expr) -> None:
+        demands = self.demands[field]
+        for node in walk(test):
+            demands.divides |= isinstance(node, Op) and node.name in ("%", "gcd")
+            if (
+                isinstance(node, Op)
+                and node.name in (*COMPARISONS, "%", "gcd")
+                and not self.algebra.is_text(node.args[0])
+            ):
+                parts = self.algebra.split(Op("-", node.args), field) if node.name in COMPARISONS else None
+                found = [op("//", op("neg", parts[1]), parts[0])] if parts else node.args
+                usable = (h for h in found if self.time(h) < self.times[Ref(field)])
+                path = self.format.path(self.format.fields[field].scope)
+                demands.hints += [
+                    h for h in usable if self.algebra.home(h) in path and h not in demands.hints
+                ]
+
+    def _solve(self, field: int, rule: Rule, inner: list[Expr], unless: Expr) -> bool:
+        """Whether the rule became a demand that is met with no check."""
+        test = inner[0]
+        if len(inner) > 1:
+            return self._either(field, rule, inner, unless)
+        if isinstance(test, Aggregate):
+            return unless == ZERO and self._shape(field, test, rule)
+        if not isinstance(test, Op):
+            return False
+        first, own = test.args[0], rule.scope == self.format.fields[field].scope
+        if first == Ref(field) and unless == ZERO and own and (test.name == "prime" or test.name in ORDERS):
+            self.demands[field].prime |= test.name == "prime"
+            self.demands[field].order = test.name
+            if test.name == "prime":
+                self.add(rule.scope, op(">=", first, 2), rule.origin)
+            return False
+        if test.name not in COMPARISONS:
+            return False
+        if self.algebra.is_text(first):
+            return self._of_text(field, test, unless, rule)
+        form = self.algebra.linear(first)
+        terms = {term: value for term, value in form.items() if field in fields_in(term)}
+        rest = build({term: value for term, value in form.items() if term not in terms})
+        term, factor = next(iter(terms.items()), (ZERO, 1))
+        edge = self.algebra.tidy(op("*", rest, number(-1 / Fraction(factor))))
+        if len(terms) == 1 and isinstance(term, Aggregate) and term.name in ("first", "last", "min", "max"):
+            return self._of_rows(term, test, factor > 0, unless, rule)
+        if len(terms) == 1 and own and isinstance(term, Op) and term.name == "%" and unless == ZERO:
+            return self._congruence(field, term, test.name, edge)
+        if len(terms) == 1 and isinstance(term, Op) and term.name == "%" and unless == ZERO:
+            return self._residue(field, term, test.name, edge, rule.scope)
+        if test.name == "!=":
+            if own and term == Ref(field) and len(terms) == 1:
+                self.demands[field].excluded.append((edge, unless))
+            return False
+        if test.name == "==":
+            self.add(
+                rule.scope, op("or", unless, op("and", op(">=", first, 0), op("<=", first, 0))), rule.origin
+            )
+            parts = self.algebra.split(first, field)
+            if parts and parts[0] not in (ONE, Const(-1)):
+                self.add(rule.scope, op("or", unless, op("==", op("%", parts[1], parts[0]), 0)), rule.origin)
+            return True
+        if len(terms) == 1 and getattr(term, "name", "") == "count_distinct":
+            return self._variety(
+                field, term, Variety(rule.scope, 1 if factor > 0 else -1, edge, unless), rule
+            )
+        if field not in self.lowered.kinds:
+            return self._tally(field, terms, rest, unless, rule)
+        if any(isinstance(node, Aggregate) and field in fields_in(node) for node in walk(first)):
+            return self._total(field, terms, rest, unless, rule)
+        return own and self.limit(field, first, unless, rule.origin)
+
+    def _either(self, field: int, rule: Rule, inner: list[Expr], unless: Expr) -> bool:
+        """Bounds on one side, of which any may hold, are the loosest of them."""
+        slacks = [test.args[0] for test in inner if isinstance(test, Op) and test.name == ">="]
+        own = rule.scope == self.format.fields[field].scope and field in self.lowered.kinds
+        limits = [self.as_limit(field, slack, unless, rule.origin) for slack in slacks if own]
+        sides = {limit.side for limit in limits if limit}
+        edges = [limit.edge for limit in limits if limit and limit.edge]
+        if len(edges) < len(inner) or len(sides) > 1:
+            return False
+        side = sides.pop()
+        edge = reduce(partial(op, "min" if side > 0 else "max"), edges)
+        slack = self.algebra.tidy(op("*", op("-", Ref(field), edge), side))
+        return self.limit(field, slack, unless, rule.origin)
+
+    def limit(self, field: int, slack: Expr, unless: Expr, origin: Origin) -> bool:
+        limit = self.as_limit(field, slack, unless, origin)
+        if limit is None:
+            return False
+        limits = self.demands[field].limits
+        for other in limits[:]:
+            if other.side == limit.side and other.edge and limit.edge and ZERO in (other.unless, unless):
+                tighter = self.algebra.sign(
+                    self.algebra.tidy(op("*", op("-", other.edge, limit.edge), limit.side))
+                )
+                if tighter == 1 and other.unless == ZERO:
+                    return True
+                if tighter == -1 and unless == ZERO:
+                    limits.remove(other)
+        limits.append(limit)
+        if limit.edge is not None and unless == ZERO:
+            self.algebra.spans.learn(slack)
+            low, high = self.algebra.spans.field(field)
+            least, most = self.algebra.span(limit.edge)
+            if limit.side > 0 and least is not None:
+                low = math.ceil(least if low is None else max(low, least))
+            if limit.side < 0 and most is not None:
+                high = math.floor(most if high is None else min(high, most))
+            self.algebra.spans.known[field] = low, high
+        return True
+
+    def as_limit(self, field: int, slack: Expr, unless: Expr, origin: Origin) -> Limit | None:
+        side, parts = self.algebra.direction(slack, field), self.algebra.split(slack, field)
+        if not side:
+            return None
+        edge = guess = None
+        if parts and isinstance(parts[0], Const) and parts[0] != ZERO:
+            edge = self.algebra.tidy(op("*", parts[1], number(-1 / Fraction(parts[0].value))))
+            if isinstance(edge, Const):
+                edge = Const((math.ceil if side > 0 else math.floor)(Fraction(edge.value)))
+        elif parts:
+            guess = op("*", op("//", parts[1], op("*", parts[0], side)), -side)
+        return Limit(slack, side, edge, unless, origin, guess)
+
+    def _congruence(self, field: int, term: Op, name: str, remainder: Expr) -> bool:
+        parts, step, demands = self.algebra.split(term.args[0], field), term.args[1], self.demands[field]
+        if name == "!=" and step == Const(2):
+            name, remainder = "==", op("-", 1, remainder)
+        usable = parts and field not in fields_in(step) and (self.algebra.span(step)[0] or 0) >= 1
+        if parts and usable and name == "==" and parts[0] in (ONE, Const(-1)) and demands.step is None:
+            demands.step, demands.offset = (
+                step,
+                self.algebra.tidy(op("*", op("-", remainder, parts[1]), parts[0])),
+            )
+        return False
+
+    def _residue(self, field: int, term: Op, name: str, remainder: Expr, within: int) -> bool:
+        own, step = self.format.fields[field].scope, term.args[1]
+        if name == "!=" and step == Const(2):
+            name, remainder = "==", op("-", 1, remainder)
+        summed = term.args[0] == Aggregate("sum", within, (Part(own, (Ref(field),)),))
+        if summed and name == "==" and field not in fields_in(step):
+            self.demands[field].residues[within] = step, remainder
+        return False
+
+    def _of_rows(self, term: Aggregate, test: Op, rising: bool, unless: Expr, rule: Rule) -> bool:
+        """A comparison of `first`, `last`, `min` or `max` is one of some rows, of all rows, or of at
+        least one.
+        """
+        if term.within != rule.scope:
+            return False
+        items = [(part.scope, substitute(test, {term: part.args[0]})) for part in term.parts]
+        if term.name in ("first", "last"):
+            scope, item = items[0 if term.name == "first" else -1]
+            for level in self.format.path(scope)[len(self.format.path(term.within)) :]:
+                if self.format.scopes[level].kind == "entry":
+                    return False
+                end = ZERO if term.name == "first" else op("-", self.lowered.counts[level], 1)
+                item = op("or", op("!=", Position(level), end), item)
+            self.add(scope, op("or", unless, item), rule.origin)
+        elif test.name == "==":
+            sides = op("and", op(">=", *test.args), op("<=", *test.args))
+            self.add(rule.scope, op("or", unless, sides), rule.origin)
+        elif test.name == "!=":
+            return False
+        elif rising == (term.name == "min"):
+            for scope, item in items:
+                self.add(scope, op("or", unless, item), rule.origin)
+        else:
+            some = Aggregate("sum", term.within, tuple(Part(scope, (item,)) for scope, item in items))
+            none = op("<", replace(term, name="len"), 1)
+            self.add(rule.scope, any_of((unless, none, op(">=", some, 1))), rule.origin)
+        return True
+
+    def _summed(self, field: int, terms: Linear, scope: int) -> Linear | None:
+        """What each row adds, if the terms are all sums over the field's own rows."""
+        items: Linear = {}
+        for term, value in terms.items():
+            if not isinstance(term, Aggregate) or (term.name, term.within) != ("sum", scope):
+                return None
+            if term.parts[0].scope != self.format.fields[field].scope:
+                return None
+            items[term.parts[0].args[0]] = value
+        return items
+
+    def as_total(self, field: int, terms: Linear, rest: Expr, unless: Expr, rule: Rule) -> Total | None:
+        items = self._summed(field, terms, rule.scope)
+        if not items or any(
+            isinstance(n, Aggregate | Element) and field in fields_in(n) for i in items for n in walk(i)
+        ):
+            return None
+        item, edge = build(items), None
+        if (parts := self.algebra.split(item, field)) and isinstance(parts[0], Const) and parts[0] != ZERO:
+            others = build(self.algebra.total(rule.scope, self.format.fields[field].scope, parts[1]))
+            edge = build(scale(self.algebra.linear(op("+", rest, others)), -1 / Fraction(parts[0].value)))
+        return Total(rule.scope, item, rest, self.algebra.direction(item, field), edge, unless, rule.origin)
+
+    def _total(self, field: int, terms: Linear, rest: Expr, unless: Expr, rule: Rule) -> bool:
+        if (total := self.as_total(field, terms, rest, unless, rule)) is not None:
+            self.demands[field].totals.append(total)
+            self._hint(field, total.item)
+        return False
+
+    def _tally(self, field: int, terms: Linear, rest: Expr, unless: Expr, rule: Rule) -> bool:
+        items = (
+            terms if rule.scope == self.format.fields[field].scope else self._summed(field, terms, rule.scope)
+        )
+        weights = []
+        for term, value in (items or {}).items():
+            if not isinstance(term, Op) or term.name != "count" or term.args[0] != Ref(field):
+                return False
+            if not isinstance(term.args[1], Const):
+                return False
+            weights.append((str(term.args[1].value), int(value)))
+        if weights:
+            self.demands[field].tallies.append(Tally(rule.scope, tuple(weights), rest, unless, rule.origin))
+        return False
+
+    def _variety(self, field: int, term: Expr, variety: Variety, rule: Rule) -> bool:
+        own, is_text = self.format.fields[field].scope, field not in self.lowered.kinds
+        column = Aggregate("count_distinct", rule.scope, (Part(own, (Ref(field),)),))
+        if (
+            term == (Op("count_distinct", (Ref(field),)) if is_text else column)
+            and (own == rule.scope) == is_text
+        ):
+            self.demands[field].varieties.append(variety)
+        return False
+
+    def _of_text(self, field: int, test: Op, unless: Expr, rule: Rule) -> bool:
+        for term in walk(test):
+            if isinstance(term, Aggregate) and term.name in ("first", "last") and field in fields_in(term):
+                return self._of_rows(term, test, True, unless, rule)
+        char, other = sorted(test.args, key=lambda arg: isinstance(arg, Const))
+        indexed = isinstance(char, Op) and char.args[0] == Ref(field) and field not in fields_in(char.args[1])
+        if isinstance(char, Op) and indexed and isinstance(other, Const) and test.name in ("==", "!="):
+            self.demands[field].pins.append(Pin(char.args[1], str(other.value), test.name == "==", unless))
+        return False
+
+    def _shape(self, field: int, test: Aggregate, rule: Rule) -> bool:
+        if test.name == "permutation":
+            last = op("+", replace(test, name="len"), test.base - 1)
+            for part in test.parts:
+                inside = op("and", op(">=", part.args[0], test.base), op("<=", part.args[0], last))
+                self.add(part.scope, inside, rule.origin)
+            self.add(rule.scope, replace(test, name="distinct", base=1), rule.origin)
+            return True
+        if test.name == "distinct" and len(test.parts) < 9 and all(p.scope == rule.scope for p in test.parts):
+            for one, other in combinations(test.parts, 2):
+                self.add(rule.scope, any_of(map(partial(op, "!="), one.args, other.args)), rule.origin)
+        parts = []
+        for part in test.parts:
+            forms = [{t: v for t, v in self.algebra.linear(arg).items() if t != ONE} for arg in part.args]
+            refs = [next(iter(form)) for form in forms if len(form) == 1 and min(form.values()) > 0]
+            fields = [
+                r.field
+                for r in refs
+                if isinstance(r, Ref) and self.format.fields[r.field].scope == part.scope
+            ]
+            if len(fields) < len(forms):
+                return False
+            parts.append(tuple(fields))
+        self.demands[field].shapes.append(Shape(test.name, test.within, tuple(parts)))
+        return False

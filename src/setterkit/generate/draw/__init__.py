@@ -1,0 +1,1 @@
+"""Drawing one input, a column at a time."""

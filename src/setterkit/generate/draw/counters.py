@@ -1,0 +1,355 @@
+"""Counters: the only place where rows are drawn one by one.
+
+The walk covers just the fields that both feed a counter and are bound by one. All others are drawn as
+columns, before it or after it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from setterkit.columns.groups import column, compact, larger, lowest
+from setterkit.generate.analyse.algebra import ONE, ZERO, all_of, op, rewrite, substitute
+from setterkit.generate.analyse.demands import Demands
+from setterkit.generate.analyse.restate import Step
+from setterkit.generate.draw.integers import draw_integers
+from setterkit.generate.draw.quotas import Quota, quota_of
+from setterkit.generate.draw.space import quotient
+from setterkit.generate.draw.work import Work
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Position, Ref, fields_in, walk
+from setterkit.model.scalar import MAX_BITS, Evaluator, Frame, compile_expr
+from setterkit.model.table import ints
+
+_TRIES = 60
+
+
+def _uses(demands: Demands) -> set[int]:
+    exprs = [e for limit in demands.limits for e in (limit.slack, limit.unless)]
+    exprs += [rule.test for rule in (*demands.checks, *demands.remembering)]
+    exprs += [e for total in demands.totals for e in (total.item, total.rest, total.unless)]
+    return {own for expr in (*exprs, demands.step or ZERO, demands.offset) for own in fields_in(expr)}
+
+
+def without(demands: Demands, moving: set[int]) -> Demands:
+    """The demands that use none of these fields."""
+
+    def known(*exprs: Expr) -> bool:
+        return not any(fields_in(expr) & moving for expr in exprs)
+
+    return replace(
+        demands,
+        limits=[limit for limit in demands.limits if known(limit.slack, limit.unless)],
+        excluded=[pair for pair in demands.excluded if known(*pair)],
+        totals=[total for total in demands.totals if known(total.item, total.rest, total.unless)],
+        checks=[rule for rule in demands.checks if known(rule.test)],
+        hints=[hint for hint in demands.hints if known(hint)],
+        step=demands.step if known(demands.step or ZERO, demands.offset) else None,
+        remembering=[],
+    )
+
+
+def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], None]) -> None:
+    """Fills the scope's counters. `run` takes one step, with other demands if they are given."""
+    lowered, solver, demands = work.lowered, work.blueprint.solver, work.blueprint.demands
+    loop, now = lowered.loops[scope], solver.times[Position(scope)]
+    moving = set(loop.starts)
+    if not any(_uses(each) & moving for each in demands.values()):
+        return
+    chooser = {entry: which for which, entries in lowered.entries.items() for entry in entries}
+    needed: set[int] = set()
+    pending = [
+        own
+        for u in loop.updates
+        for own in (*fields_in(u.value), *([chooser[u.scope]] if u.scope != scope else []))
+    ]
+    while pending:
+        own = pending.pop()
+        if own not in needed and own not in moving and solver.time_of(own) > now:
+            needed.add(own)
+            counts = [lowered.counts[s] for s in work.format.path(work.format.fields[own].scope)[1:]]
+            pending += [*_uses(demands[own]), *chain(*map(fields_in, counts)), lowered.stand_in.get(own, own)]
+    scopes = {s for own in needed for s in work.format.path(work.format.fields[own].scope)} | {
+        u.scope for u in loop.updates
+    }
+    steps = [
+        s for s in lowered.steps[now + 2 :] if s.number in (scopes if s.kind in ("rows", "state") else needed)
+    ]
+    walked: list[int] = []
+    for step in steps:
+        if step.kind in ("rows", "state"):
+            if not fields_in(lowered.counts[step.number]) & moving:
+                run(step, None)
+            continue
+        home = work.format.fields[step.number].scope
+        counted = home != scope and bool(fields_in(lowered.counts[home]) & moving)
+        if step.kind == "integer" and scope in (
+            home,
+            work.format.fields[chooser.get(home, step.number)].scope,
+        ):
+            if counted or (_uses(demands[step.number]) - {step.number}) & moving:
+                walked.append(step.number)
+                moving.add(step.number)
+                continue
+        elif counted or home not in work.table.counts:
+            moving.add(step.number)
+            continue
+        run(step, without(demands[step.number], moving))
+    _Walk(work, scope, walked, moving, chooser).run()
+
+
+@dataclass
+class _Plan:
+    """How the walk draws one field."""
+
+    field: int
+    bounds: tuple[int, int]
+    lows: list[tuple[Evaluator, Evaluator | None]]
+    highs: list[tuple[Evaluator, Evaluator | None]]
+    tests: list[Evaluator]
+    wishes: list[int] | None
+    luck: list[int]
+    habit: str
+    values: list[int]
+    allowing: list[
+        Evaluator | None
+    ]  # of a kind of query: what must hold for each, if anything; a quick way round the rest
+    quota: Quota | None
+
+
+class _Walk:
+    def __init__(
+        self, work: Work, scope: int, walked: list[int], moving: set[int], chooser: dict[int, int]
+    ) -> None:
+        self.work, self.scope, self.walked, self.moving, self.chooser = work, scope, walked, moving, chooser
+        self.groups = work.groups(scope, work.format.scopes[scope].parent)
+        self.format = work.format
+        self.lists: list[
+            tuple[int, list[Any]]
+        ] = []  # the parts of expressions that are known for every round
+
+    def _known(self, expr: Expr) -> Expr | None:
+        work = self.work
+        if isinstance(expr, Const) or expr == Position(self.scope) or work.blueprint.algebra.is_text(expr):
+            return None
+        if fields_in(expr) & self.moving:
+            unwalked = isinstance(expr, Ref) and expr.field not in (
+                *self.walked,
+                *work.lowered.loops[self.scope].starts,
+            )
+            return ZERO if unwalked or isinstance(expr, Aggregate | Element) else None
+        if any(isinstance(node, Const) and not isinstance(node.value, int | str) for node in walk(expr)):
+            return None
+        home = max(work.blueprint.algebra.home(expr), self.scope)
+        values = work.number(expr, home)
+        if home != self.scope:  # an entry's rows, spread over the rounds
+            rounds = np.flatnonzero(work.table.counts[home])
+            values, inner = np.zeros(self.groups.size, dtype=object), values
+            values[rounds] = inner
+        if isinstance(values, int):
+            return Const(values)
+        new = replace(
+            self.format.fields[next(iter(work.lowered.loops[self.scope].starts))], id=len(self.format.fields)
+        )
+        self.format = replace(self.format, fields=(*self.format.fields, new))
+        self.lists.append((new.id, values.tolist()))
+        return Ref(new.id)
+
+    def _compiled(self, expr: Expr) -> Evaluator:
+        expr = rewrite(expr, self._known)
+        return compile_expr(self.format, expr)
+
+    def _plan(self, field: int) -> _Plan:
+        work, demands, own = self.work, self.work.blueprint.demands[field], self.work.format.fields[field]
+        sides: dict[int, list[tuple[Evaluator, Evaluator | None]]] = {1: [], -1: []}
+        tests = [rule.test for rule in (*demands.checks, *demands.remembering) if rule.scope == own.scope]
+        for limit in demands.limits:
+            if limit.edge is None:
+                tests.append(op("or", limit.unless, op(">=", limit.slack, 0)))
+            elif not isinstance(limit.edge, Const) or limit.unless != ZERO:
+                edge = (
+                    op("//", limit.edge, 1)
+                    if limit.side < 0
+                    else op("neg", op("//", op("neg", limit.edge), 1))
+                )
+                whole = not any(
+                    isinstance(n, Const) and not isinstance(n.value, int | str) for n in walk(limit.edge)
+                )
+                unless = None if limit.unless == ZERO else self._compiled(limit.unless)
+                sides[limit.side].append((self._compiled(limit.edge if whole else edge), unless))
+        for total in demands.totals:  # an even share for each round is sure to keep within a limit on the sum
+            if (
+                total.side == -1
+                and total.edge is not None
+                and not fields_in(total.edge) & self.moving
+                and own.scope != self.scope
+            ):
+                rounds = larger(work.groups(self.scope, total.within).counts, 1)
+                share = max(
+                    lowest(quotient(work.number(total.edge, total.within), rounds)),
+                    work.blueprint.ranges[field][0],
+                )
+                sides[-1].append((self._compiled(Const(share)), None))
+        if demands.step is not None:
+            tests.append(op("==", op("%", op("-", Ref(field), demands.offset), demands.step), 0))
+        steady, wishes = without(demands, self.moving - {field}), None
+        if own.scope == self.scope and {limit.side for limit in steady.limits if limit.unless == ZERO} == {
+            1,
+            -1,
+        }:
+            draw_integers(work, field, steady)
+            wishes = work.integers(field).tolist()
+        leaning = {limit.side for limit in demands.limits if limit not in steady.limits}
+        habits = [
+            "uniform",
+            "uniform",
+            "ends",
+            *["creep-up"] * 4 * (leaning == {1}),
+            *["creep-down"] * 4 * (leaning == {-1}),
+        ]
+        habit = work.rng.choice(
+            [*habits, "small", "high"] if field not in work.lowered.words else ["uniform"]
+        )
+        if leaning in ({1}, {-1}) and any(
+            update.value in [Ref(own) for own in self.walked]
+            for update in work.lowered.loops[self.scope].updates
+        ):
+            habit, wishes = (
+                "creep-up" if leaning == {1} else "creep-down",
+                None,
+            )  # a chain must leave room for its rest
+        every = all_of(
+            (*tests, *(op("or", limit.unless, op(">=", limit.slack, 0)) for limit in demands.limits))
+        )
+        kinds = range(len(work.lowered.entries.get(field, ())) if wishes else 0)
+        needs = (rewrite(substitute(every, {Ref(field): Const(kind)}), self._known) for kind in kinds)
+        allowing = [None if need == ONE else compile_expr(self.format, need) for need in needs]
+        luck = (work.rng.words(self.groups.size) >> np.uint64(1)).tolist()
+        return _Plan(
+            field,
+            work.blueprint.ranges[field],
+            sides[1],
+            sides[-1],
+            [self._compiled(test) for test in tests],
+            wishes,
+            luck,
+            habit,
+            [],
+            allowing,
+            quota_of(work.blueprint.algebra, steady, field, len(kinds)),
+        )
+
+    def _draw(self, plan: _Plan, frame: Frame, row: int, left: int) -> int | None:
+        low, high = plan.bounds
+        for edge, unless in plan.lows:
+            if (unless is None or not unless(frame)) and (bound := edge(frame)) > low:
+                low = bound
+        for edge, unless in plan.highs:
+            if (unless is None or not unless(frame)) and (bound := edge(frame)) < high:
+                high = bound
+        luck, span = plan.luck[row], high - low + 1
+        if span < 1:
+            frame.values[plan.field] = low
+            return None
+        if plan.wishes is not None and low <= plan.wishes[row] <= high:
+            value = plan.wishes[row]
+        elif plan.habit.startswith("creep"):
+            stride = luck % (min(2 * max(span - left, 0) // (left + 1), span - 1) + 1)
+            value = low + stride if plan.habit == "creep-up" else high - stride
+        elif plan.habit == "uniform" or luck % 4 == 0:
+            value = low + (luck >> 2) * (1 + (span >> 60)) % span
+        else:
+            top = plan.habit == "high" or (plan.habit == "ends" and luck & 4)
+            value = high if top else low + (luck >> 3) % min(span, 3)
+        for attempt in range(min(_TRIES, 3 * span)):
+            frame.values[plan.field] = value
+            for test in plan.tests:
+                if not test(frame):
+                    break
+            else:
+                return value
+            onward = span < 20 or attempt % 2
+            value = low + (value - low + (1 if onward else self.work.rng.spread(0, span))) % span
+        return None
+
+    def run(self) -> None:
+        work, scope, loop = self.work, self.scope, self.work.lowered.loops[self.scope]
+        parent, plans = work.format.scopes[scope].parent, [self._plan(field) for field in self.walked]
+        which = next((self.chooser[s] for s in self._entries()), None)
+        entries = work.lowered.entries[which] if which is not None else (scope,)
+        choose = self._compiled(ZERO if which is None else Ref(which))
+        updates = [
+            list(
+                {
+                    u.counter: self._compiled(u.value)
+                    for s in (scope, e)
+                    for u in loop.updates
+                    if u.scope == s
+                }.items()
+            )
+            for e in entries
+        ]
+        homes = [(plan, work.format.fields[plan.field].scope) for plan in plans]
+        starts = {
+            own: column(work.number(start, parent), self.groups.number).tolist()
+            for own, start in loop.starts.items()
+        }
+        frame, row = Frame(self.format), 0
+        values, history, failed = (
+            frame.values,
+            {own: list[int]() for own in loop.starts},
+            np.zeros(self.groups.size, dtype=bool),
+        )
+        for group, count in enumerate(self.groups.counts.tolist()):
+            for own, first in starts.items():
+                values[own] = first[group]
+            for position in range(count):
+                frame.positions[scope] = position
+                for own, known in self.lists:
+                    values[own] = known[row]
+                for own, past in history.items():
+                    past.append(values[own])
+                for plan, home in homes:
+                    if plan.allowing and plan.wishes:
+                        if plan.quota and (need := plan.allowing[plan.wishes[row]]) and not need(frame):
+                            allowed = [k for k, test in enumerate(plan.allowing) if not test or test(frame)]
+                            plan.quota.replace(
+                                plan.wishes, row, row - position + count, allowed, plan.luck[row]
+                            )
+                        wish = plan.wishes[row]
+                        if (need := plan.allowing[wish]) is None or need(frame):
+                            values[plan.field] = wish
+                            plan.values.append(wish)
+                            continue
+                    if home == scope or home == entries[choose(frame)]:
+                        if self._draw(plan, frame, row, (count - position) * len(plans)) is None:
+                            failed[row], culprit = True, plan.field
+                        plan.values.append(values[plan.field])
+                changes = updates[choose(frame)]
+                for own, value in [(own, update(frame)) for own, update in changes] if changes else ():
+                    if value is not None and value.bit_length() <= MAX_BITS:
+                        values[own] = int(value)
+                row += 1
+        if failed.any():
+            if parent == 0:
+                failed[:] = True  # rounds that lean on each other cannot stand in for one another
+            demands = work.blueprint.demands[culprit]
+            work.fail(
+                scope,
+                failed,
+                demands.remembering[0].origin if demands.remembering else work.blueprint.origins[culprit],
+            )
+        for own, found in (*history.items(), *((plan.field, plan.values) for plan in plans)):
+            work.table.columns[own] = compact(ints(found))
+
+    def _entries(self) -> Iterable[int]:
+        homes = (self.work.format.fields[field].scope for field in self.walked)
+        return (
+            s
+            for s in (*(u.scope for u in self.work.lowered.loops[self.scope].updates), *homes)
+            if s != self.scope
+        )

@@ -1,0 +1,143 @@
+"""Builds a described graph, or parent array, whole; its columns then take the values as they come."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from setterkit.columns.evaluate import holds
+from setterkit.columns.groups import Groups, column, larger, plus, smaller, times, where
+from setterkit.generate.analyse.algebra import op
+from setterkit.generate.analyse.blueprint import Network, graph_origin
+from setterkit.generate.draw.first_values import note
+from setterkit.generate.draw.space import quotient, space_of
+from setterkit.generate.draw.work import Work
+from setterkit.generate.families.graphs import GRAPHS, Kind, edges, labels
+from setterkit.generate.families.trees import TREES, parents
+from setterkit.model.expr import Ref, fields_in
+from setterkit.model.table import Ints
+
+_RULED = ("path", "star", "binary", "shallow", "cycle")
+_LABELS = {"shuffled": 7, "plain": 2, "backwards": 1}
+
+
+def _shape(work: Work, forest: bool) -> str:
+    family, known = work.style.family, TREES if forest else GRAPHS
+    if family in known or family == "uniform":
+        return str(family) if family in known else "random"
+    return "random" if work.rng.chance(0.4) else work.rng.choice(tuple(known))
+
+
+def preset_graph(work: Work, network: Network) -> None:
+    graph, rng = network.graph, work.rng
+    parent = work.format.scopes[graph.scope].parent
+    rows = work.groups(graph.scope, parent)
+    if not rows.size:
+        return
+    if (
+        network.optional
+        and work.style.family not in GRAPHS
+        and (work.style.family is not None or rng.chance(0.6))
+    ):
+        return
+    low = column(work.number(graph.low, parent), rows.number)
+    n = larger(plus(plus(work.number(graph.high, parent), 1), -low), 1)
+    if network.second is None:
+        return _preset_parents(work, network, rows, low, n)
+    kind, m = Kind(graph.words, network.order, network.loopless), rows.counts
+    most = quotient(times(n, n), 4) if "bipartite" in kind.words else quotient(times(n, n - 1), 2)
+    wrong = ((n < 2) & (m > 0) & kind.loopless) | ((m < n - 1) & ("connected" in kind.words))
+    wrong |= (m >= n) & ("forest" in kind.words)
+    wrong |= (m > most * (1 + kind.two_way)) & ("simple" in kind.words)
+    work.fail(parent, wrong, graph_origin(graph))
+    n, first = where(wrong, m + 1, n), _shape(work, "forest" in kind.words)
+    how = "shuffled" if work.style.family == "uniform" else rng.weighted(_LABELS)
+    # A rule on the ends, as in a subtask where the tree is a path, rules out most shapes and labellings.
+    others = (
+        (shape, plain)
+        for shape in dict.fromkeys((first, *_RULED))
+        for plain in ("mixed", "plain", "backwards")
+    )
+    for at, (shape, relabel) in enumerate(((first, how), *(others if network.ruled else ()))):
+        ends = [plus(end, rows.each(low)) for end in edges(rng, kind, n, m, shape, relabel)]
+        for u, v in (
+            (ends, ends[::-1]) if graph.ends[0] == Ref(network.first) or network.order else (ends[::-1], ends)
+        ):
+            u, v = _ordered(work, network, rows, u, v)
+            fits = not network.ruled or _fits(work, {network.first: u, network.second: v})
+            if fits or (network.spanning and not at and network.first not in work.presets):
+                work.presets[network.first], work.presets[network.second] = u, v
+                work.notes[network.first] = (
+                    f"{shape} {'tree' if 'tree' in kind.words else 'graph'}, {relabel} labels"
+                )
+            if fits:
+                return None
+            if "directed" in kind.words and "forest" not in kind.words:
+                break
+    return None
+
+
+def _ordered(work: Work, network: Network, rows: Groups, u: Ints, v: Ints) -> tuple[Ints, Ints]:
+    """Sorts whole edges, where the first ends must be sorted."""
+    for shape in work.blueprint.demands[network.first].shapes:
+        if shape.name != "distinct":
+            order = rows.order(u if shape.name in ("increasing", "nondecreasing") else -u)
+            return u[order], v[order]
+    return u, v
+
+
+def _fits(work: Work, ends: dict[int, Ints]) -> bool:
+    scope = work.format.fields[next(iter(ends))].scope
+    for own, values in ends.items():
+        work.put(own, values)
+    known = work.table.columns.keys()
+    demands = [work.blueprint.demands[own] for own in ends]
+    tests = [
+        (scope, op("or", limit.unless, op(">=", limit.slack, 0))) for each in demands for limit in each.limits
+    ]
+    tests += [(rule.scope, rule.test) for each in demands for rule in each.checks]
+    fits = all(holds(work.table, test, home).all() for home, test in tests if fields_in(test) <= known)
+    for own in ends:
+        del work.table.columns[own]
+    return fits
+
+
+def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray, n: np.ndarray) -> None:
+    """Tries labellings in turn, since a parent's bounds may ask for one below its child, or above."""
+    graph, rng = network.graph, work.rng
+    if not graph.words & {"forest", "connected", "dag", "simple", "bipartite"} or np.any(n > rows.counts + 1):
+        return
+    space = space_of(work, network.first, work.blueprint.demands[network.first])
+    least, most = (column(space.values(bound), rows.size) for bound in (space.low, space.high))
+    index = column(work.number(graph.ends[0], graph.scope), rows.size) - rows.each(low)
+    nodes, shape = Groups(n.astype(np.int64)), _shape(work, forest=True)
+    above, base = (
+        parents(rng, nodes, None if rows.number > 1 and shape == "random" else shape),
+        rows.each(nodes.offsets[:-1]),
+    )
+    marker = np.where(least < rows.each(low), least, most)
+    may_be_root = (marker < rows.each(low)) | (marker >= rows.each(low + n))
+    cut = may_be_root & rng.chances(rng.choice((0, 0.05, 0.4)), rows.size) & ("connected" not in graph.words)
+    found, settled = least, np.zeros(rows.size, dtype=bool)
+    for how in (*(["shuffled"] if rng.chance(0.8) else []), "rooted", "plain", "backwards"):
+        named = (
+            labels(rng, nodes, nodes.counts, how) if how != "rooted" else nodes.position[_rooted(work, nodes)]
+        )
+        node = np.empty_like(named)
+        node[nodes.start + named] = nodes.position
+        up = above[base + node[base + smaller(larger(index, 0), rows.each(n) - 1)]]
+        values = np.where((up < 0) | cut, marker, named[base + np.maximum(up, 0)] + rows.each(low))
+        stray = (values < least) | (values > most) | ((up < 0) & ~may_be_root)
+        stray |= rows.each(rows.sums((up < 0) * 1) + n - 1 != rows.counts)
+        fits = ~np.repeat(rows.any(stray), rows.counts) & ~settled
+        found, settled = np.where(fits, values, found), settled | fits
+        if settled.all():
+            break
+    if settled.any():
+        work.presets[network.first] = found
+        note(work, network.first, f"{shape} tree", "whole")
+
+
+def _rooted(work: Work, nodes: Groups) -> np.ndarray:
+    """A shuffle that leaves node 0 of each tree where it is."""
+    order = nodes.shuffle(work.rng)
+    return order[nodes.order((nodes.position[order] > 0) * 1)]

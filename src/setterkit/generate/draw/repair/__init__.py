@@ -1,0 +1,1 @@
+"""Moving drawn values until they meet a rule."""

@@ -1,0 +1,81 @@
+"""One attempt at an input: the steps of its format in order, a whole column at each."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from setterkit.base.heap import prepare_heap
+from setterkit.columns.groups import Groups, column, larger
+from setterkit.generate.analyse.demands import Demands
+from setterkit.generate.analyse.restate import Step
+from setterkit.generate.draw.counters import draw_state
+from setterkit.generate.draw.graphs import preset_graph
+from setterkit.generate.draw.integers import draw_integers
+from setterkit.generate.draw.strings import draw_texts
+from setterkit.generate.draw.work import Work
+from setterkit.generate.records import Origin, Starved
+from setterkit.model.format import ROOT
+from setterkit.model.table import Indices, Table, offsets_of, spans, take
+
+_LARGE = 10**5
+_TOO_MANY = 3 * 10**8
+
+
+def construct(work: Work) -> Table:
+    """Raises `Starved` at a dead end. The table may still break a rule that only a check can see."""
+    started: set[int] = set()
+
+    def run(step: Step, demands: Demands | None) -> None:
+        number, table = step.number, work.table
+        if step.kind == "rows" and number not in table.counts:
+            parent = work.format.scopes[number].parent
+            counts = column(larger(work.number(work.lowered.counts[number], parent), 0), work.rows(parent))
+            if counts.dtype == object or counts.sum(dtype=float) > _TOO_MANY:
+                raise Starved(
+                    Origin(f"tk writes fewer than {_TOO_MANY} values of one name into a test", None)
+                )
+            table.counts[number] = counts
+            if counts.sum() > _LARGE:
+                prepare_heap()
+        elif step.kind == "state" and number in work.lowered.loops and number not in started:
+            started.add(number)
+            draw_state(work, number, run)
+        elif step.kind == "key":
+            work.derive(number)
+        elif step.kind == "text" and number not in table.columns:
+            draw_texts(work, number, demands or work.blueprint.demands[number])
+        elif step.kind == "integer" and number in table.columns:
+            work.derive(work.blueprint.shown[number])
+        elif step.kind == "integer":
+            if number in work.blueprint.networks:
+                preset_graph(work, work.blueprint.networks[number])
+            draw_integers(work, number, demands or work.blueprint.demands[number])
+
+    for step in work.lowered.steps:
+        run(step, None)
+    table = work.finished()
+    for scope, (bad, _) in work.failed.items():
+        _replace_rounds(work, table, scope, bad)
+    return table
+
+
+def _replace_rounds(work: Work, table: Table, scope: int, bad: np.ndarray) -> None:
+    """Each bad round becomes a copy of a good one that is no larger, so that limits on sums still hold."""
+    inner = sorted(table.format.within(scope))
+    sizes = sum(work.groups(s, scope).counts for s in inner)
+    for own, kind in work.lowered.kinds.items():
+        if kind == "length" and (home := work.format.fields[own].scope) in inner:
+            sizes = sizes + work.groups(home, scope).sums(work.integers(own))
+    sizes, good = np.asarray(sizes), np.flatnonzero(~bad)
+    good = good[Groups.one(len(good)).order(sizes[good])]
+    no_larger = np.maximum(np.searchsorted(sizes[good], sizes[bad], "right"), 1)
+    rows: dict[int, Indices] = {scope: np.arange(len(bad))}
+    rows[scope][bad] = good[work.rng.integers(no_larger // 2, no_larger - 1, len(no_larger))]
+    table.counts = counts = dict(table.counts)
+    for own in inner[1:]:
+        above = rows[table.format.scopes[own].parent]
+        rows[own] = spans(offsets_of(counts[own])[above], counts[own][above])
+        counts[own] = counts[own][above]
+    for field in table.columns:
+        if (home := table.format.fields[field].scope) in rows and home != ROOT:
+            table.columns[field] = take(table.columns[field], rows[home])

@@ -1,0 +1,277 @@
+"""Draws the characters of a column of strings, or of long integers, whose lengths are drawn already."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from setterkit.columns import arrange
+from setterkit.columns.groups import Groups, Mask, column, highest, plus, where
+from setterkit.generate.analyse.demands import Demands, Tally
+from setterkit.generate.analyse.restate import Rule
+from setterkit.generate.draw.first_values import family_for, note, window_for
+from setterkit.generate.draw.integers import broken, tries_for
+from setterkit.generate.draw.patterns import fitted_lengths, match_counts, matching, successor
+from setterkit.generate.draw.repair.column import shaped
+from setterkit.generate.draw.space import Space
+from setterkit.generate.draw.work import Work
+from setterkit.generate.families.grids import COLUMNS, GRIDS
+from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
+from setterkit.generate.style import PICTURES, STRINGS
+from setterkit.model.format import ROOT, DigitsRule, TextRule
+from setterkit.model.table import Ints, Strings, offsets_of, take
+
+_DIGITS = "0123456789"
+_KNOWN = {**COLUMNS, "near-copy": None}
+
+
+def _alphabet(work: Work, field: int) -> str:
+    rule, demands = work.format.fields[field].rule, work.blueprint.demands[field]
+    chars = rule.chars if isinstance(rule, TextRule) else _DIGITS
+    return "".join(sorted(chars)) if demands.order else chars
+
+
+def draw_texts(work: Work, field: int, demands: Demands) -> None:
+    own, length = work.format.fields[field], work.lowered.stand_in[field]
+    rule, chars, rows = own.rule, _alphabet(work, field), work.rows(own.scope)
+    if isinstance(rule, TextRule) and rule.automaton and rows:
+        space = work.spaces[length]
+        lengths, unfit = fitted_lengths(
+            rule.automaton, work.integers(length), space.values(space.low), space.values(space.high)
+        )
+        work.fail(own.scope, unfit, work.blueprint.origins[length])
+        work.put(length, lengths)
+    if any(shape.parts == ((field,),) and "non" not in shape.name for shape in demands.shapes) and rows:
+        _lengthen(work, field, len(chars), demands.shapes[0].within)
+    groups = Groups(work.integers(length).astype(np.int64))
+    faults: list[tuple[Rule, Mask]] = []
+    codes = _first_codes(work, field, groups, chars)
+    minus = work.rng.chances(work.rng.choice((0, 0.5, 0.5, 1)), rows) & (
+        isinstance(rule, DigitsRule) and rule.signed
+    )
+    for attempt in range(min(tries_for(groups.size * 8) // 3 + 1, 4 + 4 * groups.size)):
+        if attempt:
+            bad = np.logical_or.reduce(
+                [work.spread(failing, each.scope, own.scope) for each, failing in faults]
+            )
+            others = _first_codes(work, field, groups, chars, themed=False)
+            codes, minus = np.where(np.repeat(bad, groups.counts), others, codes), minus ^ (bad & minus.any())
+        work.codes[field] = codes = (
+            _settled(work, field, demands, groups, codes, chars) if groups.size else codes
+        )
+        work.table.columns[field] = texts = _strings(work, field, demands, groups, codes, chars, minus)
+        if own.scope == ROOT:
+            work.frame.values[field] = texts.tolist()[0]
+        if not (faults := broken(work, [*demands.checks, *demands.remembering])):
+            return
+    for each, failing in faults:
+        work.fail(each.scope, failing, each.origin)
+
+
+def _lengthen(work: Work, field: int, letters: int, within: int) -> None:
+    """Strings that must differ may be too many for their length; the rest grow, or else shrink."""
+    length = work.lowered.stand_in[field]
+    groups, space = work.groups(work.format.fields[field].scope, within), work.spaces[length]
+    lengths = work.integers(length).copy()
+    if letters == 1:
+        return work.put(length, arrange.distinct(groups, lengths, space.low, space.high))
+    machine = getattr(work.format.fields[field].rule, "automaton", None)
+    crowded = range(min(highest(space.high), 64 if machine else groups.size.bit_length()) + 1)
+    room = match_counts(machine, crowded[-1]) if machine else [letters**size for size in crowded]
+    for step, size in (*((1, size) for size in crowded), *((-1, size) for size in crowded[::-1])):
+        alike = lengths == size
+        extra = alike & (groups.before(alike * 1) >= min(room[size], groups.size))
+        lengths += step * (extra & (size < space.high if step > 0 else size > space.low))
+    return work.put(length, lengths)
+
+
+def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: bool = True) -> Ints:
+    rng, own, rule = work.rng, work.format.fields[field], work.blueprint.rule(work.lowered.stand_in[field])
+    lines = work.siblings(own.scope)
+    is_grid = (
+        rule.low == rule.high
+        and work.blueprint.algebra.home(rule.low) < own.scope
+        and lines.size > lines.number
+    )
+    earlier = [
+        other
+        for other in work.codes
+        if other != field and len(work.codes[other]) and _alphabet(work, other) == chars
+    ]
+    weights = {**(PICTURES if is_grid and (len(chars) < 6 or rng.chance(0.5)) else STRINGS)}
+    weights.update(
+        {
+            "near-copy": 14 * bool(earlier),
+            "copies": 5 if lines.size > lines.number and not is_grid else 0.7 * is_grid,
+        }
+    )
+    if {"(", ")"} <= set(chars):
+        weights.update({"brackets": 15, "nearly-brackets": 6})
+
+    def draw(slots: Slots) -> Ints:
+        family = family_for(work, field, weights, _KNOWN) if themed else rng.weighted(weights)
+        if family == "near-copy" and earlier and slots.groups is groups:
+            note(work, field, family, "whole")
+            return _near_copy(work, field, earlier[-1], groups, len(chars))
+        family = "uniform" if family == "near-copy" else family
+        window, width = window_for(work, field, family) if len(chars) > 3 else ("whole", 0)
+        note(work, field, family, window)
+        low, high = windowed(rng, 0, len(chars) - 1, window, width if width < 10 else 1 + width % 3)
+        grid = slots.grid if is_grid or family in GRIDS else None
+        return fill(Slots(rng, slots.groups, low, high, grid), family, COLUMNS)
+
+    whole = Slots(rng, groups, 0, len(chars) - 1, lines)
+    units = lines.number if is_grid else groups.number
+    if (
+        units > 1
+        and work.style.family not in ("uniform", "low", "high", "copies")
+        and rng.chance(0.4 if earlier else 0.7)
+    ):
+        return in_parts(whole, draw)
+    return draw(whole)
+
+
+def _near_copy(work: Work, field: int, other: int, groups: Groups, letters: int) -> Ints:
+    """An earlier string again: its start, its end or a middle part; turned, reversed or shuffled; or
+    with a change.
+    """
+    rng, own, scope = work.rng, work.format.fields[field].scope, work.format.fields[other].scope
+    meeting = max(set(work.format.path(scope)) & set(work.format.path(own)))
+    ours, theirs = work.groups(own, meeting), work.groups(scope, meeting)
+    source = Groups(work.integers(work.lowered.stand_in[other]).astype(np.int64))
+    among = np.repeat(np.maximum(theirs.counts, 1), ours.counts)
+    place = ours.position % among if rng.chance(0.6) else rng.integers(0, among - 1, groups.number)
+    row = np.minimum(np.repeat(theirs.offsets[:-1], ours.counts) + place, source.number - 1)
+    size = np.maximum(source.counts[row], 1)
+    spare = np.maximum(size - groups.counts, 0)
+    shift = rng.choice(
+        (spare * 0, spare * 0, spare, rng.integers(0, spare, len(row)), rng.integers(0, size - 1, len(row)))
+    )
+    places = groups.position + groups.each(shift)
+    if rng.chance(0.3):  # one character put in or left out
+        places += rng.choice((-1, 1)) * (
+            groups.position >= groups.each(rng.integers(0, groups.counts, len(row)))
+        )
+    taken = np.minimum(groups.each(source.offsets[row]) + places % groups.each(size), source.size - 1)
+    codes = work.codes[other][taken]
+    if rng.chance(0.2):
+        codes = codes[groups.mirror if rng.chance(0.5) else groups.shuffle(rng)]
+    changed = rng.integers(0, groups.length * rng.choice((1, 1, 1 << 30)), groups.size) == 0
+    return np.where(changed, rng.integers(0, letters - 1, groups.size), codes)
+
+
+def _settled(work: Work, field: int, demands: Demands, groups: Groups, codes: Ints, chars: str) -> Ints:
+    rng, own, last = work.rng, work.format.fields[field], len(chars) - 1
+    for variety in demands.varieties:
+        edge = work.number(variety.edge, own.scope, variety.side > 0)
+        edge = where(work.truth(variety.unless, own.scope), groups.counts * (variety.side < 0), edge)
+        codes = arrange.with_variety(
+            rng, groups, codes, 0, last, *((edge, groups.counts) if variety.side > 0 else (0, edge))
+        )
+    locked = np.zeros(groups.size, dtype=bool)
+
+    def avoid(rows: Ints, code: int) -> None:
+        rows = rows[codes[rows] == code]
+        codes[rows] = (
+            code + (1 if work.style.family == "low" else rng.integers(1, max(last, 1), len(rows)))
+        ) % len(chars)
+
+    for pin in demands.pins:
+        place = column(work.number(pin.position, own.scope, default=-1), groups.number)
+        on = (place >= 0) & (place < groups.counts) & np.logical_not(work.truth(pin.unless, own.scope))
+        rows = groups.offsets[:-1][on] + place[on].astype(np.int64)
+        if pin.char in chars and pin.equal:
+            codes[rows] = chars.index(pin.char)
+        elif pin.char in chars:
+            avoid(rows, chars.index(pin.char))
+        locked[rows] = True
+    for attempt in range(30):
+        if not sum(
+            _tallied(work, field, tally, groups, codes, chars, locked, attempt) for tally in demands.tallies
+        ):
+            break
+    if demands.order:
+        codes = shaped(work, groups, {demands.order}, codes, Space(0, last))
+    if isinstance(own.rule, DigitsRule):
+        avoid(groups.offsets[:-1][groups.counts > 1], 0)
+    elif isinstance(own.rule, TextRule) and own.rule.trimmed and " " in chars:
+        filled = groups.counts > 0
+        avoid(np.concatenate((groups.offsets[:-1][filled], groups.offsets[1:][filled] - 1)), chars.index(" "))
+    if isinstance(own.rule, TextRule) and own.rule.automaton:
+        codes = matching(rng, own.rule.automaton, chars, codes, groups.counts)
+    return codes
+
+
+def _tallied(
+    work: Work, field: int, tally: Tally, strings: Groups, codes: Ints, chars: str, locked: Mask, attempt: int
+) -> bool:
+    """Changes just enough characters. Returns whether any had to change."""
+    groups = Groups(work.groups(work.format.fields[field].scope, tally.within).sums(strings.counts))
+    weights = np.array([dict(tally.weights).get(char, 0) for char in chars])
+    lack = -plus(groups.sums(weights[codes]), work.number(tally.rest, tally.within))
+    lack = column(where(work.truth(tally.unless, tally.within), 0, lack), groups.number)
+    if highest(lack) <= 0:
+        return False
+    counted = {char for other in work.blueprint.demands[field].tallies for char, _ in other.weights}
+    best = [code for code in range(len(chars)) if weights[code] == weights.max() or attempt % 3 == 2]
+    pool = np.array([code for code in best if chars[code] not in counted] or best)
+    others = pool[work.rng.integers(0, len(pool) - 1, groups.size)]
+    free = np.array([char not in counted for char in chars])
+    spared = locked | (~free[codes] & (weights[codes] == 0) & (attempt % 2 == 0) & free.any())
+    rows = arrange.gainful(work.rng, groups, (weights[others] - weights[codes]) * ~spared, lack)
+    codes[rows] = others[rows]
+    return True
+
+
+def _strings(
+    work: Work, field: int, demands: Demands, groups: Groups, codes: Ints, chars: str, minus: Mask
+) -> Strings:
+    texts, offsets = Strings.of([chars]).codes[codes], groups.offsets
+    if minus.any():
+        minus = minus & (codes[groups.offsets[:-1]] != 0)
+        texts, offsets = np.insert(texts, offsets[:-1][minus], ord("-")), offsets_of(groups.counts + minus)
+    strings = Strings(texts, offsets)
+    for shape in demands.shapes:
+        if shape.parts == ((field,),):
+            rows = work.groups(work.format.fields[field].scope, shape.within)
+            if not shape.name.startswith("non"):
+                machine = getattr(work.format.fields[field].rule, "automaton", None)
+                following = (
+                    successor(machine, highest(groups.counts))
+                    if machine and groups.size
+                    else partial(_counting_on, chars)
+                )
+                strings = Strings.of(_different(strings.tolist(), rows, following))
+            if shape.name != "distinct":
+                ranks = np.unique(np.array(strings.tolist(), dtype=object), return_inverse=True)[1]
+                ordered = take(
+                    strings, rows.order(ranks if shape.name in ("increasing", "nondecreasing") else -ranks)
+                )
+                assert isinstance(ordered, Strings)
+                strings = ordered
+    return strings
+
+
+def _counting_on(chars: str, text: str) -> str:
+    head = text.rstrip(chars[-1])
+    raised = head[:-1] + chars[chars.index(head[-1]) + 1] if head and head[-1] in chars else head
+    return raised + chars[0] * (len(text) - len(head))
+
+
+def _different(texts: list[str], groups: Groups, following: Callable[[str], str]) -> list[str]:
+    """A repeated string counts on, as a number would, to the next free one of its length."""
+    for start, end in pairwise(groups.offsets.tolist()):
+        taken: set[str] = set()
+        onward: dict[str, str] = {}  # a taken string -> a later one, with none free between them
+        for row in range(start, end):
+            text, passed = texts[row], set[str]()
+            while text in taken and text not in passed:
+                passed.add(text)
+                text = onward.get(text) or following(text)
+            onward.update(dict.fromkeys(passed, text))
+            taken.add(text)
+            texts[row] = text
+    return texts

@@ -1,0 +1,1 @@
+"""The shapes that drawn values take."""

@@ -1,0 +1,1 @@
+"""A description drafted from example inputs."""

@@ -1,0 +1,1 @@
+"""A problem's files and programs, and the verdicts that they give."""

@@ -1,0 +1,191 @@
+"""The one way to check an output of a problem."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from setterkit.base.errors import SpecError
+from setterkit.check.compare import compare
+from setterkit.check.config import Config, make_rules, override
+from setterkit.check.records import CheckResult, Excerpt, Role
+from setterkit.check.rules import Rules
+from setterkit.check.source import Source
+from setterkit.store.cache import cached
+from setterkit.store.files import read_bytes, require_file
+from setterkit.store.workspace import ProblemFiles
+
+if TYPE_CHECKING:
+    from setterkit.jury.own_checker import Custom
+    from setterkit.validate.api import OutputReading
+    from setterkit.validate.records import Fault, Validation
+
+
+# Faults of an answer that are known to leave its tokens alone, which spares comparing them.
+_OF_FORM = frozenset({"bom", "crlf", "lone-cr", "utf-16", "trailing-space", "no-final-newline", "blank-line"})
+
+
+def load_rules(problem: ProblemFiles) -> Rules:
+    folder, source = problem.root / "checkers", f"checkers/{problem.name}.yaml"
+    files = sorted(path for path in folder.glob(f"{problem.name}.*") if path.stem == problem.name)
+    if (odd := folder / f"{problem.name}.yml") in files:
+        raise SpecError(
+            "a checker's rules are read from a name that ends in .yaml", problem.shown(odd), 1, "rename it"
+        )
+    config = Config({}, source, {})
+    if problem.root / source in files:
+        content = read_bytes(problem.root / source)
+
+        def parse() -> tuple[Any, Any]:
+            from setterkit.loader.yamlfile import load_yaml
+
+            document = load_yaml(content, source, "checker")
+            return document.data, document.lines
+
+        data, lines = cached("checker", content, parse)
+        config = Config(data, source, lines)
+    programs = [path.name for path in files if path.suffix != ".yaml"]
+    if programs:
+        from setterkit.jury.own_checker import sources_among
+
+        programs = sources_among(problem, programs)
+    rules = make_rules(config, programs)
+    for key, program in ("program", rules.program), ("interactor", rules.interactor):
+        if program is not None and not os.path.isfile(folder / program.file):
+            raise config.error((key,), f"there is no file checkers/{program.file}")
+    return rules
+
+
+@dataclass(frozen=True)
+class Checker:
+    """Safe to share between threads, and to pickle."""
+
+    problem: ProblemFiles
+    rules: Rules
+    fast: bool = True  # False never loads NumPy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Checker, (self.problem, self.rules, self.fast)
+
+    @cached_property
+    def _custom(self) -> Custom:
+        from setterkit.jury.own_checker import open_custom
+
+        return open_custom(self.problem, self.rules, self.fast)
+
+    def prepare(self) -> None:
+        """Loads or builds a custom checker now, so that a mistake in it shows before any work."""
+        if self.rules.mode == "custom":
+            _ = self._custom
+
+    def check(self, input: Source, output: Source, answer: Source) -> CheckResult:
+        """Trusts the input and the answer; `jury_fault` examines them."""
+        if self.rules.mode == "custom":
+            return self._custom(input, output, answer)
+        if self.problem.spec.output is None:
+            return compare(self.rules, output, answer, None, self.fast)
+        declared = _Declared(self, input, answer)
+        result = compare(self.rules, output, answer, declared, self.fast)
+        if result.verdict == "PE" and not result.allow and declared.clean is not None:
+            return compare(self.rules, output, declared.clean, declared, self.fast)
+        return result
+
+    def jury_fault(self, input: Source, answer: Source | None) -> CheckResult | None:
+        """`FAIL` if the input is invalid, or the answer breaks `output:` by more than its form."""
+        from setterkit.jury.inputs import validate_input
+
+        fault = input_fault(validate_input(self.problem, input))
+        return fault if fault or answer is None else self.answer_fault(input, answer)
+
+    def reference_answer(self, input: Source, name: str) -> bytes:
+        from setterkit.jury.reference import answer
+
+        return answer(self.problem, input, name)
+
+    def answer_fault(self, input: Source, answer: Source) -> CheckResult | None:
+        """The second half of `jury_fault`, for an input that is known to be valid."""
+        if self.problem.spec.output is None or self.rules.interactor is not None:
+            return None
+        declared = _Declared(self, input, answer)
+        faults = declared.faults
+        if all(fault.code in _OF_FORM and fault.fix for fault in faults):
+            return None
+        if declared.clean is not None:
+            same_tokens = Rules("tokens", self.rules.ignore_case or self.rules.mode == "custom")
+            result = compare(same_tokens, declared.clean, answer, None, self.fast)
+            if result.ok:
+                return None
+            faults = tuple(fault for fault in faults if fault.line == result.line) or faults
+        fault = next((fault for fault in faults if fault.fix is None), faults[-1])
+        return _failure("answer", "the answer breaks 'output:'", fault)
+
+
+class _Declared(Container[int]):
+    """An answer as `output:` reads it, if anything asks. It contains the numbers of its integer tokens."""
+
+    def __init__(self, checker: Checker, input: Source, answer: Source) -> None:
+        self.spec, self.input, self.answer = checker.problem.spec, input, answer
+        self.fast = None if checker.fast else False
+
+    def _read(self, keep: bool) -> OutputReading:
+        from setterkit.validate.api import read_output
+
+        return read_output(self.spec, self.input, self.answer, self.fast, keep)
+
+    @cached_property
+    def faults(self) -> tuple[Fault, ...]:
+        return self._read(keep=False).faults
+
+    @cached_property
+    def reading(self) -> OutputReading:
+        """Holds all the values, so it is made only where `faults` is not enough."""
+        return self._read(keep=True)
+
+    @cached_property
+    def clean(self) -> bytes | None:
+        """The answer laid out as declared, if it has faults and each can be mended."""
+        from setterkit.model.values import format_values
+
+        faults = self.faults
+        if not faults or any(fault.fix is None for fault in faults) or self.spec.output is None:
+            return None
+        return format_values(self.spec.output, self.reading.values)
+
+    def __contains__(self, number: object) -> bool:
+        return number in self.reading.integer_tokens
+
+
+def input_fault(validation: Validation) -> CheckResult | None:
+    return None if validation.ok else _failure("input", "the input is invalid", validation.problems[0])
+
+
+def _failure(file: Role, what: str, fault: Fault) -> CheckResult:
+    found = Excerpt(fault.excerpt, fault.caret, fault.line) if fault.excerpt else None
+    message = f"{what}: {fault.message}"
+    return CheckResult(
+        "FAIL", message, fault.line, fault.column, code=f"invalid-{file}", found=found, file=file
+    )
+
+
+def open_checker(
+    problem: ProblemFiles, mode: str | None = None, allow: Iterable[str] = (), tolerance: str | None = None
+) -> Checker:
+    return Checker(problem, override(load_rules(problem), mode, allow, tolerance))
+
+
+def check_output(
+    problem: ProblemFiles,
+    input: Source,
+    output: Source,
+    answer: Source,
+    mode: str | None = None,
+    allow: Iterable[str] = (),
+) -> CheckResult:
+    for source in input, output, answer:
+        if not isinstance(source, bytes):
+            require_file(source)
+    checker = open_checker(problem, mode, allow)
+    return checker.jury_fault(input, answer) or checker.check(input, output, answer)

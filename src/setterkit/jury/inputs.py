@@ -1,0 +1,78 @@
+"""A problem's inputs, validated with the guarantees in its own code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from setterkit.base.errors import JuryError, SpecError, did_you_mean
+from setterkit.base.text_stream import Source
+from setterkit.model.format import Hook
+from setterkit.model.values import Rejection, Values
+from setterkit.store.modules import describe, line_in, load_module
+from setterkit.store.workspace import ProblemFiles
+from setterkit.validate.api import repair, validate
+from setterkit.validate.guarantees import Hooks
+from setterkit.validate.records import Repair, Validation
+
+HOOK_SECONDS = 60.0  # of CPU time, for one input
+
+
+def hooks_of(problem: ProblemFiles) -> Hooks:
+    """Loads each function that the description names, so that a wrong name is reported whatever the input."""
+    spec = problem.spec
+    named = {
+        hook for fmt in (spec.input, *(subtask.input for subtask in spec.subtasks)) for hook in fmt.hooks
+    }
+    if not named and (unused := problem.file("validators", ".py")):
+        hint = f"add `check: {unused.name}:FUNCTION`, or delete the file"
+        raise SpecError(
+            f"no `check` names a function of {problem.shown(unused)}, so it would never run",
+            spec.input.source,
+            1,
+            hint,
+        )
+    functions = {hook: _function(problem, hook) for hook in sorted(named, key=lambda hook: hook.line)}
+    return lambda hook: functions.get(hook) or _function(problem, hook)
+
+
+def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Values], Any]:
+    path, source = problem.root / "validators" / hook.file, problem.spec.input.source
+    if not path.is_file():
+        raise SpecError(
+            f"there is no {problem.shown(path)}",
+            source,
+            hook.line,
+            f"write it, with `def {hook.function}(values):`",
+        )
+    module = load_module(path, problem.shown(path))
+    function = getattr(module, hook.function, None)
+    if not callable(function):
+        hint = did_you_mean(hook.function, vars(module)) or f"add `def {hook.function}(values):` to it"
+        raise SpecError(f"{problem.shown(path)} has no function '{hook.function}'", source, hook.line, hint)
+
+    from setterkit.base.deadline import Overdue, within
+
+    def guarded(values: Values) -> Any:
+        try:
+            return within(HOOK_SECONDS, lambda: function(values))
+        except Overdue as error:
+            message = f"{hook.function} was stopped here, past the limit of {HOOK_SECONDS:g} s"
+            raise JuryError(message, problem.shown(path), line_in(error, path)) from None
+        except (Rejection, AssertionError):
+            raise
+        except (Exception, SystemExit) as error:
+            raise JuryError(
+                f"{hook.function} failed: {describe(error)}", problem.shown(path), line_in(error, path)
+            ) from None
+
+    vars(guarded).update(source=path)
+    return guarded
+
+
+def validate_input(problem: ProblemFiles, source: Source) -> Validation:
+    return validate(problem.spec, source, hooks_of(problem))
+
+
+def repair_input(problem: ProblemFiles, source: Source) -> Repair:
+    return repair(problem.spec, source, hooks_of(problem))

@@ -1,0 +1,108 @@
+"""What judging returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from setterkit.check.records import CheckResult, plain_number
+from setterkit.execute.records import Data
+from setterkit.jury.scoring import Score
+from setterkit.model.format import Limits
+from setterkit.store.solutions import Solution
+
+
+@dataclass(frozen=True)
+class JudgeTest:
+    """A valid test, with its answer and the subtasks whose rules it meets."""
+
+    name: str
+    input: Data
+    answer: Data
+    subtasks: tuple[str, ...] = ()
+    sample: bool = False
+
+
+@dataclass(frozen=True)
+class TestResult:
+    __test__ = False  # for pytest, which would take it for a group of tests
+
+    name: str
+    verdict: str  # AC WA PE TLE MLE OLE RE CE, or FAIL if the checker or the interactor is at fault
+    score: Fraction = Fraction(0)  # 0..1
+    seconds: float = 0.0
+    memory_bytes: int = 0
+    message: str = ""  # one line, safe to print; empty for AC
+    output: bytes = b""  # the start of it, unless AC
+    stderr: bytes = b""  # the end of it, unless AC; for CE, the compiler's words
+    check: CheckResult | None = None  # with the place and the two lines, unless AC
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "verdict": self.verdict,
+            "score": plain_number(self.score),
+            "seconds": round(self.seconds, 3),
+            "memory_mib": round(self.memory_bytes / 2**20, 1),
+            "message": self.message,
+        }
+
+
+@dataclass(frozen=True)
+class SolutionResult:
+    solution: Solution
+    verdict: str  # that of `failure`, or AC
+    score: Score
+    tests: tuple[TestResult, ...]  # those that were run, in order
+    skipped: tuple[str, ...]  # those that could no longer change the score
+    failure: TestResult | None  # the first that is not AC; but a FAIL or the CE before any other
+    time_limit: float  # for its language
+    surprise: str | None = None  # how one of the problem's own solutions belies its folder or its `expect:`
+
+    @property
+    def slowest(self) -> TestResult | None:
+        return max(self.tests, key=lambda test: test.seconds, default=None)
+
+    def as_json(self) -> dict[str, Any]:
+        solution, failure = self.solution, self.failure
+        return {
+            "path": solution.name,
+            "language": solution.program.language.name,
+            "role": solution.role,
+            "sandboxed": solution.program.sandboxed,
+            "verdict": self.verdict,
+            **self.score.as_json(),
+            "failed_test": (failure.name or None) if failure else None,
+            "message": failure.message if failure else "",
+            "compiler_output": failure.stderr.decode(errors="replace")
+            if failure and not self.tests
+            else None,
+            "seconds": round(self.slowest.seconds, 3) if self.slowest else 0,
+            "time_limit": self.time_limit,
+            "expected": None if solution.expected is None else str(solution.expected),
+            "surprise": self.surprise,
+            "tests": [test.as_json() for test in self.tests],
+            "skipped": list(self.skipped),
+        }
+
+
+@dataclass(frozen=True)
+class Judgement:
+    problem: str
+    limits: Limits
+    tests: tuple[JudgeTest, ...]
+    solutions: tuple[SolutionResult, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def jury_failed(self) -> bool:
+        return any(result.verdict == "FAIL" for result in self.solutions)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "problem": self.problem,
+            "limits": {"seconds": self.limits.seconds, "memory_mib": self.limits.memory_bytes / 2**20},
+            "solutions": [result.as_json() for result in self.solutions],
+            "notes": list(self.notes),
+        }

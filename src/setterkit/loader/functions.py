@@ -1,0 +1,161 @@
+"""Functions of a string or of a column: which rows they take, and what they make of each."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from setterkit.loader.parse import Call, ExprError, Syntax, fold, names_in
+from setterkit.loader.typed import Typed, attempts, digits_of_constant
+from setterkit.model.expr import Aggregate, Const, Expr, Part
+from setterkit.model.format import TextRule
+from setterkit.model.scalar import ORDERS
+
+if TYPE_CHECKING:
+    from setterkit.loader.resolve import Resolver
+
+
+def of_string(resolver: Resolver, name: str, args: tuple[Syntax, ...]) -> Typed | None:
+    """A function of one string's characters."""
+    value = resolver.single(args[0]) if not _is_concat(args[0]) else None
+    if value is None or len(args) != 1 + (name == "count"):
+        return None
+    text = value.expr
+    if value.kind == "long integer" and name in ("len", "total_length"):
+        return Typed(fold("digit_count", text), "integer")
+    if value.kind != "text" or name in ("sum", "min", "max", "permutation"):
+        return None
+    if name == "count":
+        return (
+            None
+            if (char := _character(resolver, value, args[1])) is None
+            else Typed(fold(name, text, char), "integer")
+        )
+    if name in ("first", "last"):
+        return Typed(
+            fold("char", text, Const(0) if name == "first" else fold("-", fold("len", text), Const(1))),
+            "text",
+        )
+    if name == "distinct":
+        return Typed(fold("==", fold("count_distinct", text), fold("len", text)), "condition")
+    return Typed(
+        fold("len" if name == "total_length" else name, text),
+        "condition" if name in ORDERS else "integer",
+    )
+
+
+def _character(resolver: Resolver, text: Typed, needle: Syntax) -> Expr | None:
+    """The needle of `count`, if it is one character to look for inside the text."""
+    rule, found = resolver.rule_of(text.expr), resolver.resolve(needle)
+    char = digits_of_constant(found) or found.expr
+    if text.kind != "text" or (isinstance(rule, TextRule) and rule.words):
+        return None
+    if isinstance(char, Const) and isinstance(char.value, str) and len(char.value) == 1:
+        return char
+    of = resolver.rule_of(char)
+    return char if isinstance(of, TextRule) and of.longest == Const(1) == of.shortest else None
+
+
+def of_column(resolver: Resolver, name: str, args: tuple[Syntax, ...]) -> Typed:
+    several = name in ("distinct", "count_distinct")
+    if len(args) > 1 + (name == "count") and not several:
+        raise ExprError(f"{name} takes one column", f"join several with concat: {name}(concat(a, b))")
+    if several and len(args) > 1 and all(not _is_concat(arg) and resolver.single(arg) for arg in args):
+        if resolver.draft.scopes[resolver.written].kind == "repeat":
+            raise ExprError(
+                f"on a repeat, {name}(...) sees only one round",
+                "to compare rounds, move it to the `require` around the repeat; "
+                f"within a round, write {name}(concat(...))",
+            )
+        args = (Call("concat", args),)
+    first, rest = args[0], args[1:]
+    if isinstance(first, Call) and first.name == "concat":
+        if rest and several:
+            raise ExprError(f"{name} takes either concat(...) or several columns")
+        parts = [part for arg in first.args for part in _parts(resolver, name, (arg, *rest), singles=True)]
+    else:
+        parts = _parts(resolver, name, args, singles=False)
+    kinds = {
+        "decimal" if item.kind in ("integer", "condition") else item.kind
+        for _, items in parts
+        for item in items[:1]
+    }
+    if len(kinds) > 1:
+        raise ExprError(f"{name} is given both strings and numbers")
+    path = resolver.draft.path(resolver.scope)
+    within = min(
+        max(
+            s
+            for s in resolver.draft.path(scope)[: -1 if scope in path and not _is_concat(first) else None]
+            if s in path
+        )
+        for scope, _ in parts
+    )
+    function = "sum" if name in ("count", "total_length") else name
+    expr = Aggregate(
+        function, within, tuple(Part(scope, tuple(item.expr for item in items)) for scope, items in parts)
+    )
+    if name == "permutation":
+        low = resolver.draft.intervals.of(expr.parts[0].args[0])[0]
+        expr = replace(expr, base=0 if low == 0 else 1)
+    if name in ("sum", "min", "max", "first", "last"):
+        found = {items[0].kind for _, items in parts}
+        return Typed(
+            expr, "decimal" if "decimal" in found else "integer" if "condition" in found else found.pop()
+        )
+    return Typed(expr, "condition" if name in ("distinct", "permutation", *ORDERS) else "integer")
+
+
+def _parts(
+    resolver: Resolver, name: str, args: tuple[Syntax, ...], singles: bool
+) -> list[tuple[int, list[Typed]]]:
+    """The scopes whose rows give the items, with the items' expressions in each."""
+    draft, around = resolver.draft, resolver.draft.path(resolver.written)
+    columns = args[:1] if name == "count" else args
+
+    def items_in(scope: int) -> list[Typed]:
+        inner = replace(resolver, scope=scope, written=scope)
+        return _items(inner, name, [inner.resolve(arg) for arg in columns], args[len(columns) :])
+
+    mentioned = [known for arg in columns for known in names_in(arg)]
+    for known in mentioned:
+        if not draft.named(known) and not draft.indexed(known) and draft.inputs is None:
+            raise resolver.unknown(known)
+    if singles and all(resolver.single(arg) for arg in columns):
+        return [(resolver.scope, items_in(resolver.scope))]
+    near = [scope for arg in columns for scope in resolver.scopes_near(arg) if scope not in around]
+    found = attempts(near, items_in) if near else {}
+    own = {
+        scope: items for scope, items in found.items() if any(resolver.reads(i.expr, scope) for i in items)
+    }
+    found = own or {s: items for s, items in found.items() if any(s in draft.indexed(n) for n in mentioned)}
+    if not found:
+        where = "in each round; to take the rounds together, move this to the `require` around the repeat"
+        shown = f"'{mentioned[0]}'" if mentioned else "its argument"
+        raise ExprError(
+            f"{name} needs a column, but {shown} is one value " + (where if len(around) > 1 else "here")
+        )
+    return [
+        (s, items) for s, items in sorted(found.items()) if not any(s in draft.path(o)[:-1] for o in found)
+    ]
+
+
+def _items(resolver: Resolver, name: str, values: list[Typed], needle: tuple[Syntax, ...]) -> list[Typed]:
+    value = values[0]
+    if name == "count" and needle:
+        if (char := _character(resolver, value, needle[0])) is not None:
+            return [Typed(fold("count", value.expr, char), "integer")]
+        return [resolver.compare("==", value, resolver.resolve(needle[0]))]
+    if name == "count" and value.kind != "condition":
+        raise ExprError("count takes a column and a value, or a condition", "count(S, 'x'), count(a > 0)")
+    if name == "total_length":
+        if value.kind not in ("text", "long integer"):
+            raise ExprError("total_length needs strings", "len(a) is the number of values")
+        return [Typed(fold("len" if value.kind == "text" else "digit_count", value.expr), "integer")]
+    if name in ("sum", "min", "max", "permutation") or (name in ORDERS and value.kind != "text"):
+        return [resolver.as_number(value)]
+    return values
+
+
+def _is_concat(tree: Syntax) -> bool:
+    return isinstance(tree, Call) and tree.name == "concat"

@@ -1,0 +1,282 @@
+"""Names in a syntax tree become fields and scopes, and each operand's type is checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from setterkit.base.errors import did_you_mean
+from setterkit.loader.draft import Draft
+from setterkit.loader.functions import of_column, of_string
+from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
+from setterkit.loader.typed import Kind, OutOfReach, TooCostly, Typed, attempts, digits_of_constant, typed
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
+from setterkit.model.format import UNBOUNDED, DecimalRule, DigitsRule, Given, IntRule, Rule, TextRule
+from setterkit.model.scalar import COMPARISONS, MAX_BITS, ORDERS
+
+MAX_STEPS = 20_000
+
+_OF_COLUMNS = (
+    *("sum", "min", "max", "len", "first", "last", "count", "distinct", "count_distinct"),
+    *(*ORDERS, "permutation", "total_length"),
+)
+_ARITY = {"abs": 1, "prime": 1, "neg": 1, "not": 1}
+FUNCTIONS = (*_OF_COLUMNS, "abs", "gcd", "prime", "concat")
+
+
+def resolve_number(
+    draft: Draft, tree: Syntax, scope: int, *, whole: bool = False, reading: bool = True
+) -> Expr:
+    """A bound, a count or a counter's value. While `reading`, columns still being read cannot be used."""
+    resolver = Resolver(draft, scope, scope, reading, [0])
+    value = resolver.number(tree)
+    if whole and value.kind == "decimal":
+        raise ExprError("this must be an integer", "use // to divide")
+    return value.expr
+
+
+def resolve_condition(draft: Draft, tree: Syntax, scope: int) -> list[tuple[int, Expr]]:
+    """The scopes in whose rows the condition must hold, and the test for each."""
+    outer = Resolver(draft, scope, scope, False, [0])
+    inner = [s for s in outer.scopes_near(tree) if scope in draft.path(s)]
+    tests = attempts([scope, *inner], lambda s: replace(outer, scope=s).resolve(tree))
+    tests = {s: test for s, test in tests.items() if not any(above in tests for above in draft.path(s)[:-1])}
+    tests = {s: test for s, test in tests.items() if outer.reads(test.expr, s)} or tests
+    if any(test.kind != "condition" for test in tests.values()):
+        raise ExprError("this is a value, not a condition", "compare it with something")
+    if any(test.expr == Const(0) for test in tests.values()):
+        raise ExprError("this condition is never true")
+    return [(s, test.expr) for s, test in tests.items()]
+
+
+@dataclass(frozen=True)
+class Resolver:
+    draft: Draft
+    scope: int  # where the expression is evaluated
+    written: int  # where the description has it: this scope or one around it
+    reading: bool
+    steps: list[int]
+
+    def resolve(self, tree: Syntax) -> Typed:
+        self.steps[0] += 1
+        if self.steps[0] > MAX_STEPS:
+            raise TooCostly("this expression is too involved", "split it")
+        if isinstance(tree, Const):
+            kind: Kind = (
+                "text"
+                if isinstance(tree.value, str)
+                else "integer"
+                if isinstance(tree.value, int)
+                else "decimal"
+            )
+            return Typed(tree, kind)
+        if (given := self.from_input(tree)) is not None:
+            return given
+        if isinstance(tree, Name):
+            return self.name(tree.name)
+        name, args = tree.name, tree.args
+        if name == "[]":
+            return self.element(*args)
+        if name in COMPARISONS:
+            return self.compare(name, *map(self.resolve, args))
+        if name in _OF_COLUMNS and not (name in ("min", "max") and len(args) > 1):
+            return of_string(self, name, args) or of_column(self, name, args)
+        if name == "concat":
+            raise ExprError("concat(...) is a column", "use it inside a function such as distinct or sum")
+        if name.isidentifier() and name not in (*FUNCTIONS, "neg", "and", "or", "not"):
+            hint = did_you_mean(name, FUNCTIONS) or f"the functions are: {' '.join(FUNCTIONS)}"
+            raise ExprError(
+                f"unknown function '{name}'", "write a product with '*'" if self.draft.named(name) else hint
+            )
+        if (len(args) == 1) != (name in _ARITY):
+            raise ExprError(f"{name} takes {'one argument' if name in _ARITY else 'two arguments or more'}")
+        if name in ("and", "or", "not"):
+            tests = [self.resolve(arg) for arg in args]
+            if any(test.kind != "condition" for test in tests):
+                raise ExprError(f"'{name}' joins conditions, not values", "compare each value with something")
+            return Typed(fold(name, *(test.expr for test in tests)), "condition")
+        return self.arithmetic(name, [self.number(arg) for arg in args])
+
+    def number(self, tree: Syntax) -> Typed:
+        return self.as_number(self.resolve(tree))
+
+    def as_number(self, value: Typed) -> Typed:
+        if value.kind == "text":
+            raise ExprError("a string stands where a number is needed", "len(S) is a string's length")
+        if value.kind == "long integer":
+            whole = fold("int", value.expr)
+            if self.draft.intervals.of(whole)[1] is None:
+                raise ExprError(
+                    "this integer is too long for arithmetic", "it can be compared, and len gives its digits"
+                )
+            return Typed(whole, "integer")
+        return value
+
+    def arithmetic(self, name: str, values: list[Typed]) -> Typed:
+        exact = all(value.kind != "decimal" for value in values)
+        exprs = [value.expr for value in values]
+        if name in ("gcd", "prime") and not exact:
+            raise ExprError(f"{name} needs integers")
+        expr = fold(name, *exprs) if len(exprs) == 1 else reduce(lambda a, b: fold(name, a, b), exprs)
+        if name == "prime":
+            if (self.draft.intervals.of(exprs[0])[1] or 0) > 10**24:
+                raise ExprError("prime works up to 1e24")
+            return Typed(expr, "condition")
+        if isinstance(expr, Const):
+            return self.resolve(expr)
+        if name == "^":
+            if values[1].kind == "decimal" or not (exact or isinstance(exprs[1], Const)):
+                raise ExprError(
+                    "a power's exponent must be an integer, and a constant if the base is a decimal"
+                )
+            least = self.draft.intervals.of(exprs[1])[0]
+            small = isinstance(exprs[1], Const) and isinstance(exprs[1].value, int) and exprs[1].value <= 4
+            if least is None or least < 0:
+                raise ExprError("this power's exponent may be negative", "write max(0, ...) around it")
+            if self.draft.intervals.of(expr)[1] is None and not small:
+                raise ExprError(
+                    f"this power may be too large: the limit is 2^{MAX_BITS}",
+                    "write min(60, ...) around the exponent",
+                )
+        return Typed(expr, "integer" if name == "//" or (exact and name != "/") else "decimal")
+
+    def compare(self, sign: str, a: Typed, b: Typed) -> Typed:
+        if "text" in (a.kind, b.kind):
+            a, b = self.as_word(a, b), self.as_word(b, a)
+            if a.kind != b.kind:
+                raise ExprError("a string is compared with a number", "put text in quotes, or use len(S)")
+        elif "long integer" in (a.kind, b.kind) and all(
+            x.kind == "long integer" or digits_of_constant(x) for x in (a, b)
+        ):
+            order = fold("compare_digits", *(digits_of_constant(x) or x.expr for x in (a, b)))
+            return Typed(fold(sign, order, Const(0)), "condition")
+        else:
+            a, b = self.as_number(a), self.as_number(b)
+        return Typed(fold(sign, a.expr, b.expr), "condition")
+
+    def as_word(self, value: Typed, other: Typed) -> Typed:
+        """`kind == 1` compares with the word '1'."""
+        rule = self.rule_of(other.expr)
+        word = digits_of_constant(value)
+        return Typed(word, "text") if word and isinstance(rule, TextRule) and rule.words else value
+
+    def rule_of(self, expr: Expr) -> Rule | None:
+        if isinstance(expr, Aggregate) and expr.name in ("first", "last"):
+            expr = expr.parts[0].args[0]
+        return self.draft.fields[expr.field].rule if isinstance(expr, Ref | Element) else None
+
+    def name(self, name: str) -> Typed:
+        draft, path = self.draft, self.draft.path(self.scope)
+        for scope in draft.indexed(name):
+            if scope in path:
+                return Typed(fold("+", Position(scope), draft.starts[scope]), "integer")
+        places = draft.named(name)
+        for field in reversed(places):
+            if field.scope in path:
+                return typed(Ref(field.id), field)
+        for (
+            field
+        ) in places:  # beside an earlier array or repeat of the same length, the value at the same position
+            for scope in path:
+                alongside = (
+                    draft.scopes[scope].parent == draft.scopes[field.scope].parent and field.scope < scope
+                )
+                if (
+                    alongside
+                    and draft.counts[scope] == draft.counts[field.scope]
+                    and isinstance(draft.counts[scope], Expr)
+                ):
+                    return typed(Element(field.id, Position(scope)), field)
+        if places or draft.indexed(name):
+            hint = f"use a function such as max({name}), or an index: {name}[1]" if places else None
+            raise OutOfReach(
+                f"'{name}' belongs to another block or array, so it has no single value here", hint
+            )
+        raise self.unknown(name)
+
+    def unknown(self, name: str) -> ExprError:
+        if name in self.draft.declared:
+            return ExprError(
+                f"'{name}' is used before it is read", "read it earlier, or state this in `require`"
+            )
+        hint = did_you_mean(name, {*self.draft.declared, *(field.name for field in self.draft.fields)})
+        if name in ("i", "j"):
+            hint = f"an index is named where it runs: a[{name}=1..N], or repeat: {name}=1..N"
+        elif not name.isascii():
+            hint = "this name has letters that are not Latin"
+        return ExprError(f"unknown name '{name}'", hint)
+
+    def element(self, base: Syntax, index: Syntax) -> Typed:
+        draft, path = self.draft, self.draft.path(self.scope)
+        at = self.number(index)
+        if at.kind == "decimal":
+            raise ExprError("an index must be an integer")
+        for field in reversed(draft.named(base.name)) if isinstance(base, Name) else ():
+            block = draft.scopes[field.scope]
+            own_string = isinstance(field.rule, TextRule) and field.scope in draft.path(self.written)
+            if block.parent in path and block.kind != "entry" and not own_string:
+                position = fold("-", at.expr, draft.starts[block.id])
+                if position == Position(block.id):
+                    return typed(Ref(field.id), field)
+                if block.id in path and self.reading:
+                    raise ExprError(f"'{field.name}' is still being read here", "state this in `require`")
+                return typed(Element(field.id, position), field)
+        text = self.resolve(base)
+        if text.kind != "text" and isinstance(base, Call) and base.name == "[]":
+            raise ExprError(
+                "a number takes one index, within its own row",
+                "state a rule across the rows of a matrix in Python: `check: NAME.py:function`",
+            )
+        if text.kind != "text":
+            raise ExprError("only an array, a value of a repeat or a string takes an index")
+        return Typed(fold("char", text.expr, fold("-", at.expr, Const(1))), "text")
+
+    def single(self, tree: Syntax) -> Typed | None:
+        """The tree's value, if it has just one in this row."""
+        try:
+            return self.resolve(tree)
+        except OutOfReach:
+            return None
+
+    def scopes_near(self, tree: Syntax) -> Iterator[int]:
+        """Every scope that holds a name of the tree."""
+        for name in names_in(tree):
+            for scope in (*(field.scope for field in self.draft.named(name)), *self.draft.indexed(name)):
+                yield from self.draft.path(scope)
+
+    def reads(self, expr: Expr, scope: int) -> bool:
+        """Whether the expression uses a value of this very scope's rows."""
+        if isinstance(expr, Aggregate):
+            return expr.within == scope
+        if isinstance(expr, Element):
+            return self.draft.scopes[self.draft.fields[expr.field].scope].parent == scope or self.reads(
+                expr.position, scope
+            )
+        if isinstance(expr, Op):
+            return any(self.reads(arg, scope) for arg in expr.args)
+        return isinstance(expr, Ref) and self.draft.fields[expr.field].scope == scope
+
+    def from_input(self, tree: Syntax) -> Typed | None:
+        """In an output, a part that uses only the input's names becomes a given field."""
+        draft, inputs, names = self.draft, self.draft.inputs, names_in(tree)
+        if inputs is None or not names or any(draft.named(n) or draft.indexed(n) for n in names):
+            return None
+        if not all(inputs.named(name) for name in names):
+            return None
+        scope = max(s for s in draft.path(self.scope) if s in draft.twins)
+        value = Resolver(inputs, draft.twins[scope], draft.twins[scope], False, self.steps).resolve(tree)
+        for known in draft.given:
+            if known.value == value.expr and draft.fields[known.field].scope == scope:
+                return Typed(Ref(known.field), value.kind)
+        low, high = inputs.intervals.of(value.expr)
+        bounds = Const(-UNBOUNDED if low is None else low), Const(UNBOUNDED if high is None else high)
+        rules: dict[Kind, Rule] = {
+            "decimal": DecimalRule(*bounds, 0, 0),
+            "text": TextRule("", Const(0), Const(UNBOUNDED)),
+            "long integer": DigitsRule(Const(1), Const(UNBOUNDED), True),
+        }
+        label = f"{names[0]} (of the input)" if isinstance(tree, Name) else "(a value of the input)"
+        field = draft.add_field(label, scope, rules.get(value.kind, IntRule(*bounds)), "given", 0)
+        draft.given.append(Given(field, draft.twins[scope], value.expr))
+        return Typed(Ref(field), value.kind)

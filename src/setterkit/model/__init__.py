@@ -1,0 +1,1 @@
+"""A problem's description, frozen, and what its parts mean."""

@@ -1,0 +1,109 @@
+"""Expressions after their names are resolved. Exact: integers and fractions, never floats.
+
+An expression is evaluated in one row of one scope (see `model`). Truth values count as 1 and 0.
+A value can be *missing* (the least of no values, an index outside its array): arithmetic on it is
+missing too, `and`/`or` treat it as unknown, and a condition that comes out missing holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+
+@dataclass(frozen=True)
+class Const:
+    value: int | Fraction | str
+
+
+@dataclass(frozen=True)
+class Ref:
+    """A field's value in the current row of its scope, which is this scope or one around it."""
+
+    field: int
+
+
+@dataclass(frozen=True)
+class Position:
+    """The number of the current round or element, from 0. `i` of `i=2..N` is `2 + Position`."""
+
+    scope: int
+
+
+@dataclass(frozen=True)
+class Element:
+    """A field's value in row `position` (from 0) of its scope, under the current parent row."""
+
+    field: int
+    position: Expr
+
+
+@dataclass(frozen=True)
+class Op:
+    """A function of single values; `model.scalar.OPERATIONS` defines each.
+
+    Numbers: `+ - * // % ^ min max gcd` (two arguments), `neg abs prime`. Division by a constant is
+    `*` by a fraction. Comparisons: `< <= == != > >=` (a chain is an `and`). Logic: `and or` (two
+    arguments), `not`. Strings: `len`, `count` (of a character), `char` (at a position from 0; -1 for
+    none is missing), `count_distinct`, `increasing nondecreasing decreasing nonincreasing`.
+    Long integers: `int`, `digit_count`, `compare_digits` (-1, 0 or 1).
+    """
+
+    name: str
+    args: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One source of an aggregate's items: `args`, evaluated in each row of `scope`."""
+
+    scope: int
+    args: tuple[Expr, ...]
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    """A function of all the items under the current row of the scope `within`, in file order.
+
+    `sum min max len first last distinct count_distinct increasing nondecreasing decreasing
+    nonincreasing permutation`. `count` and `total_length` of a column are sums. There are several
+    parts for `concat(...)` and for a name that is read in several places. A part has several
+    arguments only in `distinct(x, y)` and `count_distinct(x, y)`, whose items are tuples.
+    A permutation holds `base`, `base + 1`, ... once each.
+    """
+
+    name: str
+    within: int
+    parts: tuple[Part, ...]
+    base: int = 1
+
+
+Expr = Const | Ref | Position | Element | Op | Aggregate
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    """The expression and everything in it."""
+    yield expr
+    if isinstance(expr, Op):
+        for arg in expr.args:
+            yield from walk(arg)
+    elif isinstance(expr, Element):
+        yield from walk(expr.position)
+    elif isinstance(expr, Aggregate):
+        for part in expr.parts:
+            for arg in part.args:
+                yield from walk(arg)
+
+
+def fields_in(expr: Expr) -> frozenset[int]:
+    return frozenset(node.field for node in walk(expr) if isinstance(node, Ref | Element))
+
+
+def conjuncts(expr: Expr) -> Iterator[Expr]:
+    """The sides of every top-level `and`."""
+    if isinstance(expr, Op) and expr.name == "and":
+        for arg in expr.args:
+            yield from conjuncts(arg)
+    else:
+        yield expr

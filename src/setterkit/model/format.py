@@ -1,0 +1,300 @@
+"""A problem's description, frozen. Needs only the standard library.
+
+A format is a tree of *scopes*: the file (scope 0, one row), each `repeat` (a row for each round),
+each array (a row for each element) and each `one_of` entry (a row for each time it is chosen).
+A *field* is one place where a name is read; it has one value in each row of its scope. So a whole
+input is a column for each field, and for each scope the number of rows under each parent row.
+Scopes and fields are numbered in reading order, and are referred to by number.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from setterkit.model.expr import Expr
+
+ROOT = 0
+UNBOUNDED = 10**1000  # stands for an open bound, which only a counter or a value of `output:` has
+
+
+@dataclass(frozen=True)
+class IntRule:
+    low: Expr
+    high: Expr
+    multiple_of: Expr | None = None
+    excluded: tuple[Expr, ...] = ()
+    choices: tuple[int, ...] | None = None  # sorted; `{one_of: [1, 5, 10]}`
+
+
+@dataclass(frozen=True)
+class DecimalRule:
+    low: Expr
+    high: Expr
+    min_places: int
+    max_places: int
+    excluded: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class DigitsRule:
+    """A very long integer, held as a string. The sign is not counted in its length."""
+
+    shortest: Expr
+    longest: Expr
+    signed: bool
+
+
+@dataclass(frozen=True)
+class Automaton:
+    """A pattern as a deterministic automaton. State 0 starts; each state can reach an accepting one."""
+
+    pattern: str
+    moves: tuple[tuple[tuple[str, int], ...], ...]  # for each state: (characters, next state)
+    accepting: frozenset[int]
+
+
+@dataclass(frozen=True)
+class TextRule:
+    """A string of `chars`; if there are `words` it is one of them, and it matches `automaton` if
+    there is one.
+    """
+
+    chars: str  # each allowed character once, in the order written
+    shortest: Expr
+    longest: Expr
+    words: tuple[str, ...] | None = None
+    automaton: Automaton | None = None
+    spaced: bool = False  # may hold spaces, so it takes the rest of its line
+    trimmed: bool = False  # never starts or ends with a space
+
+
+Rule = IntRule | DecimalRule | DigitsRule | TextRule
+
+
+@dataclass(frozen=True)
+class Scope:
+    id: int
+    parent: int  # -1 for the root
+    kind: Literal["root", "repeat", "array", "entry"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """`role`: a `value` or a `one_of` `key` is a token of the file. A `counter` is computed, and has
+    the value that it holds when the round starts. A `given` is copied into an output from the input.
+    """
+
+    id: int
+    name: str
+    label: str  # its key in `Values`: the name, or `name_2` where a second block reads the name again
+    scope: int
+    rule: Rule
+    role: Literal["value", "key", "counter", "given"]
+    line: int  # of its rule in the description
+
+    @property
+    def is_token(self) -> bool:
+        return self.role in ("value", "key")
+
+
+@dataclass(frozen=True)
+class Array:
+    """`a[N]`, or `(x y)[N]` for several fields in turn. `start` is the index of the first element."""
+
+    scope: int
+    fields: tuple[int, ...]
+    count: Expr
+    start: Expr
+
+
+@dataclass(frozen=True)
+class Line:
+    parts: tuple[int | Array, ...]  # a field, or an array
+    text: str  # as the description has it
+
+
+@dataclass(frozen=True)
+class Update:
+    """`counter = value`. The updates of a round all see the counters as the round found them."""
+
+    counter: int
+    value: Expr
+    scope: int  # the repeat, for every round, or one of its entries; an entry's update wins
+
+
+@dataclass(frozen=True)
+class Until:
+    """Rounds go on until the line `sentinel`, or the end of the file if that is None."""
+
+    sentinel: str | None
+    fewest: Expr
+    most: Expr
+
+
+@dataclass(frozen=True)
+class Repeat:
+    scope: int
+    body: tuple[Node, ...]
+    count: Expr | Until  # evaluated in the parent scope
+    start: Expr
+    counters: tuple[tuple[int, Expr], ...] = ()  # field, and its first value (in the parent scope)
+    updates: tuple[Update, ...] = ()
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One way of a `one_of`. `body` starts with a `Line` whose first part is the field `key`."""
+
+    scope: int
+    key: int
+    keys: tuple[str, ...]
+    body: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Exactly one entry has a row under each row of the scope that the choice stands in."""
+
+    entries: tuple[Entry, ...]
+
+
+Node = Line | Repeat | Choice
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`test` holds in every row of `scope`. An entry's `when` is a condition in the entry's scope."""
+
+    scope: int
+    test: Expr
+    text: str
+    line: int
+    kind: Literal["require", "when"] = "require"
+
+
+@dataclass(frozen=True)
+class Graph:
+    """The rows of `scope` under one parent row are the edges of one graph on the nodes `low..high`.
+
+    `words` is closed: `tree` brings `forest` and `connected`, `forest` brings `simple`, and `dag`
+    brings `directed`. Direction matters to `simple` and `dag` only. With `parents`, the first end
+    is the row's index, and a second end outside the nodes marks a root instead of an edge.
+    """
+
+    scope: int
+    ends: tuple[Expr, Expr]
+    low: Expr
+    high: Expr
+    words: frozenset[str]
+    parents: bool
+    line: int
+
+
+@dataclass(frozen=True)
+class Hook:
+    """`check: FILE:function`; the file lies beside the description."""
+
+    file: str
+    function: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Given:
+    """An output's `field` is `value`, evaluated in each row of the input's `scope`."""
+
+    field: int
+    scope: int
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Format:
+    source: str  # the description's path, for messages
+    body: tuple[Node, ...]
+    scopes: tuple[Scope, ...]
+    fields: tuple[Field, ...]
+    conditions: tuple[Condition, ...] = ()
+    graphs: tuple[Graph, ...] = ()
+    hooks: tuple[Hook, ...] = ()
+    given: tuple[Given, ...] = ()
+
+    def path(self, scope: int) -> tuple[int, ...]:
+        """The scopes from the root down to this one."""
+        parent = self.scopes[scope].parent
+        return (scope,) if parent < 0 else (*self.path(parent), scope)
+
+    def within(self, scope: int) -> frozenset[int]:
+        """This scope, and those inside it."""
+        return frozenset(inner.id for inner in self.scopes if scope in self.path(inner.id))
+
+    def counting(self) -> list[Repeat]:
+        """The repeats that have counters, in reading order."""
+        return [node for _, node in self.nodes() if isinstance(node, Repeat) and node.counters]
+
+    def nodes(self) -> Iterator[tuple[int, Node]]:
+        """Every node in reading order, with the scope that it stands in."""
+        return nodes_in(self.body, ROOT)
+
+    def blocks(self) -> dict[int, Repeat | Array | Entry]:
+        """What opens each scope but the root."""
+        found: dict[int, Repeat | Array | Entry] = {}
+        for _, node in self.nodes():
+            if isinstance(node, Repeat):
+                found[node.scope] = node
+            elif isinstance(node, Choice):
+                found.update((entry.scope, entry) for entry in node.entries)
+            else:
+                found.update((part.scope, part) for part in node.parts if isinstance(part, Array))
+        return found
+
+
+def nodes_in(body: tuple[Node, ...], scope: int) -> Iterator[tuple[int, Node]]:
+    for node in body:
+        yield scope, node
+        if isinstance(node, Repeat):
+            yield from nodes_in(node.body, node.scope)
+        elif isinstance(node, Choice):
+            for entry in node.entries:
+                yield from nodes_in(entry.body, entry.scope)
+
+
+@dataclass(frozen=True)
+class Subtask:
+    """`input` is the problem's format with the same numbering, narrower rules, and more conditions and hooks.
+
+    A valid test belongs to the subtask if it meets `input`, or belongs to a subtask in `includes`.
+    """
+
+    name: str
+    points: int | Fraction
+    input: Format
+    includes: tuple[str, ...] = ()
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 2.0
+    memory_bytes: int = 256 << 20
+    output_bytes: int = 64 << 20
+    processes: int = 64
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    title: str
+    input: Format
+    output: Format | None = None
+    limits: Limits = Limits()
+    subtasks: tuple[Subtask, ...] = ()
+    sample_points: int | Fraction = 0  # for each sample
+    input_file: str | None = (
+        None  # `files: {input: input.txt, output: output.txt}`; None is the standard stream
+    )
+    output_file: str | None = None

@@ -1,0 +1,296 @@
+"""An input as ordinary Python values, which is how a problem's own code sees it."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, NoReturn
+
+from setterkit.base.errors import did_you_mean
+from setterkit.model.expr import Const, Expr, Op, Ref
+from setterkit.model.format import (
+    ROOT,
+    Array,
+    Choice,
+    DecimalRule,
+    DigitsRule,
+    Entry,
+    Field,
+    Format,
+    IntRule,
+    Line,
+    Node,
+    TextRule,
+    Until,
+)
+from setterkit.model.scalar import Frame, digits_of
+
+
+class Rejection(Exception):
+    """A guarantee in code does not hold."""
+
+    def __init__(self, message: str, name: str | None, indices: tuple[int, ...]) -> None:
+        super().__init__(message, name, indices)
+        self.message, self.name, self.indices = message, name, indices
+
+
+class ShapeError(ValueError):
+    """Values do not have the shape of their format."""
+
+
+class Values(dict[str, Any]):
+    """Each value by name, as `values.n` or `values["n"]`: an `int`, a `Decimal` or a `str`.
+
+    Each repeat or array around a name adds a level of lists. A name inside a `one_of` has None in
+    the rounds that lack it.
+    """
+
+    def __getattribute__(self, name: str) -> Any:
+        # A problem's own names come first, so that `items` or `keys` can be one.
+        return self[name] if dict.__contains__(self, name) else dict.__getattribute__(self, name)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(
+            f"no value is named '{name}'; {did_you_mean(name, list(self)) or 'they are: ' + ' '.join(self)}"
+        )
+
+    def reject(self, message: str, name: str | None = None, *indices: int) -> NoReturn:
+        """Makes the input invalid. `reject("too far", "x", 3)` points at the line of `x[3]`."""
+        raise Rejection(str(message), name, tuple(map(operator.index, indices)))
+
+
+def nest(frame: Frame) -> Values:
+    return Values({label: nested(frame, label) for label in labels_of(frame.format)})
+
+
+def labels_of(fmt: Format) -> list[str]:
+    return list(dict.fromkeys(field.label for field in fmt.fields if field.is_token))
+
+
+def nested(frame: Frame, label: str) -> Any:
+    """One name's values, in lists that are the caller's own."""
+    fmt, found = frame.format, None
+    for field in fmt.fields:
+        if field.is_token and field.label == label:
+            items: list[Any] = frame.columns[field.id]
+            for scope in reversed(fmt.path(field.scope)[1:]):
+                spans = zip(frame.offsets[scope], frame.offsets[scope][1:])  # noqa: B905
+                if fmt.scopes[scope].kind == "entry":
+                    items = [items[start] if start < end else None for start, end in spans]
+                else:
+                    items = [items[start:end] for start, end in spans]
+            found = _merged(found, items[0])
+    return found
+
+
+def _merged(a: Any, b: Any) -> Any:
+    """Two entries' values for one name: no round has both."""
+    return b if a is None else a if b is None else list(map(_merged, a, b))
+
+
+def flatten(fmt: Format, values: Mapping[str, Any]) -> Frame:
+    """The inverse of `nest`. A size that is left out is taken from the length of what it counts."""
+    labels = {field.label for field in fmt.fields if field.is_token}
+    for name in values:
+        if name not in labels:
+            raise ShapeError(
+                f"the input has no value named {name!r}; "
+                f"{did_you_mean(str(name), labels) or 'it has: ' + ' '.join(sorted(labels))}"
+            )
+    frame = Frame(fmt)
+    _Flattener(frame).body(fmt.body, ROOT, {label: [values[label]] for label in values}, 1)
+    return frame
+
+
+class _Flattener:
+    """Each method takes, for every name, its values in the rows of one scope."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame, self.format = frame, frame.format
+
+    def body(self, nodes: tuple[Node, ...], scope: int, rows: dict[str, list[Any]], size: int) -> None:
+        own = []
+        for node in nodes:
+            if isinstance(node, Choice):
+                self.choice(node, rows, size)
+                continue
+            for part in node.parts if isinstance(node, Line) else (node,):
+                if isinstance(part, int):
+                    own.append(self.format.fields[part])
+                    self.column(own[-1], rows, size)
+                else:
+                    inner, counts = self.opened(part.scope, rows, size)
+                    self.infer(part.count, scope, counts)
+                    body = (Line(part.fields, ""),) if isinstance(part, Array) else part.body
+                    self.body(body, part.scope, inner, sum(counts))
+        for field in own:
+            if None in self.frame.columns[field.id]:
+                self.frame.columns[field.id] = self.defaults(field)
+
+    def column(self, field: Field, rows: dict[str, list[Any]], size: int) -> None:
+        convert = _CONVERTERS[type(field.rule)]
+        column = [
+            None if value is None else convert(field, value) for value in rows.get(field.label, [None] * size)
+        ]
+        self.frame.columns[field.id] = column
+        if (
+            isinstance(field.rule, TextRule)
+            and field.rule.shortest == field.rule.longest
+            and None not in column
+        ):
+            self.infer(field.rule.longest, field.scope, [len(text or "") for text in column])
+
+    def defaults(self, field: Field) -> list[Any]:
+        rule = field.rule
+        if isinstance(rule, IntRule) and rule.low == rule.high and isinstance(rule.low, Const):
+            return [rule.low.value if value is None else value for value in self.frame.columns[field.id]]
+        raise ShapeError(f"'{field.label}' is missing")
+
+    def infer(self, count: Expr | Until, scope: int, sizes: list[int]) -> None:
+        """Fills in `n`, where it is left out, from the sizes that `n`, `n - 1` or `2*n` has in the
+        rows of `scope`.
+        """
+        while isinstance(count, Op) and count.name in ("+", "-", "*"):
+            inner, number = (
+                count.args[::-1] if count.name != "-" and isinstance(count.args[0], Const) else count.args
+            )
+            if not (isinstance(number, Const) and isinstance(number.value, int) and number.value):
+                return
+            undo = {"+": operator.sub, "-": operator.add, "*": operator.floordiv}[count.name]
+            count, sizes = inner, [undo(size, number.value) for size in sizes]
+        if isinstance(count, Ref) and None in (column := self.frame.columns[count.field]):
+            path = self.format.path(scope)
+            for row in range(len(column)):
+                first, end = row, row + 1
+                for below in path[path.index(self.format.fields[count.field].scope) + 1 :]:
+                    first, end = self.frame.offsets[below][first], self.frame.offsets[below][end]
+                if column[row] is None and first < end:
+                    column[row] = sizes[first]
+
+    def labels_in(self, scope: int, rows: dict[str, list[Any]]) -> list[str]:
+        inside = (
+            f.label for f in self.format.fields if f.label in rows and scope in self.format.path(f.scope)
+        )
+        return list(dict.fromkeys(inside))
+
+    def opened(
+        self, scope: int, rows: dict[str, list[Any]], size: int
+    ) -> tuple[dict[str, list[Any]], list[int]]:
+        inner: dict[str, list[Any]] = {}
+        counts: list[int] | None = None
+        for label in self.labels_in(scope, rows):
+            lists = [row.tolist() if hasattr(row, "tolist") else row for row in rows[label]]
+            for row in lists:
+                if not isinstance(row, (list, tuple, range)):
+                    raise ShapeError(f"'{label}' must be a list here, but is {type(row).__name__}")
+            if counts is not None and counts != list(map(len, lists)):
+                raise ShapeError(f"'{label}' and '{next(iter(inner))}' must have the same length")
+            counts, inner[label] = list(map(len, lists)), [item for row in lists for item in row]
+        if counts is None:
+            names = [f.label for f in self.format.fields if f.is_token and scope in self.format.path(f.scope)]
+            if size:
+                raise ShapeError(f"'{names[0]}' is missing")
+            counts = []
+        self.frame.offsets[scope] = list(accumulate(counts, initial=0))
+        return inner, counts
+
+    def choice(self, choice: Choice, rows: dict[str, list[Any]], size: int) -> None:
+        label = self.format.fields[choice.entries[0].key].label
+        keys = [str(key) for key in rows.get(label, [None] * size)]
+        for key in set(keys) - {key for entry in choice.entries for key in entry.keys}:
+            allowed = " ".join(key for entry in choice.entries for key in entry.keys)
+            raise ShapeError(f"'{label}' must be one of {allowed} in each round, but is {key}")
+        for entry in choice.entries:
+            chosen = [row for row, key in enumerate(keys) if key in entry.keys]
+            self.frame.offsets[entry.scope] = list(accumulate((key in entry.keys for key in keys), initial=0))
+            inner = {name: [rows[name][row] for row in chosen] for name in self.labels_in(entry.scope, rows)}
+            self.body(entry.body, entry.scope, inner, len(chosen))
+
+
+def _integer(field: Field, value: Any) -> int:
+    try:
+        return int(operator.index(value))
+    except TypeError:
+        raise ShapeError(f"'{field.label}' must be an integer, but is {type(value).__name__}") from None
+
+
+def _string(field: Field, value: Any) -> str:
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, int) and (isinstance(field.rule, DigitsRule) or getattr(field.rule, "words", None)):
+        return digits_of(value)
+    raise ShapeError(f"'{field.label}' must be a string, but is {type(value).__name__}")
+
+
+def _decimal(field: Field, value: Any) -> Decimal:
+    """A `Decimal` or a string keeps its digits; another number is rounded to the rule's."""
+    assert isinstance(field.rule, DecimalRule)
+    try:
+        exact = Fraction(value)
+        places = (
+            max(0, -int(Decimal(value).as_tuple().exponent)) if isinstance(value, (str, Decimal)) else None
+        )
+    except (TypeError, ValueError, ArithmeticError):
+        raise ShapeError(f"'{field.label}' must be a decimal number, but is {value!r:.40}") from None
+    if places is None:
+        places = field.rule.max_places
+        exact = round(exact, places)
+        while places and (exact * 10 ** (places - 1)).denominator == 1:
+            places -= 1
+    places = max(places, field.rule.min_places)
+    return Decimal(f"{digits_of(int(exact * 10**places))}e-{places}")
+
+
+_CONVERTERS: dict[type, Callable[[Field, Any], Any]] = {
+    IntRule: _integer,
+    DecimalRule: _decimal,
+    TextRule: _string,
+    DigitsRule: _string,
+}
+
+
+def token_text(value: Any) -> str:
+    return (
+        value
+        if isinstance(value, str)
+        else digits_of(value)
+        if isinstance(value, int)
+        else format(value, "f")
+    )
+
+
+def format_values(fmt: Format, values: Mapping[str, Any]) -> bytes:
+    return format_frame(flatten(fmt, values))
+
+
+def format_frame(frame: Frame) -> bytes:
+    """The plain twin of `columns.format`."""
+    lines: list[str] = []
+
+    def rows(block: Any, row: int) -> range:
+        return range(*frame.offsets[block.scope][row : row + 2])
+
+    def write(nodes: tuple[Node, ...], row: int) -> None:
+        for node in nodes:
+            if isinstance(node, Line):
+                tokens = []
+                for part in node.parts:
+                    if isinstance(part, int):
+                        tokens.append(frame.columns[part][row])
+                    else:
+                        tokens += [
+                            frame.columns[field][at] for at in rows(part, row) for field in part.fields
+                        ]
+                lines.append(" ".join(map(token_text, tokens)))
+                continue
+            for block in node.entries if isinstance(node, Choice) else (node,):
+                for inner in rows(block, row):
+                    write(block.body, inner)
+                if not isinstance(block, Entry) and isinstance(block.count, Until) and block.count.sentinel:
+                    lines.append(block.count.sentinel)
+
+    write(frame.format.body, 0)
+    return "".join(line + "\n" for line in lines).encode("utf-8", "surrogatepass")

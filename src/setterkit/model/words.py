@@ -1,0 +1,137 @@
+"""Expressions and rules written out, for messages."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
+from setterkit.model.format import UNBOUNDED, DecimalRule, DigitsRule, Format, IntRule
+from setterkit.model.scalar import COMPARISONS, Number, digits_of
+
+_BINDING = {
+    "or": 0,
+    "and": 1,
+    **dict.fromkeys(COMPARISONS, 3),
+    "+": 4,
+    "-": 4,
+    "*": 5,
+    "//": 5,
+    "%": 5,
+    "^": 7,
+}
+
+
+def number_text(value: Number) -> str:
+    """Exact, but for the middle of a very long number."""
+    if isinstance(value, Fraction) and value.denominator != 1:
+        places = next((k for k in range(1, 250) if 10**k % value.denominator == 0), None)
+        if places is None:
+            return f"{number_text(value.numerator)}/{number_text(value.denominator)}"
+        digits = digits_of(int(abs(value) * 10**places)).zfill(places + 1)
+        return f"{'-' if value < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+    text = digits_of(int(value))
+    head = text.rstrip("0")
+    if len(text) - len(head) > 6 and len(head.lstrip("-")) == 1:
+        return f"{head}e{len(text) - len(head)}"
+    return text if len(text) <= 60 else f"{text[:20]}…{text[-20:]} ({len(text.lstrip('-'))} digits)"
+
+
+def expr_text(fmt: Format, expr: Expr, binding: int = 0) -> str:
+    if isinstance(expr, Const):
+        return f"'{expr.value}'" if isinstance(expr.value, str) else number_text(expr.value)
+    if isinstance(expr, Ref):
+        return fmt.fields[expr.field].name
+    if (index := _index_text(fmt, expr)) is not None:
+        return f"({index})" if binding > 4 and index != "i" else index
+    if isinstance(expr, Element):
+        start = getattr(fmt.blocks().get(fmt.fields[expr.field].scope), "start", Const(1))
+        return f"{fmt.fields[expr.field].name}[{expr_text(fmt, _plus(expr.position, start))}]"
+    if isinstance(expr, Aggregate):
+        parts = dict.fromkeys(", ".join(expr_text(fmt, arg) for arg in part.args) for part in expr.parts)
+        inside = ", ".join(parts)
+        return f"{expr.name}(concat({inside}))" if len(parts) > 1 else f"{expr.name}({inside})"
+    assert isinstance(expr, Op)
+    if expr.name in _BINDING:
+        own = _BINDING[expr.name]
+        sign = expr.name if own > 3 else f" {expr.name} "
+        text = expr_text(fmt, expr.args[0], own + (own == 7)) + sign + expr_text(fmt, expr.args[1], own + 1)
+        return f"({text})" if own < binding else text
+    if expr.name in ("neg", "int"):
+        return "-" * (expr.name == "neg") + expr_text(fmt, expr.args[0], 6)
+    if expr.name == "char":
+        return f"{expr_text(fmt, expr.args[0])}[{expr_text(fmt, _plus(expr.args[1], Const(1)))}]"
+    name = "len" if expr.name == "digit_count" else expr.name
+    return f"{name}({', '.join(expr_text(fmt, a) for a in expr.args)})"
+
+
+def _split(expr: Expr) -> tuple[Expr, int]:
+    """An expression as something plus a whole constant."""
+    if isinstance(expr, Const) and isinstance(expr.value, int):
+        return Const(0), expr.value
+    if isinstance(expr, Op) and expr.name in ("+", "-") and _split(expr.args[1])[0] == Const(0):
+        return expr.args[0], _split(expr.args[1])[1] * (1 if expr.name == "+" else -1)
+    return expr, 0
+
+
+def _plus(expr: Expr, start: Expr) -> Expr:
+    (base, shift), (other, more) = _split(expr), _split(start)
+    if other != Const(0):
+        return Op("+", (expr, start))
+    if base == Const(0) or shift + more == 0:
+        return Const(shift + more) if base == Const(0) else base
+    return Op("+" if shift + more > 0 else "-", (base, Const(abs(shift + more))))
+
+
+def _index_text(fmt: Format, expr: Expr) -> str | None:
+    base, shift = _split(expr)
+    if not isinstance(base, Position):
+        return None
+    shift -= _split(getattr(fmt.blocks().get(base.scope), "start", Const(0)))[1]
+    return f"i{shift:+}" if shift else "i"
+
+
+def range_text(fmt: Format, low: Expr, high: Expr) -> str:
+    sides = [
+        "" if side in (Const(UNBOUNDED), Const(-UNBOUNDED)) else expr_text(fmt, side) for side in (low, high)
+    ]
+    return sides[0] if low == high else "..".join(sides)
+
+
+def chars_text(chars: str) -> str:
+    """An alphabet, with runs as ranges: `a-z . *`."""
+    runs: list[str] = []
+    for char in chars:
+        if runs and ord(char) == ord(runs[-1][-1]) + 1:
+            runs[-1] += char
+        else:
+            runs.append(char)
+    items = [item for run in runs for item in ([f"{run[0]}-{run[-1]}"] if len(run) > 3 else run)]
+    return " ".join("space" if item == " " else item for item in items[:40]) + " …" * (len(items) > 40)
+
+
+def rule_text(fmt: Format, field: int) -> str:
+    rule = fmt.fields[field].rule
+    if isinstance(rule, (IntRule, DecimalRule)):
+        span = range_text(fmt, rule.low, rule.high)
+        span = "" if span == ".." else f" equal to {span}" if rule.low == rule.high else f" in {span}"
+        if isinstance(rule, DecimalRule):
+            words = [
+                f"a decimal{span}",
+                f"with {range_text(fmt, Const(rule.min_places), Const(rule.max_places))} "
+                "digits after the point",
+            ]
+        elif rule.choices:
+            words = [f"one of {', '.join(map(str, rule.choices))}"]
+        else:
+            words = [f"an integer{span}"]
+        if isinstance(rule, IntRule) and rule.multiple_of is not None:
+            words.append(f"a multiple of {expr_text(fmt, rule.multiple_of)}")
+        return ", ".join([*words, *(f"not {expr_text(fmt, value)}" for value in rule.excluded)])
+    length = range_text(fmt, rule.shortest, rule.longest)
+    if isinstance(rule, DigitsRule):
+        return f"{'an' if rule.signed else 'a non-negative'} integer of {length} digits"
+    if rule.words:
+        return f"one of {', '.join(rule.words)}"
+    if rule.automaton:
+        return f"a string of length {length} that matches {rule.automaton.pattern}"
+    return f"{'text' if rule.trimmed else 'a string'} of length {length}, made of {chars_text(rule.chars)}"

@@ -1,0 +1,1 @@
+"""The search for inputs that tell programs apart."""

@@ -1,0 +1,114 @@
+"""Sets a search up for a format, and turns what it found into the tests of a set."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice
+
+from setterkit.columns.chance import Source
+from setterkit.generate.draw.attempts import draw
+from setterkit.generate.records import Case
+from setterkit.model.format import Format
+from setterkit.model.values import flatten
+from setterkit.search.bench import Bench
+from setterkit.search.choose import finalists, ranked
+from setterkit.search.explore import Explorer
+from setterkit.search.pool import Entry
+from setterkit.search.repair import Mender
+from setterkit.search.rivals import Rivals
+from setterkit.search.rows import Anatomy, Row
+from setterkit.search.stretch import stretched
+from setterkit.validate.api import is_valid, read_values
+from setterkit.validate.guarantees import Hooks
+
+WORK = 20_000_000  # for each unit of effort; see `reference`
+_SEARCH_SHARE = 2 / 3  # the rest is for the finalists
+_MOST_ITEMS = 600  # rows and characters of an input under search, unless the least input needs more
+_MOST_BYTES = 20_000
+_SCALES = ("tiny", "small", "tiny", "small", "small", "least", "small", "medium")
+_LEAST_FINAL_WORK = 300_000
+_FINALISTS = 3  # for each place in the set
+
+
+class Session:
+    def __init__(self, fmt: Format, hooks: Hooks | None, rivals: Rivals, seed: int, effort: int) -> None:
+        self.format, self.hooks, self.seed, self.effort = fmt, hooks, seed, effort
+        self.anatomy = Anatomy(fmt)
+        least = draw(fmt, f"{seed}/search", "least", hooks=hooks)
+        most_items = max(_MOST_ITEMS, 3 * len(least.data[:_MOST_BYTES].split()) if least else 0)
+        mender = Mender(self.anatomy, Source(seed, "search"), most_items)
+        self.bench = Bench(mender, lambda data: is_valid(fmt, data, hooks), rivals)
+        self.explorer = Explorer(self.bench, self._fresh(), int(WORK * effort * _SEARCH_SHARE), effort)
+
+    def _tree(self, data: bytes) -> Row | None:
+        """Of a valid input, if it is small enough to search from."""
+        if len(data) > _MOST_BYTES or data.count(b" ") + data.count(b"\n") > 4 * self.bench.mender.most_items:
+            return None
+        return self.anatomy.tree_of(flatten(self.format, read_values(self.format, data)))
+
+    def _looked_at(self, data: bytes) -> Entry | None:
+        root = self._tree(data)
+        return self.bench.look(root) if root else None
+
+    def _fresh(self) -> Iterator[Row | None]:
+        for number in count():
+            scale = _SCALES[number % len(_SCALES)]
+            drawn = draw(self.format, f"{self.seed}/search/{number}", scale, hooks=self.hooks)
+            yield self._tree(drawn.data) if drawn else None
+
+    def search(
+        self,
+        inputs: Sequence[bytes],
+        progress: Callable[[int], None],
+        done: Callable[[], bool] = lambda: False,
+    ) -> bool:
+        """Starts from these inputs. False if no input is small enough, or quick enough for the reference."""
+        if not self.explorer.start([root for data in inputs if (root := self._tree(data))]):
+            return False
+        self.explorer.run(progress, done)
+        return True
+
+    def improved(self, cases: Sequence[Case]) -> list[Case]:
+        """As many cases: those that must stay, and then the best of the rest and of what was found."""
+        bench, planned = self.bench, {case.data: case for case in cases}
+        chosen = {case.data: case for case in _staying(cases, lambda data: bool(bench.entries.get(data)))}
+        if len(chosen) < len(cases) - 1:
+            chosen.update((case.data, case) for case in stretched(bench, self.hooks, self._looked_at))
+        given = [entry for data in chosen if (entry := bench.entries.get(data))]
+        free = len(cases) - len(chosen)
+        spent = bench.reference.work
+        more = spent // 4 if self.explorer.long_answers else max(spent // 2, _LEAST_FINAL_WORK)
+        best = finalists(bench, given, _FINALISTS * free, spent + more)
+        order = list(islice(ranked(bench.pool.features, best, given), free))
+        if self.explorer.cases:
+            for data, parts in self._packed([*(entry for entry, _ in order), *best], free):
+                why = f"{len(parts)} of the cases that the search found, the most telling first"
+                chosen.setdefault(data, Case(data, "search/cases", why))
+            order = order[: max(0, len(cases) - len(chosen)) // 3]
+        for entry, feature in order:
+            found = Case(entry.data, f"search/{feature.merit.value}", feature.text)
+            chosen.setdefault(entry.data, planned.get(entry.data, found))
+        for case in sorted(cases, key=lambda case: -case.worth):
+            chosen.setdefault(case.data, case)
+        return list(chosen.values())[: len(cases)]
+
+    def _packed(self, first: list[Entry], free: int) -> list[tuple[bytes, list[Entry]]]:
+        assert self.explorer.cases
+        rest = self.bench.rng.shuffled(filter(None, self.bench.entries.values()))
+        return self.explorer.cases.pack(self.bench, list(dict.fromkeys([*first, *rest])), (2 * free + 2) // 3)
+
+
+def _staying(cases: Sequence[Case], searched: Callable[[bytes], bool]) -> list[Case]:
+    """What the plan keeps, some tests of each subtask, and some that are too large for the search."""
+    staying = {case.data: case for case in cases if case.keep}
+    spare = sorted((case for case in cases if not case.keep), key=lambda case: -case.worth)
+    subtasks = list(dict.fromkeys(name for case in cases for name in case.subtasks))
+    quotas = [({case.data for case in cases if not searched(case.data)}, len(cases) // 4)]
+    for name in subtasks:
+        members = {case.data for case in cases if name in case.subtasks}
+        quotas.append((members, max(2, len(cases) // (3 * len(subtasks)))))
+    for members, quota in quotas:
+        missing = max(0, quota - len(members & staying.keys()))
+        fitting = [case for case in spare if case.data in members and case.data not in staying]
+        staying.update((case.data, case) for case in fitting[:missing])
+    return list(staying.values())

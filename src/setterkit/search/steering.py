@@ -1,0 +1,127 @@
+"""Moves that aim: at a tie in one of the reference's comparisons, or at the point where something changes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from typing import Any
+
+from setterkit.search.bench import Bench
+from setterkit.search.draft import Draft
+from setterkit.search.edits.strings import set_string
+from setterkit.search.pool import Entry, Merit
+from setterkit.search.rows import Row
+from setterkit.search.traits import magnitude
+
+
+class _Dial:
+    """One number of an input, to be turned."""
+
+    def __init__(self, bench: Bench, draft: Draft) -> None:
+        self.bench, self.root = bench, draft.root
+        row, self.field = draft.cell(bench.anatomy.numbers)
+        self.at = bench.anatomy.holders(draft.root, self.field).index(row)
+        self.value, (self.low, self.high) = row.values[self.field], row.bounds[self.field]
+
+    def turned(self, value: int) -> Row:
+        root = self.root.copy()
+        self.bench.anatomy.holders(root, self.field)[self.at].values[self.field] = value
+        return root
+
+
+def seek_tie(bench: Bench, draft: Draft, parent: Entry, site: int) -> None:
+    gap, a, b = parent.trace.near[site]
+    if isinstance(a, int | float):
+        _solve(bench, draft, site, gap, a, b)
+    else:
+        _substitute(bench, draft, *((a, b) if draft.rng.chance(0.5) else (b, a)))
+
+
+def _solve(bench: Bench, draft: Draft, site: int, gap: Any, a: Any, b: Any) -> None:
+    """The secant method, on one number of the input."""
+    dial, rng = _Dial(bench, draft), draft.rng
+    for _ in range(4):  # a number that is one of the two values is the likeliest to matter
+        if min(abs(dial.value - a), abs(dial.value - b)) > 1:
+            dial = _Dial(bench, draft)
+    points = [(dial.value, Fraction(gap))]
+    value = dial.value + rng.choice((1, -1)) * rng.choice((1, 1, int(abs(gap)) or 1))
+    for _ in range(8):
+        value = max(dial.low, min(dial.high, value))
+        if any(value == known for known, _ in points) or (entry := bench.look(dial.turned(value))) is None:
+            break
+        near = entry.trace.near.get(site)
+        if near is None or entry.trace.masks[site] & 0b100100:
+            points.append((value, Fraction(0)))
+            break
+        (last, last_gap), new_gap = points[-1], Fraction(near[0])
+        points.append((value, new_gap))
+        if new_gap == last_gap:
+            return
+        value = round(value - new_gap * (value - last) / (new_gap - last_gap))
+    best = min(points, key=lambda point: abs(point[1]))[0]
+    for step in (0, -1, 1):
+        bench.attempt(dial.turned(best + step))
+
+
+def _substitute(bench: Bench, draft: Draft, old: Any, new: Any) -> None:
+    """Writes into the input what the program compared a part of it with."""
+    if isinstance(old, bytes):
+        old, new = old.decode("latin-1"), new.decode("latin-1")
+    if not isinstance(old, str) or draft.rng.chance(0.3):
+        old, new = draft.pick([pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]])
+    if type(old) is not type(new):
+        return
+    fields = bench.anatomy.strings if isinstance(old, str) else bench.anatomy.numbers
+    cells = [(row, field) for field in fields for row in bench.anatomy.holders(draft.root, field)]
+    if isinstance(old, str):
+        row, field = draft.pick([(row, field) for row, field in cells if old in row.values[field]])
+        text = row.values[field]
+        at = draft.pick([at for at in range(len(text)) if text.startswith(old, at)])
+        set_string(draft, row, field, text[:at] + new + text[at + len(old) :])
+    else:
+        row, field = draft.pick([(row, field) for row, field in cells if 0 <= row.values[field] - old <= 1])
+        row.values[field] += new - old
+    bench.attempt(draft.root)
+
+
+def seek_boundary(bench: Bench, draft: Draft, parent: Entry) -> None:
+    """Bisects one number down to two neighbours that differ in their answer, or in a branch."""
+    dial, rng = _Dial(bench, draft), draft.rng
+    near, far = dial.value, rng.choice((dial.low, dial.high, rng.spread(dial.low, dial.high)))
+    if near == far or (other := bench.look(dial.turned(far))) is None:
+        return
+    views = [(what, view) for what, view in _views(bench, parent, other) if view(parent) != view(other)]
+    what, view = views[0] if views and parent.kind != other.kind else draft.pick(views)
+    if rng.chance(0.5):
+        near, far, parent, other = far, near, other, parent
+    while abs(far - near) > 1:
+        middle = (near + far) // 2
+        if (entry := bench.look(dial.turned(middle))) is None:
+            return
+        if view(entry) == view(parent):
+            near, parent = middle, entry
+        else:
+            far, other = middle, entry
+    name = bench.anatomy.label(dial.field)
+    for entry, way in ((parent, far - near), (other, near - far)):
+        text = f"one {'more' if way > 0 else 'less'} in {name}, which is {magnitude(near)}, changes {what}"
+        entry, feature = bench.file(entry), bench.pool.feature(Merit.EDGE, text)
+        if feature.id not in entry.features:
+            bench.pool.give(entry, feature)
+
+
+def _views(bench: Bench, a: Entry, b: Entry) -> list[tuple[str, Callable[[Entry], Hashable]]]:
+    views: list[tuple[str, Callable[[Entry], Hashable]]] = [
+        ("the kind of answer", lambda entry: entry.kind),
+        ("the answer", lambda entry: entry.output),
+    ]
+    blocks = [
+        at for at, pair in enumerate(zip(a.trace.hits, b.trace.hits, strict=False)) if pair[0] != pair[1]
+    ]
+    if blocks and bench.reference.probe:
+        block = bench.rng.choice(blocks)
+        line = bench.reference.probe.layout.block_lines[block]
+        views += 2 * [
+            (f"the branch at line {line}", lambda entry: tuple(entry.trace.hits[block : block + 1]))
+        ]
+    return views

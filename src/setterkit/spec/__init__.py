@@ -1,1 +1,0 @@
-"""Private: YAML descriptions become a frozen model."""

@@ -1,0 +1,131 @@
+"""A set of files that is yet to be written, and the ways to write it. Nothing here overwrites."""
+
+from __future__ import annotations
+
+import contextlib
+import filecmp
+import os
+import shutil
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from setterkit.base.errors import UsageError
+from setterkit.store.atomic import move_new
+
+
+@dataclass(frozen=True)
+class Script:
+    """A file that must be executable."""
+
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Link:
+    """A relative link to another file of the tree; a copy in an archive, and where the system has
+    no links.
+    """
+
+    target: str
+    content: bytes | Path
+
+
+Content = bytes | Path | Script | Link
+Tree = Mapping[str, Content]  # by relative path, with forward slashes
+
+
+def refuse_existing(root: Path, names: Iterable[str], hint: str) -> None:
+    for name in names:
+        if os.path.lexists(root / name):
+            raise UsageError("this exists already, and tk overwrites nothing", name, hint=hint)
+
+
+def add_files(root: Path, tree: Tree) -> None:
+    with adding(root, tree):
+        pass
+
+
+@contextlib.contextmanager
+def adding(root: Path, tree: Tree) -> Iterator[None]:
+    """Writes all of the files. After a failure, also one in the block, it takes them back."""
+    made: list[Path] = []
+    try:
+        for name, content in tree.items():
+            path = root / name
+            for folder in reversed(path.parents):
+                if not folder.is_dir():
+                    if os.path.lexists(folder):
+                        raise UsageError("this is a file; a folder is needed here", str(folder))
+                    folder.mkdir()
+                    made.append(folder)
+            if isinstance(content, Link):
+                try:
+                    path.symlink_to(content.target)
+                    made.append(path)
+                    continue
+                except OSError:
+                    content = content.content
+            with path.open("xb") as file:
+                made.append(path)
+                if isinstance(content, Path):
+                    with content.open("rb") as source:
+                        shutil.copyfileobj(source, file)
+                else:
+                    file.write(content.data if isinstance(content, Script) else content)
+            if isinstance(content, Script):
+                path.chmod(0o755)
+        yield
+    except BaseException:
+        for path in reversed(made):
+            with contextlib.suppress(OSError):
+                path.rmdir() if path.is_dir() else path.unlink()
+        raise
+
+
+def write_package(target: Path, tree: Tree) -> None:
+    """A new folder, or a new archive if the name ends in .zip. It appears whole or not at all.
+
+    The very same package may be there already.
+    """
+    if blocker := next((folder for folder in target.parents if folder.is_file()), None):
+        raise UsageError("this is a file; a folder is needed here", str(blocker))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".tk-{os.urandom(6).hex()}")
+    try:
+        (_write_zip if target.suffix.lower() == ".zip" else add_files)(draft, tree)
+        if target.is_dir() and not target.is_symlink() and not any(target.iterdir()):
+            target.rmdir()
+        if not os.path.lexists(target):
+            move_new(draft, target)
+        elif not _same(draft, target):
+            message = "this exists already and differs, and tk overwrites nothing"
+            raise UsageError(message, str(target), hint="delete it, or give another --out")
+    finally:
+        shutil.rmtree(draft, ignore_errors=True) if draft.is_dir() else draft.unlink(missing_ok=True)
+
+
+def _same(first: Path, second: Path) -> bool:
+    if first.is_dir() and second.is_dir():
+        names = sorted(os.listdir(first))
+        return names == sorted(os.listdir(second)) and all(
+            _same(first / name, second / name) for name in names
+        )
+    return first.is_file() and second.is_file() and filecmp.cmp(first, second, shallow=False)
+
+
+def _write_zip(path: Path, tree: Tree) -> None:
+    """No date, owner or system enters the archive, so the same files give the same bytes."""
+    with zipfile.ZipFile(path, "x") as archive:
+        for name, item in tree.items():
+            content = item.content if isinstance(item, Link) else item
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.compress_type = 3, zipfile.ZIP_DEFLATED
+            entry.external_attr = (0o100755 if isinstance(content, Script) else 0o100644) << 16
+            if isinstance(content, Path):
+                entry.file_size = content.stat().st_size
+                with content.open("rb") as source, archive.open(entry, "w") as file:
+                    shutil.copyfileobj(source, file)
+            else:
+                archive.writestr(entry, content.data if isinstance(content, Script) else content)

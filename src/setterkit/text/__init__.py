@@ -1,1 +1,0 @@
-"""Private: bytes become columns of values, and back."""

@@ -1,0 +1,1 @@
+"""The twins of `plain` that work on whole columns."""

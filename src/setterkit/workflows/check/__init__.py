@@ -1,0 +1,1 @@
+"""`tk check` on many outputs."""

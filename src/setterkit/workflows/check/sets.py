@@ -1,0 +1,121 @@
+"""A folder or an archive of outputs, checked against a test set and scored by subtask."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from setterkit.base.errors import UsageError
+from setterkit.check.records import CheckResult
+from setterkit.execute.executor import Executor
+from setterkit.jury.checking import Checker, input_fault
+from setterkit.jury.inputs import validate_input
+from setterkit.jury.scoring import Outcome, Score, score_tests
+from setterkit.store.outputs import open_outputs
+from setterkit.store.seeds import samples
+from setterkit.store.tests import StoredTest, open_tests
+
+_NO_OUTPUT = CheckResult("WA", "there is no output for this test", code="no-output")
+
+
+@dataclass(frozen=True)
+class CheckedTest:
+    name: str
+    result: CheckResult
+    subtasks: tuple[str, ...]
+    paths: dict[str, str]  # of the input, the output and the answer, as messages give them
+
+
+@dataclass(frozen=True)
+class CheckedSet:
+    tests: tuple[CheckedTest, ...]
+    score: Score
+    warnings: tuple[str, ...]
+
+    @property
+    def deciding(self) -> CheckedTest:
+        """The first test that the jury failed, else the first that was rejected, else the first."""
+        return min(self.tests, key=lambda test: (test.result.verdict != "FAIL", test.result.ok))
+
+
+def check_set(
+    checker: Checker,
+    tests_path: Path,
+    outputs_path: Path,
+    answers_path: Path | None,
+    executor: Executor,
+    progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
+) -> CheckedSet:
+    """The reference gives the answers that the tests lack."""
+    with ExitStack() as stack:
+        found = stack.enter_context(open_tests(tests_path))
+        tests = found.require()
+        outputs = stack.enter_context(open_outputs(outputs_path, tests))
+        if not outputs.by_test:
+            hint = f"name each output after its test: {tests[0].name}.out"
+            raise UsageError("no file here is the output of a test", str(outputs_path), hint=hint)
+        if answers_path is not None:
+            answers = stack.enter_context(open_outputs(answers_path, tests)).by_test
+            if lacking := next((test for test in tests if test.name not in answers), None):
+                raise UsageError(f"there is no answer for the test {lacking.name}", str(answers_path))
+            tests = tuple(
+                replace(t, answer=answers[t.name].path, answer_shown=answers[t.name].shown) for t in tests
+            )
+        checker.prepare()
+        work = []
+        for test in tests:
+            file = outputs.by_test.get(test.name)
+            # An output that lies beside its input must not be taken for its own answer.
+            itself = file and answers_path is None and _same_file(file.path, file.shown, test)
+            work.append((replace(test, answer=None, answer_shown=None) if itself else test, file))
+        checked: list[CheckedTest] = []
+        items = [(test, file and file.path, file.shown if file else "") for test, file in work]
+        for done in executor.map(partial(_check_one, checker), items):
+            checked.append(done)
+            progress("checking", len(checked), len(tests))
+        sample_names = _sample_names(checker, tests)
+        outcomes = [Outcome(t.name, t.subtasks, t.result.score, t.name in sample_names) for t in checked]
+        score = score_tests(checker.problem.spec, outcomes)
+        warnings = (
+            *found.warnings(),
+            *(f"{file.shown}: matches no test" for file in outputs.unmatched),
+            *(f"{file.shown}: skipped: {file.reason}" for file in outputs.skipped if not file.litter),
+            *(
+                f"the subtask {block.name} has no test, so it earns nothing"
+                for block in score.blocks
+                if not block.tests
+            ),
+        )
+        return CheckedSet(tuple(checked), score, warnings)
+
+
+def _same_file(output: Path, shown: str, test: StoredTest) -> bool:
+    return test.answer is not None and (shown == test.answer_shown or output.samefile(test.answer))
+
+
+def _sample_names(checker: Checker, tests: tuple[StoredTest, ...]) -> set[str]:
+    """The tests that are marked as samples, or else the first copy of each of the problem's samples."""
+    if any(test.sample for test in tests) or not checker.problem.spec.sample_points:
+        return {test.name for test in tests if test.sample}
+    inputs = {sample.input.read_bytes() for sample in samples(checker.problem)}
+    sizes = set(map(len, inputs))
+    first = {t.input.read_bytes(): t.name for t in reversed(tests) if t.input.stat().st_size in sizes}
+    return {first[data] for data in inputs if data in first}
+
+
+def _check_one(checker: Checker, item: tuple[StoredTest, Path | None, str]) -> CheckedTest:
+    test, output, output_shown = item
+    validation = validate_input(checker.problem, test.input)
+    result = input_fault(validation)
+    if result is None and output is not None:
+        answer = test.answer or checker.reference_answer(test.input, test.shown)
+        result = checker.answer_fault(test.input, answer) or checker.check(test.input, output, answer)
+    paths = {
+        "input": test.shown,
+        "output": output_shown,
+        "answer": test.answer_shown or "the reference's answer",
+    }
+    return CheckedTest(test.name, result or _NO_OUTPUT, validation.subtasks, paths)

@@ -1,0 +1,257 @@
+"""A problem and its tests, as another judge's package."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from pathlib import Path
+
+from setterkit.base.errors import JuryError, UsageError, did_you_mean
+from setterkit.check.rules import Rules
+from setterkit.exchange.formats.flat import namer
+from setterkit.exchange.formats.kattis.common import short_name
+from setterkit.exchange.formats.table import FORMATS, Target
+from setterkit.exchange.package import Block, Case, Entry, Options, Package, portability_notes
+from setterkit.exchange.runtime.kit import Foreign, Kit
+from setterkit.execute.executor import Executor
+from setterkit.execute.records import bytes_of
+from setterkit.jury.checking import load_rules
+from setterkit.jury.inputs import validate_input
+from setterkit.jury.records import JudgeTest, SolutionResult
+from setterkit.jury.scoring import Outcome, score_tests
+from setterkit.model.format import Limits
+from setterkit.store.files import read_bytes
+from setterkit.store.seeds import statement
+from setterkit.store.solutions import Solution, jury_program, left_out, solutions_of
+from setterkit.store.tests import open_tests
+from setterkit.store.testsets import numbered
+from setterkit.store.tree import write_package
+from setterkit.store.workspace import ProblemFiles
+from setterkit.validate.api import read_output
+from setterkit.workflows.run.entries import confined
+from setterkit.workflows.run.judge import Progress, judge, prepare_tests
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    tests: int
+    files: tuple[str, ...]
+    notes: tuple[str, ...]  # all that the format could not express
+
+
+def export(
+    problem: ProblemFiles,
+    format: str,
+    out: Path | None,
+    tests_path: Path | None,
+    options: Options,
+    executor: Executor,
+    progress: Progress,
+) -> Exported:
+    target = _target(format, options)
+    leaf = (
+        f"{problem.name}.zip"
+        if format == "zip"
+        else short_name(problem.name)
+        if target.kattis
+        else problem.name
+    )
+    out = out or problem.workspace / "exports" / format / leaf
+    if tests_path is None and not problem.testset_dir.exists():
+        hint = f"run 'tk gen {problem.name}', or give --tests"
+        raise UsageError(f"there are no tests in testsets/{problem.name}", hint=hint)
+    kit = _kit(problem)
+    with open_tests(tests_path or problem.testset_dir) as found:
+        stored = found.require()
+        ready = sorted(prepare_tests(problem, stored, executor, progress), key=lambda test: not test.sample)
+        ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]
+        listed = any(test.groups is not None for test in stored)
+        cases = tuple(
+            Case(
+                t.name,
+                t.input,
+                t.answer,
+                t.sample,
+                validate_input(problem, t.input).subtasks if listed else t.subtasks,
+            )
+            for t in ready
+        )
+        notes = [
+            *found.warnings(),
+            *(f"{problem.shown(path)} is left out: {why}" for path, why in left_out(problem)),
+        ]
+        solutions = solutions_of(problem)
+        results = _judged(problem, solutions, ready, target, format, executor, progress, notes)
+        partial = any(0 < test.score < 1 for result in results.values() for test in result.tests)
+        scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
+        has_scores = bool(problem.spec.subtasks or problem.spec.sample_points or partial or scales)
+        scored = has_scores and not options.pass_fail
+        blocks = _blocks(problem, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
+        entries = tuple(_entry(solution, results.get(solution.name), scored) for solution in solutions)
+        plain = all(_is_plain(problem, kit.rules, test) for test in ready)
+        text = statement(problem)
+        package = Package(kit, cases, blocks, scored, entries, text, _pictures(problem, text), plain, options)
+        written = target.write(package)
+        write_package(out, dict(written.files))
+    notes += [*written.notes, *_general_notes(package, has_scores, target, out)]
+    return Exported(out, len(cases), tuple(sorted(written.files)), tuple(notes))
+
+
+def _target(format: str, options: Options) -> Target:
+    if format not in FORMATS:
+        raise UsageError(
+            f"there is no format '{format}'",
+            hint=did_you_mean(format, FORMATS) or f"the formats: {', '.join(FORMATS)}",
+        )
+    for option in fields(Options):
+        if getattr(options, option.name) != option.default and option.name not in FORMATS[format].options:
+            raise UsageError(f"--{option.name.replace('_', '-')} means nothing to the format {format}")
+    namer(options.naming)
+    return FORMATS[format]
+
+
+def _kit(problem: ProblemFiles) -> Kit:
+    spec, rules = problem.spec, load_rules(problem)
+    formats = (spec.input, *(subtask.input for subtask in spec.subtasks))
+    python, programs = {f"validators/{hook.file}" for fmt in formats for hook in fmt.hooks}, []
+    for role, called in (
+        ("checker", rules.program if rules.mode == "custom" else None),
+        ("interactor", rules.interactor),
+    ):
+        if called and called.protocol == "python":
+            python.add(f"checkers/{called.file}")
+        elif called:
+            program = jury_program(problem, problem.root / "checkers" / called.file)
+            programs.append(Foreign(role, program.files, program.language.build, program.language.run))
+    return Kit(
+        spec,
+        rules,
+        tuple((name, read_bytes(problem.root / name)) for name in sorted(python)),
+        tuple(programs),
+    )
+
+
+def _judged(
+    problem: ProblemFiles,
+    solutions: Sequence[Solution],
+    tests: Sequence[JudgeTest],
+    target: Target,
+    format: str,
+    executor: Executor,
+    progress: Progress,
+    notes: list[str],
+) -> dict[str, SolutionResult]:
+    """Runs the reference, so that stale answers never reach a judge, and the wrong solutions if
+    their verdicts are needed.
+    """
+    chosen = [one for one in solutions if one.role == "reference" or (one.role == "wrong" and target.kattis)]
+    if not chosen:
+        return {}
+    chosen, more = confined(problem, chosen, executor, True, [])
+    results = judge(
+        problem, chosen, tests, executor, run_all=format == "kattis-2025", progress=progress
+    ).solutions
+    for result in results:
+        name, failure = result.solution.name, result.failure
+        if failure and (failure.verdict == "FAIL" or result.solution.role == "reference"):
+            said = (
+                f"gets {failure.verdict}{f' on test {failure.name}' * bool(failure.name)}: {failure.message}"
+            )
+            if failure.verdict not in ("TLE", "MLE"):
+                raise JuryError(
+                    f"it {said}",
+                    name,
+                    hint=f"'tk run {problem.name}' shows more; 'tk gen' makes the answers anew",
+                )
+            notes.append(f"{name} {said}")
+    notes += more
+    return {result.solution.name: result for result in results}
+
+
+def _blocks(
+    problem: ProblemFiles, tests: Sequence[JudgeTest], cases: tuple[Case, ...], notes: list[str]
+) -> tuple[Block, ...]:
+    by_name = {case.name: case for case in cases}
+    score = score_tests(
+        problem.spec, [Outcome(test.name, test.subtasks, Fraction(1), test.sample) for test in tests]
+    )
+    notes += [
+        f"the subtask '{b.name}' has no test, so it is left out with its points"
+        for b in score.blocks
+        if not b.tests
+    ]
+    blocks = [
+        Block(
+            f"sample-{block.name}" if block.sample else block.name,
+            block.points,
+            tuple(by_name[name] for name in block.tests),
+            block.sample,
+        )
+        for block in score.blocks
+        if block.tests
+    ]
+    covered = {test.name for block in blocks for test in block.tests}
+    if rest := tuple(case for case in cases if case.name not in covered):
+        blocks.append(Block("unscored", Fraction(0), rest))
+    # DMOJ stops at the first failure among tests without points.
+    return tuple(sorted(blocks, key=lambda block: not block.points))
+
+
+def _entry(solution: Solution, result: SolutionResult | None, scored: bool) -> Entry:
+    program, name = solution.program, solution.path.name
+    main = program.files[0][0] if program.language.name == "java" else name
+    if program.language.name == "pypy" and not name.endswith(".py"):
+        name = main = f"{solution.path.stem}.py"
+    may_fail = solution.expected is not None and bool(solution.expected.verdicts - {"AC"})
+    role = "slow" if solution.role == "right" and may_fail else solution.role
+    entry = Entry(name, role, ((main, program.source), *program.files[1:]))
+    if result is None or role != "wrong":
+        return entry
+    verdicts = tuple((test.name, "AC" if scored and test.score else test.verdict) for test in result.tests)
+    return replace(entry, verdicts=verdicts or (("", result.verdict),), passes=result.verdict == "AC")
+
+
+def _pictures(problem: ProblemFiles, text: str | None) -> tuple[tuple[str, Path], ...]:
+    names = set(re.findall(r"!\[[^\]]*\]\((\w[\w.-]*\.(?i:png|jpe?g|svg|pdf))[) ]", text or ""))
+    return tuple((name, path) for name in sorted(names) if (path := problem.seeds_dir / name).is_file())
+
+
+def _is_plain(problem: ProblemFiles, rules: Rules, test: JudgeTest) -> bool:
+    """Whether a judge that knows only bytes and ASCII's case reads this answer as we do."""
+    if rules.mode not in ("exact", "tokens") or rules.interactor:
+        return False
+    answer = bytes_of(test.answer)
+    odd = (
+        b"\0" in answer
+        or b"\r" in answer
+        or answer.startswith(b"\xef\xbb\xbf")
+        or (rules.ignore_case and not answer.isascii())
+    )
+    return not odd and (
+        problem.spec.output is None or not read_output(problem.spec, test.input, answer).faults
+    )
+
+
+def _general_notes(package: Package, has_scores: bool, target: Target, out: Path) -> Iterator[str]:
+    spec = package.kit.spec
+    if has_scores and not package.scored:
+        yield "--pass-fail: the points are left out, and a solution must pass every test in full"
+    elif package.has_program and not package.scored and target.kattis:
+        yield (
+            "the package is pass-fail, so a partial score would be a rejection; "
+            "'full_score:' beside the checker keeps them"
+        )
+    if spec.limits.processes != Limits().processes and "naming" not in target.options:
+        yield f"the format has no limit on processes; yours is {spec.limits.processes}"
+    if package.options.tests_only:
+        return
+    if package.statement is None:
+        yield f"there is no statement: write seeds/{spec.name}/statement.md"
+    if not any(entry.role == "reference" for entry in package.solutions):
+        yield "there is no reference solution, so nothing has checked the answers"
+    if target.kattis and (stem := out.name.removesuffix(".zip")) != short_name(stem):
+        yield f"Kattis's tools want only a-z and 0-9 in a package's name: rename it to '{short_name(stem)}'"
+    yield from portability_notes(package.kit)

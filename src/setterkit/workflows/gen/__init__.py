@@ -1,0 +1,1 @@
+"""`tk gen`: a test set."""

@@ -1,0 +1,270 @@
+"""Making one test. These are the tasks that an executor runs, so all that they take and return pickles."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from setterkit.base.errors import JuryError, SpecError, did_you_mean
+from setterkit.columns.chance import Source
+from setterkit.columns.convert import values_of
+from setterkit.execute.records import Job, Program
+from setterkit.generate.analyse.blueprint import blueprint_of
+from setterkit.generate.draw.attempts import FAMILIES, SCALES, Drawn, Judge, draw_style, judge_of, origin_of
+from setterkit.generate.plan import NamedCase, Plan
+from setterkit.generate.recipes import Recipe
+from setterkit.generate.records import Case, Origin, Starved
+from setterkit.generate.shapes import random_for
+from setterkit.generate.style import Style
+from setterkit.generate.suite import case_of
+from setterkit.jury.inputs import hooks_of
+from setterkit.model.format import Format, Limits, Spec
+from setterkit.model.values import ShapeError, Values, format_values
+from setterkit.store.modules import describe, line_in
+from setterkit.store.workspace import ProblemFiles
+from setterkit.validate.api import validate
+from setterkit.workflows.gen.plan import generators_of
+
+GENERATOR_SECONDS = 60.0  # for one test
+_PROGRAM_LIMITS = Limits(GENERATOR_SECONDS, 4 << 30, 1 << 30, 256)
+_REDRAWS = 20  # of a named case's test that repeats an earlier one of the same case
+
+
+@dataclass(frozen=True)
+class Order:
+    """A test to make: by a recipe within a format, or by one of the problem's own generators."""
+
+    stream: str
+    rank: int
+    format: Format
+    recipe: Recipe | None = None
+    generator: str | None = None
+
+
+@dataclass(frozen=True)
+class Made:
+    case: Case | None
+    starved: Origin | None = None  # why there is no case, or why it is smaller than was asked
+    scale: str | int = "full"
+    copied: Origin | None = None  # these two are as in `Drawn`
+    cut: int | None = None
+
+
+def _is_within(spec: Spec, fmt: Format, subtasks: tuple[str, ...]) -> bool:
+    """Whether a valid test of these subtasks is known to meet the format, with no second reading."""
+    own = (each.input for each in spec.subtasks if each.name in subtasks and not each.includes)
+    return fmt in (spec.input, *own)
+
+
+def _judged(problem: ProblemFiles, fmt: Format, data: bytes) -> tuple[str, ...]:
+    spec, hooks = problem.spec, hooks_of(problem)
+    subtasks: tuple[str, ...] = ()
+    if not spec.subtasks:
+        judge_of(spec.input, hooks)(data)
+    elif (validation := validate(spec, data, hooks)).ok:
+        subtasks = validation.subtasks
+    else:
+        raise Starved(origin_of(spec.input, validation.problems[0]))
+    if not _is_within(spec, fmt, subtasks):
+        judge_of(fmt, hooks)(data)
+    return subtasks
+
+
+def judge_for(problem: ProblemFiles, fmt: Format) -> Judge:
+    """Takes what is valid for the problem and within this format, which may be a narrower one."""
+    return partial(_judged, problem, fmt)
+
+
+def _draw(problem: ProblemFiles, fmt: Format, style: Style, rng: Source) -> Drawn:
+    return draw_style(blueprint_of(fmt), style, rng, judge_for(problem, fmt), hooks_of(problem))
+
+
+def _vetted(
+    problem: ProblemFiles, fmt: Format, data: bytes, maker: str, path: str, line: int | None
+) -> tuple[str, ...]:
+    """The subtasks of a test that the problem's own code made. An invalid one stops the build."""
+    hooks = hooks_of(problem)
+    validation = found = validate(problem.spec, data, hooks)
+    if validation.ok and not _is_within(problem.spec, fmt, validation.subtasks):
+        found = validate(Spec("", "", fmt), data, hooks)
+    if not found.ok:
+        fault, what = (
+            found.problems[0],
+            "a test outside its case's limits" if validation.ok else "an invalid test",
+        )
+        raise JuryError(
+            f"{maker} made {what}: line {fault.line}, column {fault.column}: {fault.message}",
+            path,
+            line,
+            fault.excerpt or None,
+        )
+    return validation.subtasks
+
+
+def _drawn_values(
+    problem: ProblemFiles, fmt: Format, rng: Source, size: str | int, family: str | None
+) -> Values:
+    for word, known in ((size, SCALES), (family, FAMILIES)):
+        if isinstance(word, str) and word not in known:
+            hint = did_you_mean(word, known) or f"they are: {' '.join(known)}"
+            raise ValueError(f"no size or family is named {word!r}; {hint}")
+    try:
+        return values_of(_draw(problem, fmt, Style(size, family), rng).table)
+    except Starved as starved:
+        raise ValueError(f"no input was found that meets '{starved.origin.text}'") from None
+
+
+class _Overdue(BaseException):
+    """Not an `Exception`, so that a generator's own handlers let it through."""
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    """Stops Python code that loops for ever, in whichever thread it runs."""
+    thread = threading.get_ident()
+
+    def interrupt() -> None:
+        import ctypes
+
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Overdue))
+
+    timer = threading.Timer(seconds, interrupt)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _by_generator(
+    problem: ProblemFiles, fmt: Format, name: str, keywords: Mapping[str, Any], *seed: int | str
+) -> Case:
+    path, function = problem.root / "gen" / f"{problem.name}.py", generators_of(problem)[name]
+    shown, line = problem.shown(path), function.__code__.co_firstlineno
+    try:
+        with _deadline(GENERATOR_SECONDS):
+            values = function(random_for(partial(_drawn_values, problem, fmt), *seed), **keywords)
+    except _Overdue as error:
+        raise JuryError(
+            f"{name} did not finish in {GENERATOR_SECONDS:g} s", shown, line_in(error, path)
+        ) from None
+    except (JuryError, SpecError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise JuryError(f"{name} failed: {describe(error)}", shown, line_in(error, path)) from None
+    if not isinstance(values, Mapping):
+        hint = 'return the values by name, such as {"N": 3, "a": [1, 2, 3]}; tk writes the text'
+        raise JuryError(f"{name} returned {type(values).__name__}, not the input's values", shown, line, hint)
+    try:
+        data = format_values(problem.spec.input, values)
+    except ShapeError as error:
+        raise JuryError(f"{name} returned values of the wrong shape: {error}", shown, line) from None
+    why = (inspect.getdoc(function) or f"made by {shown}:{name}").splitlines()[0]
+    return Case(data, name, why, _vetted(problem, fmt, data, name, shown, line), keep=True)
+
+
+def fulfil(problem: ProblemFiles, seed: int, order: Order) -> Made:
+    if order.recipe is None:
+        assert order.generator is not None
+        return Made(
+            _by_generator(
+                problem,
+                problem.spec.input,
+                order.generator,
+                {},
+                seed,
+                "generator",
+                order.generator,
+                order.rank,
+            )
+        )
+    rng = Source(seed, order.stream, order.recipe.name)
+    try:
+        drawn = _draw(problem, order.format, order.recipe.style, rng)
+    except Starved as starved:
+        return Made(None, starved.origin)
+    return Made(case_of(order.recipe, drawn, order.rank), drawn.starved, drawn.scale, drawn.copied, drawn.cut)
+
+
+def program_of(problem: ProblemFiles, plan: Plan, case: NamedCase) -> Program | None:
+    if case.program is None:
+        return None
+    from setterkit.store.solutions import jury_program
+
+    path = problem.root / "gen" / case.program
+    if not path.is_file():
+        raise SpecError(
+            f"there is no {problem.shown(path)}", plan.source, case.line, "a program's path starts from gen/"
+        )
+    return jury_program(problem, path)
+
+
+def _by_program(
+    problem: ProblemFiles, source: str, case: NamedCase, program: Program, rng: Source, number: int
+) -> Case:
+    from setterkit.execute.run import require_built, run
+
+    seed = str(rng.integer(1, 2**31 - 1))
+    args = tuple(word.replace("{seed}", seed).replace("{number}", str(number + 1)) for word in case.arguments)
+    require_built(program)
+    done, call = run(Job(program, b"", _PROGRAM_LIMITS, args)), " ".join((program.name, *args))
+    if not done.ok:
+        raise JuryError(f"'{call}' failed: {done.message}", source, case.line)
+    data = done.stdout.replace(b"\r\n", b"\n") if sys.platform == "win32" else done.stdout
+    return Case(
+        data,
+        case.name,
+        f"made by {call}",
+        _vetted(problem, case.format, data, f"'{call}'", source, case.line),
+    )
+
+
+def _by_style(problem: ProblemFiles, source: str, case: NamedCase, rng: Source) -> Made:
+    try:
+        style = Style(case.size, case.family, "whole" if case.family is None else None)
+        drawn = _draw(problem, case.format, style, rng)
+    except Starved as starved:
+        message = f"no input was found for the case '{case.name}': '{starved.origin.text}' rejected every one"
+        raise SpecError(
+            message, source, case.line, f"loosen the case, or build it in gen/{problem.name}.py"
+        ) from None
+    except SpecError as error:
+        if error.path != problem.spec.input.source or case.format == problem.spec.input:
+            raise
+        raise SpecError(
+            f"in the case '{case.name}', {error.message}", source, case.line, error.hint
+        ) from None
+    return Made(Case(drawn.data, case.name, drawn.why, drawn.subtasks), drawn.starved)
+
+
+def fulfil_case(
+    problem: ProblemFiles, source: str, seed: int, order: tuple[NamedCase, Program | None]
+) -> list[Made]:
+    """The case's tests, all different. They depend on nothing else in the plan."""
+    (case, program), made = order, dict[bytes, Made]()
+    for number in range(case.count + (_REDRAWS + case.count) * (program is None)):
+        if len(made) == case.count:
+            break
+        if program is not None:
+            one = Made(
+                _by_program(problem, source, case, program, Source(seed, "case", case.name, number), number)
+            )
+        elif case.generator is not None:
+            one = Made(
+                _by_generator(
+                    problem, case.format, case.generator, case.keywords, seed, "case", case.name, number
+                )
+            )
+        else:
+            one = _by_style(problem, source, case, Source(seed, "case", case.name, number))
+        assert one.case is not None
+        named = Case(one.case.data, case.name, case.why or one.case.why, one.case.subtasks, keep=True)
+        made.setdefault(named.data, Made(named, one.starved))
+    return list(made.values())

@@ -1,0 +1,186 @@
+"""Many solutions on many tests: verdicts and scores, the same with any number of jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from setterkit.base.errors import JuryError
+from setterkit.check.records import plain_number
+from setterkit.execute.executor import Executor
+from setterkit.execute.records import Program, bytes_of
+from setterkit.execute.run import limits_for
+from setterkit.jury.inputs import validate_input
+from setterkit.jury.records import Judgement, JudgeTest, SolutionResult, TestResult
+from setterkit.jury.reference import answer
+from setterkit.jury.scoring import Outcome, score_tests, still_matters
+from setterkit.jury.trial import Jury, judge_with, open_jury
+from setterkit.model.format import Spec
+from setterkit.store.seeds import samples
+from setterkit.store.solutions import Solution, has_reference, reference_of
+from setterkit.store.tests import StoredTest
+from setterkit.store.workspace import ProblemFiles
+
+Progress = Callable[[str, int, int], None]
+
+
+def _silent(stage: str, done: int, total: int) -> None:
+    pass
+
+
+def prepare_tests(
+    problem: ProblemFiles, tests: Sequence[StoredTest], executor: Executor, progress: Progress = _silent
+) -> tuple[JudgeTest, ...]:
+    """Validates each, finds its subtasks, and has the reference give an answer that is missing."""
+    jury = open_jury(problem)
+    lacking = next((test for test in tests if test.answer is None and jury.checks_output), None)
+    if lacking and not has_reference(problem):
+        raise JuryError("this test has no answer, and there is no reference to give one", lacking.shown)
+    reference = reference_of(problem).program if lacking else None
+    # A set from elsewhere may hold the statement's samples under any name.
+    unclaimed = (
+        {test.input.read_bytes() for test in samples(problem)} if not any(t.sample for t in tests) else set()
+    )
+    ready = []
+    for test, (subtasks, made) in zip(
+        tests, executor.map(partial(_examine, jury, reference), tests), strict=True
+    ):
+        copies = {
+            data
+            for data in unclaimed
+            if test.input.stat().st_size == len(data) and bytes_of(test.input) == data
+        }
+        unclaimed -= copies
+        ready.append(
+            JudgeTest(test.name, test.input, test.answer or made, subtasks, test.sample or bool(copies))
+        )
+        progress("validating tests", len(ready), len(tests))
+    return tuple(ready)
+
+
+def _examine(jury: Jury, reference: Program | None, test: StoredTest) -> tuple[tuple[str, ...], bytes]:
+    problem = jury.problem
+    validation = validate_input(problem, test.input)
+    if not validation.ok:
+        fault = validation.problems[0]
+        hint = "'tk validate' lists the faults, and its --fix mends those of form"
+        raise JuryError(f"the test is invalid: {fault.message}", test.shown, fault.line, hint)
+    made = answer(problem, test.input, test.shown, reference) if reference and test.answer is None else b""
+    if problem.spec.output and (failure := jury.checker.jury_fault(test.input, test.answer or made)):
+        raise JuryError(
+            failure.message, test.answer_shown or f"the reference's answer to {test.shown}", failure.line
+        )
+    if test.groups is None:
+        return validation.subtasks, made
+    return tuple(subtask.name for subtask in problem.spec.subtasks if subtask.name in test.groups), made
+
+
+def judge(
+    problem: ProblemFiles,
+    solutions: Sequence[Solution],
+    tests: Sequence[JudgeTest],
+    executor: Executor,
+    *,
+    run_all: bool = False,
+    progress: Progress = _silent,
+) -> Judgement:
+    """A task is one solution's tests in order; with cores to spare, they are dealt into several."""
+    jury = open_jury(problem)
+    jury.checker.prepare()
+    parts = max(1, min(len(tests), -(-executor.jobs // max(1, len(solutions)))))
+    tasks = [(solution.program, slice(part, None, parts)) for solution in solutions for part in range(parts)]
+    found: list[dict[str, TestResult]] = [{} for _ in solutions]
+    progress("judging", 0, len(tasks))
+    for index, results in enumerate(executor.map(partial(_judge_part, jury, tuple(tests), run_all), tasks)):
+        found[index // parts].update((result.name, result) for result in results)
+        progress("judging", index + 1, len(tasks))
+    spec = problem.spec
+    results_of = tuple(
+        _summed(spec, solution, tests, _in_order(spec, tests, run_all, lambda test, ran=ran: ran[test.name]))  # type: ignore[misc]
+        for solution, ran in zip(solutions, found, strict=True)
+    )
+    return Judgement(problem.name, spec.limits, tuple(tests), results_of, _notes(spec, tests))
+
+
+def _judge_part(
+    jury: Jury, tests: Sequence[JudgeTest], run_all: bool, task: tuple[Program, slice]
+) -> list[TestResult]:
+    program, part = task
+
+    def result_of(test: JudgeTest) -> TestResult:
+        return judge_with(jury, program, test.input, test.answer, name=test.name)
+
+    return _in_order(jury.problem.spec, tests[part], run_all, result_of)
+
+
+def _in_order(
+    spec: Spec, tests: Sequence[JudgeTest], run_all: bool, result_of: Callable[[JudgeTest], TestResult]
+) -> list[TestResult]:
+    """A part of the tests skips only what all of them would, so the parts' results can be replayed as one."""
+    results: list[TestResult] = []
+    lost: list[Outcome] = []
+    for test in tests:
+        if run_all or still_matters(spec, _outcome(test, None), lost):
+            results.append(result := result_of(test))
+            if result.verdict == "CE":
+                break
+            if not result.score:
+                lost.append(_outcome(test, result.score))
+    return results
+
+
+def _outcome(test: JudgeTest, score: Fraction | None) -> Outcome:
+    return Outcome(test.name, test.subtasks, score, test.sample)
+
+
+def _summed(
+    spec: Spec, solution: Solution, tests: Sequence[JudgeTest], ran: list[TestResult]
+) -> SolutionResult:
+    failures = [result for result in ran if result.verdict != "AC"]
+    failure = min(failures, key=lambda result: result.verdict not in ("FAIL", "CE"), default=None)
+    if failure and failure.verdict == "CE":
+        failure, ran = replace(failure, name=""), []
+    scores = {result.name: result.score for result in ran}
+    result = SolutionResult(
+        solution,
+        failure.verdict if failure else "AC",
+        score_tests(spec, [_outcome(test, scores.get(test.name)) for test in tests]),
+        tuple(ran),
+        tuple(test.name for test in tests if test.name not in scores),
+        failure,
+        limits_for(solution.program, spec.limits).seconds,
+    )
+    return replace(result, surprise=_surprise(result))
+
+
+def _surprise(result: SolutionResult) -> str | None:
+    role, expected, verdict = result.solution.role, result.solution.expected, result.verdict
+    if role == "submission" or verdict == "FAIL":
+        return None
+    if verdict == "CE" and not (expected and "CE" in expected.verdicts):
+        return "it does not compile"
+    if expected is None:
+        if role == "wrong":
+            return "a wrong solution passes every test" if verdict == "AC" else None
+        return None if verdict == "AC" else f"a right solution gets {verdict}"
+    # A right solution that may be slow must still never be wrong, so there every test counts.
+    got = [test.verdict for test in result.tests if role != "wrong" and test.verdict != "AC"] or [verdict]
+    if expected.verdicts and (odd := [one for one in got if one not in expected.verdicts]):
+        return f"it should get {expected}, but gets {odd[0]}"
+    if expected.score and not expected.score[0] <= round(result.score.total, 6) <= expected.score[1]:
+        return f"it should get {expected}, but scores {plain_number(round(result.score.total, 6))}"
+    return None
+
+
+def _notes(spec: Spec, tests: Sequence[JudgeTest]) -> tuple[str, ...]:
+    covered = {name for test in tests for name in test.subtasks}
+    notes = [
+        f"subtask '{s.name}' has no test, so nobody earns its points"
+        for s in spec.subtasks
+        if s.name not in covered
+    ]
+    if spec.sample_points and not any(test.sample for test in tests):
+        notes.append("no test is a sample, so nobody earns the samples' points")
+    return tuple(notes)

@@ -1,0 +1,1 @@
+"""The search, set up with a problem's programs."""

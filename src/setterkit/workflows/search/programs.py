@@ -1,0 +1,108 @@
+"""A problem's reference, wrong solutions and checker, in the form that the search runs them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from importlib.util import decode_source
+
+from setterkit.execute.probe.client import Probe, ProbeFailed
+from setterkit.execute.probe.miniature import Miniature, miniature_of
+from setterkit.execute.probe.mutants import parse
+from setterkit.execute.records import Program
+from setterkit.execute.run import run, solution_job
+from setterkit.jury.checking import open_checker
+from setterkit.jury.reference import jury_limits
+from setterkit.model.format import Limits
+from setterkit.search.reference import Reference, Runnable
+from setterkit.search.rivals import Accepts, Rivals
+from setterkit.store.solutions import reference_of
+from setterkit.store.workspace import ProblemFiles
+
+_PROCESS_WORK = 5000
+_SLOW_STARTERS = {"python": 40_000, "pypy": 80_000, "java": 100_000}  # and a Python that the probe cannot run
+_TRIAL_INPUTS = 3
+_TRIAL_STEPS = 10_000_000
+_HEAVY_STEPS = 20_000
+_SHORT_BYTES = 150
+
+
+def runnable(problem: ProblemFiles, program: Program, limits: Limits) -> Runnable:
+    def output(data: bytes) -> bytes | None:
+        job = solution_job(problem.spec, program, data, quick=True, limits=limits)
+        done = run(replace(job, wall_seconds=max(30, 5 * limits.seconds)))
+        return done.stdout if done.ok else None
+
+    source = None
+    if program.language.name in ("python", "pypy"):
+        with suppress(SyntaxError, ValueError, RecursionError):
+            parse(text := decode_source(program.source))
+            source = text
+    return Runnable(program.name, output, _SLOW_STARTERS.get(program.language.name, _PROCESS_WORK), source)
+
+
+@contextmanager
+def open_rivals(problem: ProblemFiles, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals | None]:
+    """With no rival yet. None if the reference fails on the shortest of the inputs.
+
+    The probe is used only if it answers those as a real run does. Unless `exact`, a reference
+    that fills large tables for any input may be replaced by its miniature.
+    """
+    spec, checker = problem.spec, open_checker(problem)
+
+    def accepts(data: bytes, output: bytes, answer: bytes) -> bool:
+        return checker.check(data, output, answer).verdict in ("AC", "FAIL")  # its failure exposes nobody
+
+    program = runnable(problem, reference_of(problem).program, jury_limits(spec.limits))
+    trials = {data: program.run(data) for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]}
+    with ExitStack() as stack:
+
+        def probe_of(source: str) -> Probe:
+            return stack.enter_context(Probe(source, spec.input_file, spec.output_file))
+
+        reference = Reference(program, None)
+        with suppress(ProbeFailed):
+            probe = probe_of(program.source) if program.source else None
+            if probe and (steps := _least_steps(probe, trials, accepts)) is not None:
+                reference = Reference(program, probe)
+                if steps > _HEAVY_STEPS and not exact and (small := miniature_of(program.source or "")):
+                    reference = _lightened(program, probe_of(small.source), small, inputs, steps) or reference
+        outside = checker.rules.program is not None and checker.rules.program.protocol != "python"
+        yield (
+            None if None in trials.values() else Rivals(reference, accepts, _PROCESS_WORK if outside else 60)
+        )
+
+
+def _least_steps(probe: Probe, answers: dict[bytes, bytes | None], accepts: Accepts) -> int | None:
+    """None if the probe does not give these answers."""
+    least = _TRIAL_STEPS
+    for data, answer in answers.items():
+        output, steps = probe.run(data, _TRIAL_STEPS)[0]
+        if output is None or answer is None:
+            if steps < _TRIAL_STEPS:
+                return None
+        elif output != answer and not accepts(data, output, answer):
+            return None
+        least = min(least, steps)
+    return least
+
+
+def _lightened(
+    program: Runnable, probe: Probe, miniature: Miniature, inputs: Sequence[bytes], steps: int
+) -> Reference | None:
+    """Tries the miniature on inputs with small numbers, and then on some with large ones."""
+    short = sorted((data for data in inputs if len(data) < _SHORT_BYTES), key=len, reverse=True)
+
+    def agrees(suited: bool) -> bool:
+        trials = [data for data in short if miniature.suits(data) is suited][: 2 * _TRIAL_INPUTS]
+        outputs = ((data, probe.run(data, steps // 4)[0].output) for data in trials)
+        return bool(trials) and all(
+            output is not None and output == program.run(data) for data, output in outputs
+        )
+
+    if not agrees(suited=True):
+        return None
+    return Reference(
+        program, probe, replace(miniature, safe_value=None) if agrees(suited=False) else miniature
+    )

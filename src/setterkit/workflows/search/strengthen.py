@@ -1,0 +1,78 @@
+"""Replaces the weaker tests of a set by those that a search finds with the reference."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from setterkit.base.visible import visible
+from setterkit.execute.executor import Executor
+from setterkit.execute.probe.mutants import mutants_of
+from setterkit.generate.records import Case
+from setterkit.jury.inputs import hooks_of
+from setterkit.jury.reference import is_interactive
+from setterkit.model.format import Format
+from setterkit.search.reference import Reference
+from setterkit.search.rivals import Rivals
+from setterkit.search.session import WORK, Session
+from setterkit.store.solutions import solutions_of
+from setterkit.store.workspace import ProblemFiles
+from setterkit.workflows.search.programs import open_rivals, runnable
+
+Progress = Callable[[str, int, int], None]
+_SHOWN_BYTES = 200
+
+
+def strengthen(
+    problem: ProblemFiles,
+    fmt: Format,
+    cases: Sequence[Case],
+    *,
+    seed: int,
+    effort: int,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+    note: Callable[[str], None] | None = None,
+) -> Sequence[Case]:
+    """As many different cases, with every one that is marked `keep`.
+
+    Each move of the search depends on the last, so it takes one core whatever the executor has.
+    """
+    if all(case.keep for case in cases) or is_interactive(problem):
+        return cases
+
+    def report(work: int) -> None:
+        if progress:
+            progress("searching", min(99, 100 * work // (WORK * effort)), 100)
+
+    inputs = [case.data for case in cases]
+    with open_rivals(problem, inputs, exact=False) as rivals:
+        if rivals is None:  # solving the cases will report the failure
+            return cases
+        add_rivals(problem, rivals)
+        session = Session(fmt, hooks_of(problem), rivals, seed, effort)
+        improved = session.improved(cases) if session.search(inputs, report) else cases
+        if note and (text := _remark(rivals.reference, searched=improved is not cases)):
+            note(text)
+        return improved
+
+
+def add_rivals(problem: ProblemFiles, rivals: Rivals) -> None:
+    if rivals.reference.probe and (source := rivals.reference.program.source):
+        miniature = rivals.reference.miniature
+        for mutant in mutants_of(source):
+            if not miniature or mutant.line not in miniature.changed_lines:
+                rivals.add_mutant(mutant)
+    for solution in solutions_of(problem):
+        if solution.role == "wrong":
+            rivals.add_wrong(runnable(problem, solution.program, problem.spec.limits))
+
+
+def _remark(reference: Reference, searched: bool) -> str | None:
+    name, failing = reference.program.name, reference.failing
+    if failing is not None and reference.program.run(failing) is None:
+        shown = visible(failing[:_SHOWN_BYTES].decode(errors="replace").replace("\n", "⏎"))
+        cut = "..." if len(failing) > _SHOWN_BYTES else ""
+        return f"{name} fails on a valid input that the search met; mend it, or the limits: {shown}{cut}"
+    if not searched:
+        return f"there was no search: even the least inputs are too large, or too slow for {name}"
+    return None

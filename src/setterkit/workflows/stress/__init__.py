@@ -1,0 +1,1 @@
+"""`tk stress` and `tk shrink`."""

@@ -1,0 +1,87 @@
+"""One solution on one input, beside the reference: what `stress` and `shrink` both repeat."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from setterkit.base.errors import JuryError, UsageError
+from setterkit.base.visible import visible
+from setterkit.execute.records import Program
+from setterkit.execute.run import require_built
+from setterkit.jury.records import TestResult
+from setterkit.jury.reference import answer
+from setterkit.jury.trial import Jury, judge_with, open_jury
+from setterkit.store.solutions import Solution, reference_of
+from setterkit.store.workspace import ProblemFiles
+
+_CAUSE = re.compile(r"\b\w+(?:Error|Exception)\b")
+
+
+@dataclass(frozen=True)
+class Trial:
+    input: bytes
+    answer: bytes
+    result: TestResult
+
+    @property
+    def failed(self) -> bool:
+        return self.result.verdict != "AC"
+
+
+@dataclass(frozen=True)
+class Bench:
+    problem: ProblemFiles
+    jury: Jury
+    reference: Program
+    program: Program
+
+    def with_seconds(self, seconds: float) -> Bench:
+        return replace(self, jury=replace(self.jury, limits=replace(self.jury.limits, seconds=seconds)))
+
+
+def open_bench(problem: ProblemFiles, solution: Solution) -> Bench:
+    """Builds everything first, so that compiling takes none of the search's time."""
+    reference, jury = reference_of(problem).program, open_jury(problem)
+    jury.checker.prepare()
+    require_built(reference)
+    try:
+        require_built(solution.program)
+    except JuryError as error:
+        if not error.message.startswith("does not compile"):
+            raise
+        raise UsageError(error.message, error.path, hint=error.hint) from None
+    return Bench(problem, jury, reference, solution.program)
+
+
+def try_input(bench: Bench, data: bytes, *, quick: bool = True) -> Trial:
+    """`JuryError` if the reference or the checker fails on this valid input."""
+    name = f"the input '{visible(data, 200)}'"
+    expected = answer(bench.problem, data, name, bench.reference)
+    result = judge_with(bench.jury, bench.program, data, expected, quick=quick)
+    fault = None if result.verdict == "AC" else bench.jury.checker.answer_fault(data, expected)
+    if fault is not None:
+        raise JuryError(f"on {name}, {fault.message}", bench.reference.name)
+    if result.verdict == "FAIL":
+        raise JuryError(f"on {name}: {result.message}")
+    return Trial(data, expected, result)
+
+
+def kind_of(result: TestResult) -> tuple[str, ...]:
+    """What shrinking keeps: the verdict, and of a crash the signal or exit code and the exception's class."""
+    if result.verdict != "RE":
+        return (result.verdict,)
+    ending, _, said = result.message.partition(": ")
+    return ("RE", ending, *_CAUSE.findall(said)[:1])
+
+
+def fails_alike(bench: Bench, data: bytes, kind: tuple[str, ...]) -> Trial | None:
+    if kind[0] in ("WA", "PE") or bench.jury.interactor is not None:
+        trial = try_input(bench, data)
+        return trial if kind_of(trial.result) == kind else None
+    # A crash or a broken limit shows without an answer, so the reference runs only where it has shown.
+    result = judge_with(bench.jury, bench.program, data, b"", quick=True)
+    if kind_of(result) != kind:
+        return None
+    name = f"the input '{visible(data, 200)}'"
+    return Trial(data, answer(bench.problem, data, name, bench.reference), result)

@@ -1,0 +1,1 @@
+"""`tk validate` on an upload."""

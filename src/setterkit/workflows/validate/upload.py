@@ -1,0 +1,173 @@
+"""Examines an upload: each input, each answer, and the set as a whole."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from setterkit.jury.inputs import hooks_of
+from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
+from setterkit.store.workspace import ProblemFiles
+from setterkit.validate.api import repair, validate
+from setterkit.validate.records import Fault, Validation
+from setterkit.workflows.validate.records import CheckedTest, Copies, Notice, Upload
+
+if TYPE_CHECKING:
+    from setterkit.execute.executor import Executor
+    from setterkit.validate.guarantees import Hooks
+    from setterkit.workflows.validate.answers import AnswerJudge
+
+_LARGE_BYTES = 1 << 20  # below this, a file's work is Python's, and threads only slow it
+_MAX_TRIAL_BYTES = 4 << 20  # above this, a file is mended only when `--fix` asks
+_SWAP = "swapped the input and the answer"
+
+
+def examine_upload(
+    problem: ProblemFiles,
+    found: FoundTests,
+    executor: Executor,
+    *,
+    answers: bool = True,
+    out: Path | None = None,
+    strict: bool = False,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> Upload:
+    """With `out`, writes clean copies there. With `strict`, a warning fails the upload too."""
+    judge = None
+    if answers and any(test.answer for test in found.tests):
+        from setterkit.workflows.validate.answers import open_judge
+
+        judge = open_judge(problem)
+    examine = _Examiner(problem, hooks_of(problem), judge, out is not None)
+    sizes = [test.input.stat().st_size for test in found.tests]
+    parallel = (judge is not None and judge.program is not None) or sum(n > _LARGE_BYTES for n in sizes) > 1
+    tests = []
+    for checked in executor.map(examine, found.tests) if parallel else map(examine, found.tests):
+        tests.append(checked)
+        if progress:
+            progress("validating", len(tests), len(sizes))
+    if out is not None:
+        tests = _with_copies_written(tests, out)
+    members = Counter(name for checked in tests for name in checked.validation.subtasks)
+    subtasks = {subtask.name: members[subtask.name] for subtask in problem.spec.subtasks}
+    warnings = [*_file_notices(found), *_answer_notices(found, tests), *_duplicates(tests, sizes)]
+    if judge is not None and judge.program is None:
+        message = f"the answers were not compared: there is no reference/{problem.name}/solution.EXT"
+        warnings.append(Notice("answers-unchecked", None, message))
+    if tests and (found.whole or len(tests) > 1):
+        empty = (name for name, count in subtasks.items() if not count)
+        warnings += (Notice("empty-subtask", None, f"subtask '{name}' has no valid test") for name in empty)
+    right = all(checked.ok or (out is not None and checked.mendable) for checked in tests)
+    ok = bool(tests) and right and not (strict and warnings)
+    return Upload(ok, found.where, tuple(tests), tuple(warnings), found.skipped, subtasks, out)
+
+
+@dataclass(frozen=True)
+class _Examiner:
+    problem: ProblemFiles
+    hooks: Hooks
+    judge: AnswerJudge | None
+    fix: bool
+
+    def __call__(self, test: StoredTest) -> CheckedTest:
+        checked = self.as_named(test)
+        if checked.ok or checked.mendable or test.answer is None:
+            return checked
+        if not self.clean_input(test.answer)[1]:
+            return checked
+        other_way = self.as_named(replace(test, input=test.answer, answer=test.input))
+        if other_way.answer is None or not (other_way.ok or other_way.mendable):
+            # Where both are a lone number, any answer reads as an input, and that shows nothing.
+            telling = len(self.problem.spec.input.fields) > 1 and not checked.validation.ok
+            return replace(checked, maybe_swapped=telling)
+        message = f"the input and the answer are swapped: this is the answer to {test.answer_shown}"
+        first = checked.validation.problems[0] if checked.validation.problems else None
+        excerpt = first.excerpt if first and first.line == 1 else ""
+        fault = Fault("swapped", 1, 1, message, excerpt=excerpt, fix="swap the two files")
+        copies = other_way.copies
+        if copies:
+            copies = replace(copies, changes=(_SWAP, *copies.changes))
+        return CheckedTest(test, Validation(False, (), (fault,)), mendable=True, copies=copies)
+
+    def clean_input(self, path: Path) -> tuple[Validation, Path | bytes | None]:
+        spec = self.problem.spec
+        validation = validate(spec, path, self.hooks)
+        if validation.ok:
+            return validation, path
+        promising = all(fault.fix for fault in validation.problems)
+        if promising and (self.fix or path.stat().st_size <= _MAX_TRIAL_BYTES):
+            repaired = repair(spec, path, self.hooks)
+            # Its list of faults is the longer one, and under `--fix` that is the list of changes.
+            return (
+                repaired.validation if self.fix and repaired.data is not None else validation,
+                repaired.data,
+            )
+        return validation, None
+
+    def as_named(self, test: StoredTest) -> CheckedTest:
+        validation, input = self.clean_input(test.input)
+        if input is None:
+            return CheckedTest(test, validation)
+        copies, result = Copies(input, test.answer, tuple(map(_change, validation.problems))), None
+        if test.answer is not None and self.judge is not None:
+            verdict = self.judge.judge(input, test.answer, test.shown, self.fix)
+            copies = replace(copies, answer=verdict.clean, answer_changes=verdict.changes)
+            result = verdict.result
+        faulty = not validation.ok or (result is not None and not result.ok)
+        mendable = faulty and (test.answer is None or copies.answer is not None)
+        return CheckedTest(test, validation, result, mendable, copies if self.fix else None)
+
+
+def _change(fault: Fault) -> str:
+    more = f" (and {fault.count - 1} more like it)" if fault.count > 1 else ""
+    return f"line {fault.line}, column {fault.column}: {fault.message}{more}; mend: {fault.fix}"
+
+
+def _with_copies_written(tests: list[CheckedTest], out: Path) -> list[CheckedTest]:
+    from setterkit.store.copies import write_copies
+
+    sources = [(t.test, t.copies.input, t.copies.answer) if t.copies else (t.test, None, None) for t in tests]
+    return [replace(t, written=paths) for t, paths in zip(tests, write_copies(out, sources), strict=True)]
+
+
+def _file_notices(found: FoundTests) -> Iterator[Notice]:
+    if not found.tests:
+        yield Notice("no-tests", found.where, f"no tests found; {NAMING_HINT}")
+    for shown in found.missing:
+        yield Notice("missing-input", shown, "the manifest lists this test, but it is missing")
+    for file in found.orphans:
+        yield Notice("missing-input", file.shown, "this answer has no input")
+    for skipped in found.skipped:
+        if not skipped.litter:
+            yield Notice("skipped", skipped.shown, f"skipped: {skipped.reason}")
+
+
+def _answer_notices(found: FoundTests, tests: Sequence[CheckedTest]) -> Iterator[Notice]:
+    unanswered = [test for test in found.tests if test.answer is None]
+    if len(unanswered) < len(tests) or (found.whole and len(tests) == 1):
+        yield from (Notice("missing-answer", test.shown, "this test has no answer") for test in unanswered)
+    elif unanswered and found.whole:
+        yield Notice("missing-answer", found.where, f"none of the {len(tests)} tests has an answer")
+    for checked in tests:
+        if checked.maybe_swapped:
+            message = f"this answer reads as an input; is it swapped with {checked.test.shown}?"
+            yield Notice("maybe-swapped", checked.test.answer_shown, message)
+
+
+def _duplicates(tests: Sequence[CheckedTest], sizes: Sequence[int]) -> Iterator[Notice]:
+    """Reads only files of equal size again."""
+    alike = Counter(sizes)
+    first: dict[int, dict[bytes | str, StoredTest]] = defaultdict(dict)
+    for checked, size in zip(tests, sizes, strict=True):
+        if alike[size] > 1:
+            from setterkit.store.testsets import file_hash
+
+            test = checked.test
+            earlier = first[size].setdefault(
+                file_hash(test.input) if size > 1024 else test.input.read_bytes(), test
+            )
+            if earlier is not test:
+                yield Notice("duplicate", test.shown, f"the same input as {earlier.shown}")

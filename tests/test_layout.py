@@ -1,0 +1,36 @@
+import ast
+from functools import cache
+from pathlib import Path
+
+import setterkit
+
+PACKAGE = Path(setterkit.__file__).parent
+LAYERS = [
+    *("base", "model", "columns", "kinds", "constraints", "loader", "execute", "validate", "generate"),
+    *("check", "shrink", "search", "coverage", "infer", "store", "jury", "statement", "exchange"),
+    *("workflows", "report", "cli", "api", "__init__", "__main__"),
+]
+
+
+@cache
+def imports():
+    """For each module, those that it names, inside functions and for type checks too."""
+    paths = {
+        ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    found = {name: set() for name in paths}
+    for name, path in paths.items():
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("setterkit."):
+                module = node.module.removeprefix("setterkit.")
+                inner = [f"{module}.{alias.name}" for alias in node.names]
+                found[name].update(each if each in paths else module for each in inner)
+    return found
+
+
+def test_each_folder_imports_only_from_those_above_it():
+    def rank(module):
+        return LAYERS.index(module.partition(".")[0])
+
+    assert [(user, used) for user, all in imports().items() for used in all if rank(used) > rank(user)] == []
