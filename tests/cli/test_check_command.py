@@ -1,15 +1,9 @@
-import random
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
-import typer
-
-from setterkit.cli import check_command
-from setterkit.cli.app import build_app
-from setterkit.cli.check_call import direct_call
 
 SKY, MINUTES = "3 4\nc..c\n..c.\n....\n", "0 1 2 0\n-1 -1 0 1\n-1 -1 -1 -1\n"
 WRONG = MINUTES.replace("0 1\n", "0 2\n")
@@ -190,40 +184,6 @@ def test_an_invalid_test_in_a_set_is_the_jurys_failure(tk, fields, write):
     result = tk("check", "minesweeper", "tests", "mine")
     assert result.code == 3
     assert "FAIL tests/006.in:2:" in result.out
-
-
-def test_a_call_read_directly_is_the_one_that_typer_reads(tk, monkeypatch):
-    calls, direct = [], 0
-    monkeypatch.setattr(check_command, "run_call", lambda call: calls.append(call) or 0)
-    typer_command = typer.main.get_command(build_app(["check"]))
-    words = [
-        "p",
-        "in",
-        "-",
-        "a=b",
-        "",
-        "--",
-        "--json",
-        "--mode",
-        "--mode=",
-        "--allow",
-        "--allow=crlf",
-        "-x",
-        "--jobs",
-    ]
-    words += ["--protocol", "--tolerance=1", "--full-score", "--mod", "--json=1", "p", "out"]
-    for seed in range(400):
-        rng = random.Random(seed)
-        args = [
-            *rng.choice([[], ["-C", "."], ["-C", "none"]]),
-            "check",
-            *rng.choices(words, k=rng.randint(0, 5)),
-        ]
-        if call := direct_call(args):
-            typer_command(args, standalone_mode=False)
-            assert calls.pop() == call, args
-            direct += 1
-    assert direct > 50
 
 
 def test_a_small_check_loads_nothing_heavy_and_nothing_posix(tk, files, tmp_path):

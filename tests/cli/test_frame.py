@@ -66,7 +66,7 @@ def test_shell_completion_offers_problems(tk_process, tmp_path):
     ("args", "unused"),
     [
         (["validate", "clouds", "1.in"], {"numpy", "hashlib"}),
-        (["gen", "clouds", "--count", "9", "--no-answers", "--effort", "0"], {"subprocess"}),
+        (["gen", "clouds", "--count", "9", "--no-answers", "--effort", "0"], {"setterkit.execute.run"}),
     ],
 )
 def test_a_plain_call_loads_only_what_it_uses(tk, write, tmp_path, args, unused):
@@ -75,7 +75,7 @@ def test_a_plain_call_loads_only_what_it_uses(tk, write, tmp_path, args, unused)
     script = f"import sys; from setterkit.cli.main import run; run({args}); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     loaded = set(done.stdout.split())
-    assert loaded & {"setterkit", "typer", "yaml", "jsonschema", *unused} == {"setterkit"}
+    assert loaded & {"setterkit", "rich", "yaml", "jsonschema", *unused} == {"setterkit"}
 
 
 def test_a_closed_pipe_is_no_verdict():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from setterkit.cli.stress_report import _quoted
+from setterkit.cli.text.stress import _quoted
 from setterkit.workflows.stress.trial import fails_alike
 
 READ = "n = int(input())\na = list(map(int, input().split()))\n"

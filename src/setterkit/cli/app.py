@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from importlib import import_module
+from keyword import iskeyword
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from setterkit.base.errors import UsageError
-from setterkit.cli.direct import command_name
 
-# Each is the function `command` of the module `cli/NAME_command.py`.
+# Each is the function `command` of the module `commands/NAME.py`, which may return its exit code.
 COMMANDS = (
     *("gen", "validate", "solve", "check", "run", "stress", "shrink", "audit"),
     *("export", "import", "list", "show", "new"),
@@ -54,9 +54,9 @@ def build_app(args: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_options)
-    called = command_name(args)
-    for name in (called,) if called in COMMANDS else COMMANDS:
-        app.command(name)(import_module(f"setterkit.cli.{name}_command").command)
+    called = args[2:3] if args[:1] == ["-C"] else args[:1]
+    for name in [name for name in called if name in COMMANDS] or COMMANDS:
+        app.command(name)(import_module(f"setterkit.cli.commands.{name}{'_' * iskeyword(name)}").command)
     return app
 
 

@@ -1,4 +1,4 @@
-"""The `tk` command: finds the subcommand, and turns errors into messages and exit codes."""
+"""The `tk` command: runs the app, and turns errors into messages and exit codes."""
 
 from __future__ import annotations
 
@@ -6,28 +6,16 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
 
 from setterkit.base.errors import JuryError, TkError
-from setterkit.cli.direct import command_name
+from setterkit.cli.app import run_app
 from setterkit.cli.output import note, print_json
-
-
-def _dispatch(args: list[str]) -> int:
-    """These commands can take less time than Typer takes to import, so their plain calls do without it."""
-    if (called := command_name(args)) in ("check", "validate", "gen"):
-        module = import_module(f"setterkit.cli.{called}_call")
-        if (call := module.direct_call(args)) is not None:
-            return int(module.run_call(call))
-    from setterkit.cli.app import run_app
-
-    return run_app(args)
 
 
 def run(args: list[str]) -> int:
     """One call of `tk`, in this process; returns its exit code."""
     try:
-        code = _dispatch(args)
+        code = run_app(args)
         sys.stdout.flush()
         return code
     except TkError as error:

@@ -1,73 +1,87 @@
-"""One call of `tk validate`, and a way to read it without Typer."""
+"""`tk validate`."""
 
 from __future__ import annotations
 
 import io
 import sys
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated
+
+import typer
 
 from setterkit.base.errors import UsageError, did_you_mean
-from setterkit.cli import output
-from setterkit.cli.direct import read_arguments
-from setterkit.store.workspace import open_problem
+from setterkit.cli import common, output
+from setterkit.cli.html_option import Html, save_page
 
 # For each judge: the exit codes of a valid and an invalid input, and what its message starts with.
 _PROTOCOLS = {"testlib": (0, 3, "FAIL "), "kattis": (42, 43, ""), "cms": (0, 1, "")}
 
 
-@dataclass(frozen=True)
-class Call:
-    workspace: Path
-    name: str
-    paths: tuple[Path, ...]
-    fix: bool = False
-    out: Path | None = None
-    no_answers: bool = False
-    strict: bool = False
-    protocol: str | None = None
-    subtask: str | None = None
-    testset: str | None = None
-    html: Path | None = None
-    jobs: int | None = None
-    json: bool = False
+def command(
+    ctx: typer.Context,
+    name: common.Name,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="PATH...", help="Files, folders, zip or tar archives; - is standard input."),
+    ] = None,
+    fix: Annotated[
+        bool, typer.Option("--fix", help="Write clean copies to --out; list each change.")
+    ] = False,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where --fix writes.")] = None,
+    no_answers: Annotated[
+        bool, typer.Option("--no-answers", help="Do not check the answers against the reference.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")] = False,
+    protocol: Annotated[
+        str | None,
+        typer.Option(metavar="P", help="Act as a judge's validator of one input: testlib, kattis or cms."),
+    ] = None,
+    subtask: Annotated[
+        str | None,
+        typer.Option(
+            "--subtask", "--group", metavar="X", help="With --protocol: the input must be in this subtask."
+        ),
+    ] = None,
+    testset: Annotated[str | None, typer.Option(hidden=True)] = None,  # testlib's judges pass it
+    overview: Annotated[Path | None, typer.Option("--testOverviewLogFileName", hidden=True)] = None,
+    for_polygon: Annotated[
+        list[str] | None,
+        typer.Option("--testMarkupFileName", "--testCase", "--testCaseFileName", hidden=True),
+    ] = None,
+    html: Html = None,
+    jobs: common.Jobs = None,
+    json: common.Json = False,
+) -> int:
+    """Check uploaded tests: each input against the description, each answer against the reference.
 
-
-def direct_call(args: list[str]) -> Call | None:
-    if (given := read_arguments(args, "validate", ("--json", "--no-answers"), ("--protocol",))) is None:
-        return None
-    call = Call(
-        given.workspace, given.words[0], tuple(map(Path, given.words[1:])), protocol=given.last("--protocol")
-    )
-    return replace(call, json=bool(given.options["--json"]), no_answers=bool(given.options["--no-answers"]))
-
-
-def run_call(call: Call) -> int:
-    """Returns the exit code."""
-    paths, out, html = call.paths, call.out, call.html
-    if call.protocol is not None:
-        if call.fix or out or html or call.json or call.strict:
+    Exits with 0 if all is right (under --fix: if all the copies are), and with 1 if not.
+    """
+    if (overview or for_polygon) and protocol != "testlib":
+        raise UsageError("testlib's options need --protocol testlib")
+    if overview:
+        overview.touch()  # the judge opens it; an empty one claims no bound
+    if protocol is not None:
+        if fix or out or html or json or strict:
             raise UsageError(
                 "--protocol answers a judge, so it takes no --fix, --out, --strict, --html or --json"
             )
-        return _serve_judge(call, call.protocol)
-    if call.subtask is not None or call.testset is not None:
+        return _serve_judge(ctx, name, paths, protocol, subtask)
+    if subtask is not None or testset is not None:
         raise UsageError(
             "--subtask and --testset need --protocol", hint="without it, each test's subtasks are listed"
         )
-    if call.fix != (out is not None):
+    if fix != (out is not None):
         raise UsageError(
             "--fix and --out DIR go together", hint="the clean copies go to DIR; no original is changed"
         )
-    problem = open_problem(call.workspace, call.name)
+    problem = common.problem(ctx, name)
     if not paths:
         raise UsageError("give a file, a folder or an archive to validate, or - for standard input")
     if out is not None:
         from setterkit.store.copies import check_out_folder
 
         check_out_folder(out)
-    from setterkit.cli.validate_text import upload_lines
+    from setterkit.cli.text.validate import upload_lines
     from setterkit.execute.executor import LocalExecutor
     from setterkit.store.tests import open_tests
     from setterkit.workflows.validate.upload import examine_upload
@@ -77,18 +91,17 @@ def run_call(call: Call) -> int:
             upload = examine_upload(
                 problem,
                 found,
-                LocalExecutor(call.jobs),
-                answers=not call.no_answers,
+                LocalExecutor(jobs),
+                answers=not no_answers,
                 out=out,
-                strict=call.strict,
+                strict=strict,
                 progress=progress,
             )
         if html:
-            from setterkit.cli.html_option import save_page
             from setterkit.report.pages import validation_page
 
             save_page(html, validation_page(problem, upload))
-    if call.json:
+    if json:
         output.print_json(upload.as_json())
     else:
         output.say("\n".join(upload_lines(upload)))
@@ -99,19 +112,21 @@ def _stdin() -> IO[bytes]:
     return sys.stdin.buffer if sys.stdin else io.BytesIO()  # a service may start us with it closed
 
 
-def _serve_judge(call: Call, protocol: str) -> int:
-    from setterkit.cli.validate_text import validation_lines
+def _serve_judge(
+    ctx: typer.Context, name: str, paths: list[Path] | None, protocol: str, subtask: str | None
+) -> int:
+    from setterkit.cli.text.validate import validation_lines
     from setterkit.jury.inputs import validate_input
     from setterkit.store.tests import open_file
 
-    paths = call.paths or (Path("-"),)
+    paths = paths or [Path("-")]
     if protocol not in _PROTOCOLS:
         raise UsageError(f"no protocol is named '{protocol}'", hint=f"there are: {', '.join(_PROTOCOLS)}")
     if len(paths) > 1:
         raise UsageError("--protocol validates one input: a file, or standard input")
     valid, invalid, prefix = _PROTOCOLS[protocol]
-    problem = open_problem(call.workspace, call.name)
-    wanted = _subtask_named(call.subtask, [subtask.name for subtask in problem.spec.subtasks])
+    problem = common.problem(ctx, name)
+    wanted = _subtask_named(subtask, [each.name for each in problem.spec.subtasks])
     with open_file(paths[0], _stdin()) as file:
         validation = validate_input(problem, file.path)
     if not validation.ok:

@@ -202,7 +202,7 @@ def _record(finding: Finding, failure: Trial) -> dict[str, Any]:
 
 
 def _print(problem: ProblemFiles, finding: Finding, failure: Trial) -> None:
-    from setterkit.cli.check_files import describe
+    from setterkit.cli.checking.files import describe
     from setterkit.jury.reference import is_interactive
 
     result = failure.result

@@ -10,7 +10,7 @@ from pathlib import Path
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.check.records import CheckResult
-from setterkit.cli.check_files import describe
+from setterkit.cli.checking.files import describe
 from setterkit.cli.common import note, print_json, progress, say
 from setterkit.execute.executor import LocalExecutor
 from setterkit.jury.checking import Checker

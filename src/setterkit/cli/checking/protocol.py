@@ -13,7 +13,7 @@ from setterkit.base.visible import visible
 from setterkit.check.config import number_of
 from setterkit.check.protocols import ARGUMENTS, reply, report_file
 from setterkit.check.records import CheckResult, checker_failed
-from setterkit.cli.check_files import check_files
+from setterkit.cli.checking.files import check_files
 from setterkit.cli.output import note, print_json, say
 from setterkit.jury.checking import Checker
 

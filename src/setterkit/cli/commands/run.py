@@ -11,14 +11,9 @@ import typer
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.cli import common
-from setterkit.cli.common import Jobs, Json, Name, note, print_json, say
+from setterkit.cli.common import Cluster, Jobs, Json, Name, note, print_json, say
 from setterkit.cli.html_option import Html, save_page
 from setterkit.cli.targets import check_report, save
-
-Cluster = Annotated[
-    str | None,
-    typer.Option("--cluster", metavar="ADDRESS", help="Work on a Dask cluster, such as tls://HOST:8786."),
-]
 
 
 def command(
@@ -52,7 +47,7 @@ def command(
     The exit code is 1 unless all are accepted. With no SOLUTION it judges everything in reference/NAME/, and
     the exit code is 1 if a right one is rejected, a wrong one passes, or one belies its 'expect:' comment.
     """
-    from setterkit.cli import run_table
+    from setterkit.cli.text import run as run_table
     from setterkit.store.tests import open_tests
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.run.entries import confined, open_entries

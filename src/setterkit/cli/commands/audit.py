@@ -36,7 +36,7 @@ def command(
 
     Exits with 1 if the set is weak, and says what to do next.
     """
-    from setterkit.cli.audit_text import audit_lines
+    from setterkit.cli.text.audit import audit_lines
     from setterkit.execute.executor import LocalExecutor
     from setterkit.store.tests import open_tests
     from setterkit.workflows.audit.as_json import audit_json

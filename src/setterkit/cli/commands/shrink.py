@@ -10,7 +10,7 @@ import typer
 
 from setterkit.cli import common
 from setterkit.cli.common import Json, Name
-from setterkit.cli.stress_report import (
+from setterkit.cli.text.stress import (
     Call,
     Keep,
     NoSandbox,
