@@ -44,10 +44,9 @@ def cached(kind: str, content: bytes, build: Callable[[], T]) -> T:
         mine = not hasattr(os, "getuid") or os.fstat(file.fileno()).st_uid == os.getuid()
         if mine and pickle.load(file) == key:
             return cast(T, pickle.load(file))
+    from setterkit.base.atomic import write_whole
+
     value = build()
     with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.urandom(6).hex()}")
-        draft.write_bytes(pickle.dumps(key) + pickle.dumps(value))
-        draft.replace(path)
+        write_whole(path, pickle.dumps(key) + pickle.dumps(value))
     return value

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import filecmp
 import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from setterkit.base.atomic import write_new
 from setterkit.base.errors import UsageError
-from setterkit.store.atomic import move_new
 from setterkit.store.entry_names import writable_name
 from setterkit.store.pairing import ARCHIVE_SUFFIX, unwrapped
 from setterkit.store.tests import StoredTest
@@ -35,16 +34,7 @@ def write_copies(out: Path, tests: Sequence[tuple[StoredTest, Content, Content]]
     root = out.resolve()
     fresh = [(path, content) for files in plan for path, content in files if _is_new(path, content, root)]
     for path, content in fresh:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".tk-{os.urandom(6).hex()}")
-        try:
-            if isinstance(content, Path):
-                shutil.copyfile(content, draft)
-            else:
-                draft.write_bytes(content)
-            move_new(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_new(path, content)
     return [tuple(path for path, _ in files) for files in plan]
 
 

@@ -8,8 +8,8 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from setterkit.base.atomic import write_new
 from setterkit.base.errors import SpecError
-from setterkit.store.atomic import write_new
 from setterkit.store.files import read_bytes
 from setterkit.store.pairing import distinct_names, natural_key, pair_names
 from setterkit.store.tests import StoredTest

@@ -18,8 +18,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from setterkit.base.atomic import exchange, locked, move_new
 from setterkit.base.errors import JuryError, UsageError
-from setterkit.store.atomic import exchange, locked, move_new
 from setterkit.store.entry_names import MANIFEST
 from setterkit.store.pairing import natural_key
 

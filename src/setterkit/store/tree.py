@@ -11,8 +11,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from setterkit.base import atomic
+from setterkit.base.atomic import drafting, move_new
 from setterkit.base.errors import UsageError
-from setterkit.store.atomic import move_new
 
 
 @dataclass(frozen=True)
@@ -43,45 +44,43 @@ def refuse_existing(root: Path, names: Iterable[str], hint: str) -> None:
 
 
 def add_files(root: Path, tree: Tree) -> None:
-    with adding(root, tree):
-        pass
+    """All of them, or none."""
+    for name in tree:
+        _require_folders(root / name)
+    with atomic.adding(root) as draft:
+        write_tree(draft, tree)
 
 
 @contextlib.contextmanager
 def adding(root: Path, tree: Tree) -> Iterator[None]:
-    """Writes all of the files. After a failure, also one in the block, it takes them back."""
-    made: list[Path] = []
-    try:
-        for name, content in tree.items():
-            path = root / name
-            for folder in reversed(path.parents):
-                if not folder.is_dir():
-                    if os.path.lexists(folder):
-                        raise UsageError("this is a file; a folder is needed here", str(folder))
-                    folder.mkdir()
-                    made.append(folder)
-            if isinstance(content, Link):
-                try:
-                    path.symlink_to(content.target)
-                    made.append(path)
-                    continue
-                except OSError:
-                    content = content.content
-            with path.open("xb") as file:
-                made.append(path)
-                if isinstance(content, Path):
-                    with content.open("rb") as source:
-                        shutil.copyfileobj(source, file)
-                else:
-                    file.write(content.data if isinstance(content, Script) else content)
-            if isinstance(content, Script):
-                path.chmod(0o755)
+    with atomic.adding(root) as draft:
+        write_tree(draft, tree)
         yield
-    except BaseException:
-        for path in reversed(made):
-            with contextlib.suppress(OSError):
-                path.rmdir() if path.is_dir() else path.unlink()
-        raise
+
+
+def write_tree(draft: Path, tree: Tree) -> None:
+    for name, content in tree.items():
+        path = draft / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Link):
+            try:
+                path.symlink_to(content.target)
+                continue
+            except OSError:
+                content = content.content
+        with path.open("xb") as file:
+            if isinstance(content, Path):
+                with content.open("rb") as source:
+                    shutil.copyfileobj(source, file)
+            else:
+                file.write(content.data if isinstance(content, Script) else content)
+        if isinstance(content, Script):
+            path.chmod(0o755)
+
+
+def _require_folders(path: Path) -> None:
+    if blocker := next((each for each in path.parents if os.path.lexists(each) and not each.is_dir()), None):
+        raise UsageError("this is a file; a folder is needed here", str(blocker))
 
 
 def write_package(target: Path, tree: Tree) -> None:
@@ -89,12 +88,9 @@ def write_package(target: Path, tree: Tree) -> None:
 
     The very same package may be there already.
     """
-    if blocker := next((folder for folder in target.parents if folder.is_file()), None):
-        raise UsageError("this is a file; a folder is needed here", str(blocker))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".tk-{os.urandom(6).hex()}")
-    try:
-        (_write_zip if target.suffix.lower() == ".zip" else add_files)(draft, tree)
+    _require_folders(target)
+    with drafting(target) as draft:
+        (_write_zip if target.suffix.lower() == ".zip" else write_tree)(draft, tree)
         if target.is_dir() and not target.is_symlink() and not any(target.iterdir()):
             target.rmdir()
         if not os.path.lexists(target):
@@ -102,8 +98,6 @@ def write_package(target: Path, tree: Tree) -> None:
         elif not _same(draft, target):
             message = "this exists already and differs, and tk overwrites nothing"
             raise UsageError(message, str(target), hint="delete it, or give another --out")
-    finally:
-        shutil.rmtree(draft, ignore_errors=True) if draft.is_dir() else draft.unlink(missing_ok=True)
 
 
 def _same(first: Path, second: Path) -> bool:
