@@ -32,7 +32,7 @@ def check_report(path: Path, option: str, suffixes: tuple[str, ...], start: byte
 
 def save(path: Path, data: bytes) -> None:
     """Writes through a link, a pipe or a device, which a rename would replace."""
-    from setterkit.store.atomic import write_whole
+    from setterkit.base.atomic import write_whole
 
     if _is_device(path) or path.is_symlink():
         path.write_bytes(data)

@@ -130,8 +130,8 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     """The kept seed, and a file that holds the input, unless a command can spell it out."""
     from hashlib import sha256
 
+    from setterkit.base.atomic import write_whole
     from setterkit.base.folders import cache_dir
-    from setterkit.store.atomic import write_whole
     from setterkit.store.seeds import add_seed
 
     kept = add_seed(call.problem, data) if call.keep else None
