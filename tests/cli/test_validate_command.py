@@ -124,7 +124,6 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "word": lambda text: text.replace("c", "с").replace("-", "−").replace(" ", "\u00a0").encode(),
     "spaces": lambda text: text.replace(" ", "  ").replace("\n", " \n").encode(),
     "blank lines": lambda text: (text + "\n\n").encode(),

@@ -128,9 +128,10 @@ def test_scalars_stay_what_they_look_like():
     assert (a.chars, b.words, c.words) == ("01", ("yes", "no"), ("1:30",))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_description_saved_on_windows(encoding):
-    assert parse_spec(ARRAY.replace("\n", "\r\n").encode(encoding)) == parse_spec(ARRAY.encode())
+def test_a_description_saved_on_windows():
+    assert parse_spec(ARRAY.replace("\n", "\r\n").encode("utf-8-sig")) == parse_spec(ARRAY.encode())
+    with pytest.raises(SpecError, match=r"not UTF-8 text.*\n.*save it as UTF-8"):
+        parse_spec(ARRAY.encode("utf-16"))
 
 
 @pytest.mark.parametrize(

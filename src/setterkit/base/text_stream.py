@@ -1,4 +1,4 @@
-"""A file as a stream of UTF-8 blocks with LF line ends, whatever it was saved as."""
+"""A file as a stream of UTF-8 blocks with LF line ends, and the faults in how it was saved."""
 
 from __future__ import annotations
 
@@ -10,26 +10,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Union
 
-from setterkit.base.characters import describe_char, foreign_format, plain_form
+from setterkit.base.characters import foreign_format
 from setterkit.base.errors import UsageError
+from setterkit.base.text import wide_mark
 
 BLOCK = 1 << 19
 
 Source = Union[bytes, Path]  # noqa: UP007
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_CODE_PAGES = {
-    "cp1251": "Windows-1251",
-    "cp1252": "Windows-1252",
-    "cp866": "DOS 866",
-    "koi8-u": "KOI8-U",
-    "kz1048": "KZ-1048",
-}
 
 
 @dataclass
@@ -52,7 +39,7 @@ def size_of(source: Source) -> int:
     return os.path.getsize(source) if os.path.isfile(source) else 0
 
 
-def _raw_blocks(source: Source) -> Iterator[bytes]:
+def raw_blocks(source: Source) -> Iterator[bytes]:
     if isinstance(source, bytes):
         yield from (source[start : start + BLOCK] for start in range(0, len(source), BLOCK))
         return
@@ -69,28 +56,28 @@ def _raw_blocks(source: Source) -> Iterator[bytes]:
 
 
 class CleanStream:
-    """Iterating notes in `findings` each thing that had to be changed.
+    """Iterating notes in `findings` each thing that had to be changed. It ends where the file is no text."""
 
-    `alphabet` helps to tell code pages apart.
-    """
-
-    def __init__(self, source: Source, alphabet: frozenset[str]) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
-        self.alphabet = alphabet
         self.findings: dict[str, Finding] = {}
         self.offset = 0
+
+    @property
+    def unreadable(self) -> bool:
+        return any(found.fix is None for found in self.findings.values())
 
     def note(self, code: str, at: int, message: str, fix: str | None, count: int = 1) -> None:
         found = self.findings.setdefault(code, Finding(code, self.offset + at, message, None, fix, count=0))
         found.count += count
 
     def __iter__(self) -> Iterator[bytes]:
-        held = b""  # a CR whose LF may start the next block
-        for block in self._decoded():
+        held = b""  # CRs whose LF may start the next block
+        for block in self._utf8():
             block, held = held + block, b""
             if b"\r" in block:
-                block, held = (block[:-1], b"\r") if block.endswith(b"\r") else (block, b"")
-                block = self._with_lf(block)
+                end = max(len(block.rstrip(b"\r")), len(block) - 2)
+                block, held = self._with_lf(block[:end]), block[end:]
             yield block
             self.offset += len(block)
         if held:
@@ -99,59 +86,42 @@ class CleanStream:
     def _with_lf(self, block: bytes) -> bytes:
         if count := block.count(b"\r\n"):
             message = "the line ends with CRLF, as on Windows; expected LF"
-            self.note("crlf", block.index(b"\r\n"), message, "replace CRLF with LF", count)
+            at = len(block[: block.index(b"\r\n")].removesuffix(b"\r"))
+            self.note("crlf", at, message, "replace CRLF with LF", count)
+            block = block.replace(b"\r\n", b"\n")
+            # A program that writes CRLF in Windows' text mode gives CR CR LF: one line end, not two.
             block = block.replace(b"\r\n", b"\n")
         if count := block.count(b"\r"):
             message = "found a lone CR (carriage return); a line ends with LF"
             self.note("lone-cr", block.index(b"\r"), message, "replace CR with LF", count)
         return block.replace(b"\r", b"\n")
 
-    def _decoded(self) -> Iterator[bytes]:
-        blocks = _raw_blocks(self.source)
+    def _utf8(self) -> Iterator[bytes]:
+        blocks = raw_blocks(self.source)
         head = next(blocks, b"")
         if kind := foreign_format(head[:8192]):
             self.note("not-text", 0, f"this is {kind}, not plain text", None)
             return
-        mark, encoding = next(((mark, name) for mark, name in _MARKS if head.startswith(mark)), (b"", ""))
-        if not encoding and b"\0" in head[:2] and len(head) > 1:
-            low, high = head[0:512:2].count(0), head[1:512:2].count(0)
-            if max(low, high) > 0.8 * len(head[1:512:2]) and not min(low, high):
-                encoding = "utf-16-le" if high else "utf-16-be"
-        if encoding:
+        if wide := wide_mark(head):
             message = (
-                f'the file is {encoding[:6].upper()} (Notepad\'s "Unicode", '
-                "or PowerShell's '>'); expected UTF-8"
+                f"the file starts with a {wide} byte-order mark (Notepad's \"Unicode\", or "
+                f"PowerShell's '>'); expected UTF-8; --fix --encoding {wide.lower()} converts it"
             )
-            self.note("utf-16", 0, message, "save it as UTF-8")
-        elif head.startswith(codecs.BOM_UTF8):
-            mark = codecs.BOM_UTF8
+            self.note("utf-16", 0, message, None)
+            return
+        if head.startswith(codecs.BOM_UTF8):
+            head = head.removeprefix(codecs.BOM_UTF8)
             self.note("bom", 0, "the file starts with a UTF-8 byte-order mark (BOM)", "remove the BOM")
-        decoder = codecs.getincrementaldecoder(encoding or "utf-8")("replace" if encoding else "strict")
-        for block in chain(filter(None, chain([head[len(mark) :]], blocks)), [b""]):
-            pending = decoder.getstate()[0]
-            if not encoding and not pending and block.isascii():
-                yield block
-                continue
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        for block in chain([head] if head else [], blocks, [b""]):
             try:
-                text = decoder.decode(block, final=not block)
+                whole = block.isascii() and not decoder.getstate()[0]
+                yield block if whole else decoder.decode(block, final=not block).encode()
             except UnicodeDecodeError as error:
-                encoding = self._code_page(pending + block, error.start)
-                decoder = codecs.getincrementaldecoder(encoding)("replace")
-                text = decoder.decode(pending + block)
-            yield text.encode()
-
-    def _code_page(self, block: bytes, at: int) -> str:
-        """The code page in which the odd bytes are all characters that could be meant here."""
-        odd = bytes(sorted(byte for byte in set(block) if byte > 127))
-        readings = {}
-        for page in _CODE_PAGES:
-            meant = [c if c in self.alphabet else plain_form(c) or "?" for c in odd.decode(page, "replace")]
-            if all(self.alphabet.issuperset(text) and text != "?" for text in meant):
-                readings[page] = tuple(meant)
-        page = next(iter(readings), "cp1251")
-        shown = block[at : at + 1].decode(page, "replace")
-        message = f"the byte 0x{block[at]:02X} is not UTF-8: the file seems to be in a legacy code page"
-        message += f" (in {_CODE_PAGES[page]} it is {describe_char(shown).partition(', which')[0]})"
-        fix = f"convert it from {_CODE_PAGES[page]}" if len(set(readings.values())) <= 1 else None
-        self.note("code-page", len(block[:at].replace(b"\r\n", b"\n")), message, fix)
-        return page
+                yield error.object[: error.start]
+                message = (
+                    f"the byte 0x{error.object[error.start]:02X} is not UTF-8; "
+                    "--fix --encoding E converts a file that was saved in the encoding E"
+                )
+                self.note("code-page", 0, message, None)
+                return

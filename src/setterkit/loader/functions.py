@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Syntax, fold, names_in
 from setterkit.loader.typed import Typed, attempts, digits_of_constant
 from setterkit.model.expr import Aggregate, Const, Expr, Part
 from setterkit.model.format import TextRule
 from setterkit.model.scalar import ORDERS
 
-if TYPE_CHECKING:
-    from setterkit.loader.resolve import Resolver
 
-
-def of_string(resolver: Resolver, name: str, args: tuple[Syntax, ...]) -> Typed | None:
+def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed | None:
     """A function of one string's characters."""
     value = resolver.single(args[0]) if not _is_concat(args[0]) else None
     if value is None or len(args) != 1 + (name == "count"):
@@ -44,7 +41,7 @@ def of_string(resolver: Resolver, name: str, args: tuple[Syntax, ...]) -> Typed 
     )
 
 
-def _character(resolver: Resolver, text: Typed, needle: Syntax) -> Expr | None:
+def _character(resolver: Operands, text: Typed, needle: Syntax) -> Expr | None:
     """The needle of `count`, if it is one character to look for inside the text."""
     rule, found = resolver.rule_of(text.expr), resolver.resolve(needle)
     char = digits_of_constant(found) or found.expr
@@ -56,7 +53,7 @@ def _character(resolver: Resolver, text: Typed, needle: Syntax) -> Expr | None:
     return char if isinstance(of, TextRule) and of.longest == Const(1) == of.shortest else None
 
 
-def of_column(resolver: Resolver, name: str, args: tuple[Syntax, ...]) -> Typed:
+def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
     several = name in ("distinct", "count_distinct")
     if len(args) > 1 + (name == "count") and not several:
         raise ExprError(f"{name} takes one column", f"join several with concat: {name}(concat(a, b))")
@@ -107,7 +104,7 @@ def of_column(resolver: Resolver, name: str, args: tuple[Syntax, ...]) -> Typed:
 
 
 def _parts(
-    resolver: Resolver, name: str, args: tuple[Syntax, ...], singles: bool
+    resolver: Operands, name: str, args: tuple[Syntax, ...], singles: bool
 ) -> list[tuple[int, list[Typed]]]:
     """The scopes whose rows give the items, with the items' expressions in each."""
     draft, around = resolver.draft, resolver.draft.path(resolver.written)
@@ -140,7 +137,7 @@ def _parts(
     ]
 
 
-def _items(resolver: Resolver, name: str, values: list[Typed], needle: tuple[Syntax, ...]) -> list[Typed]:
+def _items(resolver: Operands, name: str, values: list[Typed], needle: tuple[Syntax, ...]) -> list[Typed]:
     value = values[0]
     if name == "count" and needle:
         if (char := _character(resolver, value, needle[0])) is not None:

@@ -14,6 +14,7 @@ from typing import Any
 import yaml
 
 from setterkit.base.errors import SpecError, did_you_mean
+from setterkit.base.text import read_text
 from setterkit.loader.document import Document, Place
 
 MAX_BYTES = 128 << 10
@@ -31,11 +32,7 @@ def load_yaml(data: bytes, source: str, schema: str) -> Document:
     """A file with nothing in it is an empty mapping."""
     if len(data) > MAX_BYTES:
         raise SpecError(f"the file has {len(data):,} bytes; the limit is {MAX_BYTES:,}", source, 1)
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise SpecError("this is not UTF-8 text", source, line, "save the file as UTF-8") from None
+    text = read_text(data, source, SpecError)
     loader = _Loader(text, source)
     try:
         document = Document(loader.load(), source, loader.lines)

@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from setterkit.base.errors import UsageError
-from setterkit.base.text_stream import Source
+from setterkit.base.text import is_utf8, read_text, wide_mark
+from setterkit.base.text_stream import Source, raw_blocks
 from setterkit.model.expr import fields_in
 from setterkit.model.format import Format, IntRule, Spec
 from setterkit.model.scalar import compile_expr
@@ -17,7 +18,7 @@ from setterkit.model.values import Values, nest
 from setterkit.validate.checks import plan_for
 from setterkit.validate.findings import Findings, locate
 from setterkit.validate.guarantees import Hooks
-from setterkit.validate.reading import Columns, Reading, Request, best_reading, read
+from setterkit.validate.reading import Columns, Reading, Request, read
 from setterkit.validate.records import Fault, Repair, Validation
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def validate(spec: Spec, source: Source, hooks: Hooks | None = None, fast: bool 
     is the same.
     """
     request = _request(spec, source, hooks, fast)
-    return _validation(spec, request, best_reading(request))
+    return _validation(spec, request, read(request))
 
 
 def is_valid(fmt: Format, data: Source, hooks: Hooks | None = None) -> bool:
@@ -61,9 +62,16 @@ def is_valid(fmt: Format, data: Source, hooks: Hooks | None = None) -> bool:
     return not read(request).findings.total
 
 
-def repair(spec: Spec, source: Source, hooks: Hooks | None = None) -> Repair:
+def repair(spec: Spec, source: Source, hooks: Hooks | None = None, encoding: str | None = None) -> Repair:
+    """A mend respells one token, or changes the blanks around it. So the copy has the same lines, blank
+    ones apart, each with the same tokens, each with the same value.
+
+    A file that is not UTF-8 is first converted from `encoding`.
+    """
+    if encoding and not is_utf8(data := b"".join(raw_blocks(source))):
+        return _converted(spec, data, hooks, encoding)
     request = replace(_request(spec, source, hooks, None), new_findings=lambda: Findings(200, 1000, math.inf))
-    reading = best_reading(request)
+    reading = read(request)
     validation = _validation(spec, request, reading)
     if reading.findings.hard:
         return Repair(None, validation)
@@ -72,13 +80,27 @@ def repair(spec: Spec, source: Source, hooks: Hooks | None = None) -> Repair:
         pieces += [text[at:start], new]
         at = end
     clean = b"".join([*pieces, text[at:]])
-    return Repair(clean if validation.ok or is_valid(spec.input, clean, hooks) else None, validation)
+    sound = not reading.findings.edits or is_valid(spec.input, clean, hooks)
+    return Repair(clean if sound else None, validation)
+
+
+def _converted(spec: Spec, data: bytes, hooks: Hooks | None, encoding: str) -> Repair:
+    fault = Fault("utf-16" if wide_mark(data) else "code-page", 1, 1, "the file is not UTF-8")
+    try:
+        text = read_text(data, "", encoding=encoding)
+    except UsageError as error:
+        return Repair(
+            None, Validation(False, (), (replace(fault, line=error.line or 1, message=error.message),))
+        )
+    rest = repair(spec, text.encode(errors="surrogatepass"), hooks)
+    faults = (replace(fault, fix=f"convert it from {encoding}"), *rest.validation.problems)
+    return Repair(rest.data, Validation(False, (), faults, rest.validation.truncated))
 
 
 def _read_valid(fmt: Format, source: Source, fast: bool | None, keep: Collection[int]) -> Columns:
     """Guarantees in code are not run."""
     request = Request(plan_for(fmt), source, None, fast, keep, with_hooks=False)
-    reading = best_reading(request)
+    reading = read(request)
     if reading.findings.total or reading.columns is None:
         raise InvalidInput(_faults(request, reading)[0])
     return reading.columns
@@ -147,5 +169,10 @@ def read_output(
         plan_for(spec.output), output, None, fast, range(len(spec.output.fields) * keep), given=given
     )
     request = replace(request, new_findings=lambda: Findings(patience=math.inf, listed_at_most=1000))
-    reading = best_reading(request)
+    reading = read(request)
+    if reading.findings.has("missing-value", "extra-value", "missing-line"):
+        # Checkers compare tokens, so a reference may break its lines otherwise than `output:` does.
+        flowed = read(replace(request, flow=True))
+        if not flowed.findings.hard and not flowed.findings.has("leading-zero"):
+            reading = flowed
     return OutputReading(_faults(request, reading), reading)

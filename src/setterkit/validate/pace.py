@@ -46,7 +46,7 @@ class Pace:
                 return taken
             from setterkit.validate.fast.batch import Batcher
 
-            self.batcher = Batcher(self.reader, self.eager)
+            self.batcher = Batcher(self.reader, self.eager, FEW)
         return self.batcher.take(block, done, most)
 
     def _count(self, work: int) -> None:

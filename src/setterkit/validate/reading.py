@@ -1,9 +1,8 @@
-"""One whole reading of a file, and the other readings that are tried when it makes no sense as it stands."""
+"""One whole reading of a file: its tokens, then the rules on its columns, then its guarantees."""
 
 from __future__ import annotations
 
 import contextlib
-import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -11,9 +10,8 @@ from typing import Any, Protocol
 
 from setterkit.base.errors import UsageError
 from setterkit.base.text_stream import CleanStream, Finding, Source, size_of
-from setterkit.base.visible import visible
 from setterkit.model.expr import fields_in
-from setterkit.model.format import Graph, Hook, TextRule
+from setterkit.model.format import Graph, Hook
 from setterkit.model.scalar import Frame
 from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, Plan
 from setterkit.validate.findings import Findings, Stop
@@ -23,9 +21,7 @@ from setterkit.validate.plain.cursor import Cursor
 from setterkit.validate.plain.reader import Reader
 from setterkit.validate.plain.whole import PlainColumns, graph_fields
 
-_RETRY_WITHIN = 1 << 20  # a fault later than this is no title and no pasted sample
 _LOOK_PAST = 1 << 21  # bytes after the place where reading stops
-_OF_LAYOUT = ("missing-value", "extra-value", "missing-line", "extra-data", "not-a-number", "too-long")
 
 
 class Columns(Protocol):
@@ -46,9 +42,10 @@ class Request:
     with_hooks: bool = True
     new_findings: Callable[[], Findings] = Findings
     given: dict[int, list[Any]] | None = None
+    flow: bool = False  # see `Cursor`
 
     def stream(self) -> CleanStream:
-        return CleanStream(self.source, self.plan.alphabet)
+        return CleanStream(self.source)
 
 
 @dataclass(frozen=True)
@@ -64,9 +61,9 @@ def _for_hooks(request: Request) -> list[int]:
     return likely_fields(plan.format, map(hooks, named), request.source) if hooks and named else []
 
 
-def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
+def read(request: Request) -> Reading:
     findings, stream = request.new_findings(), request.stream()
-    reader = Reader(request.plan, Cursor(stream, findings, flow), request.keep, _for_hooks(request))
+    reader = Reader(request.plan, Cursor(stream, findings, request.flow), request.keep, _for_hooks(request))
     for field, column in (request.given or {}).items():
         reader.frame.columns[field] = column
     reader.batcher = batcher = (
@@ -74,20 +71,17 @@ def read(request: Request, flow: bool = False, title_lines: int = 0) -> Reading:
     )
     columns: Columns | None = None
     with contextlib.suppress(Stop):
-        reader.cursor.fill(1)
-        if "not-text" not in stream.findings:
-            _skip_title(reader, title_lines)
-            reader.read()
-            if reader.whole:
-                columns = (batcher.columns() if batcher else None) or PlainColumns(
-                    reader.frame, reader.places
-                )
-                _check_columns(reader, columns)
-                if request.with_hooks:
-                    again = replace(request, keep=range(len(reader.kept)), with_hooks=False)
-                    _run_hooks(request, reader, columns, lambda: read(again, flow, title_lines))
+        reader.read()
+        if reader.whole and not stream.unreadable:
+            columns = (batcher.columns() if batcher else None) or PlainColumns(reader.frame, reader.places)
+            _check_columns(reader, columns)
+            if request.with_hooks:
+                again = replace(request, keep=range(len(reader.kept)), with_hooks=False)
+                _run_hooks(request, reader, columns, lambda: read(again))
     # Each way of reading has looked ahead by its own amount; all must report the same line ends.
     reader.cursor.fill(_LOOK_PAST)
+    if stream.unreadable:  # the reader met an end that the file does not have
+        findings = request.new_findings()
     for found in reversed(stream.findings.values()):
         findings.listed.insert(0, found)
         findings.total += 1
@@ -141,44 +135,3 @@ def _run_hooks(request: Request, reader: Reader, columns: Columns, read_all: Cal
                 if (name := (hook.file, hook.function)) not in passed:
                     passed[name] = not breach(hook)
                 reader.members[owner] = passed[name]
-
-
-def _skip_title(reader: Reader, lines: int) -> None:
-    cursor = reader.cursor
-    for _ in range(lines):
-        cursor.skip_blank_lines()
-        cursor.fill(1024)
-        line = cursor.buffer[cursor.at : cursor.at + 1024].partition(b"\n")[0]
-        message = f"found '{visible(line, 40)}' above the data, which looks like a title or a prompt"
-        cursor.mend("title", message, "remove the line", len(line) + 1, b"")
-
-
-def _title_lines(request: Request) -> int:
-    """How many of the first lines could be a title: words, where the format cannot have them."""
-    head = next(iter(request.stream()), b"")[:4096].decode("utf-8", "ignore").split("\n")[:-1]
-    first = next((field.rule for field in request.plan.format.fields if field.is_token), None)
-    form = r".*[:>]\s*" if isinstance(first, TextRule) else r"\s*(?![-+−–]?\.?[0-9]).*([^\W\d]|[-=#`]{3}).*"
-    lines = [line for line in head if line.strip()][:5]
-    return next(
-        (at for at, line in enumerate(lines) if len(line) > 200 or not re.fullmatch(form, line)), len(lines)
-    )
-
-
-def best_reading(request: Request) -> Reading:
-    """The file as it stands; or with its title skipped, or its line breaks moved, if only that
-    explains it.
-    """
-    first = read(request)
-    hard = [found.offset for found in first.findings.listed if found.fix is None]
-    if not first.findings.has(*_OF_LAYOUT) or not hard or min(hard) > _RETRY_WITHIN:
-        return first
-    for title in range(_title_lines(request), -1, -1):
-        for flow in (False, True) if title else (True,):
-            other = read(request, flow, title)
-            findings = other.findings
-            layout = any(code in _OF_LAYOUT and unmended for code, _, unmended in findings.kinds)
-            # `1 000` is not two numbers with a line break missing.
-            sound = other.reader.whole and not layout and not (flow and findings.has("leading-zero"))
-            if sound and (not flow or not findings.hard or first.findings.has("missing-line")):
-                return other
-    return first

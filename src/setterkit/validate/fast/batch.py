@@ -24,7 +24,6 @@ from setterkit.validate.fast.stretches import Stretches
 from setterkit.validate.fast.uses import uses_by_stretch
 from setterkit.validate.fast.whole import FastColumns, Settled
 from setterkit.validate.fast.window import Unclean, Window
-from setterkit.validate.pace import FEW
 from setterkit.validate.plain.reader import Reader
 
 WINDOW = 1 << 18  # bytes; the arrays made from one stay in the processor's cache
@@ -42,13 +41,13 @@ class _Block:
 
 
 class Batcher:
-    """If `eager`, even one row is worth a window; tests use that."""
+    """`few` rows are not worth a window. If `eager`, even one is; tests use that."""
 
-    def __init__(self, reader: Reader, eager: bool) -> None:
+    def __init__(self, reader: Reader, eager: bool, few: int) -> None:
         self.reader, self.format, self.plan = reader, reader.format, reader.plan
         if not eager:
             prepare_heap()
-        self.few = 1 if eager else FEW
+        self.few = 1 if eager else few
         self.blocks: dict[int, _Block | None] = {}
         self.used = eager
         # Counts that use whole columns, and an output's given values, are worked out on the reader's lists.

@@ -19,6 +19,9 @@ _GAP = re.compile(b"(?:%s)*" % _BLANK)
 _SPACE_OR_BREAK = re.compile(b"[ \t\n]|%s" % _ODD)
 _BREAK = re.compile(b"\n")
 _FIRST, _NEXT = re.compile(rb"([!-~]{1,99})(?=[ \n])"), re.compile(rb" ([!-~]{1,99})(?=[ \n])")
+# A digit, a space and three digits, which may be one number in groups of thousands.
+_GROUPED = re.compile(rb"[0-9](?: |%s)[0-9]{3}(?![0-9])" % _ODD)
+_LOOK_BACK = 4  # bytes kept before the place, for that pattern
 _LOOK_AHEAD = 4096  # bytes of spacing dealt with at a time
 
 
@@ -28,7 +31,7 @@ class LineEnded(Exception):
 
 class Cursor:
     """In `flow` mode a space and a line break may stand for each other; each such place is a fault
-    with a mend.
+    of form. Only a jury's answer is read so, for its values: `--fix` moves no token to another line.
     """
 
     def __init__(self, blocks: Iterable[bytes], findings: Findings, flow: bool) -> None:
@@ -54,24 +57,23 @@ class Cursor:
                 more.append(block)
                 have += len(block)
             if more:
-                self.buffer, self.base, self.at = b"".join([self.buffer[self.at :], *more]), self.offset, 0
+                drop = max(self.at - _LOOK_BACK, 0)
+                self.buffer = b"".join([self.buffer[drop:], *more])
+                self.base, self.at = self.base + drop, self.at - drop
         return have >= size
 
-    def mend(
-        self,
-        code: str,
-        message: str,
-        fix: str,
-        size: int,
-        new: bytes,
-        name: str | None = None,
-        shift: int = 0,
-    ) -> None:
+    def mend(self, code: str, message: str, fix: str | None, size: int, new: bytes, shift: int = 0) -> None:
         """Reports that the next `size` bytes should be `new`, and passes them."""
         offset = self.offset
         self.findings.edits.append((offset, offset + size, new))
         self.at += size
-        self.findings.add(Finding(code, offset + shift, message, name, fix))
+        self.findings.add(Finding(code, offset + shift, message, None, fix))
+
+    def may_be_thousands(self, offset: int) -> bool:
+        """Whether the token at this offset may be the tail of the one before it, as in `1 000`."""
+        at = offset - self.base
+        match = _GROUPED.search(self.buffer, max(at - _LOOK_BACK, 0), at + 4)
+        return match is not None and match.end() == at + 3
 
     def gap(self) -> bytes:
         self.fill(_LOOK_AHEAD + 8)
@@ -88,7 +90,10 @@ class Cursor:
         if odd:
             code = "tab" if odd == "\t" else "zero-width" if odd in ZERO_WIDTH else "odd-space"
             message = f"found {describe_char(odd)}; expected {'one space' if new else 'none here'}"
-        self.mend(code, message, "leave one space" if new else "remove it", len(gap), new, shift=shift)
+        fix: str | None = "leave one space" if new else "remove it"
+        if self.may_be_thousands(self.offset + len(gap)):
+            message, fix = f"{message}, or nothing if it separates thousands", None
+        self.mend(code, message, fix, len(gap), new, shift)
 
     def skip_blank_lines(self) -> None:
         while self.after(gap := self.gap()) == b"\n":

@@ -282,6 +282,8 @@ class Reader:
         if clean is not None:
             self.findings.edits.append((self.cursor.start, self.cursor.offset, clean.encode()))
         for flaw in flaws:
+            if flaw.code == "leading-zero" and self.cursor.may_be_thousands(self.cursor.start):
+                flaw = Flaw(flaw.code, flaw.at, f"{flaw.message}, nor a space between thousands")
             self.flaw(flaw, name, text, flaw.message)
         return clean
 
