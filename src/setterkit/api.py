@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from setterkit.base.errors import UsageError
+from setterkit.jury.jury import Jury, open_jury
 from setterkit.store.files import require_file
-from setterkit.store.workspace import ProblemFiles, open_problem
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
     from setterkit.check.records import CheckResult
-    from setterkit.jury.checking import Checker
     from setterkit.model.values import Values
     from setterkit.validate.records import Repair, Validation
     from setterkit.workflows.gen.build import Suite
@@ -30,30 +29,30 @@ def load(name: str, workspace: PathName = ".") -> Problem:
     """The workspace's problem of this name, or else the shipped one."""
     if not os.path.isdir(workspace):
         raise UsageError("the workspace must be a folder, and there is no such folder", os.fspath(workspace))
-    return Problem(open_problem(Path(workspace), name))
+    return Problem(open_jury(Path(workspace), name))
 
 
 class Problem:
     """Get one from `load`. Threads may share it. A `str` is always a path; content is `bytes`."""
 
-    def __init__(self, files: ProblemFiles) -> None:
-        self._files = files
-        self._checkers: dict[tuple[str | None, frozenset[str]], Checker] = {}
+    def __init__(self, jury: Jury) -> None:
+        self._jury = jury
+        self._by_choices: dict[tuple[str | None, frozenset[str]], Jury] = {}
 
     def __repr__(self) -> str:
         return f"<setterkit.Problem {self.name!r}>"
 
     @property
     def name(self) -> str:
-        return self._files.name
+        return self._jury.name
 
     @property
     def title(self) -> str:
-        return self._files.spec.title
+        return self._jury.spec.title
 
     @property
     def subtasks(self) -> tuple[str, ...]:
-        return tuple(subtask.name for subtask in self._files.spec.subtasks)
+        return tuple(subtask.name for subtask in self._jury.spec.subtasks)
 
     def generate(
         self,
@@ -73,20 +72,16 @@ class Problem:
         _at_least(0, effort=effort)
         executor = LocalExecutor(jobs)
         return make_tests(
-            self._files, executor, count=count, seed=seed, subtask=subtask, effort=effort, answers=answers
+            self._jury, executor, count=count, seed=seed, subtask=subtask, effort=effort, answers=answers
         )
 
     def validate(self, input: Data) -> Validation:
         """Whether one input is valid, its subtasks if so, and its faults if not."""
-        from setterkit.jury.inputs import validate_input
-
-        return validate_input(self._files, _file(input))
+        return self._jury.validate(_file(input))
 
     def repair(self, input: Data) -> Repair:
         """The clean copy that `tk validate --fix` would write for one input."""
-        from setterkit.jury.inputs import repair_input
-
-        return repair_input(self._files, _file(input))
+        return self._jury.repair(_file(input))
 
     def validate_upload(
         self, upload: Data, *, answers: bool = True, out: PathName | None = None, jobs: int | None = None
@@ -100,21 +95,20 @@ class Problem:
         source, folder = _source(upload), None if out is None else Path(out)
         path, stream = (Path("-"), io.BytesIO(source)) if isinstance(source, bytes) else (source, None)
         with open_tests(path, stdin=stream) as found:
-            return examine_upload(self._files, found, LocalExecutor(jobs), answers=answers, out=folder)
+            return examine_upload(self._jury, found, LocalExecutor(jobs), answers=answers, out=folder)
 
     def parse(self, input: Data) -> Values:
         """A valid input's values, by name."""
         from setterkit.validate.api import read_values
 
-        return read_values(self._files.spec.input, self._valid(input))
+        return read_values(self._jury.spec.input, self._valid(input))
 
     def solve(self, input: Data) -> bytes:
         """The reference's answer to a valid input."""
-        from setterkit.jury.reference import answer, is_interactive
+        from setterkit.jury.reference import answer
 
-        if is_interactive(self._files):
-            raise UsageError(f"'{self.name}' is interactive, so its tests have no answers")
-        return answer(self._files, self._valid(input))
+        self._require_answers()
+        return answer(self._jury, self._valid(input))
 
     def check(
         self,
@@ -126,22 +120,23 @@ class Problem:
         allow: Iterable[str] = (),
     ) -> CheckResult:
         """Judges an output. Without `answer`, the reference gives it. A bad input or answer is `FAIL`."""
-        from setterkit.jury.checking import open_checker
+        from setterkit.jury.outputs import check_output
 
         key = mode, frozenset([allow] if isinstance(allow, str) else allow)
-        if key not in self._checkers:  # two threads may both open it, which does no harm
-            self._checkers[key] = open_checker(self._files, *key)
-        checker, input, output = self._checkers[key], _file(input), _file(output)
-        if answer is None and (fault := checker.jury_fault(input, None)):
-            return fault
-        answer = self.solve(input) if answer is None else _file(answer)
-        return checker.jury_fault(input, answer) or checker.check(input, output, answer)
+        jury = self._by_choices.setdefault(key, self._jury.checking_by(*key))
+        if answer is None:
+            self._require_answers()
+        return check_output(jury, _file(input), _file(output), None if answer is None else _file(answer))
 
     def strategy(self, *, size: int = 8, subtask: str | None = None) -> SearchStrategy[bytes]:
         """A Hypothesis strategy of small valid inputs."""
         from setterkit.workflows.stress.inputs import strategy
 
-        return strategy(self._files, size=size, subtask=subtask)
+        return strategy(self._jury, size=size, subtask=subtask)
+
+    def _require_answers(self) -> None:
+        if self._jury.interactive:
+            raise UsageError(f"'{self.name}' is interactive, so its tests have no answers")
 
     def _valid(self, input: Data) -> bytes | Path:
         source = _file(input)

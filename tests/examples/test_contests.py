@@ -6,13 +6,12 @@ import pytest
 
 from contest_inputs import CASES, MAKERS, text_of
 from setterkit import Random
-from setterkit.jury.inputs import hooks_of, validate_input
+from setterkit.jury.jury import open_jury
 from setterkit.loader.parse import fold
 from setterkit.model.expr import Const
 from setterkit.model.format import DecimalRule, TextRule
 from setterkit.model.values import format_values
 from setterkit.store.modules import load_module
-from setterkit.store.workspace import open_problem
 from setterkit.validate.api import is_valid
 
 WORKSPACE = Path(__file__).parents[2] / "examples" / "contests"
@@ -21,7 +20,7 @@ NAMES = sorted(path.stem for path in (WORKSPACE / "validators").glob("*.yaml"))
 
 @cache
 def problem_named(name):
-    return open_problem(WORKSPACE, name)
+    return open_jury(WORKSPACE, name)
 
 
 def format_of(problem, subtask):
@@ -73,7 +72,7 @@ def test_most_of_the_thirty_need_no_python():
 @pytest.mark.parametrize("name", NAMES)
 def test_each_rule_has_an_input_that_breaks_it(name):
     problem = problem_named(name)
-    assert validate_input(problem, text_of(name, {})).ok
+    assert problem.validate(text_of(name, {})).ok
     own = rules_of(problem.spec.input)
     expected = {(None, rule) for rule in own}
     for subtask in problem.spec.subtasks:
@@ -85,7 +84,7 @@ def test_each_rule_has_an_input_that_breaks_it(name):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case.problem}-{case.subtask or ''}-{case.rule}")
 def test_an_input_that_breaks_one_rule_is_rejected(case):
     problem, data = problem_named(case.problem), text_of(case.problem, case.arguments)
-    validation = validate_input(problem, data)
+    validation = problem.validate(data)
     if case.subtask is None:
         assert not validation.ok
     else:
@@ -93,7 +92,7 @@ def test_an_input_that_breaks_one_rule_is_rejected(case):
         assert case.subtask not in validation.subtasks
     if not case.tied:
         _, without_it = rules_of(format_of(problem, case.subtask))[case.rule]
-        assert is_valid(without_it, data, hooks_of(problem))
+        assert is_valid(without_it, data, problem.guarantees)
     elif case.subtask is None and case.rule != "graph":
         assert case.rule.split()[0] in [fault.name for fault in validation.problems]
 
@@ -112,9 +111,9 @@ def test_an_input_that_breaks_one_rule_is_rejected(case):
 )
 def test_each_generator_makes_inputs_of_its_subtask(name, generator, arguments, subtask):
     problem = problem_named(name)
-    function = getattr(load_module(problem.file("gen", ".py"), name), generator)
+    function = getattr(load_module(problem.files.file("gen", ".py"), name), generator)
     for seed in range(3):
         data = format_values(problem.spec.input, function(Random(seed), **arguments))
-        validation = validate_input(problem, data)
+        validation = problem.validate(data)
         assert validation.ok
         assert subtask is None or subtask in validation.subtasks

@@ -3,14 +3,15 @@ import pickle
 import random
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from setterkit.base.errors import JuryError, SpecError, UsageError
 from setterkit.check.rules import Program
-from setterkit.jury.checking import check_output, load_rules, open_checker
-from setterkit.store.workspace import open_problem
+from setterkit.jury.jury import open_jury
+from setterkit.jury.outputs import check_output
 
 SPEC = "input:\n  - n\n  - a[n]\nvalues:\n  n: 1..5\n  a: 1..9\n"
 DECLARED = (
@@ -27,7 +28,7 @@ def problem(tmp_path, write):
             write("checkers/p.yaml", rules)
         for suffix, source in programs.items():
             write(f"checkers/p.{suffix}", source)
-        return open_problem(tmp_path, "p")
+        return open_jury(tmp_path, "p")
 
     return make
 
@@ -47,18 +48,18 @@ def problem(tmp_path, write):
 )
 def test_rules(problem, text, fields):
     for _ in range(2):  # the second time from the cache
-        rules = load_rules(problem(text))
+        rules = problem(text).rules
         assert {name: getattr(rules, name) for name in fields} == fields
 
 
 def test_a_file_with_the_problems_name_is_its_checker_unless_it_is_the_interactor(problem):
-    assert load_rules(problem(py="", md="notes")).program == Program("p.py", "python")
-    rules = load_rules(problem("interactor: p.py\nprotocol: kattis"))
+    assert problem(py="", md="notes").rules.program == Program("p.py", "python")
+    rules = problem("interactor: p.py\nprotocol: kattis").rules
     assert (rules.mode, rules.interactor) == ("exact", Program("p.py", "kattis"))
-    rules = load_rules(problem("interactor: {program: p.py}\nfull_score: 10\nargs: [-x, 1]", cpp=""))
+    rules = problem("interactor: {program: p.py}\nfull_score: 10\nargs: [-x, 1]", cpp="").rules
     assert rules.program == Program("p.cpp", "testlib", ("-x", "1"), 10)
     with pytest.raises(SpecError, match=r"several checkers: p\.cpp, p\.py"):
-        load_rules(problem(""))
+        _ = problem("").rules
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ def test_a_file_with_the_problems_name_is_its_checker_unless_it_is_the_interacto
 )
 def test_a_mistake_in_the_rules_has_its_line(problem, text, line, words):
     with pytest.raises(SpecError) as caught:
-        load_rules(problem(text))
+        _ = problem(text).rules
     assert str(caught.value).startswith(f"checkers/p.yaml:{line}: ")
     assert words in str(caught.value)
 
@@ -134,9 +135,9 @@ def test_no_rules_file_gives_a_traceback(problem):
     for seed in range(150 * int(os.environ.get("TK_FUZZ", "1"))):
         rng = random.Random(seed)
         text = "".join(f"{key}: {rng.choice(values)}\n" for key in rng.sample(keys, rng.randint(1, 2)))
-        (files.root / "checkers/p.yaml").write_text(text)
+        (files.files.root / "checkers/p.yaml").write_text(text)
         try:
-            loaded += load_rules(files).mode is not None
+            loaded += replace(files).rules.mode is not None
         except SpecError as error:
             assert error.line in (1, 2), text
     assert loaded
@@ -144,11 +145,11 @@ def test_no_rules_file_gives_a_traceback(problem):
 
 def test_a_callers_choices(problem):
     files = problem("allow: [bom]")
-    rules = open_checker(files, "floats", ["crlf,trailing-spaces"]).rules
+    rules = files.checking_by("floats", ["crlf,trailing-spaces"]).rules
     assert (rules.allow, rules.absolute) == ({"bom", "crlf", "trailing-spaces"}, Fraction(1, 10**6))
     for choices in {"mode": "custom"}, {"mode": "word"}, {"allow": ["all"]}, {"tolerance": "1e6"}:
         with pytest.raises(UsageError):
-            open_checker(files, **choices)
+            _ = files.checking_by(**{"mode": None, **choices}).rules
 
 
 def test_an_invalid_input_or_answer_is_the_jurys_failure(problem):
@@ -239,7 +240,7 @@ def test_what_a_checker_returns_or_raises(problem, body, verdict, words):
 )
 def test_a_script_is_not_taken_for_a_function(problem, source):
     with pytest.raises(SpecError, match=r"(?s)def check\(values, output, answer\).*protocol"):
-        open_checker(problem(py=source)).prepare()
+        problem(py=source).checker.prepare()
 
 
 def test_a_checker_prints_to_standard_error(problem, capsys):
@@ -248,7 +249,7 @@ def test_a_checker_prints_to_standard_error(problem, capsys):
 
 
 def test_a_checker_is_shared_between_threads_and_pickles(problem):
-    checker = open_checker(problem(py=ANY_ORDER))
+    checker = problem(py=ANY_ORDER).checker
     outputs = [b"3 2 1", b"1 1 1"] * 20
     with ThreadPoolExecutor(4) as pool:
         assert (
@@ -279,7 +280,7 @@ print(sys.argv[4], file=sys.stderr)""",
 @pytest.mark.parametrize("protocol", PROGRAMS)
 def test_a_program_of_another_judge(problem, protocol):
     rules = f"protocol: {protocol}\nargs: [hello]\nfull_score: 10\nallow: [trailing-spaces]"
-    checker = open_checker(problem(rules, py="import sys" + PROGRAMS[protocol]))
+    checker = problem(rules, py="import sys" + PROGRAMS[protocol]).checker
     assert checker.check(INPUT, b"6 \n", b"\xef\xbb\xbf6\r\n").ok
     result = checker.check(INPUT, b"7\n", b"6\n")
     assert (result.verdict, result.score, result.points, result.message) == ("WA", Fraction(1, 2), 5, "hello")
@@ -298,4 +299,4 @@ def test_a_compiled_checker_sees_the_header_beside_it(problem, write):
     source = '#include "codes.h"\nint main(void) { return WRONG; }\n'
     assert check_output(problem(c=source), INPUT, b"", b"").verdict == "WA"
     with pytest.raises(JuryError, match="does not compile"):
-        open_checker(problem(c="int main(")).prepare()
+        problem(c="int main(").checker.prepare()

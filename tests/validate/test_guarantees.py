@@ -84,7 +84,7 @@ def test_a_fault_of_the_code_is_no_verdict(judged, body, description, code, word
 
 
 def test_an_endless_hook_is_stopped(judged, monkeypatch):
-    monkeypatch.setattr("setterkit.jury.inputs.HOOK_SECONDS", 0.05)
+    monkeypatch.setattr("setterkit.jury.guarantees.HOOK_SECONDS", 0.05)
     result = judged("while values.n: abs(1)")
     assert (result.code, "validators/p.py:3: rule was stopped" in result.err) == (3, True)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from setterkit.execute.executor import LocalExecutor
-from setterkit.store.workspace import open_problem
+from setterkit.jury.jury import open_jury
 from setterkit.validate.api import read_values
 from setterkit.workflows.gen.build import make_tests
 
@@ -22,7 +22,7 @@ GOLDEN = {
 
 
 def inputs_of(folder, name, jobs=1, **options):
-    problem = open_problem(folder, name)
+    problem = open_jury(folder, name)
     return make_tests(problem, LocalExecutor(jobs), effort=0, answers=False, **options).tests
 
 
@@ -60,7 +60,7 @@ def test_each_subtask_gets_its_edges(tmp_path):
 
 def test_world_tour_has_ties_and_a_player_who_needs_everything(tk, tmp_path):
     assert tk("gen", "world-tour", "--count", "8", "--effort", "0").code == 0
-    fmt, folder = open_problem(tmp_path, "world-tour").spec.input, tmp_path / "testsets/world-tour"
+    fmt, folder = open_jury(tmp_path, "world-tour").spec.input, tmp_path / "testsets/world-tour"
     named = {test["family"]: folder / test["name"] for test in manifest(tmp_path, "world-tour")["tests"]}
     tied = read_values(fmt, named["bonus-decides-full"].with_suffix(".in"))
     assert len({sum(a for a, c in zip(tied.A, row, strict=True) if c == "o") for row in tied.S}) == 1
@@ -234,7 +234,7 @@ def test_a_generator_fills_the_set_where_a_hook_starves_the_limits(tmp_path, wri
 
 
 def notes_of(folder, count):
-    suite = make_tests(open_problem(folder, "p"), LocalExecutor(1), count=count, effort=0, answers=False)
+    suite = make_tests(open_jury(folder, "p"), LocalExecutor(1), count=count, effort=0, answers=False)
     return " ".join(suite.notes)
 
 

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from setterkit.execute.executor import LocalExecutor
+from setterkit.jury.jury import open_jury
 from setterkit.search import bench, rivals, session
-from setterkit.store.workspace import open_problem
 from setterkit.workflows.gen.build import make_tests
 from setterkit.workflows.search.mutants import judge_mutants
 
@@ -25,7 +25,7 @@ def problem(tmp_path, write):
     def make(description, solution, suffix="py"):
         write("validators/p.yaml", description)
         write(f"reference/p/solution.{suffix}", solution)
-        return open_problem(tmp_path, "p")
+        return open_jury(tmp_path, "p")
 
     return make
 

@@ -14,17 +14,17 @@ from setterkit.cli.output import progress as progress
 from setterkit.cli.output import say as say
 
 if TYPE_CHECKING:
-    from setterkit.store.workspace import ProblemFiles
+    from setterkit.jury.jury import Jury
 
 
 def workspace(ctx: typer.Context) -> Path:
     return Path(ctx.find_root().params.get("directory") or ".").absolute()
 
 
-def problem(ctx: typer.Context, name: str) -> ProblemFiles:
-    from setterkit.store.workspace import open_problem
+def open_jury(ctx: typer.Context, name: str, no_sandbox: bool = False) -> Jury:
+    from setterkit.jury import jury
 
-    return open_problem(workspace(ctx), name)
+    return jury.open_jury(workspace(ctx), name, sandbox=not no_sandbox)
 
 
 def _complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
@@ -38,6 +38,12 @@ Name = Annotated[
     typer.Argument(metavar="NAME", help="The problem, as 'tk list' shows it.", autocompletion=_complete_name),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object instead of text.")]
+NoSandbox = Annotated[
+    bool,
+    typer.Option(
+        "--no-sandbox", help="Run other people's programs with your own rights. Only if you trust them."
+    ),
+]
 Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Work on N cores. Default: all of them."),

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from setterkit.base.errors import SpecError
 from setterkit.check.compare import compare
-from setterkit.check.config import Config, make_rules, override
 from setterkit.check.records import CheckResult, Excerpt, Role
 from setterkit.check.rules import Rules
 from setterkit.check.source import Source
-from setterkit.store.cache import cached
-from setterkit.store.files import read_bytes, require_file
 from setterkit.store.workspace import ProblemFiles
 
 if TYPE_CHECKING:
@@ -26,37 +21,6 @@ if TYPE_CHECKING:
 
 # Faults of an answer that are known to leave its tokens alone, which spares comparing them.
 _OF_FORM = frozenset({"bom", "crlf", "lone-cr", "utf-16", "trailing-space", "no-final-newline", "blank-line"})
-
-
-def load_rules(problem: ProblemFiles) -> Rules:
-    folder, source = problem.root / "checkers", f"checkers/{problem.name}.yaml"
-    files = sorted(path for path in folder.glob(f"{problem.name}.*") if path.stem == problem.name)
-    if (odd := folder / f"{problem.name}.yml") in files:
-        raise SpecError(
-            "a checker's rules are read from a name that ends in .yaml", problem.shown(odd), 1, "rename it"
-        )
-    config = Config({}, source, {})
-    if problem.root / source in files:
-        content = read_bytes(problem.root / source)
-
-        def parse() -> tuple[Any, Any]:
-            from setterkit.loader.yamlfile import load_yaml
-
-            document = load_yaml(content, source, "checker")
-            return document.data, document.lines
-
-        data, lines = cached("checker", content, parse)
-        config = Config(data, source, lines)
-    programs = [path.name for path in files if path.suffix != ".yaml"]
-    if programs:
-        from setterkit.jury.own_checker import sources_among
-
-        programs = sources_among(problem, programs)
-    rules = make_rules(config, programs)
-    for key, program in ("program", rules.program), ("interactor", rules.interactor):
-        if program is not None and not os.path.isfile(folder / program.file):
-            raise config.error((key,), f"there is no file checkers/{program.file}")
-    return rules
 
 
 @dataclass(frozen=True)
@@ -82,7 +46,7 @@ class Checker:
             _ = self._custom
 
     def check(self, input: Source, output: Source, answer: Source) -> CheckResult:
-        """Trusts the input and the answer; `jury_fault` examines them."""
+        """Trusts the input and the answer: `outputs.check_output` examines them."""
         if self.rules.mode == "custom":
             return self._custom(input, output, answer)
         if self.problem.spec.output is None:
@@ -93,20 +57,8 @@ class Checker:
             return compare(self.rules, output, declared.clean, declared, self.fast)
         return result
 
-    def jury_fault(self, input: Source, answer: Source | None) -> CheckResult | None:
-        """`FAIL` if the input is invalid, or the answer breaks `output:` by more than its form."""
-        from setterkit.jury.inputs import validate_input
-
-        fault = input_fault(validate_input(self.problem, input))
-        return fault if fault or answer is None else self.answer_fault(input, answer)
-
-    def reference_answer(self, input: Source, name: str) -> bytes:
-        from setterkit.jury.reference import answer
-
-        return answer(self.problem, input, name)
-
     def answer_fault(self, input: Source, answer: Source) -> CheckResult | None:
-        """The second half of `jury_fault`, for an input that is known to be valid."""
+        """`FAIL` if the answer to a valid input breaks `output:` by more than its form."""
         if self.problem.spec.output is None or self.rules.interactor is not None:
             return None
         declared = _Declared(self, input, answer)
@@ -168,24 +120,3 @@ def _failure(file: Role, what: str, fault: Fault) -> CheckResult:
     return CheckResult(
         "FAIL", message, fault.line, fault.column, code=f"invalid-{file}", found=found, file=file
     )
-
-
-def open_checker(
-    problem: ProblemFiles, mode: str | None = None, allow: Iterable[str] = (), tolerance: str | None = None
-) -> Checker:
-    return Checker(problem, override(load_rules(problem), mode, allow, tolerance))
-
-
-def check_output(
-    problem: ProblemFiles,
-    input: Source,
-    output: Source,
-    answer: Source,
-    mode: str | None = None,
-    allow: Iterable[str] = (),
-) -> CheckResult:
-    for source in input, output, answer:
-        if not isinstance(source, bytes):
-            require_file(source)
-    checker = open_checker(problem, mode, allow)
-    return checker.jury_fault(input, answer) or checker.check(input, output, answer)

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from setterkit.base.errors import JuryError
-from setterkit.execute.executor import Executor
 from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import build_error, run, solution_job
+from setterkit.jury.dialogue import Interactor, interact
+from setterkit.jury.jury import Jury
 from setterkit.model.format import Limits
-from setterkit.store.solutions import reference_of
-from setterkit.store.workspace import ProblemFiles
 
 _FAILURES = {"RE": "crashed", "TLE": "did not finish", "MLE": "ran out of memory", "OLE": "wrote too much"}
 
@@ -27,26 +24,12 @@ def jury_limits(limits: Limits) -> Limits:
     )
 
 
-def is_interactive(problem: ProblemFiles) -> bool:
-    path = problem.file("checkers", ".yaml")
-    if path is None or b"interactor" not in path.read_bytes().replace(b"\0", b""):  # spares importing YAML
-        return False
-    from setterkit.jury.checking import load_rules
-
-    return load_rules(problem).interactor is not None
-
-
-def answer(
-    problem: ProblemFiles, input: Data, name: str = "the input", program: Program | None = None
-) -> bytes:
+def answer(jury: Jury, input: Data, name: str = "the input") -> bytes:
     """For an interactive problem, what a testlib interactor wrote for its checker; else nothing."""
-    program = program or reference_of(problem).program
-    limits = jury_limits(problem.spec.limits)
-    if is_interactive(problem):
-        return _converse(
-            problem, solution_job(problem.spec, program, input, quick=True, limits=limits), input, name
-        )
-    job = solution_job(problem.spec, program, input, quick=True, limits=limits)
+    program, limits = jury.reference.program, jury_limits(jury.spec.limits)
+    job = solution_job(jury.spec, program, input, quick=True, limits=limits)
+    if jury.interactor:
+        return _converse(jury.interactor, job, input, name)
     done = run(replace(job, wall_seconds=limits.seconds * program.language.time_factor))
     if not done.ok:
         raise _failure(program, done, name)
@@ -55,12 +38,7 @@ def answer(
     return done.stdout
 
 
-def _converse(problem: ProblemFiles, job: Job, input: Data, name: str) -> bytes:
-    from setterkit.jury.dialogue import interact
-    from setterkit.jury.trial import open_jury
-
-    interactor = open_jury(problem).interactor
-    assert interactor is not None
+def _converse(interactor: Interactor, job: Job, input: Data, name: str) -> bytes:
     done, check, output = interact(interactor, replace(job, wall_seconds=job.limits.seconds), input, b"")
     if check is None:
         raise _failure(job.program, done, name)
@@ -75,12 +53,3 @@ def _failure(program: Program, done: Run, name: str) -> JuryError:
     if done.status == "CE":
         return build_error(program, done)
     return JuryError(f"the reference {_FAILURES[done.status]} on {name}: {done.message}", program.name)
-
-
-def answers(problem: ProblemFiles, inputs: Iterable[tuple[str, Data]], executor: Executor) -> Iterator[bytes]:
-    """For pairs of a name and an input, in order."""
-    return executor.map(partial(_answer_to, problem, reference_of(problem).program), inputs)
-
-
-def _answer_to(problem: ProblemFiles, program: Program, test: tuple[str, Data]) -> bytes:
-    return answer(problem, test[1], test[0], program)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from setterkit.execute.records import Data
+from setterkit.jury.jury import Jury
 from setterkit.report.previews import Preview, preview
 from setterkit.report.render import render
 from setterkit.report.scales import short_size
 from setterkit.report.solutions import Row, rows_of
-from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.records import Fault
 from setterkit.workflows.audit.coverage import Coverage, coverage_of
 from setterkit.workflows.audit.findings import counted
@@ -41,7 +41,7 @@ class Card:
     remark: str = ""
 
 
-def audit_page(problem: ProblemFiles, audit: Audit) -> str:
+def audit_page(jury: Jury, audit: Audit) -> str:
     twins = {name: group[0] for group in audit.duplicates for name in group[1:]}
     made = (
         {test.name: test.answer for test in audit.judgement.tests}
@@ -51,7 +51,7 @@ def audit_page(problem: ProblemFiles, audit: Audit) -> str:
     cards = []
     for test in audit.tests:
         name = test.stored.name
-        card = _card(problem, name, test.survey, test.stored.input, test.stored.answer or made.get(name))
+        card = _card(jury, name, test.survey, test.stored.input, test.stored.answer or made.get(name))
         cards.append(replace(card, remark=f"The same input as {twins[name]}") if name in twins else card)
     rejecting = {result.solution.name: audit.rejecting(result) for result in audit.wrong}
     rows = rows_of(audit.judgement, _numbers(cards), rejecting) if audit.judgement else []
@@ -60,7 +60,7 @@ def audit_page(problem: ProblemFiles, audit: Audit) -> str:
     summary = f"{counted(weak, 'thing')} to mend" if weak else "Nothing to mend"
     return _page(
         "audit",
-        problem,
+        jury,
         cards,
         audit.coverage,
         rows,
@@ -72,11 +72,11 @@ def audit_page(problem: ProblemFiles, audit: Audit) -> str:
     )
 
 
-def validation_page(problem: ProblemFiles, upload: Upload) -> str:
-    targets, cards = targets_of(problem.spec), []
+def validation_page(jury: Jury, upload: Upload) -> str:
+    targets, cards = targets_of(jury.spec), []
     for checked in upload.tests:
         test = checked.test
-        card = _card(problem, test.name, survey(problem, targets, test.input), test.input, test.answer)
+        card = _card(jury, test.name, survey(jury, targets, test.input), test.input, test.answer)
         faults = (*checked.validation.problems, *filter(None, [checked.answer_fault]))
         cards.append(
             replace(card, faults=faults, remark="A clean copy was written" * bool(faults and checked.written))
@@ -106,7 +106,7 @@ def validation_page(problem: ProblemFiles, upload: Upload) -> str:
     )
     return _page(
         "validate",
-        problem,
+        jury,
         cards,
         [coverage_of(target, [card.survey for card in cards]) for target in targets],
         [],
@@ -118,10 +118,10 @@ def validation_page(problem: ProblemFiles, upload: Upload) -> str:
     )
 
 
-def run_page(problem: ProblemFiles, judgement: Judgement) -> str:
-    targets = targets_of(problem.spec)
+def run_page(jury: Jury, judgement: Judgement) -> str:
+    targets = targets_of(jury.spec)
     cards = [
-        _card(problem, test.name, survey(problem, targets, test.input), test.input, test.answer)
+        _card(jury, test.name, survey(jury, targets, test.input), test.input, test.answer)
         for test in judgement.tests
     ]
     rows, results = rows_of(judgement, _numbers(cards)), judgement.solutions
@@ -147,7 +147,7 @@ def run_page(problem: ProblemFiles, judgement: Judgement) -> str:
     subject = rows[0].result.solution.name if len(rows) == 1 else counted(len(rows), "solution")
     return _page(
         "run",
-        problem,
+        jury,
         cards,
         [coverage_of(target, [card.survey for card in cards]) for target in targets],
         rows,
@@ -161,7 +161,7 @@ def run_page(problem: ProblemFiles, judgement: Judgement) -> str:
 
 def _page(
     command: str,
-    problem: ProblemFiles,
+    jury: Jury,
     cards: Sequence[Card],
     coverage: Sequence[Coverage],
     rows: Sequence[Row],
@@ -178,12 +178,12 @@ def _page(
         "rows": rows,
         "rejected": rejected,
     }
-    return render(f"{command}.html", command=command, spec=problem.spec, **shared, **values)
+    return render(f"{command}.html", command=command, spec=jury.spec, **shared, **values)
 
 
-def _card(problem: ProblemFiles, name: str, found: Survey, input: Data, answer: Data | None) -> Card:
+def _card(jury: Jury, name: str, found: Survey, input: Data, answer: Data | None) -> Card:
     validation = found.validation
-    return Card(name, found, preview(problem.spec.input, input, answer, validation.ok), validation.problems)
+    return Card(name, found, preview(jury.spec.input, input, answer, validation.ok), validation.problems)
 
 
 def _numbers(cards: Sequence[Card]) -> dict[str, int]:

@@ -1,7 +1,7 @@
 import pytest
 
 from setterkit.execute.executor import LocalExecutor
-from setterkit.store.workspace import open_problem
+from setterkit.jury.jury import open_jury
 from setterkit.workflows.audit.coverage import coverage_of
 from setterkit.workflows.audit.proofs import find_proofs
 from setterkit.workflows.audit.survey import survey, targets_of
@@ -13,7 +13,7 @@ def states(write, tmp_path):
 
     def of(description, *tests, subtask=None):
         write("validators/p.yaml", f"title: P\n{description}\n")
-        problem = open_problem(tmp_path, "p")
+        problem = open_jury(tmp_path, "p")
         targets = targets_of(problem.spec)
         surveys = [survey(problem, targets, (test.replace("/", "\n") + "\n").encode()) for test in tests]
         assert all(one.validation.ok for one in surveys)

@@ -10,22 +10,19 @@ from pathlib import Path
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.check.records import CheckResult, plain_number
-from setterkit.jury.checking import Checker
+from setterkit.jury.jury import Jury
+from setterkit.jury.outputs import check_output
 from setterkit.store.files import require_file
 
 
-def check_files(checker: Checker, paths: Sequence[Path]) -> CheckResult:
+def check_files(jury: Jury, paths: Sequence[Path]) -> CheckResult:
     """For the input, the output and perhaps the answer."""
     if sum(str(path) == "-" for path in paths) > 1:
         raise UsageError("only one file can come from standard input")
     # What a checker in Python prints must not mix with the result.
     with ExitStack() as stack, redirect_stdout(sys.stderr):
         input, output, *given = (stack.enter_context(_regular(path)) for path in paths)
-        checker.prepare()
-        if fault := checker.jury_fault(input, None):
-            return fault
-        answer = given[0] if given else checker.reference_answer(input, str(paths[0]))
-        return checker.answer_fault(input, answer) or checker.check(input, output, answer)
+        return check_output(jury, input, output, given[0] if given else None, str(paths[0]))
 
 
 @contextmanager

@@ -13,12 +13,12 @@ from setterkit.check.records import CheckResult
 from setterkit.cli.checking.files import describe
 from setterkit.cli.common import note, print_json, progress, say
 from setterkit.execute.executor import LocalExecutor
-from setterkit.jury.checking import Checker
+from setterkit.jury.jury import Jury
 from setterkit.store.unpack import is_collection
 from setterkit.workflows.check.sets import CheckedSet, check_set
 
 
-def check_folders(checker: Checker, paths: Sequence[Path], jobs: int | None, as_json: bool) -> CheckResult:
+def check_folders(jury: Jury, paths: Sequence[Path], jobs: int | None, as_json: bool) -> CheckResult:
     for path in paths[1:]:
         if not path.exists():
             raise UsageError("no such file or folder", str(path))
@@ -29,7 +29,7 @@ def check_folders(checker: Checker, paths: Sequence[Path], jobs: int | None, as_
             )
     with progress() as report, redirect_stdout(sys.stderr):
         answers = paths[2] if paths[2:] else None
-        checked = check_set(checker, paths[0], paths[1], answers, LocalExecutor(jobs), report)
+        checked = check_set(jury, paths[0], paths[1], answers, LocalExecutor(jobs), report)
     for warning in checked.warnings:
         note(f"warning: {warning}")
     if as_json:

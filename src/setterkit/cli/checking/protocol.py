@@ -15,7 +15,7 @@ from setterkit.check.protocols import ARGUMENTS, reply, report_file
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.cli.checking.files import check_files
 from setterkit.cli.output import note, print_json, say
-from setterkit.jury.checking import Checker
+from setterkit.jury.jury import Jury
 
 _USAGE = {
     "testlib": "INPUT OUTPUT ANSWER [REPORT [-appes]]",
@@ -25,7 +25,7 @@ _USAGE = {
 
 
 def serve(
-    protocol: str, paths: Sequence[Path], opened: Callable[[], Checker], full: str | None, as_json: bool
+    protocol: str, paths: Sequence[Path], opened: Callable[[], Jury], full: str | None, as_json: bool
 ) -> int:
     """Returns the exit code. Any mistake is the jury's failure, since exit code 2 is a verdict to testlib."""
     if protocol not in ARGUMENTS:
@@ -72,7 +72,7 @@ def _full_score(text: str | None) -> Fraction | None:
 
 
 def _check(
-    protocol: str, files: dict[str, Path], more: Sequence[Path], opened: Callable[[], Checker]
+    protocol: str, files: dict[str, Path], more: Sequence[Path], opened: Callable[[], Jury]
 ) -> CheckResult:
     # Kattis adds the package's own flags, and CMS a task's; the problem's rules decide instead.
     odd_ending = protocol == "testlib" and [str(path).lower() for path in more[1:]] not in ([], ["-appes"])

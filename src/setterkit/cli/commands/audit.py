@@ -29,6 +29,7 @@ def command(
         ),
     ] = 1,
     html: Html = None,
+    no_sandbox: common.NoSandbox = False,
     jobs: common.Jobs = None,
     as_json: common.Json = False,
 ) -> None:
@@ -42,21 +43,21 @@ def command(
     from setterkit.workflows.audit.as_json import audit_json
     from setterkit.workflows.audit.examine import audit_tests
 
-    problem = common.problem(ctx, name)
-    where = tests or problem.testset_dir
-    if tests is None and not problem.testset_dir.exists():
+    jury = common.open_jury(ctx, name, no_sandbox)
+    where = tests or jury.files.testset_dir
+    if tests is None and not jury.files.testset_dir.exists():
         raise UsageError(
             f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
         )
     with open_tests(where) as found:
         with common.progress() as progress:
             audit = audit_tests(
-                problem, found, where, LocalExecutor(jobs), effort=effort, keep=keep, progress=progress
+                jury, found, where, LocalExecutor(jobs), effort=effort, keep=keep, progress=progress
             )
         if html:
             from setterkit.report.pages import audit_page
 
-            save_page(html, audit_page(problem, audit))
+            save_page(html, audit_page(jury, audit))
     if as_json:
         common.print_json(audit_json(audit))
     else:

@@ -11,9 +11,9 @@ import typer
 
 from setterkit.base.errors import UsageError
 from setterkit.cli.checking.files import check_files, describe
-from setterkit.cli.common import Jobs, Json, Name, problem
+from setterkit.cli.common import Jobs, Json, Name, NoSandbox, open_jury
 from setterkit.cli.output import print_json, say
-from setterkit.jury.checking import Checker, open_checker
+from setterkit.jury.jury import Jury
 
 _EXIT_CODES = {"AC": 0, "WA": 1, "PE": 1, "FAIL": 3}
 
@@ -57,6 +57,7 @@ def command(
         str | None,
         typer.Option(metavar="N", help="With --protocol: what the judge takes a score to be out of."),
     ] = None,
+    no_sandbox: NoSandbox = False,
     jobs: Jobs = None,
     as_json: Json = False,
     appes: Annotated[bool, typer.Option("-appes", hidden=True)] = False,  # testlib: the report is XML
@@ -65,7 +66,7 @@ def command(
 
     Exit codes: 0 for AC; 1 for WA or PE; 3 for FAIL, where the jury's files are at fault.
     """
-    paths, opened = paths or [], partial(_open, ctx, name, mode, tuple(allow or ()), tolerance)
+    paths, opened = paths or [], partial(_open, ctx, name, no_sandbox, mode, tuple(allow or ()), tolerance)
     if protocol is not None:
         from setterkit.cli.checking.protocol import serve
 
@@ -75,12 +76,12 @@ def command(
     if len(paths) not in (2, 3):
         message = f"expected INPUT OUTPUT [ANSWER], but got {len(paths)} path{'s' * (len(paths) != 1)}"
         raise UsageError(message, hint="see 'tk check --help'")
-    checker = opened()
+    jury = opened()
     if _holds_tests(paths[0]):
         from setterkit.cli.checking.folders import check_folders
 
-        return _EXIT_CODES[check_folders(checker, paths, jobs, as_json).verdict]
-    result = check_files(checker, paths)
+        return _EXIT_CODES[check_folders(jury, paths, jobs, as_json).verdict]
+    result = check_files(jury, paths)
     if result.code == "unscaled-partial":  # one verdict needs no scale, as a sum of scores would
         result = replace(result, verdict="WA", file="output")
     names = [*map(str, paths), "the reference's answer"]
@@ -93,13 +94,18 @@ def command(
 
 
 def _open(
-    ctx: typer.Context, name: str, mode: str | None, allow: tuple[str, ...], tolerance: str | None
-) -> Checker:
-    checker = open_checker(problem(ctx, name), mode, allow, tolerance)
-    if checker.rules.interactor and checker.rules.program is None and not mode:
+    ctx: typer.Context,
+    name: str,
+    no_sandbox: bool,
+    mode: str | None,
+    allow: tuple[str, ...],
+    tolerance: str | None,
+) -> Jury:
+    jury = open_jury(ctx, name, no_sandbox).checking_by(mode, allow, tolerance)
+    if jury.rules.interactor and jury.rules.program is None and not mode:
         hint = f"judge a solution with 'tk run {name} SOLUTION'"
         raise UsageError(f"{name} is interactive, so it has no output to check", hint=hint)
-    return checker
+    return jury
 
 
 def _holds_tests(path: Path) -> bool:

@@ -11,7 +11,7 @@ import typer
 
 from setterkit.base.errors import UsageError
 from setterkit.cli import common
-from setterkit.cli.common import Jobs, Json, Name, note, print_json, say
+from setterkit.cli.common import Jobs, Json, Name, NoSandbox, note, print_json, say
 
 
 def command(
@@ -55,6 +55,7 @@ def command(
         int,
         typer.Option(min=1, metavar="N", help="zip: what the judge takes a checker's score to be out of."),
     ] = 1,
+    no_sandbox: NoSandbox = False,
     jobs: Jobs = None,
     as_json: Json = False,
 ) -> None:
@@ -68,14 +69,14 @@ def command(
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.export.package import export
 
-    problem = common.problem(ctx, name)
+    jury = common.open_jury(ctx, name, no_sandbox)
     if protocol not in ARGUMENTS:
         raise UsageError(f"there is no protocol '{protocol}'", hint=f"the protocols: {', '.join(ARGUMENTS)}")
     if not re.fullmatch("[a-z]{2,3}(-[A-Z]{2})?", language):
         raise UsageError(f"'{language}' is not a language's code", hint="write en, uk or pt-BR")
     options = Options(naming, tests_only, protocol, Fraction(full_score), pass_fail, language)
     with open_executor(jobs) as executor, common.progress() as progress:
-        done = export(problem, format, out, tests, options, executor, progress)
+        done = export(jury, format, out, tests, options, executor, progress)
     for line in done.notes:
         note(f"note: {line}")
     if as_json:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from setterkit.cli.common import Cluster, Jobs, Json, Name, problem
+from setterkit.cli.common import Cluster, Jobs, Json, Name, NoSandbox, open_jury
 from setterkit.cli.output import note, print_json, progress, say
 
 
@@ -44,6 +44,7 @@ def command(
         ),
     ] = None,
     no_answers: Annotated[bool, typer.Option("--no-answers", help="Write the inputs alone.")] = False,
+    no_sandbox: NoSandbox = False,
     jobs: Jobs = None,
     cluster: Cluster = None,
     as_json: Json = False,
@@ -56,7 +57,7 @@ def command(
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.gen.build import build
 
-    files = problem(ctx, name)
+    jury = open_jury(ctx, name, no_sandbox)
     # What a problem's own generator prints is not a result.
     with (
         open_executor(jobs, cluster) as executor,
@@ -64,7 +65,7 @@ def command(
         redirect_stdout(sys.stderr),
     ):
         built = build(
-            files,
+            jury,
             executor,
             out=out,
             count=count,
@@ -95,8 +96,6 @@ def command(
     say(f"{name}: wrote {amount} to {shown} (seed {built.manifest['seed']})")
     kinds = Counter(test["family"].split("/")[0] for test in tests)
     say("  " + ", ".join(f"{number} {kind}" for kind, number in kinds.items()))
-    if files.spec.subtasks:
+    if jury.spec.subtasks:
         members = Counter(each for test in tests for each in test["subtasks"])
-        say(
-            "  in subtasks: " + ", ".join(f"{each.name} {members[each.name]}" for each in files.spec.subtasks)
-        )
+        say("  in subtasks: " + ", ".join(f"{each.name} {members[each.name]}" for each in jury.spec.subtasks))

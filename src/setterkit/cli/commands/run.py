@@ -11,7 +11,7 @@ import typer
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.cli import common
-from setterkit.cli.common import Cluster, Jobs, Json, Name, note, print_json, say
+from setterkit.cli.common import Cluster, Jobs, Json, Name, NoSandbox, note, print_json, say
 from setterkit.cli.html_option import Html, save_page
 from setterkit.cli.targets import check_report, save
 
@@ -30,10 +30,7 @@ def command(
     run_all: Annotated[
         bool, typer.Option("--all", help="Also run the tests that can no longer change the score.")
     ] = False,
-    no_sandbox: Annotated[
-        bool,
-        typer.Option("--no-sandbox", help="Run the programs with your own rights. Only if you trust them."),
-    ] = False,
+    no_sandbox: NoSandbox = False,
     csv: Annotated[
         Path | None, typer.Option("--csv", metavar="FILE", help="Also write the table as CSV.")
     ] = None,
@@ -53,22 +50,22 @@ def command(
     from setterkit.workflows.run.entries import confined, open_entries
     from setterkit.workflows.run.judge import judge, prepare_tests
 
-    problem, named = common.problem(ctx, name), paths or []
+    jury, named = common.open_jury(ctx, name, no_sandbox), paths or []
     if csv:
         check_report(csv, "--csv", (".csv",), "solution,verdict,".encode("utf-8-sig"))
-    with open_entries(problem, named) as (solutions, notes):
-        if tests is None and not problem.testset_dir.exists():
+    with open_entries(jury, named) as (solutions, notes):
+        if tests is None and not jury.files.testset_dir.exists():
             raise UsageError(
                 f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
             )
-        where = tests or problem.testset_dir
+        where = tests or jury.files.testset_dir
         with open_tests(where) as found:
             stored = found.require()
             with open_executor(jobs, cluster) as executor, common.progress() as progress:
                 private = [where, *(path if path.is_dir() else path.parent for path in named)]
-                solutions, more = confined(problem, solutions, executor, not no_sandbox, private)
-                ready = prepare_tests(problem, stored, executor, progress)
-                judgement = judge(problem, solutions, ready, executor, run_all=run_all, progress=progress)
+                solutions, more = confined(jury, solutions, executor, private)
+                ready = prepare_tests(jury, stored, executor, progress)
+                judgement = judge(jury, solutions, ready, executor, run_all=run_all, progress=progress)
             judgement = replace(judgement, notes=(*notes, *found.warnings(), *more, *judgement.notes))
             results = judgement.solutions
             ok = all(result.verdict == "AC" if named else not result.surprise for result in results)
@@ -83,7 +80,7 @@ def command(
             if html:
                 from setterkit.report.pages import run_page
 
-                save_page(html, run_page(problem, judgement))
+                save_page(html, run_page(jury, judgement))
     if judgement.jury_failed:
         note("tk: the checker or the interactor failed, so the scores marked FAIL mean nothing")
     raise typer.Exit(3 if judgement.jury_failed else 0 if ok else 1)

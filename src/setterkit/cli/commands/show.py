@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from setterkit.cli.common import Json, Name, print_json, problem, say
+from setterkit.cli.common import Json, Name, open_jury, print_json, say
 from setterkit.model.expr import Const
 from setterkit.model.format import Choice, Format, Graph, Line, Node, Spec, Until
 from setterkit.model.words import expr_text, range_text, rule_text
@@ -18,10 +18,10 @@ _GRAPH_WORDS = ("simple", "connected", "directed", "bipartite")
 
 def command(ctx: typer.Context, name: Name, as_json: Json = False) -> None:
     """Describe a problem in words: its format, limits and subtasks."""
-    files = problem(ctx, name)
-    record = _record(files.spec)
-    record["shipped"] = files.root != files.workspace
-    record["description"] = str(files.root / files.spec.input.source)
+    jury = open_jury(ctx, name)
+    record = _record(jury.spec)
+    record["shipped"] = jury.files.root != jury.files.workspace
+    record["description"] = str(jury.files.root / jury.spec.input.source)
     if as_json:
         print_json(record)
         return

@@ -9,11 +9,10 @@ from typing import Annotated
 import typer
 
 from setterkit.cli import common
-from setterkit.cli.common import Json, Name
+from setterkit.cli.common import Json, Name, NoSandbox
 from setterkit.cli.text.stress import (
     Call,
     Keep,
-    NoSandbox,
     Out,
     SolutionPath,
     Subtask,
@@ -46,17 +45,16 @@ def command(
 ) -> None:
     """Shrink an input on which a solution fails."""
     from setterkit.store.files import read_bytes
-    from setterkit.store.solutions import open_solution
     from setterkit.workflows.stress.shrink import shrink_input
 
-    problem = common.problem(ctx, name)
-    opened = open_solution(problem, solution, sandbox=not no_sandbox)
+    jury = common.open_jury(ctx, name, no_sandbox)
+    opened = jury.solution_at(solution)
     piped = str(path) == "-"
     data = sys.stdin.buffer.read() if piped else read_bytes(path)
-    call = Call(ctx, problem, solution, None if piped else path, out, keep, no_sandbox, as_json)
+    call = Call(ctx, jury, solution, None if piped else path, out, keep, as_json)
     shown = "standard input" if piped else str(path)
     with common.progress() as progress:
         finding = shrink_input(
-            problem, opened, data, shown, subtask=subtask, seconds=seconds, runs=runs, progress=progress
+            jury, opened, data, shown, subtask=subtask, seconds=seconds, runs=runs, progress=progress
         )
     report(call, finding)

@@ -11,10 +11,9 @@ import typer
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
-from setterkit.cli.common import Json, Name, note, print_json, problem
-from setterkit.jury.reference import answer, is_interactive
+from setterkit.cli.common import Json, Name, NoSandbox, note, open_jury, print_json
+from setterkit.jury.reference import answer
 from setterkit.store.files import read_bytes
-from setterkit.store.solutions import reference_of
 
 
 def command(
@@ -24,31 +23,30 @@ def command(
     unchecked: Annotated[
         bool, typer.Option("--no-validate", help="Run the reference even if the input is invalid.")
     ] = False,
+    no_sandbox: NoSandbox = False,
     as_json: Json = False,
 ) -> None:
     """Print the reference solution's answer to an input.
 
     An invalid input has no answer: its first fault is shown, and the exit code is 1.
     """
-    from setterkit.jury.inputs import validate_input
 
-    files = problem(ctx, name)
+    jury = open_jury(ctx, name, no_sandbox)
     shown, data = (
         ("<stdin>", sys.stdin.buffer.read()) if str(input) == "-" else (str(input), read_bytes(input))
     )
-    if is_interactive(files):
+    if jury.interactive:
         raise UsageError(
             f"'{name}' is interactive, so its tests have no answers", hint="'tk run' judges programs"
         )
-    program = reference_of(files).program
-    if not unchecked and not (validation := validate_input(files, data)).ok:
+    if not unchecked and not (validation := jury.validate(data)).ok:
         fault = validation.problems[0]
         note(f"{visible(shown)}:{fault.line}:{fault.column}: {fault.message}")
         note("    the input is invalid; --no-validate runs the reference on it anyway")
         if as_json:
             print_json({"ok": False, "answer": None, "problems": [asdict(fault)]})
         raise typer.Exit(1)
-    output = answer(files, data, shown, program)
+    output = answer(jury, data, shown)
     if as_json:
         print_json({"ok": True, "answer": output.decode(errors="replace")})
     else:

@@ -7,11 +7,10 @@ from typing import Annotated
 import typer
 
 from setterkit.cli import common
-from setterkit.cli.common import Jobs, Json, Name
+from setterkit.cli.common import Jobs, Json, Name, NoSandbox
 from setterkit.cli.text.stress import (
     Call,
     Keep,
-    NoSandbox,
     Out,
     SolutionPath,
     Subtask,
@@ -48,15 +47,14 @@ def command(
 ) -> None:
     """Find an input on which a solution fails, and shrink it."""
     from setterkit.execute.executor import LocalExecutor
-    from setterkit.store.solutions import open_solution
     from setterkit.workflows.stress.hunt import stress
 
-    problem = common.problem(ctx, name)
-    opened = open_solution(problem, solution, sandbox=not no_sandbox)
-    call = Call(ctx, problem, solution, None, out, keep, no_sandbox, as_json)
+    jury = common.open_jury(ctx, name, no_sandbox)
+    opened = jury.solution_at(solution)
+    call = Call(ctx, jury, solution, None, out, keep, as_json)
     with common.progress() as progress:
         finding = stress(
-            problem,
+            jury,
             opened,
             LocalExecutor(jobs),
             seconds=seconds,

@@ -49,6 +49,7 @@ def command(
         typer.Option("--testMarkupFileName", "--testCase", "--testCaseFileName", hidden=True),
     ] = None,
     html: Html = None,
+    no_sandbox: common.NoSandbox = False,
     jobs: common.Jobs = None,
     json: common.Json = False,
 ) -> int:
@@ -74,7 +75,7 @@ def command(
         raise UsageError(
             "--fix and --out DIR go together", hint="the clean copies go to DIR; no original is changed"
         )
-    problem = common.problem(ctx, name)
+    jury = common.open_jury(ctx, name, no_sandbox)
     if not paths:
         raise UsageError("give a file, a folder or an archive to validate, or - for standard input")
     if out is not None:
@@ -89,7 +90,7 @@ def command(
     with open_tests(*paths, stdin=_stdin()) as found:
         with output.progress() as progress:
             upload = examine_upload(
-                problem,
+                jury,
                 found,
                 LocalExecutor(jobs),
                 answers=not no_answers,
@@ -100,7 +101,7 @@ def command(
         if html:
             from setterkit.report.pages import validation_page
 
-            save_page(html, validation_page(problem, upload))
+            save_page(html, validation_page(jury, upload))
     if json:
         output.print_json(upload.as_json())
     else:
@@ -116,7 +117,6 @@ def _serve_judge(
     ctx: typer.Context, name: str, paths: list[Path] | None, protocol: str, subtask: str | None
 ) -> int:
     from setterkit.cli.text.validate import validation_lines
-    from setterkit.jury.inputs import validate_input
     from setterkit.store.tests import open_file
 
     paths = paths or [Path("-")]
@@ -125,10 +125,10 @@ def _serve_judge(
     if len(paths) > 1:
         raise UsageError("--protocol validates one input: a file, or standard input")
     valid, invalid, prefix = _PROTOCOLS[protocol]
-    problem = common.problem(ctx, name)
-    wanted = _subtask_named(subtask, [each.name for each in problem.spec.subtasks])
+    jury = common.open_jury(ctx, name)
+    wanted = _subtask_named(subtask, [each.name for each in jury.spec.subtasks])
     with open_file(paths[0], _stdin()) as file:
-        validation = validate_input(problem, file.path)
+        validation = jury.validate(file.path)
     if not validation.ok:
         output.note(prefix + "\n".join(validation_lines(file.shown, validation, offer_fix=False)))
         return invalid

@@ -18,7 +18,7 @@ from setterkit.cli.common import note, print_json, say
 from setterkit.cli.targets import check_target, save
 
 if TYPE_CHECKING:
-    from setterkit.store.workspace import ProblemFiles
+    from setterkit.jury.jury import Jury
     from setterkit.workflows.stress.shrink import Finding
     from setterkit.workflows.stress.trial import Trial
 
@@ -30,9 +30,6 @@ Out = Annotated[
     Path | None, typer.Option("--out", metavar="FILE", help="Write the failing input to this file.")
 ]
 Keep = Annotated[bool, typer.Option("--keep", help="Save it in seeds/NAME/, so every later test set has it.")]
-NoSandbox = Annotated[
-    bool, typer.Option("--no-sandbox", help="Run the solution with your own rights. Only if you trust it.")
-]
 
 _LINES, _WIDTH = 30, 200  # shown of an input or an output
 _INLINE = 160  # bytes of an input that a command may spell out
@@ -56,36 +53,32 @@ class Call:
     """Refuses a bad `--out`, or broken seeds under `--keep`, at once, rather than after the search."""
 
     ctx: typer.Context
-    problem: ProblemFiles
+    jury: Jury
     solution: Path
     given: Path | None
     out: Path | None
     keep: bool
-    no_sandbox: bool
     as_json: bool
 
     def __post_init__(self) -> None:
         if self.keep:
-            from setterkit.store.seeds import seed_tests
-
-            seed_tests(self.problem)
+            _ = self.jury.seeds
         if self.out is None:
             return
         check_target(self.out, "--out")
         for what, path in ("solution", self.solution), ("input", self.given):
             if path is not None and self.out.exists() and self.out.samefile(path):
                 raise UsageError(f"--out would overwrite the {what}", str(self.out), hint="give another name")
-        if self.out.is_file() and _is_source(self.problem, self.out):
+        if self.out.is_file() and _is_source(self.jury, self.out):
             raise UsageError(
                 "--out would overwrite a program or a problem's file", str(self.out), hint="give another name"
             )
 
 
-def _is_source(problem: ProblemFiles, path: Path) -> bool:
+def _is_source(jury: Jury, path: Path) -> bool:
     from setterkit.execute.languages import language_of
-    from setterkit.store.languages import languages_of
 
-    return path.suffix in (".yaml", ".md") or language_of(path, languages_of(problem)) is not None
+    return path.suffix in (".yaml", ".md") or language_of(path, jury.languages) is not None
 
 
 def report(call: Call, finding: Finding) -> None:
@@ -114,7 +107,7 @@ def report(call: Call, finding: Finding) -> None:
             _record(finding, failure) | {"command": command, "out": _text(call.out), "kept": _text(kept)}
         )
     else:
-        _print(call.problem, finding, failure)
+        _print(call.jury, finding, failure)
         for label, path in ("Written to", call.out), ("Kept as", kept):
             if path is not None:
                 say(f"{label} {visible(str(path))}")
@@ -134,7 +127,7 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     from setterkit.base.folders import cache_dir
     from setterkit.store.seeds import add_seed
 
-    kept = add_seed(call.problem, data) if call.keep else None
+    kept = add_seed(call.jury.files, data) if call.keep else None
     if kept is not None and kept.is_relative_to(Path.cwd()):
         kept = kept.relative_to(Path.cwd())
     if call.out is not None:
@@ -146,7 +139,7 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     )
     spelled = len(data) <= _INLINE and data.replace(b"\n", b"").decode(errors="replace").isprintable()
     if file is None and not (data and spelled and sys.platform != "win32"):
-        file = cache_dir() / "failures" / f"{call.problem.name}-{sha256(data).hexdigest()[:10]}.in"
+        file = cache_dir() / "failures" / f"{call.jury.name}-{sha256(data).hexdigest()[:10]}.in"
         write_whole(file, data)
     return kept, file
 
@@ -156,13 +149,13 @@ def _command(call: Call, data: bytes, file: Path | None) -> str:
         return os.path.join(".", path) if str(path).startswith("-") else str(path)
 
     directory = call.ctx.find_root().params.get("directory")
-    words = ["tk", *(("-C", word(directory)) if directory else ()), "shrink", call.problem.name]
+    words = ["tk", *(("-C", word(directory)) if directory else ()), "shrink", call.jury.name]
     words += [
         word(call.solution),
         word(file) if file else "-",
         "--runs",
         "0",
-        *["--no-sandbox"] * call.no_sandbox,
+        *["--no-sandbox"] * (not call.jury.sandbox),
     ]
     if sys.platform == "win32":
         from subprocess import list2cmdline
@@ -201,13 +194,12 @@ def _record(finding: Finding, failure: Trial) -> dict[str, Any]:
     }
 
 
-def _print(problem: ProblemFiles, finding: Finding, failure: Trial) -> None:
+def _print(jury: Jury, finding: Finding, failure: Trial) -> None:
     from setterkit.cli.checking.files import describe
-    from setterkit.jury.reference import is_interactive
 
     result = failure.result
     _block("Input", failure.input)
-    if not is_interactive(problem):  # a dialogue leaves no outputs to compare
+    if not jury.interactive:  # a dialogue leaves no outputs to compare
         if failure.answer or result.verdict in ("WA", "PE"):
             _block("The reference's output", failure.answer)
         _block("The solution's output" + (", its start" if len(result.output) >= 2000 else ""), result.output)

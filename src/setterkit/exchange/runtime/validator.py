@@ -19,9 +19,9 @@ def main(kit: Kit, arguments: list[str], accept: int, reject: int) -> int:
         hooks = None
         if kit.files:
             from setterkit.exchange.runtime.site import unpacked
-            from setterkit.jury.inputs import hooks_of
+            from setterkit.jury.guarantees import load_guarantees
 
-            hooks = hooks_of(unpacked(kit))
+            hooks = load_guarantees(unpacked(kit))
         validation = validate(
             spec if wanted else replace(spec, subtasks=()), sys.stdin.buffer.read(), hooks, False
         )

@@ -9,12 +9,10 @@ from pathlib import Path
 
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
+from setterkit.jury.jury import Jury
 from setterkit.jury.records import Judgement, JudgeTest
-from setterkit.jury.trial import open_jury
 from setterkit.store.seeds import add_seed
-from setterkit.store.solutions import has_reference, reference_of, solutions_of
 from setterkit.store.tests import FoundTests, StoredTest
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.audit.answers import duplicates_in, summarise_answers
 from setterkit.workflows.audit.coverage import coverage_of
 from setterkit.workflows.audit.findings import findings_of
@@ -29,7 +27,7 @@ Progress = Callable[[str, int, int], None]
 
 
 def audit_tests(
-    problem: ProblemFiles,
+    jury: Jury,
     found: FoundTests,
     path: Path,
     executor: Executor,
@@ -38,33 +36,33 @@ def audit_tests(
     keep: bool = False,
     progress: Progress = lambda stage, done, total: None,
 ) -> Audit:
-    stored, jury, solutions = found.require(), open_jury(problem), solutions_of(problem)
+    stored, solutions = found.require(), jury.solutions
     jury.checker.prepare()
-    targets = targets_of(problem.spec)
+    targets = targets_of(jury.spec)
     tests: list[AuditedTest] = []
     for test, one in zip(
-        stored, executor.map(partial(survey, problem, targets), [t.input for t in stored]), strict=True
+        stored, executor.map(partial(survey, jury, targets), [t.input for t in stored]), strict=True
     ):
         tests.append(AuditedTest(test, one))
         progress("reading tests", len(tests), len(stored))
     surveys = [test.survey for test in tests]
     progress("trying the bounds", 0, 1)
-    proofs = find_proofs(problem, targets, surveys, executor)
+    proofs = find_proofs(jury, targets, surveys, executor)
 
     valid = [test.stored for test in tests if test.survey.validation.ok]
-    ready = _with_answers(problem, valid, executor, progress)
+    ready = _with_answers(jury, valid, executor, progress)
     judgement = (
-        judge(problem, solutions, ready, executor, run_all=True, progress=progress)
+        judge(jury, solutions, ready, executor, run_all=True, progress=progress)
         if solutions and ready
         else None
     )
     answered = () if jury.interactor else ready
     progress("trying mutants", 0, 1)
-    mutants = _mutants(problem, valid, judgement, effort)
+    mutants = _mutants(jury, valid, judgement, effort)
     audit = Audit(
-        problem.name,
+        jury.name,
         path,
-        f"testsets/{problem.name}" if path == problem.testset_dir else str(path),
+        f"testsets/{jury.name}" if path == jury.files.testset_dir else str(path),
         tuple(tests),
         tuple(coverage_of(target, surveys, proofs) for target in targets),
         duplicates_in((test.stored.name, test.survey.digest) for test in tests),
@@ -72,35 +70,33 @@ def audit_tests(
         judgement,
         mutants,
         probe_checker(jury.checker, answered, executor) if jury.checker.rules.mode == "custom" else (),
-        _keep(problem, mutants) if keep else (),
+        _keep(jury, mutants) if keep else (),
     )
     unread = (Finding("skipped-file", False, warning) for warning in found.warnings())
-    return replace(audit, findings=(*findings_of(problem, audit), *unread))
+    return replace(audit, findings=(*findings_of(jury, audit), *unread))
 
 
 def _with_answers(
-    problem: ProblemFiles, valid: Sequence[StoredTest], executor: Executor, progress: Progress
+    jury: Jury, valid: Sequence[StoredTest], executor: Executor, progress: Progress
 ) -> tuple[JudgeTest, ...]:
-    usable = [test for test in valid if test.answer or has_reference(problem)]
+    usable = [test for test in valid if test.answer or jury.has_reference]
     # An answer that breaks `output:` should not stop the audit: the reference will dispute it.
-    lenient = replace(problem, spec=replace(problem.spec, output=None))
+    lenient = replace(jury, files=replace(jury.files, spec=replace(jury.spec, output=None)))
     return prepare_tests(lenient, usable, executor, progress)
 
 
-def _mutants(
-    problem: ProblemFiles, valid: Sequence[StoredTest], judgement: Judgement | None, effort: int
-) -> Mutants:
-    if not has_reference(problem):
+def _mutants(jury: Jury, valid: Sequence[StoredTest], judgement: Judgement | None, effort: int) -> Mutants:
+    if not jury.has_reference:
         return Mutants("", (), "there is no reference")
-    source = reference_of(problem).name
+    source = jury.reference.name
     if effort == 0 or judgement is None:
         return Mutants(source, (), "--effort is 0" if judgement else "no test is valid")
     if judgement.solutions[0].verdict in ("RE", "CE", "FAIL"):
         return Mutants(source, (), "the reference itself fails")
-    report = judge_mutants(problem, [(test.name, test.input) for test in valid], effort=effort)
+    report = judge_mutants(jury, [(test.name, test.input) for test in valid], effort=effort)
     return Mutants(source, report.results, report.skipped)
 
 
-def _keep(problem: ProblemFiles, mutants: Mutants) -> tuple[Path, ...]:
+def _keep(jury: Jury, mutants: Mutants) -> tuple[Path, ...]:
     inputs = dict.fromkeys(result.witness for result in mutants.exposed if result.witness is not None)
-    return tuple(add_seed(problem, data, stem="mutant") for data in inputs)
+    return tuple(add_seed(jury.files, data, stem="mutant") for data in inputs)

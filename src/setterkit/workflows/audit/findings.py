@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 
 from setterkit.coverage.families import Family
+from setterkit.jury.jury import Jury
 from setterkit.model.words import number_text
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.audit.coverage import Bound, Coverage
 from setterkit.workflows.audit.records import Audit, Finding
 
@@ -19,17 +19,17 @@ FEWEST_LACKING = 5  # edge families; where a problem has few, half of them says 
 TIME_NOTED = 0.5  # of the limit
 
 
-def findings_of(problem: ProblemFiles, audit: Audit) -> list[Finding]:
+def findings_of(jury: Jury, audit: Audit) -> list[Finding]:
     """The weaknesses first; within each half, what makes verdicts wrong before what only might."""
     found = [
-        *_tests(problem, audit),
-        *_right(problem, audit),
-        *_wrong(problem, audit),
+        *_tests(jury, audit),
+        *_right(jury, audit),
+        *_wrong(jury, audit),
         *_checker(audit),
-        *_mutants(problem, audit),
-        *(finding for coverage in audit.coverage for finding in _coverage(problem, audit, coverage)),
-        *_doubts(problem, audit.coverage[0]),
-        *_answers(problem, audit),
+        *_mutants(jury, audit),
+        *(finding for coverage in audit.coverage for finding in _coverage(jury, audit, coverage)),
+        *_doubts(jury, audit.coverage[0]),
+        *_answers(jury, audit),
     ]
     return sorted(found, key=lambda finding: not finding.weak)
 
@@ -58,20 +58,20 @@ def families_text(families: Iterable[Family]) -> str:
     return "; ".join(f"{subject}: {', '.join(family.shape for family in group)}" for subject, group in groups)
 
 
-def _command(problem: ProblemFiles, verb: str, *words: str | Path) -> str:
+def _command(jury: Jury, verb: str, *words: str | Path) -> str:
     """One that can be pasted into a shell in the current folder."""
     here = Path.cwd()
-    elsewhere = () if problem.workspace == here else ("-C", problem.workspace)
-    every = ("tk", *elsewhere, verb, problem.name, *words)
+    elsewhere = () if jury.files.workspace == here else ("-C", jury.files.workspace)
+    every = ("tk", *elsewhere, verb, jury.name, *words)
     near = (w.relative_to(here) if isinstance(w, Path) and w.is_relative_to(here) else w for w in every)
     return f"`{shlex.join(map(str, near))}`"
 
 
-def _tests_option(problem: ProblemFiles, audit: Audit) -> tuple[str | Path, ...]:
-    return () if audit.path == problem.testset_dir else ("--tests", audit.path)
+def _tests_option(jury: Jury, audit: Audit) -> tuple[str | Path, ...]:
+    return () if audit.path == jury.files.testset_dir else ("--tests", audit.path)
 
 
-def _tests(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+def _tests(jury: Jury, audit: Audit) -> Iterator[Finding]:
     invalid = [test for test in audit.tests if not test.survey.validation.ok]
     if invalid:
         fault, names = invalid[0].survey.validation.problems[0], listed(t.stored.name for t in invalid)
@@ -80,7 +80,7 @@ def _tests(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
             True,
             f"{counted(len(invalid), 'invalid test')}, left out of the rest: {names}. "
             f"{invalid[0].stored.shown}:{fault.line}:{fault.column}: {fault.message}",
-            _command(problem, "validate", audit.path) + " lists the faults; its --fix mends those of form",
+            _command(jury, "validate", audit.path) + " lists the faults; its --fix mends those of form",
         )
     if audit.duplicates:
         groups = listed((listed(group, 4, " = ") for group in audit.duplicates), 6, "; ")
@@ -91,7 +91,7 @@ def _tests(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
         yield Finding("no-answer", False, f"No answer file for {listed(unanswered)}. {stand_in}")
 
 
-def _right(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+def _right(jury: Jury, audit: Audit) -> Iterator[Finding]:
     if not audit.mutants.source:
         advice = f"Write reference/{audit.problem}/solution.py"
         yield Finding("no-reference", False, "There is no reference, so nothing confirms the answers", advice)
@@ -99,7 +99,7 @@ def _right(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
         name, slowest, expected = result.solution.name, result.slowest, result.solution.expected
         allowed = {"AC", "FAIL", *(expected.verdicts if expected else ())}
         failed = [test for test in result.tests if test.verdict not in allowed]
-        run = _command(problem, "run", result.solution.path, *_tests_option(problem, audit), "--all")
+        run = _command(jury, "run", result.solution.path, *_tests_option(jury, audit), "--all")
         advice = f"Either it or the answers are at fault: {run} shows each failure"
         if failed:
             slow = all(test.verdict == "TLE" for test in failed)
@@ -122,10 +122,10 @@ def _right(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
             )
 
 
-def _wrong(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+def _wrong(jury: Jury, audit: Audit) -> Iterator[Finding]:
     for result in audit.wrong:
         name, rejecting = result.solution.name, audit.rejecting(result)
-        stress = _command(problem, "stress", result.solution.path, "--keep")
+        stress = _command(jury, "stress", result.solution.path, "--keep")
         if result.verdict == "FAIL":
             continue
         if result.verdict == "CE":
@@ -167,7 +167,7 @@ def _checker(audit: Audit) -> Iterator[Finding]:
         yield Finding("checker-fails", True, message, "It should reject any output that it cannot read")
 
 
-def _mutants(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+def _mutants(jury: Jury, audit: Audit) -> Iterator[Finding]:
     exposed = audit.mutants.exposed
     if not exposed:
         return
@@ -176,22 +176,22 @@ def _mutants(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
         f"No test kills {counted(len(exposed), 'mutant')} of {audit.mutants.source} "
         f"(line{'s' * (len(lines) > 1)} {listed(map(str, lines))}) that a valid input tells apart"
     )
-    given = _tests_option(problem, audit)
-    advice = f"{_command(problem, 'audit', *given, '--keep')} saves such inputs in seeds/{problem.name}/;"
-    then = "copy them into the set" if given else f"{_command(problem, 'gen')} then puts them in the set"
+    given = _tests_option(jury, audit)
+    advice = f"{_command(jury, 'audit', *given, '--keep')} saves such inputs in seeds/{jury.name}/;"
+    then = "copy them into the set" if given else f"{_command(jury, 'gen')} then puts them in the set"
     if audit.kept:
-        advice = f"Saved {counted(len(audit.kept), 'such input')} in seeds/{problem.name}/;"
+        advice = f"Saved {counted(len(audit.kept), 'such input')} in seeds/{jury.name}/;"
     yield Finding("mutant-survives", True, message, f"{advice} {then}")
 
 
-def _coverage(problem: ProblemFiles, audit: Audit, coverage: Coverage) -> Iterator[Finding]:
+def _coverage(jury: Jury, audit: Audit, coverage: Coverage) -> Iterator[Finding]:
     whole, subtask = audit.coverage[0], coverage.subtask
     tests = "test" if subtask is None else f"test of subtask {subtask}"
-    generate = _command(problem, "gen", *(("--subtask", subtask) if subtask else ()), "--out", "DIR")
+    generate = _command(jury, "gen", *(("--subtask", subtask) if subtask else ()), "--out", "DIR")
     advice = f"Add such tests: {generate} makes them"
-    if audit.path == problem.testset_dir:
-        more = _command(problem, "gen", "--count", str(max(50, 2 * len(audit.tests))))
-        advice = f"{more} makes more tests; a case in gen/{problem.name}.yaml asks for a certain one"
+    if audit.path == jury.files.testset_dir:
+        more = _command(jury, "gen", "--count", str(max(50, 2 * len(audit.tests))))
+        advice = f"{more} makes more tests; a case in gen/{jury.name}.yaml asks for a certain one"
     if not coverage.tests:
         if subtask is not None:
             advice = advice if coverage.possible else "No valid input was found for it: can its rules be met?"
@@ -220,25 +220,23 @@ def _coverage(problem: ProblemFiles, audit: Audit, coverage: Coverage) -> Iterat
         yield Finding("few-families", True, f"{message}, such as {families_text(major[:6])}", advice)
 
 
-def _doubts(problem: ProblemFiles, whole: Coverage) -> Iterator[Finding]:
+def _doubts(jury: Jury, whole: Coverage) -> Iterator[Finding]:
     """Blind generation seldom gets past a hook, so there the lack of a proof says little."""
     doubtful = [bound for bound in whole.doubtful if bound.state != "missed"]
-    if problem.spec.input.hooks and whole.tests and doubtful:
+    if jury.spec.input.hooks and whole.tests and doubtful:
         message = (
             f"No test comes near {listed(map(bound_text, doubtful))}, and no larger valid input was found"
         )
-        advice = f"If larger inputs exist, write a generator for them in gen/{problem.name}.py"
+        advice = f"If larger inputs exist, write a generator for them in gen/{jury.name}.py"
         yield Finding("unproven", False, message, advice)
 
 
-def _answers(problem: ProblemFiles, audit: Audit) -> Iterator[Finding]:
+def _answers(jury: Jury, audit: Audit) -> Iterator[Finding]:
     answers = audit.answers
     if answers is None or answers.count < FEWEST_ANSWERS:
         return
     share = answers.commonest_count / answers.count
-    advice = (
-        f"Add tests with other answers: {_command(problem, 'gen', '--effort', '2')} searches for rare ones"
-    )
+    advice = f"Add tests with other answers: {_command(jury, 'gen', '--effort', '2')} searches for rare ones"
     if share >= ALIKE_NOTED:
         message = (
             f"{answers.commonest_count} of the {answers.count} answers are the same: '{answers.commonest}'"

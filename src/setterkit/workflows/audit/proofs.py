@@ -13,11 +13,10 @@ from setterkit.base.errors import SpecError
 from setterkit.execute.executor import Executor
 from setterkit.generate.draw.attempts import draw
 from setterkit.generate.suite import cases
-from setterkit.jury.inputs import hooks_of
+from setterkit.jury.jury import Jury
 from setterkit.model.expr import Const, Op
 from setterkit.model.format import Condition, Hook
 from setterkit.model.values import Values
-from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.guarantees import Hooks
 from setterkit.workflows.audit.coverage import coverage_of
 from setterkit.workflows.audit.survey import Survey, Target, survey
@@ -35,18 +34,16 @@ class _Spent(Exception):
 
 
 def find_proofs(
-    problem: ProblemFiles, targets: tuple[Target, ...], surveys: Sequence[Survey], executor: Executor
+    jury: Jury, targets: tuple[Target, ...], surveys: Sequence[Survey], executor: Executor
 ) -> list[Survey]:
     """The generator's edge cases; an input aimed at each bound still in doubt; then the problem's own."""
     distinct = [targets[0], *(target for target in targets[1:] if target.format != targets[0].format)]
-    proofs = [
-        one for found in executor.map(partial(_edge_cases, problem, targets), distinct) for one in found
-    ]
+    proofs = [one for found in executor.map(partial(_edge_cases, jury, targets), distinct) for one in found]
     aims = [aim for target in distinct for aim in _aims(target, surveys, proofs)]
-    proofs += filter(None, executor.map(partial(_aimed, problem, targets), aims))
-    if problem.file("gen", ".py") and _in_doubt(targets, surveys, proofs):
-        own = make_tests(problem, executor, effort=0, answers=False).tests
-        proofs += executor.map(partial(survey, problem, targets), [test.input for test in own])
+    proofs += filter(None, executor.map(partial(_aimed, jury, targets), aims))
+    if jury.files.file("gen", ".py") and _in_doubt(targets, surveys, proofs):
+        own = make_tests(jury, executor, effort=0, answers=False).tests
+        proofs += executor.map(partial(survey, jury, targets), [test.input for test in own])
     return proofs
 
 
@@ -57,8 +54,8 @@ def _in_doubt(targets: tuple[Target, ...], surveys: Sequence[Survey], proofs: Se
     return bool(whole.doubtful) or any(coverage_of(target, surveys, proofs).doubtful for target in hooked)
 
 
-def _rationed(problem: ProblemFiles, inputs: int) -> Hooks:
-    hooks, left = hooks_of(problem), inputs * REJECTIONS
+def _rationed(jury: Jury, inputs: int) -> Hooks:
+    hooks, left = jury.guarantees, inputs * REJECTIONS
 
     def call(hook: Hook, values: Values) -> Any:
         nonlocal left
@@ -73,13 +70,13 @@ def _rationed(problem: ProblemFiles, inputs: int) -> Hooks:
     return lambda hook: partial(call, hook)
 
 
-def _edge_cases(problem: ProblemFiles, targets: tuple[Target, ...], target: Target) -> list[Survey]:
+def _edge_cases(jury: Jury, targets: tuple[Target, ...], target: Target) -> list[Survey]:
     found: list[Survey] = []
     wanted = PROBLEM_INPUTS if target.subtask is None else SUBTASK_INPUTS
-    hooks = _rationed(problem, wanted)
+    hooks = _rationed(jury, wanted)
     with suppress(SpecError, _Spent):  # bounds then stay unproven, and the report says so
         for case in islice(cases(target.format, hooks=hooks), wanted):
-            found.append(survey(problem, targets, case.data))
+            found.append(survey(jury, targets, case.data))
             if sum(one.size for one in found) > MOST_BYTES:
                 break
     return found
@@ -98,8 +95,8 @@ def _aims(target: Target, surveys: Sequence[Survey], proofs: Sequence[Survey]) -
                 yield replace(target, format=replace(target.format, conditions=conditions))
 
 
-def _aimed(problem: ProblemFiles, targets: tuple[Target, ...], aim: Target) -> Survey | None:
+def _aimed(jury: Jury, targets: tuple[Target, ...], aim: Target) -> Survey | None:
     with suppress(SpecError, _Spent):
-        if drawn := draw(aim.format, 1, "small", hooks=_rationed(problem, 2)):
-            return survey(problem, targets, drawn.data)
+        if drawn := draw(aim.format, 1, "small", hooks=_rationed(jury, 2)):
+            return survey(jury, targets, drawn.data)
     return None

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from setterkit.coverage.families import Family, families_of
 from setterkit.coverage.gauges import Gauge, Reading, gauges_of, read_gauge
-from setterkit.jury.inputs import validate_input
+from setterkit.jury.jury import Jury
 from setterkit.model.format import Format, Spec
 from setterkit.store.files import read_bytes
-from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.api import read_table
 from setterkit.validate.records import Validation
 
@@ -42,13 +41,13 @@ def targets_of(spec: Spec) -> tuple[Target, ...]:
     return tuple(Target(name, fmt, gauges_of(fmt)) for name, fmt in formats)
 
 
-def survey(problem: ProblemFiles, targets: tuple[Target, ...], source: bytes | Path) -> Survey:
+def survey(jury: Jury, targets: tuple[Target, ...], source: bytes | Path) -> Survey:
     data = source if isinstance(source, bytes) else read_bytes(source)
-    validation = validate_input(problem, data)
+    validation = jury.validate(data)
     digest = hashlib.sha256(data).digest()
     if not validation.ok:
         return Survey(validation, len(data), digest, {}, frozenset())
-    table = read_table(problem.spec.input, data)
+    table = read_table(jury.spec.input, data)
     read = cache(lambda gauge: read_gauge(table, gauge))  # subtasks share most of their gauges
     readings = {
         target.subtask: tuple(map(read, target.gauges))

@@ -11,11 +11,11 @@ from pathlib import Path
 from setterkit.base.errors import UsageError
 from setterkit.check.records import CheckResult
 from setterkit.execute.executor import Executor
-from setterkit.jury.checking import Checker, input_fault
-from setterkit.jury.inputs import validate_input
+from setterkit.jury.checking import input_fault
+from setterkit.jury.jury import Jury
+from setterkit.jury.outputs import check_on_valid
 from setterkit.jury.scoring import Outcome, Score, score_tests
 from setterkit.store.outputs import open_outputs
-from setterkit.store.seeds import samples
 from setterkit.store.tests import StoredTest, open_tests
 
 _NO_OUTPUT = CheckResult("WA", "there is no output for this test", code="no-output")
@@ -42,7 +42,7 @@ class CheckedSet:
 
 
 def check_set(
-    checker: Checker,
+    jury: Jury,
     tests_path: Path,
     outputs_path: Path,
     answers_path: Path | None,
@@ -64,7 +64,7 @@ def check_set(
             tests = tuple(
                 replace(t, answer=answers[t.name].path, answer_shown=answers[t.name].shown) for t in tests
             )
-        checker.prepare()
+        jury.checker.prepare()
         work = []
         for test in tests:
             file = outputs.by_test.get(test.name)
@@ -73,12 +73,12 @@ def check_set(
             work.append((replace(test, answer=None, answer_shown=None) if itself else test, file))
         checked: list[CheckedTest] = []
         items = [(test, file and file.path, file.shown if file else "") for test, file in work]
-        for done in executor.map(partial(_check_one, checker), items):
+        for done in executor.map(partial(_check_one, jury), items):
             checked.append(done)
             progress("checking", len(checked), len(tests))
-        sample_names = _sample_names(checker, tests)
+        sample_names = _sample_names(jury, tests)
         outcomes = [Outcome(t.name, t.subtasks, t.result.score, t.name in sample_names) for t in checked]
-        score = score_tests(checker.problem.spec, outcomes)
+        score = score_tests(jury.spec, outcomes)
         warnings = (
             *found.warnings(),
             *(f"{file.shown}: matches no test" for file in outputs.unmatched),
@@ -96,23 +96,22 @@ def _same_file(output: Path, shown: str, test: StoredTest) -> bool:
     return test.answer is not None and (shown == test.answer_shown or output.samefile(test.answer))
 
 
-def _sample_names(checker: Checker, tests: tuple[StoredTest, ...]) -> set[str]:
+def _sample_names(jury: Jury, tests: tuple[StoredTest, ...]) -> set[str]:
     """The tests that are marked as samples, or else the first copy of each of the problem's samples."""
-    if any(test.sample for test in tests) or not checker.problem.spec.sample_points:
+    if any(test.sample for test in tests) or not jury.spec.sample_points:
         return {test.name for test in tests if test.sample}
-    inputs = {sample.input.read_bytes() for sample in samples(checker.problem)}
+    inputs = {sample.input.read_bytes() for sample in jury.samples}
     sizes = set(map(len, inputs))
     first = {t.input.read_bytes(): t.name for t in reversed(tests) if t.input.stat().st_size in sizes}
     return {first[data] for data in inputs if data in first}
 
 
-def _check_one(checker: Checker, item: tuple[StoredTest, Path | None, str]) -> CheckedTest:
+def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> CheckedTest:
     test, output, output_shown = item
-    validation = validate_input(checker.problem, test.input)
+    validation = jury.validate(test.input)
     result = input_fault(validation)
     if result is None and output is not None:
-        answer = test.answer or checker.reference_answer(test.input, test.shown)
-        result = checker.answer_fault(test.input, answer) or checker.check(test.input, output, answer)
+        result = check_on_valid(jury, test.input, output, test.answer, test.shown)
     paths = {
         "input": test.shown,
         "output": output_shown,

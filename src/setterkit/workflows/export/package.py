@@ -17,18 +17,16 @@ from setterkit.exchange.package import Block, Case, Entry, Options, Package, por
 from setterkit.exchange.runtime.kit import Foreign, Kit
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
-from setterkit.jury.checking import load_rules
-from setterkit.jury.inputs import validate_input
+from setterkit.jury.jury import Jury
 from setterkit.jury.records import JudgeTest, SolutionResult
 from setterkit.jury.scoring import Outcome, score_tests
 from setterkit.model.format import Limits
 from setterkit.store.files import read_bytes
 from setterkit.store.seeds import statement
-from setterkit.store.solutions import Solution, jury_program, left_out, solutions_of
+from setterkit.store.solutions import Solution, jury_program, left_out
 from setterkit.store.tests import open_tests
 from setterkit.store.testsets import numbered
 from setterkit.store.tree import write_package
-from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.api import read_output
 from setterkit.workflows.run.entries import confined
 from setterkit.workflows.run.judge import Progress, judge, prepare_tests
@@ -43,7 +41,7 @@ class Exported:
 
 
 def export(
-    problem: ProblemFiles,
+    jury: Jury,
     format: str,
     out: Path | None,
     tests_path: Path | None,
@@ -52,21 +50,15 @@ def export(
     progress: Progress,
 ) -> Exported:
     target = _target(format, options)
-    leaf = (
-        f"{problem.name}.zip"
-        if format == "zip"
-        else short_name(problem.name)
-        if target.kattis
-        else problem.name
-    )
-    out = out or problem.workspace / "exports" / format / leaf
-    if tests_path is None and not problem.testset_dir.exists():
-        hint = f"run 'tk gen {problem.name}', or give --tests"
-        raise UsageError(f"there are no tests in testsets/{problem.name}", hint=hint)
-    kit = _kit(problem)
-    with open_tests(tests_path or problem.testset_dir) as found:
+    leaf = f"{jury.name}.zip" if format == "zip" else short_name(jury.name) if target.kattis else jury.name
+    out = out or jury.files.workspace / "exports" / format / leaf
+    if tests_path is None and not jury.files.testset_dir.exists():
+        hint = f"run 'tk gen {jury.name}', or give --tests"
+        raise UsageError(f"there are no tests in testsets/{jury.name}", hint=hint)
+    kit = _kit(jury)
+    with open_tests(tests_path or jury.files.testset_dir) as found:
         stored = found.require()
-        ready = sorted(prepare_tests(problem, stored, executor, progress), key=lambda test: not test.sample)
+        ready = sorted(prepare_tests(jury, stored, executor, progress), key=lambda test: not test.sample)
         ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]
         listed = any(test.groups is not None for test in stored)
         cases = tuple(
@@ -75,25 +67,25 @@ def export(
                 t.input,
                 t.answer,
                 t.sample,
-                validate_input(problem, t.input).subtasks if listed else t.subtasks,
+                jury.validate(t.input).subtasks if listed else t.subtasks,
             )
             for t in ready
         )
         notes = [
             *found.warnings(),
-            *(f"{problem.shown(path)} is left out: {why}" for path, why in left_out(problem)),
+            *(f"{jury.files.shown(path)} is left out: {why}" for path, why in left_out(jury.files)),
         ]
-        solutions = solutions_of(problem)
-        results = _judged(problem, solutions, ready, target, format, executor, progress, notes)
+        solutions = jury.solutions
+        results = _judged(jury, solutions, ready, target, format, executor, progress, notes)
         partial = any(0 < test.score < 1 for result in results.values() for test in result.tests)
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
-        has_scores = bool(problem.spec.subtasks or problem.spec.sample_points or partial or scales)
+        has_scores = bool(jury.spec.subtasks or jury.spec.sample_points or partial or scales)
         scored = has_scores and not options.pass_fail
-        blocks = _blocks(problem, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
+        blocks = _blocks(jury, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
         entries = tuple(_entry(solution, results.get(solution.name), scored) for solution in solutions)
-        plain = all(_is_plain(problem, kit.rules, test) for test in ready)
-        text = statement(problem)
-        package = Package(kit, cases, blocks, scored, entries, text, _pictures(problem, text), plain, options)
+        plain = all(_is_plain(jury, kit.rules, test) for test in ready)
+        text = statement(jury.files)
+        package = Package(kit, cases, blocks, scored, entries, text, _pictures(jury, text), plain, options)
         written = target.write(package)
         write_package(out, dict(written.files))
     notes += [*written.notes, *_general_notes(package, has_scores, target, out)]
@@ -113,8 +105,8 @@ def _target(format: str, options: Options) -> Target:
     return FORMATS[format]
 
 
-def _kit(problem: ProblemFiles) -> Kit:
-    spec, rules = problem.spec, load_rules(problem)
+def _kit(jury: Jury) -> Kit:
+    spec, rules = jury.spec, jury.rules
     formats = (spec.input, *(subtask.input for subtask in spec.subtasks))
     python, programs = {f"validators/{hook.file}" for fmt in formats for hook in fmt.hooks}, []
     for role, called in (
@@ -124,18 +116,18 @@ def _kit(problem: ProblemFiles) -> Kit:
         if called and called.protocol == "python":
             python.add(f"checkers/{called.file}")
         elif called:
-            program = jury_program(problem, problem.root / "checkers" / called.file)
+            program = jury_program(jury.files, jury.files.root / "checkers" / called.file)
             programs.append(Foreign(role, program.files, program.language.build, program.language.run))
     return Kit(
         spec,
         rules,
-        tuple((name, read_bytes(problem.root / name)) for name in sorted(python)),
+        tuple((name, read_bytes(jury.files.root / name)) for name in sorted(python)),
         tuple(programs),
     )
 
 
 def _judged(
-    problem: ProblemFiles,
+    jury: Jury,
     solutions: Sequence[Solution],
     tests: Sequence[JudgeTest],
     target: Target,
@@ -150,9 +142,9 @@ def _judged(
     chosen = [one for one in solutions if one.role == "reference" or (one.role == "wrong" and target.kattis)]
     if not chosen:
         return {}
-    chosen, more = confined(problem, chosen, executor, True, [])
+    chosen, more = confined(jury, chosen, executor, [])
     results = judge(
-        problem, chosen, tests, executor, run_all=format == "kattis-2025", progress=progress
+        jury, chosen, tests, executor, run_all=format == "kattis-2025", progress=progress
     ).solutions
     for result in results:
         name, failure = result.solution.name, result.failure
@@ -164,7 +156,7 @@ def _judged(
                 raise JuryError(
                     f"it {said}",
                     name,
-                    hint=f"'tk run {problem.name}' shows more; 'tk gen' makes the answers anew",
+                    hint=f"'tk run {jury.name}' shows more; 'tk gen' makes the answers anew",
                 )
             notes.append(f"{name} {said}")
     notes += more
@@ -172,11 +164,11 @@ def _judged(
 
 
 def _blocks(
-    problem: ProblemFiles, tests: Sequence[JudgeTest], cases: tuple[Case, ...], notes: list[str]
+    jury: Jury, tests: Sequence[JudgeTest], cases: tuple[Case, ...], notes: list[str]
 ) -> tuple[Block, ...]:
     by_name = {case.name: case for case in cases}
     score = score_tests(
-        problem.spec, [Outcome(test.name, test.subtasks, Fraction(1), test.sample) for test in tests]
+        jury.spec, [Outcome(test.name, test.subtasks, Fraction(1), test.sample) for test in tests]
     )
     notes += [
         f"the subtask '{b.name}' has no test, so it is left out with its points"
@@ -214,12 +206,12 @@ def _entry(solution: Solution, result: SolutionResult | None, scored: bool) -> E
     return replace(entry, verdicts=verdicts or (("", result.verdict),), passes=result.verdict == "AC")
 
 
-def _pictures(problem: ProblemFiles, text: str | None) -> tuple[tuple[str, Path], ...]:
+def _pictures(jury: Jury, text: str | None) -> tuple[tuple[str, Path], ...]:
     names = set(re.findall(r"!\[[^\]]*\]\((\w[\w.-]*\.(?i:png|jpe?g|svg|pdf))[) ]", text or ""))
-    return tuple((name, path) for name in sorted(names) if (path := problem.seeds_dir / name).is_file())
+    return tuple((name, path) for name in sorted(names) if (path := jury.files.seeds_dir / name).is_file())
 
 
-def _is_plain(problem: ProblemFiles, rules: Rules, test: JudgeTest) -> bool:
+def _is_plain(jury: Jury, rules: Rules, test: JudgeTest) -> bool:
     """Whether a judge that knows only bytes and ASCII's case reads this answer as we do."""
     if rules.mode not in ("exact", "tokens") or rules.interactor:
         return False
@@ -230,9 +222,7 @@ def _is_plain(problem: ProblemFiles, rules: Rules, test: JudgeTest) -> bool:
         or answer.startswith(b"\xef\xbb\xbf")
         or (rules.ignore_case and not answer.isascii())
     )
-    return not odd and (
-        problem.spec.output is None or not read_output(problem.spec, test.input, answer).faults
-    )
+    return not odd and (jury.spec.output is None or not read_output(jury.spec, test.input, answer).faults)
 
 
 def _general_notes(package: Package, has_scores: bool, target: Target, out: Path) -> Iterator[str]:

@@ -11,16 +11,12 @@ from typing import Any
 from setterkit.base.errors import JuryError, UsageError, did_you_mean
 from setterkit.columns.chance import VERSION
 from setterkit.execute.executor import Executor
-from setterkit.execute.records import Program
 from setterkit.generate.plan import MAX_COUNT, MAX_EFFORT
 from setterkit.generate.records import Case
-from setterkit.jury.inputs import validate_input
-from setterkit.store.solutions import has_reference, reference_of
+from setterkit.jury.jury import Jury
 from setterkit.store.tests import StoredTest
 from setterkit.store.testsets import numbered, replacing
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.gen.inputs import Inputs, Progress
-from setterkit.workflows.gen.plan import load_plan
 
 
 @dataclass(frozen=True)
@@ -35,7 +31,7 @@ class GeneratedTest:
 
 @dataclass(frozen=True)
 class Suite:
-    problem: str
+    jury: str
     seed: int
     effort: int
     tests: tuple[GeneratedTest, ...]
@@ -56,7 +52,7 @@ class _Making:
 
     def __init__(
         self,
-        problem: ProblemFiles,
+        jury: Jury,
         executor: Executor,
         count: int | None,
         seed: int | None,
@@ -65,18 +61,18 @@ class _Making:
         answers: bool,
         progress: Progress | None,
     ) -> None:
-        names = [each.name for each in problem.spec.subtasks]
+        names = [each.name for each in jury.spec.subtasks]
         if subtask is not None and subtask not in names:
             hint = did_you_mean(subtask, names) or (
                 f"its subtasks are: {', '.join(names)}" if names else "it has no subtasks"
             )
-            raise UsageError(f"'{problem.name}' has no subtask '{subtask}'", hint=hint)
+            raise UsageError(f"'{jury.name}' has no subtask '{subtask}'", hint=hint)
         for option, value, low, high in (("count", count, 1, MAX_COUNT), ("effort", effort, 0, MAX_EFFORT)):
             if value is not None and not low <= value <= high:
                 raise UsageError(f"--{option} must be in {low}..{high}, but is {value}")
-        plan = load_plan(problem)
-        self.problem, self.executor, self.progress = (
-            problem,
+        plan = jury.plan
+        self.jury, self.executor, self.progress = (
+            jury,
             executor,
             progress or (lambda stage, done, total: None),
         )
@@ -84,22 +80,17 @@ class _Making:
             plan.seed if seed is None else seed,
             plan.effort if effort is None else effort,
         )
-        self.inputs = Inputs(problem, plan, count or plan.count, self.seed, subtask, executor, self.progress)
-        if answers and not has_reference(problem):
-            try:
-                reference_of(problem)
-            except UsageError as error:
-                raise UsageError(
-                    error.message,
-                    error.path,
-                    error.line,
-                    "write it, or ask for inputs alone with --no-answers",
-                ) from None
-        self.reference = reference_of(problem).program if answers else None
-        self.effort *= has_reference(problem)
+        self.inputs = Inputs(jury, plan, count or plan.count, self.seed, subtask, executor, self.progress)
+        if answers and not jury.has_reference:
+            raise UsageError(
+                f"there is no reference solution: no reference/{jury.name}/solution.EXT in a known language",
+                hint="write it, or ask for inputs alone with --no-answers",
+            )
+        self.reference = jury.reference if answers else None
+        self.effort *= self.effort > 0 and jury.has_reference
 
     def tests(self) -> Iterator[GeneratedTest]:
-        inputs, problem = self.inputs, self.problem
+        inputs, jury = self.inputs, self.jury
         inputs.gather()
         cases = list(inputs.cases.values())
         if self.reference is not None:  # a wrong reference is found before the search leans on it
@@ -107,7 +98,7 @@ class _Making:
             known = dict(
                 zip(
                     inputs.seeds,
-                    self.executor.map(partial(_seed_answer, problem, self.reference), seeds),
+                    self.executor.map(partial(_seed_answer, jury), seeds),
                     strict=True,
                 )
             )
@@ -125,7 +116,7 @@ class _Making:
         solved: Iterator[bytes | None] = iter([None] * len(cases))
         if self.reference is not None:
             rest = [(name, case) for name, case in zip(names, cases, strict=True) if case.data not in known]
-            found = self.executor.map(partial(_answer, problem, self.reference), rest)
+            found = self.executor.map(partial(_answer, jury), rest)
             solved = (known[case.data] if case.data in known else next(found) for case in cases)
         for at, (name, case, output) in enumerate(zip(names, cases, solved, strict=True)):
             self.progress("solving" if self.reference else "writing", at + 1, len(cases))
@@ -136,7 +127,7 @@ class _Making:
 
         inputs = self.inputs
         chosen = strengthen(
-            self.problem,
+            self.jury,
             inputs.format,
             cases,
             seed=self.seed,
@@ -148,7 +139,7 @@ class _Making:
         found = []
         for case in chosen:
             if case.data not in inputs.cases:
-                validation = validate_input(self.problem, case.data)
+                validation = self.jury.validate(case.data)
                 if not validation.ok:
                     raise JuryError(
                         f"the search made an invalid test: {validation.problems[0].message}",
@@ -159,22 +150,21 @@ class _Making:
         return found
 
 
-def _solved(problem: ProblemFiles, reference: Program, data: bytes, name: str) -> bytes:
-    from setterkit.jury.checking import open_checker
+def _solved(jury: Jury, data: bytes, name: str) -> bytes:
     from setterkit.jury.reference import answer
 
-    output = answer(problem, data, name, reference)
-    if problem.spec.output is not None and (fault := open_checker(problem).answer_fault(data, output)):
+    output = answer(jury, data, name)
+    if jury.spec.output is not None and (fault := jury.checker.answer_fault(data, output)):
         raise JuryError(
-            f"on {name}, {fault.message} (line {fault.line}, column {fault.column})", reference.name
+            f"on {name}, {fault.message} (line {fault.line}, column {fault.column})", jury.reference.name
         )
     return output
 
 
-def _answer(problem: ProblemFiles, reference: Program, test: tuple[str, Case]) -> bytes:
+def _answer(jury: Jury, test: tuple[str, Case]) -> bytes:
     name, case = test
     try:
-        return _solved(problem, reference, case.data, f"test {name} ({case.why})")
+        return _solved(jury, case.data, f"test {name} ({case.why})")
     except JuryError as error:
         lines = case.data.decode().splitlines()
         short = len(case.data) <= 200 and len(lines) <= 12
@@ -184,28 +174,24 @@ def _answer(problem: ProblemFiles, reference: Program, test: tuple[str, Case]) -
         raise JuryError(error.message, error.path, error.line, error.hint or hint) from None
 
 
-def _seed_answer(problem: ProblemFiles, reference: Program, seed: tuple[bytes, StoredTest]) -> bytes:
-    from setterkit.jury.reference import is_interactive
-
+def _seed_answer(jury: Jury, seed: tuple[bytes, StoredTest]) -> bytes:
     data, test = seed
-    output = _solved(problem, reference, data, test.shown)
-    if test.answer is not None and not is_interactive(problem):
-        from setterkit.jury.checking import open_checker
-
-        result = open_checker(problem).check(data, output, test.answer)
+    output = _solved(jury, data, test.shown)
+    if test.answer is not None and not jury.interactive:
+        result = jury.checker.check(data, output, test.answer)
         if not result.ok:
             place = f"line {result.line}, column {result.column}: " if result.line else ""
             hint = "one of the two is wrong; 'tk solve' prints the reference's answer"
             raise JuryError(
                 f"the reference does not reproduce {test.answer_shown}: {place}{result.message}",
-                reference.name,
+                jury.reference.name,
                 hint=hint,
             )
     return output
 
 
 def make_tests(
-    problem: ProblemFiles,
+    jury: Jury,
     executor: Executor,
     *,
     count: int | None = None,
@@ -216,15 +202,15 @@ def make_tests(
     progress: Progress | None = None,
 ) -> Suite:
     """A test set in memory. What is None comes from the plan."""
-    making = _Making(problem, executor, count, seed, subtask, effort, answers, progress)
+    making = _Making(jury, executor, count, seed, subtask, effort, answers, progress)
     tests = tuple(making.tests())
     return Suite(
-        problem.name, making.seed, making.effort, tests, tuple(making.inputs.notes), making.inputs.complete
+        jury.name, making.seed, making.effort, tests, tuple(making.inputs.notes), making.inputs.complete
     )
 
 
 def build(
-    problem: ProblemFiles,
+    jury: Jury,
     executor: Executor,
     *,
     out: Path | None = None,
@@ -236,14 +222,14 @@ def build(
     progress: Progress | None = None,
 ) -> Built:
     """Replaces the folder's test set as a whole, or not at all."""
-    making = _Making(problem, executor, count, seed, subtask, effort, answers, progress)
-    folder = out or problem.testset_dir
+    making = _Making(jury, executor, count, seed, subtask, effort, answers, progress)
+    folder = out or jury.files.testset_dir
     with replacing(folder) as draft:
         for test in making.tests():
             draft.add(
                 test.name, test.input, test.answer, family=test.family, subtasks=test.subtasks, why=test.why
             )
-        keys = {"problem": problem.name, "seed": making.seed, "generator": VERSION, "effort": making.effort}
+        keys = {"problem": jury.name, "seed": making.seed, "generator": VERSION, "effort": making.effort}
         manifest = draft.commit(
             **keys, **({"subtask": subtask} if subtask else {}), complete=making.inputs.complete
         )

@@ -16,13 +16,12 @@ from setterkit.generate.recipes import HEAD, missing_for, recipes
 from setterkit.generate.records import Case, Origin
 from setterkit.generate.style import SCALES
 from setterkit.generate.suite import listed
-from setterkit.jury.inputs import validate_input
+from setterkit.jury.jury import Jury
+from setterkit.jury.plan import needs_arguments
 from setterkit.model.format import Format
 from setterkit.model.words import number_text
 from setterkit.store.files import read_bytes
-from setterkit.store.seeds import seed_tests
 from setterkit.store.tests import StoredTest
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.gen.orders import (
     Made,
     Order,
@@ -31,7 +30,6 @@ from setterkit.workflows.gen.orders import (
     judge_for,
     program_of,
 )
-from setterkit.workflows.gen.plan import generators_of, needs_arguments
 from setterkit.workflows.gen.streams import MISSES, Stream, probe
 
 Progress = Callable[[str, int, int], None]
@@ -42,7 +40,7 @@ _LISTING = 20_000  # columns that listing every input may try, and three more fo
 
 @dataclass
 class Inputs:
-    problem: ProblemFiles
+    jury: Jury
     plan: Plan
     count: int
     seed: int
@@ -58,7 +56,7 @@ class Inputs:
 
     @property
     def format(self) -> Format:
-        spec = self.problem.spec
+        spec = self.jury.spec
         return next((subtask.input for subtask in spec.subtasks if subtask.name == self.subtask), spec.input)
 
     @property
@@ -100,18 +98,18 @@ class Inputs:
 
     def _formats(self) -> Iterator[tuple[Format, str]]:
         yield self.format, self.subtask or ""
-        spec = self.problem.spec
+        spec = self.jury.spec
         for subtask in spec.subtasks if self.subtask is None else ():
             if subtask.input != spec.input:
                 yield subtask.input, subtask.name
 
     def _seeds(self) -> None:
         left_out = 0
-        for test in seed_tests(self.problem):
+        for test in self.jury.seeds:
             data = read_bytes(test.input)
-            if not (validation := validate_input(self.problem, data)).ok:
+            if not (validation := self.jury.validate(data)).ok:
                 fault = validation.problems[0]
-                hint = f"mend it or the description; 'tk validate {self.problem.name} {test.shown}' says more"
+                hint = f"mend it or the description; 'tk validate {self.jury.name} {test.shown}' says more"
                 raise SpecError(f"this seed is not valid: {fault.message}", test.shown, fault.line, hint)
             case = Case(data, test.family or "seed", test.shown, validation.subtasks, keep=True)
             left_out += not self.lacking and self._wanted(case) and case.data not in self.cases
@@ -121,8 +119,8 @@ class Inputs:
             self.notes.append(f"a count of {self.count} leaves out {left_out} of the samples and seeds")
 
     def _named(self) -> None:
-        orders = [(case, program_of(self.problem, self.plan, case)) for case in self.plan.cases]
-        work, left_out = partial(fulfil_case, self.problem, self.plan.source, self.seed), []
+        orders = [(case, program_of(self.jury, self.plan, case)) for case in self.plan.cases]
+        work, left_out = partial(fulfil_case, self.jury, self.plan.source, self.seed), []
         for (case, _), found in zip(orders, self.executor.map(work, orders), strict=True):
             wanted = [made.case for made in found if made.case is not None and self._wanted(made.case)]
             taken = sum(map(self._take, wanted))
@@ -145,7 +143,7 @@ class Inputs:
             self.notes.append(f"a count of {self.count} leaves out tests of the cases: {', '.join(left_out)}")
 
     def _streams(self) -> list[Stream]:
-        functions, mix = generators_of(self.problem), self.plan.mix
+        functions, mix = self.jury.generators, self.plan.mix
         built_in = {name: weight for name, weight in mix.items() if name not in functions}
         formats = list(self._formats())
         share = 0.6 / max(len(formats) - 1, 2)
@@ -163,7 +161,7 @@ class Inputs:
                 weight = (
                     mix[name] / (sized or sum(mix.values())) if name in mix else 0 if name in named else 0.2
                 )
-                streams.append(Stream(f"{name}()", self.problem.spec.input, weight, generator=name))
+                streams.append(Stream(f"{name}()", self.jury.spec.input, weight, generator=name))
             elif name not in named and name not in mix:
                 self.notes.append(
                     f"the generator {name} needs arguments and no case gives them, so it does not run"
@@ -172,7 +170,7 @@ class Inputs:
 
     def _run(self, orders: Iterable[Order]) -> list[Made]:
         found = []
-        for made in self.executor.map(partial(fulfil, self.problem, self.seed), orders):
+        for made in self.executor.map(partial(fulfil, self.jury, self.seed), orders):
             found.append(made)
             self.progress("generating", min(len(self.cases) + len(found), self.count), self.count)
         return found
@@ -230,7 +228,7 @@ class Inputs:
     def _list(self, main: Stream) -> None:
         """Random draws have run dry: there are few inputs, or few that can be found."""
         enumeration = Enumeration(blueprint_of(main.format), _LISTING + 3 * self.count)
-        for case in listed(enumeration, judge_for(self.problem, main.format)):
+        for case in listed(enumeration, judge_for(self.jury, main.format)):
             if self._take(case) and not self.lacking:
                 return
         found, rule, source = len(self.cases), main.starved, main.format.source
@@ -242,7 +240,7 @@ class Inputs:
                 f"the limits allow only {found} different input{'s' * (found > 1)}, and the set has them all"
             )
             return
-        own = f"build such inputs in gen/{self.problem.name}.py"
+        own = f"build such inputs in gen/{self.jury.name}.py"
         if rule is None:
             raise SpecError(
                 f"only {found} different inputs were found", source, 1, f"ask for --count {found}, or {own}"
@@ -268,7 +266,7 @@ class Inputs:
             )
 
     def _remark(self, streams: list[Stream]) -> None:
-        helped = generators_of(self.problem) or any(case.program for case in self.plan.cases)
+        helped = self.jury.generators or any(case.program for case in self.plan.cases)
         for stream in streams:
             whose = f"the subtask '{stream.name}'" if stream.name else "the problem"
             if stream.starved and stream.families and not helped:
@@ -287,21 +285,21 @@ class Inputs:
                 )
                 self.notes.append(
                     f"'{stream.starved.text}' starves the generator {what} for {whose}; "
-                    f"gen/{self.problem.name}.py can build such inputs"
+                    f"gen/{self.jury.name}.py can build such inputs"
                 )
             elif len(stream.copied) > 1 and not helped:
                 self.notes.append(
                     f"'{stream.copied[0].text}' rejects most rounds drawn for {whose}, so "
-                    f"{len(stream.copied)} of its tests repeat a few rounds; gen/{self.problem.name}.py can "
+                    f"{len(stream.copied)} of its tests repeat a few rounds; gen/{self.jury.name}.py can "
                     "build better ones"
                 )
-        for subtask in self.problem.spec.subtasks if self.subtask is None else ():
+        for subtask in self.jury.spec.subtasks if self.subtask is None else ():
             if not any(subtask.name in case.subtasks for case in self.cases.values()):
                 starved = next((stream.starved for stream in streams if stream.name == subtask.name), None)
                 if starved:
                     message = (
                         f"the subtask '{subtask.name}' has no test: '{starved.text}' starves the generator"
                     )
-                    hint = f"if inputs can meet it, build one in gen/{self.problem.name}.py"
+                    hint = f"if inputs can meet it, build one in gen/{self.jury.name}.py"
                     raise SpecError(message, self.format.source, starved.line or subtask.line, hint)
                 self.notes.append(f"the subtask '{subtask.name}' has no test in a set of {len(self.cases)}")

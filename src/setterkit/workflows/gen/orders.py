@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import inspect
 import sys
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from setterkit.base.deadline import Overdue, within
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
 from setterkit.columns.chance import Source
 from setterkit.columns.convert import values_of
@@ -23,13 +22,11 @@ from setterkit.generate.records import Case, Origin, Starved
 from setterkit.generate.shapes import random_for
 from setterkit.generate.style import Style
 from setterkit.generate.suite import case_of
-from setterkit.jury.inputs import hooks_of
+from setterkit.jury.jury import Jury
 from setterkit.model.format import Format, Limits, Spec
 from setterkit.model.values import ShapeError, Values, format_values
 from setterkit.store.modules import describe, line_in
-from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.api import validate
-from setterkit.workflows.gen.plan import generators_of
 
 GENERATOR_SECONDS = 60.0  # for one test
 _PROGRAM_LIMITS = Limits(GENERATOR_SECONDS, 4 << 30, 1 << 30, 256)
@@ -62,8 +59,8 @@ def _is_within(spec: Spec, fmt: Format, subtasks: tuple[str, ...]) -> bool:
     return fmt in (spec.input, *own)
 
 
-def _judged(problem: ProblemFiles, fmt: Format, data: bytes) -> tuple[str, ...]:
-    spec, hooks = problem.spec, hooks_of(problem)
+def _judged(jury: Jury, fmt: Format, data: bytes) -> tuple[str, ...]:
+    spec, hooks = jury.spec, jury.guarantees
     subtasks: tuple[str, ...] = ()
     if not spec.subtasks:
         judge_of(spec.input, hooks)(data)
@@ -76,22 +73,20 @@ def _judged(problem: ProblemFiles, fmt: Format, data: bytes) -> tuple[str, ...]:
     return subtasks
 
 
-def judge_for(problem: ProblemFiles, fmt: Format) -> Judge:
+def judge_for(jury: Jury, fmt: Format) -> Judge:
     """Takes what is valid for the problem and within this format, which may be a narrower one."""
-    return partial(_judged, problem, fmt)
+    return partial(_judged, jury, fmt)
 
 
-def _draw(problem: ProblemFiles, fmt: Format, style: Style, rng: Source) -> Drawn:
-    return draw_style(blueprint_of(fmt), style, rng, judge_for(problem, fmt), hooks_of(problem))
+def _draw(jury: Jury, fmt: Format, style: Style, rng: Source) -> Drawn:
+    return draw_style(blueprint_of(fmt), style, rng, judge_for(jury, fmt), jury.guarantees)
 
 
-def _vetted(
-    problem: ProblemFiles, fmt: Format, data: bytes, maker: str, path: str, line: int | None
-) -> tuple[str, ...]:
+def _vetted(jury: Jury, fmt: Format, data: bytes, maker: str, path: str, line: int | None) -> tuple[str, ...]:
     """The subtasks of a test that the problem's own code made. An invalid one stops the build."""
-    hooks = hooks_of(problem)
-    validation = found = validate(problem.spec, data, hooks)
-    if validation.ok and not _is_within(problem.spec, fmt, validation.subtasks):
+    hooks = jury.guarantees
+    validation = found = validate(jury.spec, data, hooks)
+    if validation.ok and not _is_within(jury.spec, fmt, validation.subtasks):
         found = validate(Spec("", "", fmt), data, hooks)
     if not found.ok:
         fault, what = (
@@ -107,51 +102,24 @@ def _vetted(
     return validation.subtasks
 
 
-def _drawn_values(
-    problem: ProblemFiles, fmt: Format, rng: Source, size: str | int, family: str | None
-) -> Values:
+def _drawn_values(jury: Jury, fmt: Format, rng: Source, size: str | int, family: str | None) -> Values:
     for word, known in ((size, SCALES), (family, FAMILIES)):
         if isinstance(word, str) and word not in known:
             hint = did_you_mean(word, known) or f"they are: {' '.join(known)}"
             raise ValueError(f"no size or family is named {word!r}; {hint}")
     try:
-        return values_of(_draw(problem, fmt, Style(size, family), rng).table)
+        return values_of(_draw(jury, fmt, Style(size, family), rng).table)
     except Starved as starved:
         raise ValueError(f"no input was found that meets '{starved.origin.text}'") from None
 
 
-class _Overdue(BaseException):
-    """Not an `Exception`, so that a generator's own handlers let it through."""
-
-
-@contextmanager
-def _deadline(seconds: float) -> Iterator[None]:
-    """Stops Python code that loops for ever, in whichever thread it runs."""
-    thread = threading.get_ident()
-
-    def interrupt() -> None:
-        import ctypes
-
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Overdue))
-
-    timer = threading.Timer(seconds, interrupt)
-    timer.daemon = True
-    timer.start()
+def _by_generator(jury: Jury, fmt: Format, name: str, keywords: Mapping[str, Any], *seed: int | str) -> Case:
+    path, function = jury.files.root / "gen" / f"{jury.name}.py", jury.generators[name]
+    shown, line = jury.files.shown(path), function.__code__.co_firstlineno
     try:
-        yield
-    finally:
-        timer.cancel()
-
-
-def _by_generator(
-    problem: ProblemFiles, fmt: Format, name: str, keywords: Mapping[str, Any], *seed: int | str
-) -> Case:
-    path, function = problem.root / "gen" / f"{problem.name}.py", generators_of(problem)[name]
-    shown, line = problem.shown(path), function.__code__.co_firstlineno
-    try:
-        with _deadline(GENERATOR_SECONDS):
-            values = function(random_for(partial(_drawn_values, problem, fmt), *seed), **keywords)
-    except _Overdue as error:
+        rng = random_for(partial(_drawn_values, jury, fmt), *seed)
+        values = within(GENERATOR_SECONDS, lambda: function(rng, **keywords))
+    except Overdue as error:
         raise JuryError(
             f"{name} did not finish in {GENERATOR_SECONDS:g} s", shown, line_in(error, path)
         ) from None
@@ -163,20 +131,20 @@ def _by_generator(
         hint = 'return the values by name, such as {"N": 3, "a": [1, 2, 3]}; tk writes the text'
         raise JuryError(f"{name} returned {type(values).__name__}, not the input's values", shown, line, hint)
     try:
-        data = format_values(problem.spec.input, values)
+        data = format_values(jury.spec.input, values)
     except ShapeError as error:
         raise JuryError(f"{name} returned values of the wrong shape: {error}", shown, line) from None
     why = (inspect.getdoc(function) or f"made by {shown}:{name}").splitlines()[0]
-    return Case(data, name, why, _vetted(problem, fmt, data, name, shown, line), keep=True)
+    return Case(data, name, why, _vetted(jury, fmt, data, name, shown, line), keep=True)
 
 
-def fulfil(problem: ProblemFiles, seed: int, order: Order) -> Made:
+def fulfil(jury: Jury, seed: int, order: Order) -> Made:
     if order.recipe is None:
         assert order.generator is not None
         return Made(
             _by_generator(
-                problem,
-                problem.spec.input,
+                jury,
+                jury.spec.input,
                 order.generator,
                 {},
                 seed,
@@ -187,28 +155,29 @@ def fulfil(problem: ProblemFiles, seed: int, order: Order) -> Made:
         )
     rng = Source(seed, order.stream, order.recipe.name)
     try:
-        drawn = _draw(problem, order.format, order.recipe.style, rng)
+        drawn = _draw(jury, order.format, order.recipe.style, rng)
     except Starved as starved:
         return Made(None, starved.origin)
     return Made(case_of(order.recipe, drawn, order.rank), drawn.starved, drawn.scale, drawn.copied, drawn.cut)
 
 
-def program_of(problem: ProblemFiles, plan: Plan, case: NamedCase) -> Program | None:
+def program_of(jury: Jury, plan: Plan, case: NamedCase) -> Program | None:
     if case.program is None:
         return None
     from setterkit.store.solutions import jury_program
 
-    path = problem.root / "gen" / case.program
+    path = jury.files.root / "gen" / case.program
     if not path.is_file():
         raise SpecError(
-            f"there is no {problem.shown(path)}", plan.source, case.line, "a program's path starts from gen/"
+            f"there is no {jury.files.shown(path)}",
+            plan.source,
+            case.line,
+            "a program's path starts from gen/",
         )
-    return jury_program(problem, path)
+    return jury_program(jury.files, path)
 
 
-def _by_program(
-    problem: ProblemFiles, source: str, case: NamedCase, program: Program, rng: Source, number: int
-) -> Case:
+def _by_program(jury: Jury, source: str, case: NamedCase, program: Program, rng: Source, number: int) -> Case:
     from setterkit.execute.run import require_built, run
 
     seed = str(rng.integer(1, 2**31 - 1))
@@ -222,21 +191,21 @@ def _by_program(
         data,
         case.name,
         f"made by {call}",
-        _vetted(problem, case.format, data, f"'{call}'", source, case.line),
+        _vetted(jury, case.format, data, f"'{call}'", source, case.line),
     )
 
 
-def _by_style(problem: ProblemFiles, source: str, case: NamedCase, rng: Source) -> Made:
+def _by_style(jury: Jury, source: str, case: NamedCase, rng: Source) -> Made:
     try:
         style = Style(case.size, case.family, "whole" if case.family is None else None)
-        drawn = _draw(problem, case.format, style, rng)
+        drawn = _draw(jury, case.format, style, rng)
     except Starved as starved:
         message = f"no input was found for the case '{case.name}': '{starved.origin.text}' rejected every one"
         raise SpecError(
-            message, source, case.line, f"loosen the case, or build it in gen/{problem.name}.py"
+            message, source, case.line, f"loosen the case, or build it in gen/{jury.name}.py"
         ) from None
     except SpecError as error:
-        if error.path != problem.spec.input.source or case.format == problem.spec.input:
+        if error.path != jury.spec.input.source or case.format == jury.spec.input:
             raise
         raise SpecError(
             f"in the case '{case.name}', {error.message}", source, case.line, error.hint
@@ -244,9 +213,7 @@ def _by_style(problem: ProblemFiles, source: str, case: NamedCase, rng: Source) 
     return Made(Case(drawn.data, case.name, drawn.why, drawn.subtasks), drawn.starved)
 
 
-def fulfil_case(
-    problem: ProblemFiles, source: str, seed: int, order: tuple[NamedCase, Program | None]
-) -> list[Made]:
+def fulfil_case(jury: Jury, source: str, seed: int, order: tuple[NamedCase, Program | None]) -> list[Made]:
     """The case's tests, all different. They depend on nothing else in the plan."""
     (case, program), made = order, dict[bytes, Made]()
     for number in range(case.count + (_REDRAWS + case.count) * (program is None)):
@@ -254,16 +221,16 @@ def fulfil_case(
             break
         if program is not None:
             one = Made(
-                _by_program(problem, source, case, program, Source(seed, "case", case.name, number), number)
+                _by_program(jury, source, case, program, Source(seed, "case", case.name, number), number)
             )
         elif case.generator is not None:
             one = Made(
                 _by_generator(
-                    problem, case.format, case.generator, case.keywords, seed, "case", case.name, number
+                    jury, case.format, case.generator, case.keywords, seed, "case", case.name, number
                 )
             )
         else:
-            one = _by_style(problem, source, case, Source(seed, "case", case.name, number))
+            one = _by_style(jury, source, case, Source(seed, "case", case.name, number))
         assert one.case is not None
         named = Case(one.case.data, case.name, case.why or one.case.why, one.case.subtasks, keep=True)
         made.setdefault(named.data, Made(named, one.starved))

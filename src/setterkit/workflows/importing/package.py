@@ -23,7 +23,7 @@ from setterkit.exchange.formats.kattis.read.folder import Folder, find_package
 from setterkit.exchange.formats.kattis.read.problem import is_legacy, read_limits, read_statement
 from setterkit.exchange.formats.kattis.read.programs import read_checker, read_solutions
 from setterkit.exchange.package import yaml_file
-from setterkit.jury.checking import load_rules
+from setterkit.jury.rules import load_rules
 from setterkit.loader.problem import parse_spec
 from setterkit.store.languages import languages_of
 from setterkit.store.testsets import numbered, replacing

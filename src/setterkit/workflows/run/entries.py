@@ -11,55 +11,54 @@ from setterkit.base.errors import JuryError, UsageError
 from setterkit.execute.executor import Executor
 from setterkit.execute.languages import language_of
 from setterkit.execute.pool import sandbox_fault
+from setterkit.jury.jury import Jury
 from setterkit.store import solutions as stored
-from setterkit.store.languages import languages_of
 from setterkit.store.pairing import natural_key
 from setterkit.store.solutions import Solution
 from setterkit.store.unpack import is_collection, open_folder
-from setterkit.store.workspace import ProblemFiles
 
 
 @contextmanager
-def open_entries(problem: ProblemFiles, paths: Sequence[Path]) -> Iterator[tuple[list[Solution], list[str]]]:
+def open_entries(jury: Jury, paths: Sequence[Path]) -> Iterator[tuple[list[Solution], list[str]]]:
     """The solutions in files, folders and archives, or else the problem's own; and notes on the rest."""
     found: list[Solution] = []
     notes: list[str] = []
     with ExitStack() as stack:
         for path in dict.fromkeys(paths):
-            if path.is_dir() or (not language_of(path, languages_of(problem)) and is_collection(path)):
-                found += _in_folder(problem, stack.enter_context(open_folder(path)), path, notes)
+            if path.is_dir() or (not language_of(path, jury.languages) and is_collection(path)):
+                found += _in_folder(jury, stack.enter_context(open_folder(path)), path, notes)
             else:
-                found.append(stored.open_solution(problem, path))
+                found.append(jury.solution_at(path))
         if not paths:
-            found += stored.solutions_of(problem)
-            notes += [f"{problem.shown(path)}: skipped: {why}" for path, why in stored.left_out(problem)]
+            found += jury.solutions
+            notes += [
+                f"{jury.files.shown(path)}: skipped: {why}" for path, why in stored.left_out(jury.files)
+            ]
         if not found:
             raise UsageError(
-                f"there is no solution in reference/{problem.name}/", hint="write one, or name a file"
+                f"there is no solution in reference/{jury.name}/", hint="write one, or name a file"
             )
         yield list({solution.name: solution for solution in found}.values()), notes
 
 
 def _in_folder(
-    problem: ProblemFiles, folder: Path, named: Path, notes: list[str], packed: bool = False
+    jury: Jury, folder: Path, named: Path, notes: list[str], packed: bool = False
 ) -> list[Solution]:
     """Also opens each student's own archive, but none inside that. A bad one stops nobody else."""
-    programs, others = stored.submissions_in(problem, folder)
-    found = [
-        stored.open_solution(problem, path, shown=str(named / path.relative_to(folder))) for path in programs
-    ]
+    programs, others = stored.submissions_in(jury.files, folder)
+    found = [jury.solution_at(path, shown=str(named / path.relative_to(folder))) for path in programs]
     for path, why in others:
         shown = named / path.relative_to(folder)
         try:
             if not packed and _is_archive(path):
                 with open_folder(path) as inner:  # the sources are read at once
-                    found += _in_folder(problem, inner, shown, notes, packed=True)
+                    found += _in_folder(jury, inner, shown, notes, packed=True)
                 continue
         except UsageError as error:
             why = error.message
         notes.append(f"{shown}: skipped: {why}")
     if not found:
-        suffixes = " ".join(language.suffixes[0] for language in languages_of(problem))
+        suffixes = " ".join(language.suffixes[0] for language in jury.languages)
         raise UsageError(
             "there is no program here", str(named), hint=f"a program's name ends in one of: {suffixes}"
         )
@@ -71,20 +70,19 @@ def _is_archive(path: Path) -> bool:
 
 
 def confined(
-    problem: ProblemFiles,
+    jury: Jury,
     solutions: Sequence[Solution],
     executor: Executor,
-    sandbox: bool,
     private: Sequence[Path],
 ) -> tuple[list[Solution], list[str]]:
     """All go into the sandbox. Where there is none, only the problem's own solutions may run."""
-    fault = next(iter(executor.map(_fault, [None]))) if sandbox else None
+    fault = next(iter(executor.map(_fault, [None]))) if jury.sandbox else None
     stranger = next((solution for solution in solutions if solution.role == "submission"), None)
     if fault and stranger:
         hint = "--no-sandbox runs it with your own rights; use that only for a program that you trust"
         raise JuryError(f"not run, since there is no sandbox here: {fault}", stranger.name, hint=hint)
-    hidden = stored.private_paths(problem, *private)
-    inside = sandbox and not fault
+    hidden = stored.private_paths(jury.files, *private)
+    inside = jury.sandbox and not fault
     return (
         [replace(one, program=replace(one.program, sandboxed=inside, hidden=hidden)) for one in solutions],
         [f"the problem's own solutions run without a sandbox: {fault}"] if fault else [],

@@ -12,16 +12,14 @@ from setterkit.check.records import plain_number
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import Program, bytes_of
 from setterkit.execute.run import limits_for
-from setterkit.jury.inputs import validate_input
+from setterkit.jury.jury import Jury
 from setterkit.jury.records import Judgement, JudgeTest, SolutionResult, TestResult
 from setterkit.jury.reference import answer
 from setterkit.jury.scoring import Outcome, score_tests, still_matters
-from setterkit.jury.trial import Jury, judge_with, open_jury
+from setterkit.jury.trial import judge_test
 from setterkit.model.format import Spec
-from setterkit.store.seeds import samples
-from setterkit.store.solutions import Solution, has_reference, reference_of
+from setterkit.store.solutions import Solution
 from setterkit.store.tests import StoredTest
-from setterkit.store.workspace import ProblemFiles
 
 Progress = Callable[[str, int, int], None]
 
@@ -31,22 +29,18 @@ def _silent(stage: str, done: int, total: int) -> None:
 
 
 def prepare_tests(
-    problem: ProblemFiles, tests: Sequence[StoredTest], executor: Executor, progress: Progress = _silent
+    jury: Jury, tests: Sequence[StoredTest], executor: Executor, progress: Progress = _silent
 ) -> tuple[JudgeTest, ...]:
     """Validates each, finds its subtasks, and has the reference give an answer that is missing."""
-    jury = open_jury(problem)
     lacking = next((test for test in tests if test.answer is None and jury.checks_output), None)
-    if lacking and not has_reference(problem):
+    if lacking and not jury.has_reference:
         raise JuryError("this test has no answer, and there is no reference to give one", lacking.shown)
-    reference = reference_of(problem).program if lacking else None
     # A set from elsewhere may hold the statement's samples under any name.
     unclaimed = (
-        {test.input.read_bytes() for test in samples(problem)} if not any(t.sample for t in tests) else set()
+        {test.input.read_bytes() for test in jury.samples} if not any(t.sample for t in tests) else set()
     )
     ready = []
-    for test, (subtasks, made) in zip(
-        tests, executor.map(partial(_examine, jury, reference), tests), strict=True
-    ):
+    for test, (subtasks, made) in zip(tests, executor.map(partial(_examine, jury), tests), strict=True):
         copies = {
             data
             for data in unclaimed
@@ -60,25 +54,24 @@ def prepare_tests(
     return tuple(ready)
 
 
-def _examine(jury: Jury, reference: Program | None, test: StoredTest) -> tuple[tuple[str, ...], bytes]:
-    problem = jury.problem
-    validation = validate_input(problem, test.input)
+def _examine(jury: Jury, test: StoredTest) -> tuple[tuple[str, ...], bytes]:
+    validation = jury.validate(test.input)
     if not validation.ok:
         fault = validation.problems[0]
         hint = "'tk validate' lists the faults, and its --fix mends those of form"
         raise JuryError(f"the test is invalid: {fault.message}", test.shown, fault.line, hint)
-    made = answer(problem, test.input, test.shown, reference) if reference and test.answer is None else b""
-    if problem.spec.output and (failure := jury.checker.jury_fault(test.input, test.answer or made)):
+    made = answer(jury, test.input, test.shown) if jury.checks_output and test.answer is None else b""
+    if failure := jury.checker.answer_fault(test.input, test.answer or made):
         raise JuryError(
             failure.message, test.answer_shown or f"the reference's answer to {test.shown}", failure.line
         )
     if test.groups is None:
         return validation.subtasks, made
-    return tuple(subtask.name for subtask in problem.spec.subtasks if subtask.name in test.groups), made
+    return tuple(subtask.name for subtask in jury.spec.subtasks if subtask.name in test.groups), made
 
 
 def judge(
-    problem: ProblemFiles,
+    jury: Jury,
     solutions: Sequence[Solution],
     tests: Sequence[JudgeTest],
     executor: Executor,
@@ -87,7 +80,6 @@ def judge(
     progress: Progress = _silent,
 ) -> Judgement:
     """A task is one solution's tests in order; with cores to spare, they are dealt into several."""
-    jury = open_jury(problem)
     jury.checker.prepare()
     parts = max(1, min(len(tests), -(-executor.jobs // max(1, len(solutions)))))
     tasks = [(solution.program, slice(part, None, parts)) for solution in solutions for part in range(parts)]
@@ -96,12 +88,12 @@ def judge(
     for index, results in enumerate(executor.map(partial(_judge_part, jury, tuple(tests), run_all), tasks)):
         found[index // parts].update((result.name, result) for result in results)
         progress("judging", index + 1, len(tasks))
-    spec = problem.spec
+    spec = jury.spec
     results_of = tuple(
         _summed(spec, solution, tests, _in_order(spec, tests, run_all, lambda test, ran=ran: ran[test.name]))  # type: ignore[misc]
         for solution, ran in zip(solutions, found, strict=True)
     )
-    return Judgement(problem.name, spec.limits, tuple(tests), results_of, _notes(spec, tests))
+    return Judgement(jury.name, spec.limits, tuple(tests), results_of, _notes(spec, tests))
 
 
 def _judge_part(
@@ -110,9 +102,9 @@ def _judge_part(
     program, part = task
 
     def result_of(test: JudgeTest) -> TestResult:
-        return judge_with(jury, program, test.input, test.answer, name=test.name)
+        return judge_test(jury, program, test.input, test.answer, name=test.name)
 
-    return _in_order(jury.problem.spec, tests[part], run_all, result_of)
+    return _in_order(jury.spec, tests[part], run_all, result_of)
 
 
 def _in_order(

@@ -10,12 +10,9 @@ from setterkit.execute.probe.client import Trace
 from setterkit.execute.probe.meter import ITSELF
 from setterkit.execute.probe.mutants import Mutant, mutants_of
 from setterkit.execute.records import bytes_of
-from setterkit.jury.inputs import hooks_of
-from setterkit.jury.reference import is_interactive
+from setterkit.jury.jury import Jury
 from setterkit.search.rivals import Rival, Rivals, reaches
 from setterkit.search.session import WORK, Session
-from setterkit.store.solutions import reference_of
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.search.programs import open_rivals
 
 _QUICK_BYTES, _QUICK_STEPS = 20_000, 30_000  # of a test that every mutant can afford
@@ -37,27 +34,27 @@ class MutantReport:
 
 
 def judge_mutants(
-    problem: ProblemFiles, tests: Sequence[tuple[str, bytes | Path]], *, seed: int = 0, effort: int = 1
+    jury: Jury, tests: Sequence[tuple[str, bytes | Path]], *, seed: int = 0, effort: int = 1
 ) -> MutantReport:
     """The tests are pairs of a name and a valid input.
 
     A mutant with a witness has run on every test. One without has run on the quick tests, and on
     the slow ones as far as the effort allows.
     """
-    if reference_of(problem).program.language.name not in ("python", "pypy"):
+    if jury.reference.program.language.name not in ("python", "pypy"):
         return MutantReport((), 0, "the reference is not Python")
-    if is_interactive(problem):
+    if jury.interactive:
         return MutantReport((), 0, "the problem is interactive")
     by_size = sorted(tests, key=lambda test: _size(test[1]))
     small = [bytes_of(data) for at, (_, data) in enumerate(by_size) if not at or _size(data) <= _QUICK_BYTES]
-    with open_rivals(problem, small, exact=True) as rivals:
+    with open_rivals(jury, small, exact=True) as rivals:
         if rivals is None or not rivals.reference.probe or not (source := rivals.reference.program.source):
             return MutantReport((), 0, "the reference does not run with its steps counted")
         mutants = {rivals.add_mutant(mutant): mutant for mutant in mutants_of(source)}
         killers: dict[Rival, str] = {}
         slow = [test for test in by_size if not _run_quick(rivals, test, killers)]
         witnesses = (
-            _witnesses(problem, rivals, small, seed, effort) if effort and len(killers) < len(mutants) else {}
+            _witnesses(jury, rivals, small, seed, effort) if effort and len(killers) < len(mutants) else {}
         )
         allowed = rivals.reference.work + WORK * effort // 4
         for test in slow:
@@ -103,13 +100,11 @@ def _run_slow(
         killers.update(dict.fromkeys(rivals.exposed(data, trace, due), test[0]))
 
 
-def _witnesses(
-    problem: ProblemFiles, rivals: Rivals, inputs: list[bytes], seed: int, effort: int
-) -> dict[Rival, bytes]:
+def _witnesses(jury: Jury, rivals: Rivals, inputs: list[bytes], seed: int, effort: int) -> dict[Rival, bytes]:
     sought = Rivals(rivals.reference, rivals.accepts, rivals.check_work)
     sought.all = [rival for rival in rivals.all if not rival.kills]
     rivals.reference.work = 0
-    session = Session(problem.spec.input, hooks_of(problem), sought, seed, effort)
+    session = Session(jury.spec.input, jury.guarantees, sought, seed, effort)
     session.search(inputs[:100], lambda _: None, lambda: all(rival.kills for rival in sought.all))
     features = {rival: session.bench.pool.find(rival) for rival in sought.all}
     return {rival: min((e.data for e in found.owners), key=len) for rival, found in features.items() if found}

@@ -12,13 +12,11 @@ from setterkit.execute.probe.miniature import Miniature, miniature_of
 from setterkit.execute.probe.mutants import parse
 from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
-from setterkit.jury.checking import open_checker
+from setterkit.jury.jury import Jury
 from setterkit.jury.reference import jury_limits
 from setterkit.model.format import Limits
 from setterkit.search.reference import Reference, Runnable
 from setterkit.search.rivals import Accepts, Rivals
-from setterkit.store.solutions import reference_of
-from setterkit.store.workspace import ProblemFiles
 
 _PROCESS_WORK = 5000
 _SLOW_STARTERS = {"python": 40_000, "pypy": 80_000, "java": 100_000}  # and a Python that the probe cannot run
@@ -28,9 +26,9 @@ _HEAVY_STEPS = 20_000
 _SHORT_BYTES = 150
 
 
-def runnable(problem: ProblemFiles, program: Program, limits: Limits) -> Runnable:
+def runnable(jury: Jury, program: Program, limits: Limits) -> Runnable:
     def output(data: bytes) -> bytes | None:
-        job = solution_job(problem.spec, program, data, quick=True, limits=limits)
+        job = solution_job(jury.spec, program, data, quick=True, limits=limits)
         done = run(replace(job, wall_seconds=max(30, 5 * limits.seconds)))
         return done.stdout if done.ok else None
 
@@ -43,18 +41,18 @@ def runnable(problem: ProblemFiles, program: Program, limits: Limits) -> Runnabl
 
 
 @contextmanager
-def open_rivals(problem: ProblemFiles, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals | None]:
+def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals | None]:
     """With no rival yet. None if the reference fails on the shortest of the inputs.
 
     The probe is used only if it answers those as a real run does. Unless `exact`, a reference
     that fills large tables for any input may be replaced by its miniature.
     """
-    spec, checker = problem.spec, open_checker(problem)
+    spec, checker = jury.spec, jury.checker
 
     def accepts(data: bytes, output: bytes, answer: bytes) -> bool:
         return checker.check(data, output, answer).verdict in ("AC", "FAIL")  # its failure exposes nobody
 
-    program = runnable(problem, reference_of(problem).program, jury_limits(spec.limits))
+    program = runnable(jury, jury.reference.program, jury_limits(spec.limits))
     trials = {data: program.run(data) for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]}
     with ExitStack() as stack:
 

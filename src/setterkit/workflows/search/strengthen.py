@@ -8,14 +8,11 @@ from setterkit.base.visible import visible
 from setterkit.execute.executor import Executor
 from setterkit.execute.probe.mutants import mutants_of
 from setterkit.generate.records import Case
-from setterkit.jury.inputs import hooks_of
-from setterkit.jury.reference import is_interactive
+from setterkit.jury.jury import Jury
 from setterkit.model.format import Format
 from setterkit.search.reference import Reference
 from setterkit.search.rivals import Rivals
 from setterkit.search.session import WORK, Session
-from setterkit.store.solutions import solutions_of
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.search.programs import open_rivals, runnable
 
 Progress = Callable[[str, int, int], None]
@@ -23,7 +20,7 @@ _SHOWN_BYTES = 200
 
 
 def strengthen(
-    problem: ProblemFiles,
+    jury: Jury,
     fmt: Format,
     cases: Sequence[Case],
     *,
@@ -37,7 +34,7 @@ def strengthen(
 
     Each move of the search depends on the last, so it takes one core whatever the executor has.
     """
-    if all(case.keep for case in cases) or is_interactive(problem):
+    if all(case.keep for case in cases) or jury.interactive:
         return cases
 
     def report(work: int) -> None:
@@ -45,26 +42,26 @@ def strengthen(
             progress("searching", min(99, 100 * work // (WORK * effort)), 100)
 
     inputs = [case.data for case in cases]
-    with open_rivals(problem, inputs, exact=False) as rivals:
+    with open_rivals(jury, inputs, exact=False) as rivals:
         if rivals is None:  # solving the cases will report the failure
             return cases
-        add_rivals(problem, rivals)
-        session = Session(fmt, hooks_of(problem), rivals, seed, effort)
+        add_rivals(jury, rivals)
+        session = Session(fmt, jury.guarantees, rivals, seed, effort)
         improved = session.improved(cases) if session.search(inputs, report) else cases
         if note and (text := _remark(rivals.reference, searched=improved is not cases)):
             note(text)
         return improved
 
 
-def add_rivals(problem: ProblemFiles, rivals: Rivals) -> None:
+def add_rivals(jury: Jury, rivals: Rivals) -> None:
     if rivals.reference.probe and (source := rivals.reference.program.source):
         miniature = rivals.reference.miniature
         for mutant in mutants_of(source):
             if not miniature or mutant.line not in miniature.changed_lines:
                 rivals.add_mutant(mutant)
-    for solution in solutions_of(problem):
+    for solution in jury.solutions:
         if solution.role == "wrong":
-            rivals.add_wrong(runnable(problem, solution.program, problem.spec.limits))
+            rivals.add_wrong(runnable(jury, solution.program, jury.spec.limits))
 
 
 def _remark(reference: Reference, searched: bool) -> str | None:

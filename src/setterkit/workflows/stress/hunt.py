@@ -10,8 +10,8 @@ from itertools import chain, islice
 
 from setterkit.base.errors import JuryError
 from setterkit.execute.executor import Executor
+from setterkit.jury.jury import Jury
 from setterkit.store.solutions import Solution
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.stress.inputs import format_for, formats_of, large_inputs, no_inputs, small_inputs
 from setterkit.workflows.stress.shrink import Finding, Progress, Shrinking
 from setterkit.workflows.stress.trial import Bench, Trial, open_bench, try_input
@@ -20,7 +20,7 @@ _SMALL_SHARE = 0.4  # of the time
 
 
 def stress(
-    problem: ProblemFiles,
+    jury: Jury,
     solution: Solution,
     executor: Executor,
     *,
@@ -31,9 +31,9 @@ def stress(
     progress: Progress | None = None,
 ) -> Finding:
     """No run starts after `seconds`, but each of the two stages tries at least one input."""
-    formats_of(problem, subtask)
-    bench = open_bench(problem, solution)
-    small, large = small_inputs(problem, subtask, seed), large_inputs(problem, subtask, seed)
+    formats_of(jury, subtask)
+    bench = open_bench(jury, solution)
+    small, large = small_inputs(jury, subtask, seed), large_inputs(jury, subtask, seed)
     small = chain(list(islice(small, 1)), small)  # loading Hypothesis must not use up the small inputs' time
     start, seen = time.time(), set[bytes]()
     searched = largest = 0
@@ -54,14 +54,14 @@ def stress(
                 break
         trials.close()  # stops the runs that are still under way
         if failure is not None:
-            fmt = format_for(problem, subtask, failure.input)
+            fmt = format_for(jury, subtask, failure.input)
             if fmt is None:
                 raise JuryError(
                     "the generator made an invalid input", hint="does a hook give the same verdict each time?"
                 )
             return Shrinking(bench, fmt, failure, progress, searched, searched).finish(shrink_seconds, None)
     if not searched:
-        raise no_inputs(problem)
+        raise no_inputs(jury)
     return Finding(None, searched, searched, largest)
 
 

@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING
 
 from setterkit.base.errors import SpecError, UsageError, did_you_mean
 from setterkit.base.folders import cache_dir
-from setterkit.jury.inputs import hooks_of
+from setterkit.jury.jury import Jury
 from setterkit.model.format import Format
 from setterkit.store.files import read_bytes
-from setterkit.store.seeds import seed_tests
-from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.api import is_valid
 
 if TYPE_CHECKING:
@@ -22,49 +20,47 @@ _BATCH = 24
 _SMALL_SEED = 2000  # bytes
 
 
-def formats_of(problem: ProblemFiles, subtask: str | None) -> list[Format]:
+def formats_of(jury: Jury, subtask: str | None) -> list[Format]:
     """The problem's input; or the subtask's, and then those of the subtasks that it includes."""
     if subtask is None:
-        return [problem.spec.input]
-    known = {one.name: one for one in problem.spec.subtasks}
+        return [jury.spec.input]
+    known = {one.name: one for one in jury.spec.subtasks}
     if subtask not in known:
         hint = f"the subtasks are: {', '.join(known)}" if known else "this problem has no subtasks"
         raise UsageError(f"no subtask named '{subtask}'", hint=did_you_mean(subtask, known) or hint)
     return [known[name].input for name in (subtask, *known[subtask].includes)]
 
 
-def strategy(problem: ProblemFiles, *, size: int = 8, subtask: str | None = None) -> SearchStrategy[bytes]:
-    examples = _strategy(problem, size, subtask)
+def strategy(jury: Jury, *, size: int = 8, subtask: str | None = None) -> SearchStrategy[bytes]:
+    examples = _strategy(jury, size, subtask)
     if examples.is_empty:
-        raise no_inputs(problem)
+        raise no_inputs(jury)
     return examples
 
 
-def no_inputs(problem: ProblemFiles) -> SpecError:
-    hint = f"if inputs can meet them, put a small sample in seeds/{problem.name}/"
-    return SpecError("no input that meets the rules could be generated", problem.spec.input.source, hint=hint)
+def no_inputs(jury: Jury) -> SpecError:
+    hint = f"if inputs can meet them, put a small sample in seeds/{jury.name}/"
+    return SpecError("no input that meets the rules could be generated", jury.spec.input.source, hint=hint)
 
 
-def _strategy(problem: ProblemFiles, size: int, subtask: str | None) -> SearchStrategy[bytes]:
+def _strategy(jury: Jury, size: int, subtask: str | None) -> SearchStrategy[bytes]:
     from hypothesis.strategies import one_of
 
     from setterkit.shrink.strategies import inputs
 
-    hooks = hooks_of(problem)
-    seeds = [
-        read_bytes(test.input) for test in seed_tests(problem) if test.input.stat().st_size <= _SMALL_SEED
-    ]
-    formats = formats_of(problem, subtask)
+    hooks = jury.guarantees
+    seeds = [read_bytes(test.input) for test in jury.seeds if test.input.stat().st_size <= _SMALL_SEED]
+    formats = formats_of(jury, subtask)
     return one_of(
         [inputs(fmt, hooks, size, [s for s in seeds if is_valid(fmt, s, hooks)]) for fmt in formats]
     )
 
 
-def small_inputs(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterator[bytes]:
+def small_inputs(jury: Jury, subtask: str | None, seed: int) -> Iterator[bytes]:
     """From Hypothesis, growing slowly. Ends when it has little new to offer."""
     seen: set[bytes] = set()
     for size, batches in (2, 1), (4, 3), (8, 8), (12, 30):
-        examples = _strategy(problem, size, subtask)
+        examples = _strategy(jury, size, subtask)
         if examples.is_empty:
             return
         for batch in range(batches):
@@ -107,29 +103,29 @@ def _examples(examples: SearchStrategy[bytes], seed: str) -> list[bytes]:
     return list(found)
 
 
-def format_for(problem: ProblemFiles, subtask: str | None, data: bytes) -> Format | None:
+def format_for(jury: Jury, subtask: str | None, data: bytes) -> Format | None:
     """The rules that the input meets, if it is in the problem or the subtask."""
-    hooks = hooks_of(problem)
-    return next((fmt for fmt in formats_of(problem, subtask) if is_valid(fmt, data, hooks)), None)
+    hooks = jury.guarantees
+    return next((fmt for fmt in formats_of(jury, subtask) if is_valid(fmt, data, hooks)), None)
 
 
-def large_inputs(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterator[bytes]:
+def large_inputs(jury: Jury, subtask: str | None, seed: int) -> Iterator[bytes]:
     """Generated inputs and the problem's own, in turns."""
-    for generated, own in zip_longest(_generated(problem, subtask, seed), _own_inputs(problem, seed)):
+    for generated, own in zip_longest(_generated(jury, subtask, seed), _own_inputs(jury, seed)):
         if generated is not None:
             yield generated
-        if own is not None and format_for(problem, subtask, own):
+        if own is not None and format_for(jury, subtask, own):
             yield own
         elif generated is None and subtask is not None:  # the problem's generators may never meet the subtask
             return
 
 
-def _generated(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterator[bytes]:
+def _generated(jury: Jury, subtask: str | None, seed: int) -> Iterator[bytes]:
     """A test set's cases, which reach every limit, and between them cheaper random inputs."""
     from setterkit.generate.draw.attempts import draw
     from setterkit.generate.suite import cases
 
-    formats, hooks = formats_of(problem, subtask), hooks_of(problem)
+    formats, hooks = formats_of(jury, subtask), jury.guarantees
     for number, case in enumerate(cases(formats[0], seed, hooks)):
         yield case.data
         for scale in "small", 40, "medium":
@@ -137,20 +133,18 @@ def _generated(problem: ProblemFiles, subtask: str | None, seed: int) -> Iterato
                 yield drawn.data
 
 
-def _own_inputs(problem: ProblemFiles, seed: int) -> Iterator[bytes]:
+def _own_inputs(jury: Jury, seed: int) -> Iterator[bytes]:
     """The seeds, the plan's named cases, and then the functions of gen/NAME.py without end."""
+    from setterkit.jury.plan import needs_arguments
     from setterkit.workflows.gen import orders
-    from setterkit.workflows.gen.plan import generators_of, load_plan, needs_arguments
 
-    yield from (read_bytes(test.input) for test in seed_tests(problem))
-    plan = load_plan(problem)
+    yield from (read_bytes(test.input) for test in jury.seeds)
+    plan = jury.plan
     for case in plan.cases:
-        made = orders.fulfil_case(problem, plan.source, seed, (case, orders.program_of(problem, plan, case)))
+        made = orders.fulfil_case(jury, plan.source, seed, (case, orders.program_of(jury, plan, case)))
         yield from (one.case.data for one in made if one.case)
-    functions = generators_of(problem)
+    functions = jury.generators
     names = [name for name, function in functions.items() if not needs_arguments(function, {})]
     for rank, name in enumerate(cycle(names)):
-        if drawn := orders.fulfil(
-            problem, seed, orders.Order(name, rank, problem.spec.input, None, name)
-        ).case:
+        if drawn := orders.fulfil(jury, seed, orders.Order(name, rank, jury.spec.input, None, name)).case:
             yield drawn.data

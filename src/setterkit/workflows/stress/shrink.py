@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from setterkit.base.errors import JuryError, UsageError
-from setterkit.jury.inputs import hooks_of, repair_input
+from setterkit.jury.jury import Jury
 from setterkit.model.format import Format
 from setterkit.store.solutions import Solution
-from setterkit.store.workspace import ProblemFiles
 from setterkit.workflows.stress.inputs import format_for
 from setterkit.workflows.stress.trial import Bench, Trial, fails_alike, kind_of, open_bench, try_input
 
@@ -36,7 +35,7 @@ class Finding:
 
 
 def shrink_input(
-    problem: ProblemFiles,
+    jury: Jury,
     solution: Solution,
     data: bytes,
     name: str,
@@ -47,17 +46,17 @@ def shrink_input(
     progress: Progress | None = None,
 ) -> Finding:
     """`name` is the input's, for messages. Faults of form that have one certain mend are mended first."""
-    repair = repair_input(problem, data)
+    repair = jury.repair(data)
     faults = repair.validation.problems
     if repair.data is None:
         fault = next((fault for fault in faults if fault.fix is None), faults[0])
-        hint = f"only a valid input can be shrunk; 'tk validate {problem.name}' lists all of its faults"
+        hint = f"only a valid input can be shrunk; 'tk validate {jury.name}' lists all of its faults"
         raise UsageError(f"the input is invalid: {fault.message}", name, fault.line, hint)
     notes = [f"{name}:{fault.line}: {fault.message}; mended for these runs" for fault in faults]
-    fmt = format_for(problem, subtask, repair.data)
+    fmt = format_for(jury, subtask, repair.data)
     if fmt is None:
         raise UsageError(f"the input is valid, but not in the subtask '{subtask}'", name)
-    bench = open_bench(problem, solution)
+    bench = open_bench(jury, solution)
     trial = try_input(bench, repair.data, quick=False)
     if not trial.failed:
         return Finding(None, 1, 0, len(repair.data), notes=tuple(notes))
@@ -108,7 +107,7 @@ class Shrinking:
         from setterkit.shrink.reduce import shrink
 
         runs = None if most_runs is None else max(most_runs - self.runs, 0)
-        hooks = hooks_of(self.bench.problem)
+        hooks = self.bench.jury.guarantees
         shrunk = shrink(self.format, self.best.input, fails, hooks=hooks, runs=runs, seconds=seconds)
         if shrunk.finished:
             return "minimal" if shrunk.minimal else "sampled"
@@ -132,7 +131,7 @@ class Shrinking:
 
     def reduce_time_out(self, seconds: float, most_runs: int | None) -> Ending:
         """A time-out costs the whole limit, so this first bets on an endless loop and uses a tenth of it."""
-        deadline, limit = time.monotonic() + seconds, self.bench.jury.limits.seconds
+        deadline, limit = time.monotonic() + seconds, self.bench.limits.seconds
         brief, sure = self.bench.with_seconds(max(limit / 10, 0.1)), self.bench.with_seconds(limit * _MARGIN)
         latest = self.best.input
 

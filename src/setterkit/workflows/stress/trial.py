@@ -9,11 +9,12 @@ from setterkit.base.errors import JuryError, UsageError
 from setterkit.base.visible import visible
 from setterkit.execute.records import Program
 from setterkit.execute.run import require_built
+from setterkit.jury.jury import Jury
 from setterkit.jury.records import TestResult
 from setterkit.jury.reference import answer
-from setterkit.jury.trial import Jury, judge_with, open_jury
-from setterkit.store.solutions import Solution, reference_of
-from setterkit.store.workspace import ProblemFiles
+from setterkit.jury.trial import judge_test
+from setterkit.model.format import Limits
+from setterkit.store.solutions import Solution
 
 _CAUSE = re.compile(r"\b\w+(?:Error|Exception)\b")
 
@@ -31,37 +32,35 @@ class Trial:
 
 @dataclass(frozen=True)
 class Bench:
-    problem: ProblemFiles
     jury: Jury
-    reference: Program
     program: Program
+    limits: Limits
 
     def with_seconds(self, seconds: float) -> Bench:
-        return replace(self, jury=replace(self.jury, limits=replace(self.jury.limits, seconds=seconds)))
+        return replace(self, limits=replace(self.limits, seconds=seconds))
 
 
-def open_bench(problem: ProblemFiles, solution: Solution) -> Bench:
+def open_bench(jury: Jury, solution: Solution) -> Bench:
     """Builds everything first, so that compiling takes none of the search's time."""
-    reference, jury = reference_of(problem).program, open_jury(problem)
     jury.checker.prepare()
-    require_built(reference)
+    require_built(jury.reference.program)
     try:
         require_built(solution.program)
     except JuryError as error:
         if not error.message.startswith("does not compile"):
             raise
         raise UsageError(error.message, error.path, hint=error.hint) from None
-    return Bench(problem, jury, reference, solution.program)
+    return Bench(jury, solution.program, jury.spec.limits)
 
 
 def try_input(bench: Bench, data: bytes, *, quick: bool = True) -> Trial:
     """`JuryError` if the reference or the checker fails on this valid input."""
     name = f"the input '{visible(data, 200)}'"
-    expected = answer(bench.problem, data, name, bench.reference)
-    result = judge_with(bench.jury, bench.program, data, expected, quick=quick)
+    expected = answer(bench.jury, data, name)
+    result = judge_test(bench.jury, bench.program, data, expected, quick=quick, limits=bench.limits)
     fault = None if result.verdict == "AC" else bench.jury.checker.answer_fault(data, expected)
     if fault is not None:
-        raise JuryError(f"on {name}, {fault.message}", bench.reference.name)
+        raise JuryError(f"on {name}, {fault.message}", bench.jury.reference.name)
     if result.verdict == "FAIL":
         raise JuryError(f"on {name}: {result.message}")
     return Trial(data, expected, result)
@@ -80,8 +79,8 @@ def fails_alike(bench: Bench, data: bytes, kind: tuple[str, ...]) -> Trial | Non
         trial = try_input(bench, data)
         return trial if kind_of(trial.result) == kind else None
     # A crash or a broken limit shows without an answer, so the reference runs only where it has shown.
-    result = judge_with(bench.jury, bench.program, data, b"", quick=True)
+    result = judge_test(bench.jury, bench.program, data, b"", quick=True, limits=bench.limits)
     if kind_of(result) != kind:
         return None
     name = f"the input '{visible(data, 200)}'"
-    return Trial(data, answer(bench.problem, data, name, bench.reference), result)
+    return Trial(data, answer(bench.jury, data, name), result)

@@ -11,12 +11,9 @@ from pathlib import Path
 from setterkit.base.characters import plain_form
 from setterkit.base.errors import JuryError
 from setterkit.check.records import CheckResult
-from setterkit.execute.records import Program
 from setterkit.jury import reference
-from setterkit.jury.checking import Checker, open_checker
+from setterkit.jury.jury import Jury
 from setterkit.store.files import read_bytes
-from setterkit.store.solutions import has_reference, reference_of
-from setterkit.store.workspace import ProblemFiles
 
 Source = bytes | Path
 MAX_MENDED_BYTES = 256 << 20  # mending holds the file in memory
@@ -35,17 +32,16 @@ class Verdict:
 
 @dataclass(frozen=True)
 class AnswerJudge:
-    checker: Checker
-    program: Program | None
+    jury: Jury
 
     def judge(self, input: Source, answer: Path, name: str, fix: bool) -> Verdict:
         """The input must be valid. Without `fix`, an accepted answer is taken as clean."""
-        if self.program is None:
+        if not self.jury.has_reference:
             return self._unaided(input, answer, fix)
-        right = reference.answer(self.checker.problem, input, name, self.program)
+        right = reference.answer(self.jury, input, name)
 
         def check(output: Source) -> CheckResult:
-            result = self.checker.check(input, output, right)
+            result = self.jury.checker.check(input, output, right)
             if result.verdict == "FAIL":
                 raise JuryError(f"this test's answer cannot be checked: {result.message}", name)
             return result
@@ -64,7 +60,7 @@ class AnswerJudge:
 
     def _unaided(self, input: Source, answer: Path, fix: bool) -> Verdict:
         """With no reference, only `output:` can find a fault."""
-        if self.checker.problem.spec.output is not None and (fault := self.checker.jury_fault(input, answer)):
+        if fault := self.jury.checker.answer_fault(input, answer):
             return Verdict(replace(fault, verdict="WA"), None)
         if not fix or answer.stat().st_size > MAX_MENDED_BYTES:
             return Verdict(None, answer)
@@ -72,15 +68,13 @@ class AnswerJudge:
         return Verdict(None, data if changes else answer, changes)
 
 
-def open_judge(problem: ProblemFiles) -> AnswerJudge | None:
+def open_judge(jury: Jury) -> AnswerJudge | None:
     """None for an interactive problem, whose answer files are not outputs."""
-    if reference.is_interactive(problem):
+    if jury.interactive:
         return None
-    checker = open_checker(problem)
-    if not has_reference(problem):
-        return AnswerJudge(checker, None)
-    checker.prepare()
-    return AnswerJudge(checker, reference_of(problem).program)
+    if jury.has_reference:
+        jury.checker.prepare()
+    return AnswerJudge(jury)
 
 
 def _as_saved_plainly(data: bytes) -> tuple[bytes, tuple[str, ...]]:

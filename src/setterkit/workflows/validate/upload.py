@@ -8,16 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from setterkit.jury.inputs import hooks_of
+from setterkit.jury.jury import Jury
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
-from setterkit.store.workspace import ProblemFiles
-from setterkit.validate.api import repair, validate
 from setterkit.validate.records import Fault, Validation
 from setterkit.workflows.validate.records import CheckedTest, Copies, Notice, Upload
 
 if TYPE_CHECKING:
     from setterkit.execute.executor import Executor
-    from setterkit.validate.guarantees import Hooks
     from setterkit.workflows.validate.answers import AnswerJudge
 
 _LARGE_BYTES = 1 << 20  # below this, a file's work is Python's, and threads only slow it
@@ -26,7 +23,7 @@ _SWAP = "swapped the input and the answer"
 
 
 def examine_upload(
-    problem: ProblemFiles,
+    jury: Jury,
     found: FoundTests,
     executor: Executor,
     *,
@@ -40,10 +37,11 @@ def examine_upload(
     if answers and any(test.answer for test in found.tests):
         from setterkit.workflows.validate.answers import open_judge
 
-        judge = open_judge(problem)
-    examine = _Examiner(problem, hooks_of(problem), judge, out is not None)
+        judge = open_judge(jury)
+    _ = jury.guarantees  # a wrong name among them is reported even if there is no test
+    examine = _Examiner(jury, judge, out is not None)
     sizes = [test.input.stat().st_size for test in found.tests]
-    parallel = (judge is not None and judge.program is not None) or sum(n > _LARGE_BYTES for n in sizes) > 1
+    parallel = (judge is not None and jury.has_reference) or sum(n > _LARGE_BYTES for n in sizes) > 1
     tests = []
     for checked in executor.map(examine, found.tests) if parallel else map(examine, found.tests):
         tests.append(checked)
@@ -52,10 +50,10 @@ def examine_upload(
     if out is not None:
         tests = _with_copies_written(tests, out)
     members = Counter(name for checked in tests for name in checked.validation.subtasks)
-    subtasks = {subtask.name: members[subtask.name] for subtask in problem.spec.subtasks}
+    subtasks = {subtask.name: members[subtask.name] for subtask in jury.spec.subtasks}
     warnings = [*_file_notices(found), *_answer_notices(found, tests), *_duplicates(tests, sizes)]
-    if judge is not None and judge.program is None:
-        message = f"the answers were not compared: there is no reference/{problem.name}/solution.EXT"
+    if judge is not None and not jury.has_reference:
+        message = f"the answers were not compared: there is no reference/{jury.name}/solution.EXT"
         warnings.append(Notice("answers-unchecked", None, message))
     if tests and (found.whole or len(tests) > 1):
         empty = (name for name, count in subtasks.items() if not count)
@@ -67,8 +65,7 @@ def examine_upload(
 
 @dataclass(frozen=True)
 class _Examiner:
-    problem: ProblemFiles
-    hooks: Hooks
+    jury: Jury
     judge: AnswerJudge | None
     fix: bool
 
@@ -81,7 +78,7 @@ class _Examiner:
         other_way = self.as_named(replace(test, input=test.answer, answer=test.input))
         if other_way.answer is None or not (other_way.ok or other_way.mendable):
             # Where both are a lone number, any answer reads as an input, and that shows nothing.
-            telling = len(self.problem.spec.input.fields) > 1 and not checked.validation.ok
+            telling = len(self.jury.spec.input.fields) > 1 and not checked.validation.ok
             return replace(checked, maybe_swapped=telling)
         message = f"the input and the answer are swapped: this is the answer to {test.answer_shown}"
         first = checked.validation.problems[0] if checked.validation.problems else None
@@ -93,13 +90,12 @@ class _Examiner:
         return CheckedTest(test, Validation(False, (), (fault,)), mendable=True, copies=copies)
 
     def clean_input(self, path: Path) -> tuple[Validation, Path | bytes | None]:
-        spec = self.problem.spec
-        validation = validate(spec, path, self.hooks)
+        validation = self.jury.validate(path)
         if validation.ok:
             return validation, path
         promising = all(fault.fix for fault in validation.problems)
         if promising and (self.fix or path.stat().st_size <= _MAX_TRIAL_BYTES):
-            repaired = repair(spec, path, self.hooks)
+            repaired = self.jury.repair(path)
             # Its list of faults is the longer one, and under `--fix` that is the list of changes.
             return (
                 repaired.validation if self.fix and repaired.data is not None else validation,

@@ -1,4 +1,4 @@
-"""A problem's inputs, validated with the guarantees in its own code."""
+"""The guarantees in a problem's own code, loaded and held to a time limit."""
 
 from __future__ import annotations
 
@@ -6,19 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
-from setterkit.base.text_stream import Source
 from setterkit.model.format import Hook
 from setterkit.model.values import Rejection, Values
 from setterkit.store.modules import describe, line_in, load_module
 from setterkit.store.workspace import ProblemFiles
-from setterkit.validate.api import repair, validate
 from setterkit.validate.guarantees import Hooks
-from setterkit.validate.records import Repair, Validation
 
 HOOK_SECONDS = 60.0  # of CPU time, for one input
 
 
-def hooks_of(problem: ProblemFiles) -> Hooks:
+def load_guarantees(problem: ProblemFiles) -> Hooks:
     """Loads each function that the description names, so that a wrong name is reported whatever the input."""
     spec = problem.spec
     named = {
@@ -68,11 +65,3 @@ def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Values], Any]:
 
     vars(guarded).update(source=path)
     return guarded
-
-
-def validate_input(problem: ProblemFiles, source: Source) -> Validation:
-    return validate(problem.spec, source, hooks_of(problem))
-
-
-def repair_input(problem: ProblemFiles, source: Source) -> Repair:
-    return repair(problem.spec, source, hooks_of(problem))

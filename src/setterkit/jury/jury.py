@@ -1,0 +1,162 @@
+"""A problem's files and programs, opened once. Every workflow takes a `Jury`.
+
+Each part is loaded, and its modules imported, when it is first needed: validating an input reads no
+solution, and checking an output reads no plan.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from setterkit.base.errors import UsageError
+from setterkit.model.format import Spec
+from setterkit.store.workspace import ProblemFiles, open_problem
+
+if TYPE_CHECKING:
+    from setterkit.check.rules import Rules
+    from setterkit.execute.languages import Language
+    from setterkit.execute.records import Data
+    from setterkit.generate.plan import Plan
+    from setterkit.jury.checking import Checker
+    from setterkit.jury.dialogue import Interactor
+    from setterkit.store.solutions import Solution
+    from setterkit.store.tests import StoredTest
+    from setterkit.validate.guarantees import Hooks
+    from setterkit.validate.records import Repair, Validation
+
+# With a program that travels goes its build, so that a cluster compiles it once. A worker loads the rest.
+_TRAVELS = ("files", "sandbox", "choices", "rules", "reference", "interactor")
+
+
+@dataclass(frozen=True)
+class Jury:
+    """Threads may share it, and it pickles. It does not see later changes to a part that it has loaded."""
+
+    files: ProblemFiles
+    sandbox: bool = True  # False runs other people's programs with the user's own rights
+    choices: tuple[str | None, tuple[str, ...], str | None] = (None, (), None)  # see `checking_by`
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: vars(self)[name] for name in _TRAVELS if name in vars(self)}
+
+    @property
+    def name(self) -> str:
+        return self.files.name
+
+    @property
+    def spec(self) -> Spec:
+        return self.files.spec
+
+    @cached_property
+    def guarantees(self) -> Hooks:
+        from setterkit.jury.guarantees import load_guarantees
+
+        return load_guarantees(self.files)
+
+    def validate(self, input: Data) -> Validation:
+        from setterkit.validate.api import validate
+
+        return validate(self.spec, input, self.guarantees)
+
+    def repair(self, input: Data) -> Repair:
+        from setterkit.validate.api import repair
+
+        return repair(self.spec, input, self.guarantees)
+
+    def checking_by(self, mode: str | None, allow: Iterable[str] = (), tolerance: str | None = None) -> Jury:
+        """The same problem, with a caller's choices laid over its rules for checking."""
+        return replace(self, choices=(mode, tuple(allow), tolerance))
+
+    @cached_property
+    def rules(self) -> Rules:
+        from setterkit.check.config import override
+        from setterkit.jury.rules import load_rules
+
+        return override(load_rules(self.files), *self.choices)
+
+    @cached_property
+    def checker(self) -> Checker:
+        from setterkit.jury.checking import Checker
+
+        return Checker(self.files, self.rules)
+
+    @property
+    def interactive(self) -> bool:
+        return self.rules.interactor is not None
+
+    @property
+    def checks_output(self) -> bool:
+        """A testlib interactor may leave the verdict to a checker, which reads the file that it wrote."""
+        called = self.rules.interactor
+        return called is None or (called.protocol == "testlib" and self.rules.mode != "exact")
+
+    @cached_property
+    def interactor(self) -> Interactor | None:
+        if self.rules.interactor is None:
+            return None
+        from setterkit.jury.dialogue import open_interactor
+
+        return open_interactor(self.files, self.rules.interactor)
+
+    @cached_property
+    def languages(self) -> tuple[Language, ...]:
+        from setterkit.store.languages import languages_of
+
+        return languages_of(self.files)
+
+    @cached_property
+    def solutions(self) -> tuple[Solution, ...]:
+        """The reference first, then the other right ones, then the wrong ones."""
+        from setterkit.store.solutions import solutions_of
+
+        return solutions_of(self.files)
+
+    @property
+    def has_reference(self) -> bool:
+        return any(solution.role == "reference" for solution in self.solutions)
+
+    @cached_property
+    def reference(self) -> Solution:
+        if not self.has_reference:
+            raise UsageError(
+                f"there is no reference solution: no reference/{self.name}/solution.EXT in a known language",
+                hint="write one, such as solution.py or solution.cpp",
+            )
+        return self.solutions[0]
+
+    def solution_at(self, path: Path, shown: str | None = None) -> Solution:
+        """A file that the user names: one of the problem's own, or a submission."""
+        from setterkit.store.solutions import open_solution
+
+        return open_solution(self.files, path, self.sandbox, shown)
+
+    @cached_property
+    def seeds(self) -> tuple[StoredTest, ...]:
+        """The hand-made tests: the samples, then the rest."""
+        from setterkit.store.seeds import seed_tests
+
+        return seed_tests(self.files)
+
+    @property
+    def samples(self) -> tuple[StoredTest, ...]:
+        return tuple(test for test in self.seeds if test.sample)
+
+    @cached_property
+    def generators(self) -> dict[str, Callable[..., Any]]:
+        from setterkit.jury.plan import generators_of
+
+        return generators_of(self.files)
+
+    @cached_property
+    def plan(self) -> Plan:
+        from setterkit.jury.plan import load_plan
+
+        return load_plan(self.files)
+
+
+def open_jury(workspace: Path, name: str, sandbox: bool = True) -> Jury:
+    return Jury(open_problem(workspace, name), sandbox)

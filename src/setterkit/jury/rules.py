@@ -1,0 +1,44 @@
+"""How a problem's outputs are checked, from its files in checkers/."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from setterkit.base.errors import SpecError
+from setterkit.check.config import Config, make_rules
+from setterkit.check.rules import Rules
+from setterkit.store.cache import cached
+from setterkit.store.files import read_bytes
+from setterkit.store.workspace import ProblemFiles
+
+
+def load_rules(problem: ProblemFiles) -> Rules:
+    folder, source = problem.root / "checkers", f"checkers/{problem.name}.yaml"
+    files = sorted(path for path in folder.glob(f"{problem.name}.*") if path.stem == problem.name)
+    if (odd := folder / f"{problem.name}.yml") in files:
+        raise SpecError(
+            "a checker's rules are read from a name that ends in .yaml", problem.shown(odd), 1, "rename it"
+        )
+    config = Config({}, source, {})
+    if problem.root / source in files:
+        content = read_bytes(problem.root / source)
+
+        def parse() -> tuple[Any, Any]:
+            from setterkit.loader.yamlfile import load_yaml
+
+            document = load_yaml(content, source, "checker")
+            return document.data, document.lines
+
+        data, lines = cached("checker", content, parse)
+        config = Config(data, source, lines)
+    programs = [path.name for path in files if path.suffix != ".yaml"]
+    if programs:
+        from setterkit.jury.own_checker import sources_among
+
+        programs = sources_among(problem, programs)
+    rules = make_rules(config, programs)
+    for key, program in ("program", rules.program), ("interactor", rules.interactor):
+        if program is not None and not os.path.isfile(folder / program.file):
+            raise config.error((key,), f"there is no file checkers/{program.file}")
+    return rules
