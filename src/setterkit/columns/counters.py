@@ -10,8 +10,10 @@ from setterkit.columns.convert import frame_on_demand
 from setterkit.columns.evaluate import evaluate
 from setterkit.columns.vector import compact, magnitude, wide_enough
 from setterkit.model import scalar
-from setterkit.model.expr import Const, Expr, Op, Ref, fields_in
+from setterkit.model.expr import Expr, Ref, fields_in
 from setterkit.model.format import Repeat, Update
+from setterkit.model.linear import slope
+from setterkit.model.rewrite import ONE, ZERO, substitute
 from setterkit.model.table import Ints, Table, ints, offsets_of
 
 
@@ -27,22 +29,11 @@ def fill_counters(table: Table, repeats: Iterable[Repeat] | None = None) -> dict
     return ends
 
 
-def _added(value: Expr, counter: Ref) -> Expr | None:
-    """What the value adds to the counter, if it is a sum that has the counter as a term."""
-    if value == counter:
-        return Const(0)
-    if not isinstance(value, Op) or value.name not in ("+", "-"):
-        return None
-    for own, other in (value.args, value.args[::-1]) if value.name == "+" else (value.args,):
-        if (rest := _added(own, counter)) is not None:
-            return Op(value.name, (rest, other))
-    return None
-
-
 def _step(update: Update) -> tuple[Expr, bool]:
     """What an update adds, or else what it sets; and whether it adds."""
-    added = _added(update.value, Ref(update.counter))
-    return added or update.value, added is not None
+    counter = Ref(update.counter)
+    adds = slope(update.value, counter) == ONE
+    return substitute(update.value, {counter: ZERO}) if adds else update.value, adds
 
 
 def _by_columns(table: Table, repeat: Repeat) -> dict[int, int] | None:

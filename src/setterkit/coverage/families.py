@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from setterkit.columns.evaluate import holds
-from setterkit.coverage.gauges import size_fields
 from setterkit.coverage.graph_shapes import graph_label, graph_shapes, graphs_in
-from setterkit.coverage.text_shapes import grid_shapes, grids_in, is_grid, string_shapes
-from setterkit.model.expr import Const, Op, Ref, conjuncts, fields_in
-from setterkit.model.format import ROOT, Choice, DigitsRule, Field, Format, IntRule, Repeat, TextRule
+from setterkit.coverage.text_shapes import grid_shapes, grids_in, string_shapes
+from setterkit.model.expr import Const, Op, Ref
+from setterkit.model.format import ROOT, Choice, DigitsRule, Field, Format, IntRule, TextRule
 from setterkit.model.intervals import interval
+from setterkit.model.structure import Structure, structure_of
 from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, offsets_of
 
 # Shorter sequences are sorted or all equal by chance.
@@ -32,11 +32,9 @@ class Family:
 
 
 def families_of(table: Table) -> frozenset[Family]:
-    fmt = table.format
-    found = {*_mixes(table), *_cases(table), *_ranges(table)}
-    special = set(size_fields(fmt))
+    fmt, structure = table.format, structure_of(table.format)
+    found = {*_mixes(table), *_cases(structure, table), *_ranges(structure, table)}
     for graph in fmt.graphs:
-        special.update(*map(fields_in, graph.ends))
         label = graph_label(fmt, graph)
         for nodes, edges in graphs_in(table, graph):
             found.update(Family(label, shape) for shape in graph_shapes(nodes, edges, graph.words))
@@ -44,10 +42,12 @@ def families_of(table: Table) -> frozenset[Family]:
         if field.role != "value" or not table.rows(field.scope):
             continue
         found.update(Family(field.label, f"has {choice}", True) for choice in _choices(table, field))
-        if field.id not in special:
+        if field.id not in structure.sizes | structure.ends:
             # Whether a square or a power of two is special depends on the problem.
-            single = isinstance(field.rule, IntRule) and _is_single(fmt, field)
-            found.update(Family(field.label, shape, minor=single) for shape in _shapes(table, field))
+            single = isinstance(field.rule, IntRule) and _is_single(structure, field)
+            found.update(
+                Family(field.label, shape, minor=single) for shape in _shapes(structure, table, field)
+            )
     return frozenset(found)
 
 
@@ -67,10 +67,10 @@ def _choices(table: Table, field: Field) -> list[str]:
     return []
 
 
-def _shapes(table: Table, field: Field) -> Iterator[str]:
+def _shapes(structure: Structure, table: Table, field: Field) -> Iterator[str]:
     fmt, rule, column = table.format, field.rule, table.columns[field.id]
     if isinstance(column, Strings):
-        if isinstance(rule, TextRule) and is_grid(fmt, field):
+        if isinstance(rule, TextRule) and field.id in structure.grids:
             for grid in grids_in(table, field):
                 yield from grid_shapes(grid, rule.chars)
         elif isinstance(rule, DigitsRule):
@@ -87,13 +87,13 @@ def _shapes(table: Table, field: Field) -> Iterator[str]:
     values = column.scaled if isinstance(column, Decimals) else column
     if (values == 0).any() and low is not None and low < 0:
         yield "zero"
-    if _is_single(fmt, field):
+    if _is_single(structure, field):
         if not isinstance(column, Decimals):
             yield from _numbers(values, low, high)
         return
     scope = _sequence_scope(fmt, field.scope)
     counts = table.counts_within(field.scope, fmt.scopes[scope].parent)
-    block = fmt.blocks()[scope]
+    block = structure.blocks[scope]
     count = getattr(block, "count", None)
     longest = interval(fmt, getattr(count, "most", count))[1] if count else None
     shapes = _arrays(values, counts, _enough(longest), low, high, not isinstance(column, Decimals))
@@ -105,25 +105,15 @@ def _enough(longest: object) -> int:
     return max(2, min(SHAPED, longest)) if isinstance(longest, int) else SHAPED
 
 
-def _is_single(fmt: Format, field: Field) -> bool:
+def _is_single(structure: Structure, field: Field) -> bool:
     """Read once in the file, or once in each case."""
-    scope = _sequence_scope(fmt, field.scope)
-    return scope == ROOT or _is_case_loop(fmt, scope)
+    return _sequence_scope(structure.format, field.scope) in (ROOT, *structure.case_loops)
 
 
 def _sequence_scope(fmt: Format, scope: int) -> int:
     while fmt.scopes[scope].kind == "entry":
         scope = fmt.scopes[scope].parent
     return scope
-
-
-def _is_case_loop(fmt: Format, scope: int) -> bool:
-    """An outermost repeat whose rounds have several lines of their own size, as test cases do."""
-    block = fmt.blocks().get(scope)
-    if not isinstance(block, Repeat) or fmt.scopes[scope].parent != ROOT:
-        return False
-    several = len(block.body) > 1 or isinstance(block.body[0], Repeat)
-    return several and any(fmt.fields[field].scope == scope for field in size_fields(fmt))
 
 
 def _numbers(values: Ints, low: object, high: object) -> Iterator[str]:
@@ -192,23 +182,9 @@ def _long_numbers(column: Strings) -> Iterator[str]:
         yield from (shape for shape, met in tests.items() if met)
 
 
-def _ranges(table: Table) -> Iterator[Family]:
-    """Two integers of one row, the second no less than the first, are a range."""
-    fmt = table.format
-    pairs = {
-        (field.rule.low.field, field.id)
-        for field in fmt.fields
-        if isinstance(field.rule, IntRule) and isinstance(field.rule.low, Ref)
-    }
-    for test in (test for condition in fmt.conditions for test in conjuncts(condition.test)):
-        match test:
-            case Op("<" | "<=", (Ref(left), Ref(right))):
-                pairs.add((left, right))
-    for first, last in ((fmt.fields[left], fmt.fields[right]) for left, right in pairs):
-        if not (isinstance(first.rule, IntRule) and isinstance(last.rule, IntRule)):
-            continue
-        if first.scope != last.scope or not table.rows(first.scope):
-            continue
+def _ranges(structure: Structure, table: Table) -> Iterator[Family]:
+    for first, last in ([table.format.fields[end] for end in ends] for ends in structure.ranges):
+        assert isinstance(first.rule, IntRule) and isinstance(last.rule, IntRule)
         low, high = first.rule.low, last.rule.high
         wide = holds(table, Op(">=", (Op("-", (high, low)), Const(SHAPED - 1))), first.scope)
         starts = holds(table, Op("==", (Ref(first.id), low)), first.scope)
@@ -236,11 +212,11 @@ def _mixes(table: Table) -> Iterator[Family]:
             yield Family(subject, "one kind after another")
 
 
-def _cases(table: Table) -> Iterator[Family]:
+def _cases(structure: Structure, table: Table) -> Iterator[Family]:
     fmt = table.format
-    for field in (fmt.fields[field] for field in size_fields(fmt)):
+    for field in (fmt.fields[field] for field in structure.sizes):
         sizes = table.columns[field.id]
-        if not _is_case_loop(fmt, field.scope) or not isinstance(sizes, np.ndarray) or not len(sizes):
+        if field.scope not in structure.case_loops or not isinstance(sizes, np.ndarray) or not len(sizes):
             continue
         high = interval(fmt, Ref(field.id))[1]
         tests = {

@@ -12,7 +12,6 @@ import numpy as np
 from setterkit.columns.evaluate import ceil_of, floor_of, holds
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, conjuncts, fields_in, walk
 from setterkit.model.format import (
-    Array,
     DecimalRule,
     DigitsRule,
     Field,
@@ -23,6 +22,7 @@ from setterkit.model.format import (
     Until,
 )
 from setterkit.model.intervals import interval
+from setterkit.model.structure import structure_of
 from setterkit.model.table import Decimals, Table
 from setterkit.model.words import expr_text
 
@@ -63,19 +63,8 @@ def magnitude(value: Number) -> Number:
     return max(value, -value)
 
 
-def size_fields(fmt: Format) -> frozenset[int]:
-    """The fields that say how many rounds, elements or characters follow, or how many nodes a graph has."""
-    sizes: list[Expr] = [graph.high for graph in fmt.graphs]
-    for block in fmt.blocks().values():
-        if isinstance(block, Repeat | Array) and not isinstance(block.count, Until):
-            sizes.append(block.count)
-    sizes += [field.rule.longest for field in fmt.fields if isinstance(field.rule, TextRule | DigitsRule)]
-    used = frozenset().union(*map(fields_in, sizes))
-    return frozenset(field for field in used if isinstance(fmt.fields[field].rule, IntRule))
-
-
 def gauges_of(fmt: Format) -> tuple[Gauge, ...]:
-    sizes = size_fields(fmt)
+    sizes = structure_of(fmt).sizes
     gauges = [_field_gauge(fmt, field, field.id in sizes) for field in fmt.fields if field.role == "value"]
     found = [gauge for gauge in gauges if gauge] + list(_round_gauges(fmt))
     for gauge in _condition_gauges(fmt, sizes):

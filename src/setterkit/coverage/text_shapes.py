@@ -7,8 +7,7 @@ from itertools import groupby, islice, pairwise
 
 import numpy as np
 
-from setterkit.model.expr import Position, fields_in, walk
-from setterkit.model.format import Field, Format, TextRule
+from setterkit.model.format import Field
 from setterkit.model.table import Indices, Strings, Table, offsets_of, take
 
 # Each string, grid or graph costs some Python calls, so only this many of one input are looked at.
@@ -76,18 +75,8 @@ def _is_fibonacci(text: str) -> bool:
     return word.startswith(text)
 
 
-def is_grid(fmt: Format, field: Field) -> bool:
-    """A string that is a repeat's whole line, and has the same length in every round."""
-    rule = field.rule
-    if not isinstance(rule, TextRule) or rule.words or rule.shortest != rule.longest:
-        return False
-    alone = all(other.scope != field.scope for other in fmt.fields if other is not field)
-    moving = Position(field.scope) in walk(rule.longest) or field.id in fields_in(rule.longest)
-    return fmt.scopes[field.scope].kind == "repeat" and alone and not moving
-
-
 def grids_in(table: Table, field: Field, most: int = MOST_GROUPS) -> Iterator[np.ndarray]:
-    """Each grid of a field for which `is_grid` holds, as a matrix of character codes."""
+    """Each grid of a string that is among `Structure.grids`, as a matrix of character codes."""
     column, counts = table.columns[field.id], table.counts[field.scope]
     assert isinstance(column, Strings)
     edges = column.offsets[offsets_of(counts)]

@@ -103,15 +103,7 @@ def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
         light += ["near-copy"] * 3 * (len(texts) > 1) + ["copies"] * any(
             lowered.fields[own].scope != ROOT for own in texts
         )
-    lines = [
-        (lowered.fields[own].scope, blueprint.rule(lowered.stand_in[own]).low)
-        for own in texts
-        if lowered.stand_in[own] not in blueprint.free_sizes
-    ]
-    lines += [
-        (scope.parent, lowered.counts[scope.id]) for scope in blueprint.format.scopes if scope.kind == "array"
-    ]
-    if any(blueprint.algebra.home(width) < scope for scope, width in lines):
+    if blueprint.structure.even_arrays or blueprint.structure.even_strings.intersection(texts):
         heavy, light = ["spiral", *heavy], [*light, *GRIDS]
     return list(dict.fromkeys(heavy)), light
 

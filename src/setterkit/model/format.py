@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from setterkit.model.expr import Expr
+from setterkit.model.expr import Aggregate, Element, Expr, Op, Position, Ref
 
 ROOT = 0
 UNBOUNDED = 10**1000  # stands for an open bound, which only a counter or a value of `output:` has
@@ -231,6 +231,18 @@ class Format:
     def within(self, scope: int) -> frozenset[int]:
         """This scope, and those inside it."""
         return frozenset(inner.id for inner in self.scopes if scope in self.path(inner.id))
+
+    def home(self, expr: Expr) -> int:
+        """The outermost scope in whose rows the expression has one value."""
+        if isinstance(expr, Ref):
+            return self.fields[expr.field].scope
+        if isinstance(expr, Element):
+            return max(self.scopes[self.fields[expr.field].scope].parent, self.home(expr.position))
+        if isinstance(expr, Op):
+            return max(map(self.home, expr.args))
+        if isinstance(expr, Position):
+            return expr.scope
+        return expr.within if isinstance(expr, Aggregate) else ROOT
 
     def counting(self) -> list[Repeat]:
         """The repeats that have counters, in reading order."""

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Any, NoReturn
 
 from setterkit.base.errors import did_you_mean
-from setterkit.model.expr import Const, Expr, Op, Ref
+from setterkit.model.expr import Const, Expr, Ref
 from setterkit.model.format import (
     ROOT,
     Array,
@@ -26,6 +26,8 @@ from setterkit.model.format import (
     TextRule,
     Until,
 )
+from setterkit.model.linear import linear
+from setterkit.model.rewrite import ONE
 from setterkit.model.scalar import Frame, digits_of
 
 
@@ -153,22 +155,16 @@ class _Flattener:
         """Fills in `n`, where it is left out, from the sizes that `n`, `n - 1` or `2*n` has in the
         rows of `scope`.
         """
-        while isinstance(count, Op) and count.name in ("+", "-", "*"):
-            inner, number = (
-                count.args[::-1] if count.name != "-" and isinstance(count.args[0], Const) else count.args
-            )
-            if not (isinstance(number, Const) and isinstance(number.value, int) and number.value):
-                return
-            undo = {"+": operator.sub, "-": operator.add, "*": operator.floordiv}[count.name]
-            count, sizes = inner, [undo(size, number.value) for size in sizes]
-        if isinstance(count, Ref) and None in (column := self.frame.columns[count.field]):
+        form = {} if isinstance(count, Until) else linear(count)
+        extra, size = form.pop(ONE, 0), next(iter(form), None)
+        if len(form) == 1 and isinstance(size, Ref) and None in (column := self.frame.columns[size.field]):
             path = self.format.path(scope)
             for row in range(len(column)):
                 first, end = row, row + 1
-                for below in path[path.index(self.format.fields[count.field].scope) + 1 :]:
+                for below in path[path.index(self.format.fields[size.field].scope) + 1 :]:
                     first, end = self.frame.offsets[below][first], self.frame.offsets[below][end]
                 if column[row] is None and first < end:
-                    column[row] = sizes[first]
+                    column[row] = (sizes[first] - extra) // form[size]
 
     def labels_in(self, scope: int, rows: dict[str, list[Any]]) -> list[str]:
         inside = (

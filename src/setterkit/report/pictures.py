@@ -13,11 +13,10 @@ from itertools import groupby, islice
 import numpy as np
 
 from setterkit.base.visible import visible
-from setterkit.coverage.gauges import size_fields
 from setterkit.coverage.graph_shapes import graph_label, graphs_in
-from setterkit.coverage.text_shapes import grids_in, is_grid
-from setterkit.model.expr import fields_in
+from setterkit.coverage.text_shapes import grids_in
 from setterkit.model.format import Field, TextRule
+from setterkit.model.structure import structure_of
 from setterkit.model.table import Decimals, Strings, Table, offsets_of
 from setterkit.workflows.audit.findings import counted
 
@@ -72,13 +71,13 @@ def pictures_of(table: Table) -> tuple[Picture, ...]:
 
 
 def _pictures(table: Table) -> Iterator[Picture | None]:
-    fmt = table.format
+    fmt, structure = table.format, structure_of(table.format)
     for graph in fmt.graphs:
         small = [g for g in graphs_in(table, graph) if len(g[0]) <= MOST_NODES and len(g[1]) <= MOST_EDGES]
         if small:
             nodes, edges = max(small, key=lambda g: len(g[0]))
             yield _graph(graph_label(fmt, graph), nodes, edges.tolist(), "directed" in graph.words)
-    drawn = size_fields(fmt).union(*(fields_in(end) for graph in fmt.graphs for end in graph.ends))
+    drawn = structure.sizes | structure.ends
     fields = [f for f in fmt.fields if f.role == "value" and f.id not in drawn and table.rows(f.scope)]
     for field in sorted(fields, key=lambda field: not isinstance(field.rule, TextRule)):
         yield _characters(table, field) if isinstance(field.rule, TextRule) else _numbers(table, field)
@@ -87,7 +86,7 @@ def _pictures(table: Table) -> Iterator[Picture | None]:
 def _characters(table: Table, field: Field) -> GridPicture | None:
     rule, column = field.rule, table.columns[field.id]
     assert isinstance(rule, TextRule) and isinstance(column, Strings)
-    if is_grid(table.format, field):
+    if field.id in structure_of(table.format).grids:
         grids = [grid for grid in grids_in(table, field) if grid.size <= MOST_CELLS]
         grid = max(grids, key=np.size, default=None)
         return (
@@ -159,12 +158,7 @@ def _numbers(table: Table, field: Field) -> Picture | None:
         return None
     values = column.scaled if isinstance(column, Decimals) else column
     counts = table.counts[field.scope]
-    scopes = table.format.scopes
-    rows = scopes[field.scope].parent
-    alone = sum(other.scope in (rows, field.scope) for other in table.format.fields) == 1
-    matrix = (
-        alone and scopes[rows].kind == "repeat" and scopes[rows].parent == 0 and (counts == counts[0]).all()
-    )
+    matrix = field.id in structure_of(table.format).grids and len(table.format.path(field.scope)) == 3
     if matrix and len(values) <= MOST_CELLS and values.min() >= 0 and values.max() <= 9:
         grid = values.astype(np.int64).reshape(len(counts), -1) + ord("0")
         return _grid(f"{field.label}, {len(grid)} × {len(grid[0])}", grid, "0123456789")

@@ -12,7 +12,6 @@ from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.draw.attempts import draw_style, judge_of
 from setterkit.generate.records import Case, Starved
 from setterkit.generate.style import Style
-from setterkit.model.expr import fields_in
 from setterkit.search.answers import number_in
 from setterkit.search.bench import Bench
 from setterkit.search.pool import Entry
@@ -36,8 +35,7 @@ def stretched(bench: Bench, hooks: Hooks | None, tried: Callable[[bytes], Entry 
     extreme = max((abs(value) for value, _ in bench.extremes.values()), default=0)
     if not anatomy.sizes or len(anatomy.numbers) < 2 or extreme < _LARGE_ANSWER or bench.top:
         return
-    ends = {field for graph in anatomy.format.graphs for end in graph.ends for field in fields_in(end)}
-    fields = [field for field in anatomy.numbers if field not in ends]
+    fields = [field for field in anatomy.numbers if field not in blueprint.structure.ends]
 
     def style(scale: str | int, families: dict[int, str]) -> Style:
         sizes = dict.fromkeys(blueprint.free_sizes, scale)

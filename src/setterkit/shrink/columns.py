@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from setterkit.model.axes import Series
 from setterkit.model.format import DigitsRule
 from setterkit.model.table import Column, Indices, Ints, Strings, Table, offsets_of, spans, take
-from setterkit.shrink.axes import Series
 
 Mask = NDArray[np.bool_]
 

@@ -8,10 +8,11 @@ from typing import Literal
 import numpy as np
 
 from setterkit.columns.evaluate import ceil_of, floor_of
+from setterkit.model.axes import Axis, Member, Series, is_integer
 from setterkit.model.expr import Ref, fields_in
 from setterkit.model.format import ROOT, Graph
+from setterkit.model.structure import Structure
 from setterkit.model.table import Indices, Table, offsets_of
-from setterkit.shrink.axes import Anatomy, Axis, Member, Series, is_integer
 from setterkit.shrink.columns import (
     Mask,
     group_sums,
@@ -53,22 +54,22 @@ def extents_of(table: Table, axis: Axis) -> Indices:
     return np.clip(integers_of(table, axis.size), 0, 1 << 40).astype(np.int64)
 
 
-def loose_numbers(anatomy: Anatomy, axis: Axis, member: Member) -> list[int]:
+def loose_numbers(structure: Structure, axis: Axis, member: Member) -> list[int]:
     """The numbers in the member's rows that are neither sizes nor pointers."""
-    fmt, taken = anatomy.format, anatomy.sizes | dict(axis.pointers).keys()
+    fmt, taken = structure.format, structure.counts | dict(axis.pointers).keys()
     return [f for f in number_fields(fmt) if fmt.fields[f].scope == member.series.scope and f not in taken]
 
 
-def member_texts(anatomy: Anatomy, axis: Axis) -> list[int]:
+def member_texts(structure: Structure, axis: Axis) -> list[int]:
     """The strings whose characters, or whose rows, are the axis's items."""
-    fmt, series = anatomy.format, [member.series for member in axis.members]
+    fmt, series = structure.format, [member.series for member in axis.members]
     return [
         f for f in text_fields(fmt) if any(f == s.field or fmt.fields[f].scope == s.scope for s in series)
     ]
 
 
 def cut(
-    anatomy: Anatomy, table: Table, axis: Axis, keep: Mask, way: Way, forest: Forest | None = None
+    structure: Structure, table: Table, axis: Axis, keep: Mask, way: Way, forest: Forest | None = None
 ) -> Table:
     """Keeps more than `keep` where a size would fall below its bound. Other rules are left to `settle`."""
     extents = extents_of(table, axis)
@@ -82,20 +83,22 @@ def cut(
     tied = []
     for graph in axis.graphs if forest is not None else ():
         spare = _spare_edges(table, result, graph, axis, keep) if not graph.parents else None
-        if spare is not None and anatomy.axis_of(graph.scope) is None:
-            tied.append((next(s for s in anatomy.series if s.scope == graph.scope), ~spare))
+        if spare is not None and structure.axis_of(graph.scope) is None:
+            tied.append((next(s for s in structure.series if s.scope == graph.scope), ~spare))
         elif spare is not None:
             dangling[graph.scope] = spare | dangling.get(graph.scope, False)
     kept = [(member.series, _kept_places(table, axis, member, items, way)) for member in axis.members]
     if way.values != "lose":
         for member, (series, places) in zip(axis.members, kept, strict=True):
-            for field in loose_numbers(anatomy, axis, member):
+            for field in loose_numbers(structure, axis, member):
                 result = _gather(result, field, lengths_of(table, series), places, way)
-    for field in member_texts(anatomy, axis) if way.values == "fill" else ():
+    for field in member_texts(structure, axis) if way.values == "fill" else ():
         ranks = char_ranks(result, field)
         result = with_char_ranks(result, field, np.flatnonzero(ranks >= 0), int(ranks.max(initial=0)))
     if listed := {g.scope: dangling.pop(g.scope) for g in axis.lists if g.scope in dangling}:
-        result = remove_rows(anatomy, result, {s: rows for s, rows in listed.items() if anatomy.axis_of(s)})
+        result = remove_rows(
+            structure, result, {s: rows for s, rows in listed.items() if structure.axis_of(s)}
+        )
     # Inner series go first, while the masks of the outer ones still fit.
     for series, places in sorted(kept + tied, key=lambda pair: -pair[0].owner):
         result = keep_places(result, series, places)
@@ -104,7 +107,7 @@ def cut(
     else:
         result = recount(result, axis.members[0].series)
     return remove_rows(
-        anatomy, result, {s: rows for s, rows in dangling.items() if len(rows) == result.rows(s)}
+        structure, result, {s: rows for s, rows in dangling.items() if len(rows) == result.rows(s)}
     )
 
 
@@ -254,14 +257,14 @@ def recount(table: Table, series: Series) -> Table:
     return table
 
 
-def remove_rows(anatomy: Anatomy, table: Table, bad: dict[int, Mask]) -> Table:
+def remove_rows(structure: Structure, table: Table, bad: dict[int, Mask]) -> Table:
     """Removes these rows of each scope; where a row cannot go alone, the row around it."""
     keeps: dict[Axis, Mask] = {}
     for scope, mask in bad.items():
         rows = np.flatnonzero(mask)
-        while scope != ROOT and anatomy.axis_of(scope) is None:
-            rows, scope = owners_of(table.counts[scope])[rows], anatomy.format.scopes[scope].parent
-        if len(rows) and (home := anatomy.axis_of(scope)) is not None:
+        while scope != ROOT and structure.axis_of(scope) is None:
+            rows, scope = owners_of(table.counts[scope])[rows], structure.format.scopes[scope].parent
+        if len(rows) and (home := structure.axis_of(scope)) is not None:
             axis, member = home
             extents, owners = extents_of(table, axis), owners_of(table.counts[scope])[rows]
             places = table.positions(scope)[rows] + (member.shift or 0)
@@ -269,5 +272,5 @@ def remove_rows(anatomy: Anatomy, table: Table, bad: dict[int, Mask]) -> Table:
             keep[(offsets_of(extents)[owners] + places)[(places >= 0) & (places < extents[owners])]] = False
     for axis in sorted(keeps, key=lambda axis: -axis.owner):
         if not keeps[axis].all() and len(keeps[axis]) == extents_of(table, axis).sum():
-            table = cut(anatomy, table, axis, keeps[axis], Way())
+            table = cut(structure, table, axis, keeps[axis], Way())
     return table

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from setterkit.model.format import Format
-from setterkit.shrink.axes import anatomy_of
+from setterkit.model.structure import structure_of
 from setterkit.shrink.passes.items import dropping_passes
 from setterkit.shrink.passes.numbers import lowering_passes
 from setterkit.shrink.passes.strings import spelling_passes
@@ -40,13 +40,13 @@ def shrink(
 ) -> Shrunk:
     """`data` is valid and fails. `fails` gets valid inputs, each once; the last to fail is the result."""
     deadline = None if seconds is None else time.monotonic() + seconds
-    anatomy = anatomy_of(fmt)
+    structure = structure_of(fmt)
     search = Search(
-        anatomy, read_table(fmt, data), data, lambda new: is_valid(fmt, new, hooks), fails, runs, deadline
+        structure, read_table(fmt, data), data, lambda new: is_valid(fmt, new, hooks), fails, runs, deadline
     )
     try:
         for search.effort in Effort:
-            passes = [step for kind in PASSES for step in kind(anatomy, search.effort)]
+            passes = [step for kind in PASSES for step in kind(structure, search.effort)]
             idle = turn = 0
             while idle < len(passes):  # until each has had its turn on the same input
                 steps = search.steps

@@ -8,10 +8,12 @@ import numpy as np
 
 from setterkit.columns.counters import fill_counters
 from setterkit.columns.evaluate import ceil_of, floor_of, holds
+from setterkit.model.axes import Series, is_integer
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, conjuncts, fields_in, walk
+from setterkit.model.linear import slope
 from setterkit.model.scalar import ORDERS
+from setterkit.model.structure import Structure
 from setterkit.model.table import Ints, Table, offsets_of
-from setterkit.shrink.axes import Anatomy, Series, is_integer, slope
 from setterkit.shrink.columns import (
     Mask,
     copy_of,
@@ -31,7 +33,7 @@ _FEW = 6  # up to this many rounds that break a counter's rule go one by one: th
 _GAPS = {"<": (None, -1), "<=": (None, 0), "==": (0, 0), ">=": (0, None), ">": (1, None)}  # of left - right
 
 
-def settle(anatomy: Anatomy, table: Table) -> Table | None:
+def settle(structure: Structure, table: Table) -> Table | None:
     """Cuts series to their lengths, moves values into their bounds and drops rows that cannot stay.
 
     Never adds a row, so it gives None where a series is too short.
@@ -40,19 +42,19 @@ def settle(anatomy: Anatomy, table: Table) -> Table | None:
         if any(field.role == "counter" for field in table.format.fields):
             table = copy_of(table)
             fill_counters(table)
-        mended = _mend_values(anatomy, table)
+        mended = _mend_values(structure, table)
         if mended is table:
-            mended = _mend_conditions(anatomy, table)
+            mended = _mend_conditions(structure, table)
         if mended is None or mended is table:
             return mended
         table = mended
     return None
 
 
-def _mend_values(anatomy: Anatomy, table: Table) -> Table | None:
-    fmt, start = anatomy.format, table
+def _mend_values(structure: Structure, table: Table) -> Table | None:
+    fmt, start = structure.format, table
     numbers, texts = set(number_fields(fmt)), set(text_fields(fmt))
-    pending = list(anatomy.series)
+    pending = list(structure.series)
     for field in fmt.fields:
         # A series is cut before its own values are looked at, and after those that give its length.
         for series in [s for s in pending if s.field == field.id or s.scope in fmt.path(field.scope)]:
@@ -67,7 +69,7 @@ def _mend_values(anatomy: Anatomy, table: Table) -> Table | None:
             if not (good := rule.holds(values)).all():
                 values = np.where(good, values, rule.nearest(values))
                 if not (good := rule.holds(values)).all():
-                    return table if table is not start else _without(anatomy, table, field.scope, ~good)
+                    return table if table is not start else _without(structure, table, field.scope, ~good)
                 table = with_numbers(table, field.id, values)
     return table
 
@@ -81,23 +83,23 @@ def _fit(table: Table, series: Series) -> Table | None:
     return keep_places(table, series, places_of(lengths) < np.repeat(most, lengths))
 
 
-def _without(anatomy: Anatomy, table: Table, scope: int, bad: Mask) -> Table | None:
+def _without(structure: Structure, table: Table, scope: int, bad: Mask) -> Table | None:
     if any(field.role == "counter" for field in table.format.fields) and bad.sum() <= _FEW:
         bad = np.arange(len(bad)) == np.argmax(bad)
-    smaller = remove_rows(anatomy, table, {scope: bad})
+    smaller = remove_rows(structure, table, {scope: bad})
     return smaller if smaller.rows(scope) < table.rows(scope) else None
 
 
-def _mend_conditions(anatomy: Anatomy, table: Table) -> Table | None:
-    for condition in anatomy.format.conditions:
+def _mend_conditions(structure: Structure, table: Table) -> Table | None:
+    for condition in structure.format.conditions:
         for test in conjuncts(condition.test):
             if (bad := ~holds(table, test, condition.scope)).any():
                 mends = (
                     _rearranged(table, test, condition.scope, bad),
-                    _balanced(anatomy, table, test, condition.scope),
+                    _balanced(structure, table, test, condition.scope),
                 )
                 mended = next((found for mend in mends for found in mend), None)
-                return mended or _without(anatomy, table, condition.scope, bad)
+                return mended or _without(structure, table, condition.scope, bad)
     return table
 
 
@@ -136,7 +138,7 @@ def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Tab
         yield with_numbers(table, field, values)
 
 
-def _balanced(anatomy: Anatomy, table: Table, test: Expr, scope: int) -> Iterator[Table]:
+def _balanced(structure: Structure, table: Table, test: Expr, scope: int) -> Iterator[Table]:
     """Meets a comparison by moving one value or one sum in it; down rather than up."""
     if not isinstance(test, Op) or test.name not in _GAPS:
         return
@@ -167,7 +169,7 @@ def _balanced(anatomy: Anatomy, table: Table, test: Expr, scope: int) -> Iterato
     for direction in (-1, 1):
         for unit in sorted(signs, key=lambda unit: -max(fields_in(unit))):
             field = units[unit]
-            if direction > 0 and field in anatomy.sizes:
+            if direction > 0 and field in structure.counts:
                 continue
             rule, values = allowed(table, field), numbers_of(table, field)
             counts = table.counts_within(fmt.fields[field].scope, scope)

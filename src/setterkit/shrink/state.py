@@ -11,8 +11,8 @@ from enum import Enum
 import numpy as np
 
 from setterkit.columns.format import format_table
+from setterkit.model.structure import Structure
 from setterkit.model.table import Decimals, Table
-from setterkit.shrink.axes import Anatomy
 from setterkit.shrink.columns import Mask, roomy, strings_of
 from setterkit.shrink.numbers import number_fields, numbers_of
 from setterkit.shrink.repair import settle
@@ -67,7 +67,7 @@ def weight_of(table: Table) -> Weight:
 
 @dataclass
 class Search:
-    anatomy: Anatomy
+    structure: Structure
     table: Table
     data: bytes
     valid: Callable[[bytes], bool]
@@ -87,7 +87,7 @@ class Search:
         """Makes the edited table the current one if, once mended, it is simpler, valid, and still fails."""
         if self.deadline is not None and time.monotonic() >= self.deadline:
             raise Spent
-        table = settle(self.anatomy, edited)
+        table = settle(self.structure, edited)
         if table is None:
             return Outcome.INVALID
         if (weight := weight_of(table)) >= self.weight:

@@ -18,10 +18,10 @@ from setterkit.base.errors import UsageError
 from setterkit.columns.evaluate import ceil_of
 from setterkit.columns.format import format_table
 from setterkit.generate.draw.attempts import draw as generate
-from setterkit.model.expr import fields_in
+from setterkit.model.axes import Axis
 from setterkit.model.format import Format
+from setterkit.model.structure import Structure, structure_of
 from setterkit.model.table import Strings, Table, ints
-from setterkit.shrink.axes import Anatomy, Axis, anatomy_of
 from setterkit.shrink.columns import strings_of, sums_before, with_column
 from setterkit.shrink.cut import Way, cut, extents_of
 from setterkit.shrink.graphs import forest_of
@@ -50,7 +50,7 @@ def inputs(
     """
     if not 0 <= size <= MAX_SIZE:
         raise UsageError(f"size must lie in 0..{MAX_SIZE}", hint="larger inputs come from the generator")
-    anatomy = anatomy_of(fmt)
+    structure = structure_of(fmt)
     scales: list[int | str] = [size + 2, "tiny"]
 
     # A starved draw is slow, and Hypothesis would ask for hundreds before it gave up.
@@ -68,9 +68,9 @@ def inputs(
             table = read_table(fmt, data)
         else:
             reject()
-        for edit in _edits(anatomy, table, size):
+        for edit in _edits(structure, table, size):
             edited = edit(draw, table)
-            mended = None if edited is table else settle(anatomy, edited)
+            mended = None if edited is table else settle(structure, edited)
             if mended is not None and is_valid(fmt, text := format_table(mended), hooks):
                 table, data = mended, text
         return data
@@ -78,9 +78,9 @@ def inputs(
     return valid_inputs()
 
 
-def _edits(anatomy: Anatomy, table: Table, size: int) -> Iterator[Callable[[st.DrawFn, Table], Table]]:
-    fmt, room = anatomy.format, _CHOICES
-    shaped = anatomy.sizes.union(*(fields_in(e) for g in fmt.graphs for e in (*g.ends, g.low, g.high)))
+def _edits(structure: Structure, table: Table, size: int) -> Iterator[Callable[[st.DrawFn, Table], Table]]:
+    fmt, room = structure.format, _CHOICES
+    shaped = structure.sizes | structure.ends
     ways = dict.fromkeys(set(number_fields(fmt)) - shaped, _numbers) | dict.fromkeys(text_fields(fmt), _chars)
     ways |= {field: _words for field, words in word_lists(fmt).items() if len(words) > 1}
     for field, way in sorted(ways.items()):
@@ -88,8 +88,8 @@ def _edits(anatomy: Anatomy, table: Table, size: int) -> Iterator[Callable[[st.D
         if 0 < count <= room:
             room -= count
             yield partial(way, field)
-    for axis in anatomy.axes:
-        yield partial(_items, anatomy, axis, size)
+    for axis in structure.axes:
+        yield partial(_items, structure, axis, size)
 
 
 def _numbers(field: int, draw: st.DrawFn, table: Table) -> Table:
@@ -119,7 +119,7 @@ def _words(field: int, draw: st.DrawFn, table: Table) -> Table:
     return with_column(table, field, Strings.of([draw(words) for _ in range(len(table.columns[field]))]))
 
 
-def _items(anatomy: Anatomy, axis: Axis, size: int, draw: st.DrawFn, table: Table) -> Table:
+def _items(structure: Structure, axis: Axis, size: int, draw: st.DrawFn, table: Table) -> Table:
     extents = extents_of(table, axis)
     if not 0 < (count := int(extents.sum())) <= 1_000_000:
         return table
@@ -129,4 +129,4 @@ def _items(anatomy: Anatomy, axis: Axis, size: int, draw: st.DrawFn, table: Tabl
     if keep.all():
         return table
     forest = forest_of(table, axis.graphs[0], axis.owner, count) if axis.graphs else None
-    return cut(anatomy, table, axis, keep, Way(), forest)
+    return cut(structure, table, axis, keep, Way(), forest)

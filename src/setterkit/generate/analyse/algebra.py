@@ -2,90 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
 from itertools import product
 from math import lcm
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in
-from setterkit.model.format import ROOT, DigitsRule, Format, TextRule
+from setterkit.model.format import DigitsRule, Format, TextRule
 from setterkit.model.intervals import Interval, Intervals
-from setterkit.model.scalar import COMPARISONS, OPERATIONS, Number
+from setterkit.model.linear import Linear, added, build, linear, scale, split
+from setterkit.model.rewrite import ONE, ZERO, any_of, op
+from setterkit.model.scalar import COMPARISONS, Number
 
-ZERO: Expr = Const(0)
-ONE: Expr = Const(1)
-Linear = dict[Expr, Number]  # each term's coefficient; the constant is that of ONE
 Clause = list[Expr]  # at least one of these holds
 
 _OPPOSITE = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">": "<=", ">=": "<"}
 _MAX_CLAUSES = 16
-
-
-def number(value: Number) -> Const:
-    return Const(int(value) if value.denominator == 1 else value)
-
-
-def op(name: str, *args: Expr | int) -> Expr:
-    """An operation, worked out if its arguments are constants."""
-    exprs = tuple(Const(arg) if isinstance(arg, int) else arg for arg in args)
-    values = [arg.value for arg in exprs if isinstance(arg, Const)]
-    fractional = name in ("^", "gcd", "prime") and any(isinstance(value, Fraction) for value in values)
-    if len(values) == len(exprs) and not fractional and (value := OPERATIONS[name](*values)) is not None:
-        return Const(value) if isinstance(value, str) else number(value)
-    if name in ("and", "or") and values:
-        decides = bool(values[0]) == (name == "or")
-        return Const(int(name == "or")) if decides else next(e for e in exprs if not isinstance(e, Const))
-    return Op(name, exprs)
-
-
-def any_of(tests: Iterable[Expr]) -> Expr:
-    return reduce(lambda a, b: op("or", a, b), tests, ZERO)
-
-
-def all_of(tests: Iterable[Expr]) -> Expr:
-    return reduce(lambda a, b: op("and", a, b), tests, ONE)
-
-
-def rewrite(expr: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
-    """The expression with each outermost part that `change` knows replaced."""
-    if (changed := change(expr)) is not None:
-        return changed
-    if isinstance(expr, Op):
-        return op(expr.name, *(rewrite(arg, change) for arg in expr.args))
-    if isinstance(expr, Element):
-        return Element(expr.field, rewrite(expr.position, change))
-    if isinstance(expr, Aggregate):
-        parts = (Part(part.scope, tuple(rewrite(arg, change) for arg in part.args)) for part in expr.parts)
-        return replace(expr, parts=tuple(parts))
-    return expr
-
-
-def substitute(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
-    return rewrite(expr, values.get)
-
-
-def scale(form: Linear, factor: Number) -> Linear:
-    return {term: value * factor for term, value in form.items()} if factor else {}
-
-
-def added(*forms: Linear) -> Linear:
-    total: Linear = {}
-    for form in forms:
-        for term, value in form.items():
-            total[term] = total.get(term, 0) + value
-    return {term: value for term, value in total.items() if value}
-
-
-def build(form: Linear) -> Expr:
-    """Equal forms give equal expressions."""
-    expr: Expr | None = None
-    for term in sorted(form, key=lambda term: (form[term] < 0, term == ONE, repr(term))):
-        size: Number = form[term] if expr is None else max(form[term], -form[term])
-        part = term if size == 1 else op("*", term, number(size))
-        expr = part if expr is None else Op("+" if form[term] > 0 else "-", (expr, part))
-    return expr or ZERO
 
 
 def denominator(expr: Expr) -> int:
@@ -140,6 +73,7 @@ class Algebra:
     def __init__(self, fmt: Format, counts: Mapping[int, Expr]) -> None:
         self.format = fmt
         self.counts = counts
+        self.home = fmt.home
         self.spans = _Spans(self)
 
     def span(self, expr: Expr) -> Interval:
@@ -150,20 +84,6 @@ class Algebra:
         low, high = self.span(expr)
         return 1 if low is not None and low >= 0 else -1 if high is not None and high <= 0 else None
 
-    def home(self, expr: Expr) -> int:
-        """The outermost scope in whose rows the expression has one value."""
-        if isinstance(expr, Ref):
-            return self.format.fields[expr.field].scope
-        if isinstance(expr, Element):
-            return max(
-                self.format.scopes[self.format.fields[expr.field].scope].parent, self.home(expr.position)
-            )
-        if isinstance(expr, Op):
-            return max(map(self.home, expr.args))
-        return (
-            expr.scope if isinstance(expr, Position) else expr.within if isinstance(expr, Aggregate) else ROOT
-        )
-
     def is_text(self, expr: Expr) -> bool:
         if isinstance(expr, Ref | Element):
             return isinstance(self.format.fields[expr.field].rule, TextRule | DigitsRule)
@@ -172,22 +92,13 @@ class Algebra:
         return isinstance(expr.value, str) if isinstance(expr, Const) else getattr(expr, "name", "") == "char"
 
     def linear(self, expr: Expr) -> Linear:
-        if isinstance(expr, Const) and not isinstance(expr.value, str):
-            return scale({ONE: 1}, expr.value)
-        if isinstance(expr, Aggregate) and expr.name in ("sum", "len"):
-            items = [(part.scope, part.args[0] if expr.name == "sum" else ONE) for part in expr.parts]
-            return added(*(self.total(expr.within, scope, item) for scope, item in items))
-        if not isinstance(expr, Op) or expr.name not in ("+", "-", "neg", "*"):
-            return {expr: 1}
-        a, b = self.linear(expr.args[0]), self.linear(expr.args[-1]) if len(expr.args) > 1 else {}
-        if expr.name != "*":
-            return scale(a, -1) if expr.name == "neg" else added(a, scale(b, 1 if expr.name == "+" else -1))
-        for factor, other in ((a, b), (b, a)):
-            if factor.keys() <= {ONE}:
-                return scale(other, factor.get(ONE, 0))
-        sizes = [next(iter(form.values())) if len(form) == 1 else 1 for form in (a, b)]
-        factors = (build(scale(form, 1 / Fraction(size))) for form, size in zip((a, b), sizes, strict=True))
-        return {Op("*", tuple(factors)): sizes[0] * sizes[1]}
+        return linear(expr, self._expanded)
+
+    def _expanded(self, term: Expr) -> Linear:
+        if not isinstance(term, Aggregate) or term.name not in ("sum", "len"):
+            return {term: 1}
+        items = [(part.scope, part.args[0] if term.name == "sum" else ONE) for part in term.parts]
+        return added(*(self.total(term.within, scope, item) for scope, item in items))
 
     def tidy(self, expr: Expr) -> Expr:
         return build(self.linear(expr))
@@ -230,21 +141,8 @@ class Algebra:
             return _agreed((da, db))
         return None
 
-    def degree(self, expr: Expr, field: int) -> int:
-        """Of the expression as a polynomial in the field; large if it is not one."""
-        if field not in fields_in(expr) or expr == Ref(field):
-            return int(expr == Ref(field))
-        if not isinstance(expr, Op) or expr.name not in ("+", "-", "neg", "*"):
-            return 99
-        degrees = [self.degree(arg, field) for arg in expr.args]
-        return sum(degrees) if expr.name == "*" else max(degrees)
-
     def split(self, expr: Expr, field: int) -> tuple[Expr, Expr] | None:
-        """The slope and the rest, if the expression is `slope * field + rest`."""
-        if self.degree(expr, field) != 1:
-            return None
-        rest, at_one = (self.linear(substitute(expr, {Ref(field): value})) for value in (ZERO, ONE))
-        return build(added(at_one, scale(rest, -1))), build(rest)
+        return split(expr, Ref(field), self._expanded)
 
     def clauses(self, test: Expr, wanted: bool = True) -> list[Clause]:
         """The test, or its denial, as clauses that must all hold. A comparison of numbers becomes `g >= 0`,

@@ -9,14 +9,16 @@ from functools import cached_property
 from itertools import pairwise
 
 from setterkit.base.errors import SpecError
-from setterkit.generate.analyse.algebra import ONE, ZERO, number, op, substitute
 from setterkit.generate.analyse.lookahead import declare, eliminate_integer, eliminate_text, pair_gap
 from setterkit.generate.analyse.restate import Lowered
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
 from setterkit.model.format import ROOT, Format, Graph, IntRule
+from setterkit.model.linear import degree
+from setterkit.model.rewrite import ONE, ZERO, number, op, substitute
 from setterkit.model.scalar import COMPARISONS, Evaluator, compile_expr
+from setterkit.model.structure import structure_of
 
 # Where the limits allow more, such as 1e5 cases of 1e5 values with no limit on the sum, a file is cut
 # to this.
@@ -50,7 +52,7 @@ def graph_origin(graph: Graph) -> Origin:
 
 class Blueprint:
     def __init__(self, fmt: Format) -> None:
-        self.source = fmt
+        self.source, self.structure = fmt, structure_of(fmt)
         self.lowered = Lowered(fmt)
         self.format = self.lowered.format
         self.solver = Solver(self.lowered)
@@ -215,13 +217,7 @@ class Blueprint:
     def _sizes(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The fields that set the size of the file; and those that are the range of values in deeper rows."""
         kinds = self.lowered.kinds
-        exprs = [
-            count for scope, count in self.lowered.counts.items() if self.format.scopes[scope].kind != "entry"
-        ]
-        exprs += [self.lowered.lower(graph.high) for graph in self.source.graphs]
-        sizes = {own for expr in exprs for own in fields_in(expr)} | {
-            own for own in kinds if kinds[own] == "length"
-        }
+        sizes = {*self.structure.sizes, *(own for own in kinds if kinds[own] in ("length", "rounds"))}
         reaches: set[int] = set()
         for own in reversed(list(self.lowered.integers())):
             rule = self.rule(own.id)
@@ -290,18 +286,6 @@ class Blueprint:
             return
         scope, top = self.format.fields[field].scope, self.algebra.spans.field(field)[1]
         slacks = []
-        self.origins = {own: self.lowered.origin(own) for own in self.lowered.kinds}
-        self.shown = {own: own for own in self.lowered.kinds} | {
-            b: a for a, b in self.lowered.stand_in.items()
-        }
-        spans = {own: self.algebra.spans.field(own) for own in self.lowered.kinds}
-        self.ranges = {
-            own: (-_OPEN if a is None else int(a), _OPEN if b is None else int(b))
-            for own, (a, b) in spans.items()
-        }
-        rows = [own for own in self.lowered.integers() if own.scope != ROOT]
-        pairs = [(a.id, b.id) for a, b in pairwise(rows) if a.scope == b.scope and a.id not in self.sizes]
-        self.intervals = {a: b for a, b in pairs if pair_gap(self.solver, a, b)[0] == 1}  # l -> r
         for solver in (self.solver, self.balance):
             demands = solver.demands[field]
             slacks += [
@@ -329,7 +313,7 @@ class Blueprint:
         if (field, rows) not in self._caps:
             low, extra = self.algebra.spans.field(field)[0] or 0, rows - 1
             for count in self.lowered.counts.values():
-                while extra > 1 and self.algebra.degree(count, field) > 1:
+                while extra > 1 and degree(count, Ref(field)) > 1:
                     least = self.algebra.span(substitute(count, {Ref(field): number(low + extra)}))[0]
                     if least is not None and least <= 2 * rows:
                         break

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from setterkit.generate.analyse.algebra import ZERO
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Expr
+from setterkit.model.rewrite import ZERO
 
 
 @dataclass(frozen=True)

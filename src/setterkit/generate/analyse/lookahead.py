@@ -10,13 +10,14 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import product
 
-from setterkit.generate.analyse.algebra import ONE, ZERO, all_of, any_of, number, op, substitute
 from setterkit.generate.analyse.demands import Limit, Shape, Total
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.draw.patterns import match_counts
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, fields_in, walk
 from setterkit.model.format import DigitsRule, IntRule, TextRule
+from setterkit.model.linear import degree
+from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, number, op, substitute
 
 _FEW = 32  # values; for a field with no more, each is tried in turn
 
@@ -59,7 +60,7 @@ def widest(solver: Solver, expr: Expr, side: int, within: int) -> Expr | None:
         elif last.field in solver.lowered.kinds and (way := algebra.direction(expr, last.field)):
             rule = solver.format.fields[last.field].rule
             assert isinstance(rule, IntRule)
-            if algebra.degree(expr, last.field) > 1 and algebra.sign(rule.low) != 1:
+            if degree(expr, last) > 1 and algebra.sign(rule.low) != 1:
                 break
             expr = algebra.tidy(substitute(expr, {last: rule.low if way == side else rule.high}))
         else:
@@ -81,7 +82,7 @@ def _at_edge(solver: Solver, expr: Expr, field: int, limit: Limit) -> Expr:
     """
     edge, known = limit.edge, solver.algebra.spans.field(field)[limit.side < 0]
     assert edge is not None
-    if solver.algebra.degree(expr, field) > 1:
+    if degree(expr, Ref(field)) > 1:
         edge = op("//", edge, 1) if limit.side < 0 else op("neg", op("//", op("neg", edge), 1))
         reach = solver.algebra.span(edge)[limit.side < 0]
         if known is not None and (reach is None or (reach - known) * limit.side < 0):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
-from setterkit.generate.analyse.algebra import ONE, ZERO, Algebra, any_of, number, op, rewrite, substitute
+from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, walk
 from setterkit.model.format import (
@@ -31,6 +31,7 @@ from setterkit.model.format import (
     Until,
     Update,
 )
+from setterkit.model.rewrite import ONE, ZERO, any_of, number, op, rewrite, substitute
 from setterkit.model.scalar import COMPARISONS, ORDERS
 from setterkit.model.words import expr_text, rule_text
 

@@ -10,23 +10,13 @@ from functools import partial, reduce
 from itertools import combinations
 
 from setterkit.base.errors import SpecError
-from setterkit.generate.analyse.algebra import (
-    ONE,
-    ZERO,
-    Algebra,
-    Linear,
-    all_of,
-    any_of,
-    build,
-    number,
-    op,
-    scale,
-    substitute,
-)
+from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.analyse.demands import Demands, Limit, Pin, Shape, Tally, Total, Variety
 from setterkit.generate.analyse.restate import Lowered, Rule
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
+from setterkit.model.linear import Linear, build, scale
+from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, number, op, substitute
 from setterkit.model.scalar import COMPARISONS, ORDERS
 
 _MAX_RULES = 3000  # past this, rules are left to the retries

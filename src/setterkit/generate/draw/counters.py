@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from setterkit.columns.groups import column, compact, larger, lowest
-from setterkit.generate.analyse.algebra import ONE, ZERO, all_of, op, rewrite, substitute
 from setterkit.generate.analyse.demands import Demands
 from setterkit.generate.analyse.restate import Step
 from setterkit.generate.draw.integers import draw_integers
@@ -22,6 +21,7 @@ from setterkit.generate.draw.quotas import Quota, quota_of
 from setterkit.generate.draw.space import quotient
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Position, Ref, fields_in, walk
+from setterkit.model.rewrite import ONE, ZERO, all_of, op, rewrite, substitute
 from setterkit.model.scalar import MAX_BITS, Evaluator, Frame, compile_expr
 from setterkit.model.table import ints
 

@@ -209,11 +209,7 @@ def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:
         return column(single(rng, int(low), int(high), family, others), 1)
     parent = work.format.scopes[scope.parent]
     rounds = scope.kind != "array" and work.blueprint.cases is not None and parent.id == ROOT
-    is_grid = (
-        scope.kind == "array"
-        and parent.kind == "repeat"
-        and work.blueprint.algebra.home(work.lowered.counts[scope.id]) < parent.id
-    )
+    is_grid = parent.kind == "repeat" and scope.id in work.blueprint.structure.even_arrays
 
     def draw(slots: Slots) -> Ints:
         if field in work.plans:

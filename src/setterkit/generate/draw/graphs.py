@@ -6,7 +6,6 @@ import numpy as np
 
 from setterkit.columns.evaluate import holds
 from setterkit.columns.groups import Groups, column, larger, plus, smaller, times, where
-from setterkit.generate.analyse.algebra import op
 from setterkit.generate.analyse.blueprint import Network, graph_origin
 from setterkit.generate.draw.first_values import note
 from setterkit.generate.draw.space import quotient, space_of
@@ -14,6 +13,7 @@ from setterkit.generate.draw.work import Work
 from setterkit.generate.families.graphs import GRAPHS, Kind, edges, labels
 from setterkit.generate.families.trees import TREES, parents
 from setterkit.model.expr import Ref, fields_in
+from setterkit.model.rewrite import op
 from setterkit.model.table import Ints
 
 _RULED = ("path", "star", "binary", "shallow", "cycle")

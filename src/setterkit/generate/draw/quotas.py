@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from setterkit.generate.analyse.algebra import ZERO, Algebra, substitute
+from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.analyse.demands import Demands
 from setterkit.model.expr import Const, Position, Ref, walk
+from setterkit.model.rewrite import ZERO, substitute
 
 
 @dataclass

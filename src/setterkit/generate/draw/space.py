@@ -22,9 +22,10 @@ from setterkit.columns.groups import (
     times,
     where,
 )
-from setterkit.generate.analyse.algebra import ZERO, denominator
+from setterkit.generate.analyse.algebra import denominator
 from setterkit.generate.analyse.demands import Demands, Limit
 from setterkit.generate.draw.work import Work
+from setterkit.model.rewrite import ZERO
 from setterkit.model.scalar import is_prime
 from setterkit.model.table import Ints, ints
 

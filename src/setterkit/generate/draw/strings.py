@@ -89,13 +89,8 @@ def _lengthen(work: Work, field: int, letters: int, within: int) -> None:
 
 
 def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: bool = True) -> Ints:
-    rng, own, rule = work.rng, work.format.fields[field], work.blueprint.rule(work.lowered.stand_in[field])
-    lines = work.siblings(own.scope)
-    is_grid = (
-        rule.low == rule.high
-        and work.blueprint.algebra.home(rule.low) < own.scope
-        and lines.size > lines.number
-    )
+    rng, lines = work.rng, work.siblings(work.format.fields[field].scope)
+    is_grid = field in work.blueprint.structure.even_strings and lines.size > lines.number
     earlier = [
         other
         for other in work.codes

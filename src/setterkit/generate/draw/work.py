@@ -11,12 +11,12 @@ from setterkit.columns.chance import Bound, Source
 from setterkit.columns.evaluate import holds, sparse
 from setterkit.columns.groups import Groups, Mask, column, compact, where
 from setterkit.columns.vector import floor_divided, negated
-from setterkit.generate.analyse.algebra import ZERO
 from setterkit.generate.analyse.blueprint import Blueprint
 from setterkit.generate.records import Origin, Starved
 from setterkit.generate.style import WIDTHS, WINDOWS, Style
 from setterkit.model.expr import Expr
 from setterkit.model.format import ROOT, DecimalRule
+from setterkit.model.rewrite import ZERO
 from setterkit.model.scalar import Frame
 from setterkit.model.table import Decimals, Ints, Strings, Table, take
 

@@ -8,9 +8,10 @@ from itertools import combinations
 
 import numpy as np
 
+from setterkit.model.axes import Axis, Series
 from setterkit.model.expr import Ref
+from setterkit.model.structure import Structure
 from setterkit.model.table import Table, offsets_of
-from setterkit.shrink.axes import Anatomy, Axis, Series
 from setterkit.shrink.columns import Mask, integers_of, keep_places, strings_of
 from setterkit.shrink.cut import Way, cut, extents_of, loose_numbers, member_texts, recount
 from setterkit.shrink.graphs import forest_of, keep_connected
@@ -24,15 +25,15 @@ _LONG = 16
 _SHORT = 24
 
 
-def dropping_passes(anatomy: Anatomy, effort: Effort) -> Iterator[Pass]:
-    for series in anatomy.series:
-        if series.field is not None and _has_brackets(alphabet(anatomy.format, series.field)):
+def dropping_passes(structure: Structure, effort: Effort) -> Iterator[Pass]:
+    for series in structure.series:
+        if series.field is not None and _has_brackets(alphabet(structure.format, series.field)):
             yield partial(sweep, subsets_of=partial(_bracket_subsets, series))
-    for axis in anatomy.axes:
+    for axis in structure.axes:
         if axis.pointers:
             yield partial(_drop_unused, axis=axis)
-        for way in dict.fromkeys(_ways(anatomy, axis, effort)):
-            subsets_of = partial(_subsets, anatomy, axis, way)
+        for way in dict.fromkeys(_ways(structure, axis, effort)):
+            subsets_of = partial(_subsets, structure, axis, way)
             if way.values != "fill":
                 yield partial(sweep, subsets_of=subsets_of)
             if way.values != "add":
@@ -41,8 +42,8 @@ def dropping_passes(anatomy: Anatomy, effort: Effort) -> Iterator[Pass]:
                 yield partial(_drop_together, subsets_of=subsets_of)
 
 
-def _ways(anatomy: Anatomy, axis: Axis, effort: Effort) -> Iterator[Way]:
-    fmt = anatomy.format
+def _ways(structure: Structure, axis: Axis, effort: Effort) -> Iterator[Way]:
+    fmt = structure.format
     scopes = {fmt.fields[field].scope for field, _ in axis.pointers}
     ends = {end for graph in axis.graphs if "tree" in graph.words for end in graph.ends}
     if axis.lists:
@@ -57,21 +58,21 @@ def _ways(anatomy: Anatomy, axis: Axis, effort: Effort) -> Iterator[Way]:
     if effort is not Effort.ROUGH:
         if len(axis.members) > 1 and not axis.graphs:
             yield Way(places="mirror")
-        numbers = any(loose_numbers(anatomy, axis, member) for member in axis.members)
-        if numbers or member_texts(anatomy, axis):
+        numbers = any(loose_numbers(structure, axis, member) for member in axis.members)
+        if numbers or member_texts(structure, axis):
             yield Way(values="fill")
         if numbers:
             yield Way(values="add")
 
 
-def _subsets(anatomy: Anatomy, axis: Axis, way: Way, table: Table) -> Subsets:
+def _subsets(structure: Structure, axis: Axis, way: Way, table: Table) -> Subsets:
     count = _count(table, axis)
     graphs = axis.graphs + axis.lists
     forest = forest_of(table, graphs[0], axis.owner, count) if graphs and count else None
     scopes = {member.series.scope for member in axis.members if member.shift == 0}
     spanning = [
         graph
-        for graph in anatomy.format.graphs
+        for graph in structure.format.graphs
         if graph.scope in scopes and "connected" in graph.words and not graph.parents
     ]
 
@@ -81,7 +82,7 @@ def _subsets(anatomy: Anatomy, axis: Axis, way: Way, table: Table) -> Subsets:
             keep[forest.order] = ~chosen
         for graph in spanning:
             keep = keep_connected(table, graph, keep) if table.rows(graph.scope) == count else keep
-        return cut(anatomy, table, axis, keep, way, forest if axis.graphs else None)
+        return cut(structure, table, axis, keep, way, forest if axis.graphs else None)
 
     return Subsets(count, edit)
 
@@ -104,7 +105,7 @@ def _drop_unused(search: Search, axis: Axis) -> None:
             (offsets_of(extents)[owners] + places)[(places >= 0) & (places < extents[owners])].astype(int)
         ] = True
     if not keep.all() and not any("tree" in graph.words for graph in axis.graphs):
-        search.attempt(cut(search.anatomy, table, axis, keep, Way()))
+        search.attempt(cut(search.structure, table, axis, keep, Way()))
 
 
 def _trim(search: Search, subsets_of: Callable[[Table], Subsets]) -> None:

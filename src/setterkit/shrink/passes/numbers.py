@@ -12,8 +12,8 @@ import numpy as np
 from setterkit.model.expr import Ref
 from setterkit.model.format import DecimalRule
 from setterkit.model.intervals import interval
+from setterkit.model.structure import Structure
 from setterkit.model.table import Decimals, Ints, Table, ints
-from setterkit.shrink.axes import Anatomy
 from setterkit.shrink.columns import Mask, roomy, with_column
 from setterkit.shrink.numbers import allowed, fewest_places, number_fields, numbers_of, unit_of, with_numbers
 from setterkit.shrink.passes.items import Pass
@@ -25,9 +25,9 @@ _FEW = 48  # more values than this are only lowered in bulk: each one can take t
 _PAIRED = 6
 
 
-def lowering_passes(anatomy: Anatomy, effort: Effort) -> Iterator[Pass]:
-    fmt = anatomy.format
-    counted = {axis.size for axis in anatomy.axes if axis.members}
+def lowering_passes(structure: Structure, effort: Effort) -> Iterator[Pass]:
+    fmt = structure.format
+    counted = {axis.size for axis in structure.axes if axis.members}
     fields = [field for field in number_fields(fmt) if field not in counted]
     kin: dict[object, list[int]] = {}
     for field in fields:

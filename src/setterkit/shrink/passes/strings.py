@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from setterkit.model.format import DigitsRule
+from setterkit.model.structure import Structure
 from setterkit.model.table import Strings, Table
-from setterkit.shrink.axes import Anatomy
 from setterkit.shrink.columns import Mask, strings_of, with_column
 from setterkit.shrink.passes.items import Pass
 from setterkit.shrink.state import Effort, Search, Subsets, lower, sweep
@@ -18,8 +18,8 @@ from setterkit.shrink.strings import alphabet, char_ranks, text_fields, with_cha
 _FEW = 32
 
 
-def spelling_passes(anatomy: Anatomy, effort: Effort) -> Iterator[Pass]:
-    fmt = anatomy.format
+def spelling_passes(structure: Structure, effort: Effort) -> Iterator[Pass]:
+    fmt = structure.format
     kin: dict[str, list[int]] = {}
     for field in text_fields(fmt):
         kin.setdefault(alphabet(fmt, field), []).append(field)
