@@ -31,8 +31,8 @@ PACKERS = {
 every_packer = pytest.mark.parametrize("pack", PACKERS.values(), ids=PACKERS)
 
 
-def contents(path):
-    with open_tests(path) as found:
+def contents(path, name_encoding=None):
+    with open_tests(path, name_encoding=name_encoding) as found:
         return [(t.name, t.input.read_bytes(), t.answer and t.answer.read_bytes()) for t in found.tests]
 
 
@@ -51,19 +51,31 @@ def test_wrapping_folders_and_litter_do_not_matter(write, pack, wrapper):
 
 @pytest.mark.parametrize("pack", [zip_of, tar_of])
 @pytest.mark.parametrize(
-    ("name", "page"),
-    [
-        *((name, page) for name in ("тест", "ТЕСТ", "Облака", "задача") for page in ("cp866", "cp1251")),
-        ("приклад_їжак", "cp866"),
-        ("Відповіді", "cp1251"),
-        ("Відповіді", "cp1125"),
-        ("сынақ", "kz1048"),
-        ("Бұлттар", "kz1048"),
-        ("Бұлттар", "utf-8"),
-    ],
+    ("name", "page"), [("тест", "cp866"), ("Бұлттар", "kz1048"), ("学生", "gbk"), ("表", "shift_jis")]
 )
-def test_legacy_names(write, pack, name, page):
-    assert contents(write("upload", pack({f"{name}.in".encode(page): b"1\n"}))) == [(name, b"1\n", None)]
+def test_names_are_read_in_the_encoding_given(write, pack, name, page):
+    path = write("upload", pack({f"{name}.in".encode(page): b"1\n"}))
+    assert contents(path, page) == [(name, b"1\n", None)]
+
+
+@pytest.mark.parametrize("pack", [zip_of, tar_of])
+def test_names_that_are_not_utf8_are_escaped_and_still_pair(write, pack):
+    files = {name.encode("cp1251"): name.encode() for name in ("а.in", "а.out", "б.in")}
+    path = write("upload", pack(files))
+    assert contents(path) == [("%E0", "а.in".encode(), "а.out".encode()), ("%E1", "б.in".encode(), None)]
+    with open_tests(path) as found:
+        assert found.tests[0].shown.endswith(r"upload/\xe0.in")
+        assert ["--name-encoding" in warning for warning in found.warnings()] == [True]
+
+
+def test_a_name_that_a_zip_declares_utf8_stays_so(write):
+    assert contents(write("a.zip", zip_of({"қ.in": b""})), "gbk")[0][0] == "қ"
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "utf-16", "hex"])
+def test_an_encoding_that_names_cannot_have(write, encoding):
+    with pytest.raises(UsageError, match=encoding):
+        contents(write("a.zip", zip_of(PAIR)), encoding)
 
 
 def test_a_zips_unicode_name_field_wins(write):
@@ -99,6 +111,21 @@ def test_links_are_followed_only_inside_the_archive(write):
     member.external_attr = (stat.S_IFLNK | 0o777) << 16
     with open_tests(path, write("b.zip", zip_of({member: bytes(secret)}))) as found:
         assert [Path(file.shown).name for file in found.skipped] == [f"{n}.in" for n in range(4, 9)]
+
+
+def test_links_are_followed_only_inside_the_folder(write, tmp_path):
+    secret, folder = write("up-private/1.in", "secret"), write("up/t/1.in", "x").parent
+    (folder / "door").symlink_to(secret.parent)
+    targets = ["1.in", "../t/2.in", secret, "../../up-private/1.in", "door/1.in", "4.in"]
+    for number, target in enumerate(targets, 2):
+        (folder / f"{number}.in").symlink_to(target)
+    (folder / "more.zip").symlink_to(write("more.zip", zip_of(PAIR)))
+    (folder / "1.out").symlink_to(secret)
+    (tmp_path / "named").symlink_to("up")
+    assert contents(tmp_path / "named") == [(name, b"x", None) for name in "123"]
+    with open_tests(folder) as found, open_outputs(folder, found.tests) as outputs:
+        assert not outputs.by_test
+        assert {file.reason for file in outputs.skipped} == {"a link that leads outside the folder"}
 
 
 @pytest.mark.parametrize(

@@ -32,9 +32,11 @@ def wide_mark(head: bytes) -> str | None:
     return "UTF-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
 
 
-def check_encoding(name: str | None) -> None:
+def check_encoding(name: str | None, of_names: bool = False) -> None:
+    """Archives part and end their names with ASCII, so no wide encoding can be theirs."""
+    hint = "give one of Python's names, such as cp1251, cp866 or gbk"
     try:
-        "a".encode(name or "utf-8")
+        if "/".encode(name or "utf-8") != b"/" and of_names:
+            raise UsageError(f"no archive has its names in {name!r}", hint=hint)
     except (LookupError, ValueError):
-        hint = "give one of Python's names, such as cp1251, cp866, gbk or utf-16"
         raise UsageError(f"no encoding is named {name!r}", hint=hint) from None

@@ -104,7 +104,7 @@ class CleanStream:
             return
         if wide := wide_mark(head):
             message = (
-                f"the file starts with a {wide} byte-order mark (Notepad's \"Unicode\", or "
+                f'the file starts with a {wide} byte-order mark (Notepad\'s "Unicode", or '
                 f"PowerShell's '>'); expected UTF-8; --fix --encoding {wide.lower()} converts it"
             )
             self.note("utf-16", 0, message, None)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import lzma
 import os
+import posixpath
 import stat
 import struct
 import tarfile
@@ -35,10 +36,10 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
-class Entry:
-    name: bytes  # empty for the one file inside a .gz, .bz2 or .xz
+class Member:
+    name: str  # bytes that do not decode are surrogates; empty for the one file inside a .gz, .bz2 or .xz
     path: Path | None = None  # None for a link or a special file
-    link: bytes | None = None  # its target, from the archive's root
+    link: str | None = None  # its target, from the archive's root
 
 
 class _Guard:
@@ -54,20 +55,22 @@ class _Guard:
         return self.last
 
 
-def unpack(path: Path, kind: str, shown: str, budget: Budget) -> list[Entry]:
-    """`kind` is zip, tar, or the module that decompresses it."""
+def unpack(path: Path, kind: str, shown: str, budget: Budget, encoding: str) -> list[Member]:
+    """`kind` is zip, tar, or the module that decompresses it. `encoding` is of the names that the archive
+    does not declare to be UTF-8.
+    """
     try:
         with path.open("rb") as file:
             if kind == "zip":
-                return _unzip(file, shown, budget)
+                return _unzip(file, shown, budget, encoding)
             if kind == "tar":
-                return _untar(file, shown, budget)
+                return _untar(file, shown, budget, encoding)
             with import_module(kind).open(file) as stream:
                 head = stream.read(tarfile.BLOCKSIZE)
                 stream.seek(0)
                 if head[257:262] == b"ustar" or (b"\0" in head[:100] and _is_tar_header(head)):
-                    return _untar(stream, shown, budget)
-                return [Entry(b"", _save(stream.read, budget, shown))]
+                    return _untar(stream, shown, budget, encoding)
+                return [Member("", _save(stream.read, budget, shown))]
     except _DAMAGE as error:
         cause = visible(str(error), 100) or "it ends too soon"
         message = f"this archive is damaged or cut short ({cause})"
@@ -97,7 +100,7 @@ def _save(read: Callable[[int], bytes], budget: Budget, shown: str | None = None
     return path
 
 
-def _unzip(file: IO[bytes], shown: str, budget: Budget) -> list[Entry]:
+def _unzip(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[Member]:
     def vet_index(size: int) -> int:
         if size > _MAX_INDEX_BYTES:
             raise budget.too_many(shown)
@@ -119,8 +122,8 @@ def _unzip(file: IO[bytes], shown: str, budget: Budget) -> list[Entry]:
             raise UsageError(message, shown, hint="unpack it and give the folder, or pack it with Deflate")
         entries = []
         for member in members:
-            name = _zip_name(member)
-            if name.endswith((b"/", b"\\")):
+            name = _zip_name(member, encoding)
+            if name.endswith(("/", "\\")):
                 continue
             guard.vet = int
             with cast(io.BufferedIOBase, archive.open(member)) as stream:
@@ -130,28 +133,30 @@ def _unzip(file: IO[bytes], shown: str, budget: Budget) -> list[Entry]:
                 elif member.compress_type == zipfile.ZIP_LZMA:
                     guard.vet = lambda size: min(size, 4096)
                 if stat.S_ISLNK(member.external_attr >> 16):
-                    entries.append(Entry(name, link=_beside(name, stream.read(_MAX_LINK_BYTES))))
+                    target = stream.read(_MAX_LINK_BYTES).decode(encoding, "surrogateescape")
+                    entries.append(Member(name, link=_beside(name, target)))
                 else:
-                    entries.append(Entry(name, _save(stream.read1, budget)))
+                    entries.append(Member(name, _save(stream.read1, budget)))
         return entries
 
 
-def _zip_name(member: zipfile.ZipInfo) -> bytes:
-    name = member.orig_filename.encode("utf-8" if member.flag_bits & 0x800 else "cp437")
-    extra = member.extra
+def _zip_name(member: zipfile.ZipInfo, encoding: str) -> str:
+    if member.flag_bits & 0x800:
+        return member.orig_filename
+    name, extra = member.orig_filename.encode("cp437"), member.extra  # undoes what zipfile assumed
     while len(extra) >= 4:
         tag, size = struct.unpack_from("<HH", extra)
-        if tag == 0x7075 and extra[5:9] == struct.pack("<L", zlib.crc32(name)):  # the name again, in UTF-8
-            return extra[9 : 4 + size] or name
+        if tag == 0x7075 and size > 5 and extra[5:9] == struct.pack("<L", zlib.crc32(name)):
+            return extra[9 : 4 + size].decode("utf-8", "surrogateescape")  # the name again, in UTF-8
         extra = extra[4 + size :]
-    return name
+    return name.decode(encoding, "surrogateescape")
 
 
-def _beside(name: bytes, target: bytes) -> bytes:
-    return target if target.startswith(b"/") else b"/".join([*name.split(b"/")[:-1], target])
+def _beside(name: str, target: str) -> str:
+    return posixpath.join(posixpath.dirname(name), target)
 
 
-def _untar(file: IO[bytes], shown: str, budget: Budget) -> list[Entry]:
+def _untar(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[Member]:
     header_bytes = 0
 
     def vet_header(size: int) -> int:
@@ -165,23 +170,21 @@ def _untar(file: IO[bytes], shown: str, budget: Budget) -> list[Entry]:
 
     guard = _Guard(file, vet_header)
     entries = []
-    with tarfile.open(fileobj=cast(IO[bytes], guard), mode="r:", encoding="utf-8") as archive:
+    with tarfile.open(fileobj=cast(IO[bytes], guard), mode="r:", encoding=encoding) as archive:
         while (member := archive.next()) is not None:
-            name, target = (
-                text.encode("utf-8", "surrogateescape") for text in (member.name, member.linkname)
-            )
+            name, target = member.name, member.linkname
             if member.size < 0 or max(len(name), len(target)) > _MAX_LINK_BYTES:
                 raise tarfile.ReadError("a header is out of range")
             member.pax_headers = {}  # the reader keeps every member
             budget.spend(shown, entries=1, size=member.size)
             if member.isreg() and (stream := archive.extractfile(member)) is not None:
                 guard.vet = int
-                entries.append(Entry(name, _save(stream.read, budget)))
+                entries.append(Member(name, _save(stream.read, budget)))
                 guard.vet = vet_header
             elif member.issym() or member.islnk():
-                entries.append(Entry(name, link=_beside(name, target) if member.issym() else target))
+                entries.append(Member(name, link=_beside(name, target) if member.issym() else target))
             elif not member.isdir():
-                entries.append(Entry(name))
+                entries.append(Member(name))
     # tarfile takes a damaged header for the end, and a checksum is tested only when a stream ends.
     if guard.last != bytes(tarfile.BLOCKSIZE):
         raise tarfile.ReadError("its end is missing")

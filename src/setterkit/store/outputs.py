@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from setterkit.store.pairing import Reading, is_sample, loose_key, read_name, unwrapped
+from setterkit.store.pairing import NameParts, is_sample, loose_key, read_name, unwrapped
 from setterkit.store.tests import StoredTest
 from setterkit.store.unpack import Skipped, StoredFile, open_files
 
@@ -19,12 +19,15 @@ class Outputs:
     by_test: dict[str, StoredFile]
     unmatched: tuple[StoredFile, ...]
     skipped: tuple[Skipped, ...]
+    misnamed: tuple[str, ...]
 
 
 @contextmanager
-def open_outputs(path: Path, tests: Sequence[StoredTest]) -> Iterator[Outputs]:
+def open_outputs(
+    path: Path, tests: Sequence[StoredTest], name_encoding: str | None = None
+) -> Iterator[Outputs]:
     """A file that could be of two tests is of neither."""
-    with open_files(path) as listing:
+    with open_files(path, name_encoding=name_encoding) as listing:
         inputs = {test.input.resolve() for test in tests}
         answers = {test.answer.resolve() for test in tests if test.answer}
         files = [
@@ -36,7 +39,8 @@ def open_outputs(path: Path, tests: Sequence[StoredTest]) -> Iterator[Outputs]:
         if not by_test and len(theirs) < len(files):
             theirs, by_test = files, _matched(files, tests)
         used = set(by_test.values())
-        yield Outputs(by_test, tuple(file for file in theirs if file not in used), tuple(listing.skipped))
+        unmatched = tuple(file for file in theirs if file not in used)
+        yield Outputs(by_test, unmatched, tuple(listing.skipped), tuple(listing.misnamed))
 
 
 def _matched(files: list[StoredFile], tests: Sequence[StoredTest]) -> dict[str, StoredFile]:
@@ -63,7 +67,7 @@ def _matched(files: list[StoredFile], tests: Sequence[StoredTest]) -> dict[str, 
 
 def _loose_title(title: str) -> str:
     *folders, stem = title.split("/")
-    return "/".join(loose_key(Reading("bare", tuple(folders), stem)))
+    return "/".join(loose_key(NameParts("bare", tuple(folders), stem)))
 
 
 def _last_number(title: str) -> str:

@@ -11,21 +11,7 @@ from typing import Literal
 Role = Literal["input", "answer", "bare", "other"]
 
 # Of two answers to one input, the one whose word comes first is used.
-_ANSWER_WORDS = (
-    "ans",
-    "answer",
-    "a",
-    "expected",
-    "out",
-    "output",
-    "ou",
-    "sol",
-    "ok",
-    "res",
-    "result",
-    "exp",
-    "o",
-)
+_ANSWER_WORDS = "ans answer a expected out output ou sol ok res result exp o".split()  # noqa: SIM905
 _INPUT_WORDS = ("in", "input", "inp", "dat", "tst", "i")
 _ROLES: dict[str, Role] = {**dict.fromkeys(_INPUT_WORDS, "input"), **dict.fromkeys(_ANSWER_WORDS, "answer")}
 
@@ -45,7 +31,7 @@ ARCHIVE_SUFFIX = re.compile(r"(\.(zip|tar|tgz|tbz2?|txz)|(\.tar)?\.(gz|bz2|xz))$
 
 
 @dataclass(frozen=True)
-class Reading:
+class NameParts:
     """What a name says. A test's two files have the same `folders` and `stem`."""
 
     role: Role
@@ -89,7 +75,7 @@ def is_sample(name: str) -> bool:
     return _SAMPLE.search(name) is not None
 
 
-def read_name(name: str) -> Reading:
+def read_name(name: str) -> NameParts:
     *path, file = name.split("/")
     folders, word = [], ""
     for folder in path:
@@ -108,9 +94,9 @@ def read_name(name: str) -> Reading:
     elif stem != file or re.fullmatch(_UNMARKED, stem):
         stem, own = _without_word(stem)
     else:
-        return Reading("other", tuple(folders), file)
+        return NameParts("other", tuple(folders), file)
     word = own or word
-    return Reading(_ROLES.get(word, "bare"), tuple(folders), stem, word)
+    return NameParts(_ROLES.get(word, "bare"), tuple(folders), stem, word)
 
 
 def _without_word(text: str) -> tuple[str, str]:
@@ -125,15 +111,15 @@ def _joined(left: str, right: str) -> str:
     return ".".join(part for part in (left.rstrip(_SEPARATORS), right.lstrip(_SEPARATORS)) if part)
 
 
-def _exact(reading: Reading) -> Hashable:
+def _exact(reading: NameParts) -> Hashable:
     return reading.folders, reading.stem
 
 
-def _caseless(reading: Reading) -> Hashable:
+def _caseless(reading: NameParts) -> Hashable:
     return tuple(part.casefold() for part in (*reading.folders, reading.stem))
 
 
-def loose_key(reading: Reading) -> tuple[str, ...]:
+def loose_key(reading: NameParts) -> tuple[str, ...]:
     """The same for tests/01.in and answers/1.out; 1.txt and 1.txt.a; input1.in and output1.out."""
     folders = [folder for folder in reading.folders if folder.lower() not in _NEUTRAL_FOLDERS]
     stem = _without_word(re.sub(r"(?i)\.txt$", "", reading.stem))[0]
@@ -169,8 +155,8 @@ def pair_names(names: Sequence[str], all_are_tests: bool = False) -> Pairing:
 
 
 def _match(
-    readings: list[Reading],
-    key: Callable[[Reading], Hashable],
+    readings: list[NameParts],
+    key: Callable[[NameParts], Hashable],
     inputs: list[int],
     answers: list[int],
     answer_of: dict[int, int],
@@ -192,7 +178,7 @@ def _match(
     return left
 
 
-def _bare_tests(readings: list[Reading], bare: list[int], tests: set[int]) -> list[int]:
+def _bare_tests(readings: list[NameParts], bare: list[int], tests: set[int]) -> list[int]:
     """Which files with no telling word and no answer are inputs: `07` is, `notes.txt` is not."""
     unsure = [
         place for place in bare if place not in tests and not re.fullmatch(_DOCUMENT, readings[place].stem)

@@ -15,13 +15,8 @@ from setterkit.base.visible import visible
 from setterkit.store.entry_names import MANIFEST, relative_name
 from setterkit.store.files import require_file
 from setterkit.store.limits import Budget
-from setterkit.store.pairing import (
-    distinct_names,
-    is_sample,
-    pair_names,
-    unwrapped,
-)
-from setterkit.store.unpack import Listing, Skipped, StoredFile, is_archive, list_files, spool
+from setterkit.store.pairing import distinct_names, is_sample, pair_names, unwrapped
+from setterkit.store.unpack import MISNAMED, Listing, Skipped, StoredFile, is_archive, list_files, spool
 
 if TYPE_CHECKING:
     from setterkit.store.testsets import Manifest
@@ -52,12 +47,14 @@ class FoundTests:
     manifest: Manifest | None = None
     missing: tuple[str, ...] = ()  # inputs that a manifest lists, and that are not there
     whole: bool = True  # a folder or an archive was given, not only single files
+    misnamed: tuple[str, ...] = ()  # archives with names that could not be decoded
 
     def warnings(self) -> list[str]:
         return [
             *(f"{shown}: the manifest lists this test, but it is missing" for shown in self.missing),
             *(f"{file.shown}: an answer with no input" for file in self.orphans),
             *(f"{file.shown}: skipped: {file.reason}" for file in self.skipped if not file.litter),
+            *(f"{shown}: {MISNAMED}" for shown in self.misnamed),
         ]
 
     def require(self, answers: bool = False) -> tuple[StoredTest, ...]:
@@ -71,7 +68,9 @@ class FoundTests:
 
 
 @contextmanager
-def open_tests(*paths: Path, stdin: IO[bytes] | None = None) -> Iterator[FoundTests]:
+def open_tests(
+    *paths: Path, stdin: IO[bytes] | None = None, name_encoding: str | None = None
+) -> Iterator[FoundTests]:
     """Unpacked files last as long as the block. With `stdin`, the path `-` stands for it.
 
     A file that is named on its own is an input, unless it is the answer of another such file.
@@ -86,7 +85,8 @@ def open_tests(*paths: Path, stdin: IO[bytes] | None = None) -> Iterator[FoundTe
 
                 settle(file.path)
             if file.path.is_dir() or is_archive(file.path, file.shown):
-                groups.append(_paired(list_files(file.path, file.shown, budget), file.shown))
+                listing = list_files(file.path, file.shown, budget, name_encoding=name_encoding)
+                groups.append(_paired(listing, file.shown))
             else:
                 loose.files.append(file)
         if loose.files:
@@ -105,6 +105,7 @@ def open_tests(*paths: Path, stdin: IO[bytes] | None = None) -> Iterator[FoundTe
             groups[0].manifest if len(groups) == 1 else None,
             tuple(shown for group in groups for shown in group.missing),
             len(groups) > bool(loose.files),
+            tuple(shown for group in groups for shown in group.misnamed),
         )
 
 
@@ -186,4 +187,5 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
         skipped,
         next(iter(manifests.values())) if len(manifests) == 1 else None,
         tuple(f"{file.shown.removesuffix(MANIFEST)}{test['name']}.in" for file, test in listed.values()),
+        misnamed=tuple(listing.misnamed),
     )

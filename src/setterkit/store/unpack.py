@@ -1,4 +1,4 @@
-"""The files of a folder or an archive, as one flat list."""
+"""The files of a folder or an archive, as one flat list. No link leads out of either."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import IO
 
 from setterkit.base.errors import UsageError
+from setterkit.base.text import check_encoding
 from setterkit.base.visible import visible
-from setterkit.store.entry_names import decode_names, is_litter, relative_name, writable_name
+from setterkit.store.entry_names import escaped, is_litter, relative_name, writable_name
 from setterkit.store.limits import MAX_ARCHIVE_DEPTH, MAX_FOLDER_DEPTH, Budget
 from setterkit.store.pairing import ARCHIVE_SUFFIX, natural_key
 
@@ -29,6 +30,10 @@ _OFFICE_DOCUMENT = re.compile(
     rb"(?s)PK\x03\x04.{26}(\[Content_Types\]\.xml|_rels/|docProps/|word/|xl/|mimetype)"
 )
 _REPACK = "tk reads zip and tar: pack the tests as one of those, or unpack them and give the folder"
+MISNAMED = (
+    "some names in this archive are not UTF-8, or not in the encoding given, so those bytes are escaped; "
+    "--name-encoding E shows them rightly, with E such as cp866, cp1251 or gbk"
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Skipped:
 class Listing:
     files: list[StoredFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    misnamed: list[str] = field(default_factory=list)  # the archives of which `MISNAMED` is true
 
 
 def _head(path: Path, shown: str) -> bytes:
@@ -85,9 +91,12 @@ def spool(stream: IO[bytes], budget: Budget) -> Path:
     return path
 
 
-def list_files(path: Path, shown: str, budget: Budget, nested: bool = True) -> Listing:
+def list_files(
+    path: Path, shown: str, budget: Budget, nested: bool = True, name_encoding: str | None = None
+) -> Listing:
     """Of a folder or an archive."""
-    walk = _Walk(budget, nested)
+    check_encoding(name_encoding, of_names=True)
+    walk = _Lister(os.path.realpath(path), budget, nested, name_encoding or "utf-8")
     if path.is_dir():
         walk.folder(path, "", shown)
     else:
@@ -97,22 +106,22 @@ def list_files(path: Path, shown: str, budget: Budget, nested: bool = True) -> L
 
 
 @contextmanager
-def open_files(path: Path, nested: bool = True) -> Iterator[Listing]:
+def open_files(path: Path, nested: bool = True, name_encoding: str | None = None) -> Iterator[Listing]:
     if not path.exists():
         raise UsageError("no such file or folder", str(path))
     with ExitStack() as cleanup:
-        yield list_files(path, visible(str(path)), Budget(cleanup), nested)
+        yield list_files(path, visible(str(path)), Budget(cleanup), nested, name_encoding)
 
 
 @contextmanager
-def open_folder(path: Path) -> Iterator[Path]:
+def open_folder(path: Path, name_encoding: str | None = None) -> Iterator[Path]:
     """The folder itself, or a temporary one with an archive's files. Links in it have become copies."""
     import shutil
 
     if path.is_dir():
         yield path
         return
-    with open_files(path, nested=False) as listing, ExitStack() as cleanup:
+    with open_files(path, nested=False, name_encoding=name_encoding) as listing, ExitStack() as cleanup:
         folder = Budget(cleanup).new_path()
         folder.mkdir()
         for file in listing.files:
@@ -124,10 +133,13 @@ def open_folder(path: Path) -> Iterator[Path]:
         yield folder
 
 
-class _Walk:
-    def __init__(self, budget: Budget, nested: bool) -> None:
-        self.budget, self.nested = budget, nested
-        self.found = Listing()
+@dataclass(frozen=True)
+class _Lister:
+    root: str
+    budget: Budget
+    nested: bool  # archives within are opened too
+    name_encoding: str
+    found: Listing = field(default_factory=Listing)
 
     def skip(self, shown: str, reason: str) -> None:
         self.found.skipped.append(Skipped(shown, reason))
@@ -156,16 +168,17 @@ class _Walk:
         except OSError as error:
             raise UsageError(f"cannot be read: {error.strerror}", shown) from None
         self.budget.spend(shown, entries=len(entries))
-        names = decode_names([os.fsencode(entry.name) for entry in entries])
         lead = "" if shown == "." else shown.rstrip(os.sep) + os.sep
-        for entry, name in zip(entries, names, strict=True):
-            place = lead + visible(name)
-            if not self.admits(prefix + name, place):
+        for entry in entries:
+            name, place = prefix + escaped(entry.name), lead + visible(entry.name)
+            if not self.admits(name, place):
                 continue
-            if entry.is_dir(follow_symlinks=False):
-                self.folder(path / entry.name, f"{prefix}{name}/", place)
+            if entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(self.root):
+                self.skip(place, "a link that leads outside the folder")
+            elif entry.is_dir(follow_symlinks=False):
+                self.folder(path / entry.name, f"{name}/", place)
             elif os.path.isfile(entry) if entry.is_symlink() else entry.is_file():
-                self.file(StoredFile(prefix + name, path / entry.name, place), 0)
+                self.file(StoredFile(name, path / entry.name, place), 0)
             else:
                 self.skip(place, "a link that leads to no file" if entry.is_symlink() else "not a plain file")
 
@@ -176,14 +189,16 @@ class _Walk:
             raise UsageError(f"archives are nested deeper than the limit of {MAX_ARCHIVE_DEPTH}", file.shown)
         if depth == 1:
             self.budget.packed_bytes += file.path.stat().st_size
-        entries = unpack(file.path, _archive_kind(file), file.shown, self.budget)
+        entries = unpack(file.path, _archive_kind(file), file.shown, self.budget, self.name_encoding)
         if len(entries) == 1 and not entries[0].name and entries[0].path:
             self.file(StoredFile(ARCHIVE_SUFFIX.sub("", file.name), entries[0].path, file.shown), depth)
             return
         by_name = {posixpath.normpath(entry.name): entry for entry in entries}
-        for entry, name in zip(entries, decode_names([entry.name for entry in entries]), strict=True):
-            shown = f"{file.shown}/" + visible(name.replace("\\", "/").removeprefix("./"))
-            if not self.admits(inner := prefix + relative_name(name), shown):
+        if any(escaped(entry.name) != entry.name for entry in entries):
+            self.found.misnamed.append(file.shown)
+        for entry in entries:
+            shown = f"{file.shown}/" + visible(entry.name.replace("\\", "/").removeprefix("./"))
+            if not self.admits(inner := prefix + relative_name(entry.name), shown):
                 continue
             source = entry
             for _ in range(8):  # a link is followed inside the archive only
