@@ -5,7 +5,7 @@ import pytest
 
 from programs import MIB, in_and_out, linux, needs, needs_sandbox, ran
 from setterkit.base.errors import JuryError, UsageError
-from setterkit.execute import build, launch
+from setterkit.execute import build, launch, pool
 from setterkit.execute.languages import LANGUAGES, language_of
 from setterkit.execute.program import load_program, program_from
 from setterkit.execute.records import Job
@@ -151,3 +151,60 @@ def test_running_without_fork(monkeypatch, source, status, output):
     files, limits = (("a", b"2"), ("d/", b"")), Limits(0.3 if status == "TLE" else 30)
     done = ran(source, b"1\n", files=files, output_file="d/out", limits=limits)
     assert (done.status, done.stdout, done.memory_bytes) == (status, output, 0)
+
+
+ON_A_JUDGE = [
+    ("python3", "a.py", "import os; print(os.environ['ONLINE_JUDGE'])"),
+    ("gcc", "a.c", '#include <stdio.h>\nint main() { printf("%d\\n", ONLINE_JUDGE); }'),
+    ("g++", "a.cpp", '#include <cstdio>\nint main() { printf("%d\\n", ONLINE_JUDGE); }'),
+    ("rustc", "a.rs", 'fn main() { println!("{}", cfg!(all(ONLINE_JUDGE, online_judge)) as i32); }'),
+    ("fpc", "a.pas", "begin {$ifdef ONLINE_JUDGE} writeln(1) {$endif} end."),
+    (
+        "fpc",
+        "a.dpr",
+        "function F: Integer; begin Result := SizeOf(Integer) div 4 end;\n"
+        "begin {$ifdef ONLINE_JUDGE} writeln(F) {$endif} end.",
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"), [pytest.param(n, s, marks=needs(t), id=n) for t, n, s in ON_A_JUDGE]
+)
+def test_a_program_is_built_as_on_a_judge(name, source):
+    assert ran(source, name=name).stdout == b"1\n"
+
+
+@needs("javac")
+def test_java_is_on_a_judge_whatever_the_users_settings(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    monkeypatch.setenv("_JAVA_OPTIONS", "-Duser.language=de -Duser.country=DE")
+    pool.close_all()
+    call = 'System.out.printf("%.1f Да %s", 0.5, System.getProperty("ONLINE_JUDGE"));'
+    source = f"class A {{ public static void main(String[] a) {{ {call} }} }}"
+    assert ran(source, name="a.java", limits=Limits(9)).stdout.decode() == "0.5 Да true"
+
+
+@in_and_out
+@pytest.mark.parametrize(
+    "body",
+    [
+        "with m.Pool(2) as p: print(sum(p.map(abs, [-1, 2])))",
+        "with m.get_context('spawn').Pool(1) as p: print(p.apply(abs, [-3]))",
+        "with futures.ProcessPoolExecutor(2) as p: print(p.submit(abs, -3).result())",
+        "with m.Manager() as manager: print(manager.list([m.Value('i', 3).value])[0])",
+    ],
+)
+def test_multiprocessing_works(sandboxed, body):
+    source = (
+        f"import multiprocessing as m\nfrom concurrent import futures\nif __name__ == '__main__':\n  {body}"
+    )
+    done = ran(source, sandboxed=sandboxed, limits=Limits(9))
+    assert (done.message, done.stdout) == ("", b"3\n")
+
+
+@needs_sandbox
+def test_a_python_with_no_memory_files_has_the_sandbox(monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    source = "open('/dev/stdout', 'w').write(open('/dev/stdin').read())"
+    assert ran(source, b"5\n", sandboxed=True).stdout == b"5\n"

@@ -16,6 +16,7 @@ import pytest
 import setterkit
 from programs import MIB, alive, doubling, eventually, marker, needs, needs_sandbox, ran
 from setterkit.execute.languages import PYTHON
+from setterkit.execute.pool import sandbox_fault
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Job
 from setterkit.execute.run import run
@@ -189,3 +190,21 @@ def test_the_same_holds_for_an_ordinary_user():
 
 def _closed(path):
     return [folder for folder in reversed(path.parents) if not folder.stat().st_mode & 1][:1]
+
+
+@pytest.mark.parametrize(
+    ("said", "restricted", "mend"),
+    [
+        ("Unknown option --perms", 0, "0.5 or later"),
+        ("setting up uid map: Permission denied", 1, "apparmor_parser"),
+        ("loopback: Failed RTM_NEWADDR: Operation not permitted", 1, "apparmor_parser"),
+        ("No permissions to create new namespace", 0, "user namespaces"),
+    ],
+)
+def test_a_sandbox_that_cannot_start_names_the_mend(write, tmp_path, monkeypatch, said, restricted, mend):
+    write("bin/bwrap", f"#!/bin/sh\necho 'bwrap: {said}' >&2; exit 1\n").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.setattr("setterkit.execute.sandbox._APPARMOR", write("setting", f"{restricted}\n"))
+    monkeypatch.setattr("setterkit.execute.sandbox._has_size", lambda: True)
+    fault = sandbox_fault.__wrapped__()
+    assert said in fault and mend in fault

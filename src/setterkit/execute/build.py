@@ -1,23 +1,30 @@
-"""Building a program once for each content. What a compiler made is kept in the user's cache folder."""
+"""Building a program once for each content.
+
+A build is kept in the user's cache folder as `builds/NAME/VERSION/`. NAME covers the sources, the commands
+and the tools; VERSION the other files that the compiler read, which the folder lists. Where the compiler
+does not tell what it read, the build is kept only while `tk` runs.
+"""
 
 from __future__ import annotations
 
 import codecs
+import contextlib
+import json
 import os
 import re
-import shutil
 import sys
-import tempfile
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
+from setterkit.base.atomic import drafting
 from setterkit.base.characters import foreign_format
 from setterkit.base.errors import JuryError
 from setterkit.base.folders import cache_dir, session_dir
 from setterkit.base.visible import visible
-from setterkit.execute import sandbox
+from setterkit.execute import compilers, sandbox
 from setterkit.execute.launch import Command, launch
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Program, Run
@@ -26,6 +33,7 @@ from setterkit.model.format import Limits
 
 BINARY = "program.exe" if sys.platform == "win32" else "program"
 _LIMITS = Limits(seconds=60, memory_bytes=2 << 30, output_bytes=256 << 20, processes=512)
+_FACTS = ".build.json"
 _JAVA_MAIN = b"\x01\x00\x04main", b"([Ljava/lang/String;)V"  # as they stand among a class file's constants
 
 
@@ -33,10 +41,17 @@ _JAVA_MAIN = b"\x01\x00\x04main", b"([Ljava/lang/String;)V"  # as they stand amo
 class Built:
     folder: Path
     main_class: str = ""
+    remark: str = ""  # for the program's author, if it took the language's `fallback`
+    read: tuple[str, ...] = ()
+
+    @property
+    def version(self) -> str:
+        """Changes with any file outside the program that the compiler read."""
+        return _version(self.read)
 
 
 _locks: dict[str, threading.Lock] = {}
-_built: dict[str, Built | Run] = {}
+_built: dict[str, tuple[Program, Built | Run]] = {}
 _checked: dict[str, Run | None] = {}
 _sound: set[object] = set()  # the tools that have built their sample
 
@@ -44,10 +59,16 @@ _sound: set[object] = set()  # the tools that have built their sample
 def build(program: Program) -> Built | Run:
     """The folder that it runs from, or the `CE`."""
     with _locks.setdefault(program.key, threading.Lock()):
-        known = _built.get(program.key)
-        if known is None or (isinstance(known, Built) and not known.folder.is_dir()):
-            known = _built[program.key] = _build(program)
+        # Looking at the files that a build read takes as long as a run, so it is done once a `Program`.
+        asker, known = _built.get(program.key, (None, None))
+        if known is None or (isinstance(known, Built) and not _stands(known, asker is not program)):
+            known = _build(program)
+        _built[program.key] = program, known
         return known
+
+
+def _stands(built: Built, closely: bool) -> bool:
+    return built.folder.is_dir() and not (closely and built.read and built.version != built.folder.name)
 
 
 def syntax_error(program: Program) -> Run | None:
@@ -66,29 +87,58 @@ def box_for(program: Program, folder: Path | None = None) -> sandbox.Box | None:
 
 
 def _build(program: Program) -> Built | Run:
-    language, name = program.language, _build_name(program)
+    language = program.language
     if not language.build:
         return Built(_store(session_dir() / program.key, dict(program.files)))
-    folder = _builds_dir() / name
-    if not folder.is_dir():
-        done = _compile(program, language.build, keep=("./",))
-        if not done.ok:
-            return _refusal(program, language.build, done)
-        if "{binary}" in language.run and BINARY not in done.files:
-            return Run("CE", message="the build made no program to run", stderr=done.stdout + done.stderr)
-        _store(folder, done.files)
-    if "{class}" not in language.run:
-        return Built(folder)
-    main = _main_class(folder, program)
-    return Built(folder, main) if main else Run("CE", message="no class has a main method")
+    name = _build_name(program)
+    kept = (_stored(facts.parent) for facts in (_builds_dir() / name).glob(f"[!.]*/{_FACTS}"))
+    built = next((each for each in kept if _stands(each, True)), None) or _build_anew(program, name)
+    if isinstance(built, Run) or "{class}" not in language.run:
+        return built
+    main = _main_class(built.folder, program)
+    return replace(built, main_class=main) if main else Run("CE", message="no class has a main method")
+
+
+def _build_anew(program: Program, name: str) -> Built | Run:
+    language, remark = program.language, ""
+    command = language.build
+    done = first = _compile(program, compilers.with_options(command), keep=("./",))
+    if first.status == "RE" and language.fallback:
+        command = language.fallback
+        done = _compile(program, compilers.with_options(command), keep=("./",))
+        other = " ".join(word for word in command if word not in language.build)
+        remark = f"builds only with {other}; otherwise: {_refusal(program, language.build, first).message}"
+    if not done.ok:
+        return _refusal(program, language.build, first)
+    if "{binary}" in language.run and BINARY not in done.files:
+        return Run("CE", message="the build made no program to run", stderr=done.stderr)
+    read = [] if language.self_contained else compilers.files_read(command, done)
+    home = session_dir() if read is None else _builds_dir()
+    facts = json.dumps([remark, read or []]).encode()
+    return _stored(_store(home / name / _version(read or []), {**done.files, _FACTS: facts}))
+
+
+def _stored(folder: Path) -> Built:
+    remark, read = json.loads((folder / _FACTS).read_bytes())
+    return Built(folder, remark=remark, read=tuple(read))
 
 
 def _build_name(program: Program) -> str:
-    """The same only for the same sources, commands and tools."""
-    tools = [
-        (tool, int(os.stat(tool).st_mtime), os.stat(tool).st_size) for tool in tools_of(program.language)
-    ]
-    return sha256(repr((program.key, tools)).encode()).hexdigest()[:32]
+    searched = [os.environ.get(name) for name in compilers.SEARCH_PATHS]
+    return _digest((program.key, _version(tools_of(program.language)), searched))
+
+
+def _version(paths: Sequence[str]) -> str:
+    def stamp(path: str) -> tuple[int, int] | None:
+        with contextlib.suppress(OSError):
+            return (facts := os.stat(path)).st_mtime_ns, facts.st_size
+        return None
+
+    return _digest([(path, stamp(path)) for path in paths])
+
+
+def _digest(value: object) -> str:
+    return sha256(repr(value).encode()).hexdigest()[:32]
 
 
 def export_build(program: Program) -> tuple[str, dict[str, bytes]] | None:
@@ -97,16 +147,16 @@ def export_build(program: Program) -> tuple[str, dict[str, bytes]] | None:
         built = build(program)
     except JuryError:
         return None
-    if isinstance(built, Run):
+    if isinstance(built, Run) or built.folder.parent.parent != _builds_dir():
         return None
     files = {
         p.relative_to(built.folder).as_posix(): p.read_bytes() for p in built.folder.rglob("*") if p.is_file()
     }
-    return built.folder.name, files
+    return f"{built.folder.parent.name}/{built.folder.name}", files
 
 
 def adopt_build(name: str, files: dict[str, bytes]) -> None:
-    """A machine with other tools looks for another name, and so builds its own."""
+    """A machine with other tools or headers looks for another name, and so builds its own."""
     if not (_builds_dir() / name).is_dir():
         _store(_builds_dir() / name, files)
 
@@ -141,7 +191,7 @@ def _refusal(program: Program, command: tuple[str, ...], done: Run) -> Run:
             )
         _sound.add((language, program.sandboxed))
     shown = os.fsencode(Path(program.name).name)
-    said = (done.stdout + done.stderr).replace(os.fsencode(program.files[0][0]), shown)
+    said = compilers.complaints(command, done).replace(os.fsencode(program.files[0][0]), shown)
     message = _first_error(replace(done, stdout=b"", stderr=said))
     return Run("CE", done.exit_code, stderr=said[: 1 << 15], message=_misencoded(program, message) or message)
 
@@ -158,7 +208,7 @@ def _misencoded(program: Program, message: str) -> str | None:
     except UnicodeDecodeError as error:
         if re.search(r"(?i)utf-8|encoding", message):
             line = source.count(b"\n", 0, error.start) + 1
-            return f"line {line} of the source is not UTF-8, perhaps Windows-1251; save it as UTF-8"
+            return f"line {line} of the source is not UTF-8; save it as UTF-8"
     return None
 
 
@@ -175,19 +225,19 @@ def _first_error(done: Run) -> str:
 
 def _store(folder: Path, files: dict[str, bytes]) -> Path:
     """Appears whole or not at all. Anyone may read inside, for the sandbox's user; the parent is private."""
-    draft = Path(tempfile.mkdtemp(dir=folder.parent, prefix="draft-"))
+    folder.parent.mkdir(exist_ok=True)
     try:
-        for name, content in files.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(content)
-        for path in (draft, *draft.rglob("*")):
-            path.chmod(0o755)
-        draft.rename(folder)
+        with drafting(folder) as draft:
+            draft.mkdir()
+            for name, content in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            for path in (draft, *draft.rglob("*")):
+                path.chmod(0o755)
+            draft.rename(folder)
     except OSError:
         if not folder.is_dir():  # else another process has just built the same
             raise
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
     return folder
 
 

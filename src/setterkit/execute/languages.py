@@ -8,7 +8,7 @@ interpreter that runs `tk`.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 
@@ -18,6 +18,8 @@ class Language:
     suffixes: tuple[str, ...]
     run: tuple[str, ...]
     build: tuple[str, ...] = ()
+    fallback: tuple[str, ...] = ()  # tried on a program that `build` refuses
+    self_contained: bool = False  # `build` reads nothing but the program and its tool's own files
     check: tuple[str, ...] = ()  # for a language with no build: fails on a syntax error
     install: str = ""  # the mend when its tool is missing
     beside: tuple[str, ...] = ()  # suffixes of the files that a jury's program may include
@@ -42,6 +44,25 @@ PYTHON = Language(
     sample="pass\n",
 )
 
+_JUDGE = "-DONLINE_JUDGE"  # contestants' templates switch their debugging off by it
+_GCC = ("-O2", "-pipe", "-pthread", _JUDGE, "-I.", "-o", "{binary}", "{source}")
+_FPC = ("-O2", "-Sgic", "-l-", "-v0e", "-XS", "-dONLINE_JUDGE", "-o{binary}", "{source}")
+# Java takes each of these from the user's system unless it is given. The names differ between JDKs.
+_JAVA_SETTINGS = (
+    *(f"-D{name}.encoding=UTF-8" for name in ("file", "stdin", "stdout", "stderr")),
+    *("-Duser.language=en", "-Duser.country=US", "-Duser.script=", "-Duser.variant=", "-Duser.timezone=UTC"),
+)
+
+_PASCAL = Language(
+    "pascal",
+    (".pas", ".pp"),
+    build=("fpc", *_FPC),
+    run=("{binary}",),
+    install="install Free Pascal (Debian: apt install fp-compiler)",
+    reads=("/etc/fpc*",),
+    sample="begin end.\n",
+)
+
 LANGUAGES = (
     PYTHON,
     Language(
@@ -58,7 +79,7 @@ LANGUAGES = (
     Language(
         "c",
         (".c",),
-        build=("gcc", "-std=gnu17", "-O2", "-pipe", "-pthread", "-o", "{binary}", "{source}", "-lm"),
+        build=("gcc", "-std=gnu17", *_GCC, "-lm"),
         run=("{binary}",),
         install="install GCC (Debian: apt install gcc)",
         beside=(".h",),
@@ -67,7 +88,8 @@ LANGUAGES = (
     Language(
         "cpp",
         (".cpp", ".cc", ".cxx", ".c++", ".C"),
-        build=("g++", "-std=gnu++20", "-O2", "-pipe", "-pthread", "-I.", "-o", "{binary}", "{source}"),
+        build=("g++", "-std=gnu++20", *_GCC),
+        fallback=("g++", "-std=gnu++17", *_GCC),
         run=("{binary}",),
         install="install G++ 10 or later (Debian: apt install g++)",
         beside=(".h", ".hpp", ".hh"),
@@ -78,8 +100,9 @@ LANGUAGES = (
         (".java",),
         build=(
             *("javac", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"),
-            *("-encoding", "UTF-8", "-proc:none", "-d", ".", "{source}"),
+            *("-encoding", "UTF-8", "-proc:none", "-cp", ".", "-d", ".", "{source}"),
         ),
+        self_contained=True,
         # A heap that starts small and has a small young part: garbage then barely counts as memory, and one
         # array can take nearly all of the limit.
         run=(
@@ -90,7 +113,8 @@ LANGUAGES = (
                 "-XX:-UsePerfData",
                 "-XX:+DisplayVMOutputToStderr",
             ),
-            *("-Dfile.encoding=UTF-8", "-Duser.language=en", "-cp", "{folder}", "{class}"),
+            *_JAVA_SETTINGS,
+            *(f"{_JUDGE}=true", "-cp", "{folder}", "{class}"),
         ),
         install="install a JDK (Debian: apt install default-jdk-headless)",
         reads=("/etc/java*",),
@@ -100,21 +124,17 @@ LANGUAGES = (
     Language(
         "rust",
         (".rs",),
-        build=("rustc", "--edition=2021", "-O", "-Cstrip=debuginfo", "-o", "{binary}", "{source}"),
+        build=(
+            *("rustc", "--edition=2021", "-O", "-Cstrip=debuginfo"),
+            *("--cfg=ONLINE_JUDGE", "--cfg=online_judge", "-o", "{binary}", "{source}"),
+        ),
         run=("{binary}",),
         install="install Rust (Debian: apt install rustc)",
         home=("--print", "sysroot"),
         sample="fn main() {}\n",
     ),
-    Language(
-        "pascal",
-        (".pas", ".pp", ".dpr"),
-        build=("fpc", "-O2", "-Sgic", "-l-", "-v0e", "-XS", "-o{binary}", "{source}"),
-        run=("{binary}",),
-        install="install Free Pascal (Debian: apt install fp-compiler)",
-        reads=("/etc/fpc*",),
-        sample="begin end.\n",
-    ),
+    _PASCAL,
+    replace(_PASCAL, name="delphi", suffixes=(".dpr",), build=("fpc", "-Mdelphi", *_FPC)),
 )
 
 

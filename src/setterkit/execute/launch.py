@@ -17,6 +17,8 @@ from setterkit.execute.records import Data, Run
 from setterkit.execute.sandbox import Box
 from setterkit.model.format import Limits
 
+_ADD_SEALS, _UNCHANGEABLE = 1033, 0b1110  # Linux's numbers, which not every Python has names for
+
 
 @dataclass(frozen=True)
 class Command:
@@ -112,9 +114,11 @@ def start(command: Command, stdin: int, stdout: int, talks: str = "") -> Iterato
 
 
 def _buffer() -> IO[bytes]:
-    if hasattr(os, "memfd_create"):
+    if hasattr(os, "memfd_create"):  # a Python built for an old C library, as conda-forge's, has none
         return open(os.memfd_create("tk", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING), "r+b")
-    return tempfile.TemporaryFile()
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
+    os.fchmod(file.fileno(), 0o666)  # it has no name; the sandbox's user may open it as /dev/stdin
+    return file
 
 
 def _append(file: IO[bytes], data: Data) -> int:
@@ -131,8 +135,8 @@ def _input(command: Command) -> Iterator[IO[bytes]]:
         _append(file, command.stdin)
         file.flush()
         os.lseek(file.fileno(), 0, os.SEEK_SET)
-        if command.box and sys.platform == "linux":
+        if command.box and hasattr(os, "memfd_create"):
             import fcntl
 
-            fcntl.fcntl(file, fcntl.F_ADD_SEALS, fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK)
+            fcntl.fcntl(file, _ADD_SEALS, _UNCHANGEABLE)
         yield file

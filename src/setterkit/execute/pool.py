@@ -191,5 +191,6 @@ def sandbox_fault() -> str | None:
     try:
         Supervisor(Kind(Box())).close()
     except (JuryError, OSError) as error:
-        return str(error).removeprefix("the sandbox failed: ")
+        said = str(error).removeprefix("the sandbox failed: ")
+        return "; ".join(filter(None, (said, sandbox.mend(said))))
     return None

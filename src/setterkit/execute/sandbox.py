@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import glob
 import os
+import re
+import shlex
 import shutil
 import site
 import sys
@@ -23,6 +25,7 @@ _SYSTEM = (
     *(f"{top}/{part}" for top in ("/usr", "/usr/local", "") for part in _PARTS),
     *("/usr/share", "/etc/alternatives", "/etc/ld.so.cache", "/nix/store"),
 )
+_APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -74,6 +77,7 @@ def command(box: Box, user: int | None) -> list[str]:
         words += ["--dev-bind", f"/dev/{device}", f"/dev/{device}"]
     for link, number in ("fd", ""), ("stdin", "0"), ("stdout", "1"), ("stderr", "2"):
         words += ["--symlink", f"/proc/self/fd/{number}", f"/dev/{link}"]
+    words += ["--symlink", SCRATCH, "/dev/shm"]  # where the C library keeps semaphores and shared memory
     words += _mounts(box.shown, box.hidden)
     if box.program is not None:
         words += ["--ro-bind", box.program, PROGRAM]
@@ -137,11 +141,28 @@ def _has_size() -> bool:
         return False
 
 
+def mend(said: str) -> str | None:
+    """What to do about bubblewrap's message, where that is known."""
+    if "Unknown option" in said:
+        return "this bubblewrap is too old: install 0.5 or later, from your system or from conda-forge"
+    if not re.search("uid map|RTM_NEWADDR|namespace|Permission denied|not permitted", said):
+        return None
+    if _APPARMOR.exists() and _APPARMOR.read_text().strip() == "1":
+        bwrap = os.path.realpath(shutil.which("bwrap") or "/usr/bin/bwrap")
+        profile = shlex.quote(f'abi <abi/4.0>, profile tk-bwrap "{bwrap}" flags=(unconfined) {{ userns, }}')
+        file = "/etc/apparmor.d/tk-bwrap"
+        return (
+            "AppArmor denies bubblewrap its namespaces. To allow them: "
+            f"echo {profile} | sudo tee {file} && sudo apparmor_parser -r {file}"
+        )
+    return "the system or the container must allow user namespaces (sysctl user.max_user_namespaces)"
+
+
 def environment(box: Box) -> dict[str, str]:
     folders = [path for path in box.shown if path.endswith("/bin") and os.path.isdir(path)]
     search = ":".join([*folders, "/usr/local/bin", "/usr/bin", "/bin"])
     packages = {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}
-    return {"PATH": search, **packages, "HOME": SCRATCH, "TMPDIR": SCRATCH, "LANG": "C.UTF-8", **SETTINGS}
+    return {"PATH": search, **packages, "HOME": SCRATCH, "TMPDIR": SCRATCH, **SETTINGS}
 
 
 def spare_user() -> int | None:

@@ -13,8 +13,10 @@ from functools import cache
 from setterkit.base.errors import JuryError
 from setterkit.execute.languages import Language
 
-# The same answers on every machine: a fixed order in sets of strings, UTF-8, and one thread for NumPy.
+# The same answers on every machine: a fixed order in sets of strings, one locale, one thread for NumPy.
 SETTINGS = {
+    "ONLINE_JUDGE": "1",
+    "LC_ALL": "C.UTF-8",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONDONTWRITEBYTECODE": "1",
@@ -24,9 +26,10 @@ SETTINGS = {
 
 
 def environment() -> dict[str, str]:
-    """For a program outside the sandbox: the user's own, less what would change how Python behaves."""
+    """For a program outside the sandbox: the user's own, less what would change how it behaves."""
     kept = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE")
-    return {k: v for k, v in os.environ.items() if k in kept or not k.startswith("PYTHON")} | SETTINGS
+    dropped = ("PYTHON", "JAVA_TOOL_OPTIONS", "JDK_JAVA", "_JAVA_OPTIONS", "LANGUAGE")
+    return {k: v for k, v in os.environ.items() if k in kept or not k.startswith(dropped)} | SETTINGS
 
 
 def tool_of(language: Language, command: tuple[str, ...]) -> str | None:

@@ -37,13 +37,15 @@ def _parse(data: bytes) -> tuple[Language, ...]:
                 hint = f"a new language needs 'suffixes' and 'run'; those built in are {', '.join(table)}"
                 raise document.error((name,), f"'{name}' has no '{key}'", hint)
         changes = {key: _value(document, name, key) for key in entry}
+        if "build" in changes:  # what was known of the built-in command does not hold for this one
+            changes = {"fallback": (), "self_contained": False, **changes}
         own.append(replace(table.pop(name, Language(name, (), ())), **changes))
     return (*own, *table.values())  # so that the workspace's suffixes win
 
 
 def _value(document: Document, name: str, key: str) -> Any:
     value = document.data[name][key]
-    if key in ("build", "run", "check"):
+    if key in ("build", "fallback", "run", "check"):
         try:
             words = tuple(shlex.split(value) if isinstance(value, str) else value)
         except ValueError as error:

@@ -6,7 +6,6 @@ resort against a run that is stuck inside C code; such a run counts as out of st
 
 from __future__ import annotations
 
-import os
 import pickle
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from typing import Any, NamedTuple
 
 from setterkit.execute.probe.meter import ITSELF, Near
 from setterkit.execute.probe.mutants import Mutant
+from setterkit.execute.tools import environment
 
 _START = "import sys; sys.path.append(sys.argv.pop()); from setterkit.execute.probe.child import main; main()"
 _STUCK_SECONDS = 5.0  # of CPU time, beyond what the steps may take
@@ -104,7 +104,6 @@ class Probe:
         return results
 
     def _start(self) -> Layout:
-        settings = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
         try:
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[3])],
@@ -112,7 +111,7 @@ class Probe:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 cwd=self._folder.name,
-                env={**os.environ, **settings, "PYTHONOPTIMIZE": ""},
+                env=environment(),
             )
         except OSError as error:
             raise ProbeFailed(f"Python did not start: {error}") from error

@@ -11,9 +11,7 @@ _SET_DUMPABLE, _SET_SECCOMP, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 4, 22, 36
 _MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}  # column below, and AUDIT_ARCH
 
 _REFUSED = {
-    # A network namespace does not cover every family of sockets.
-    "socket": (41, 198),
-    "io_uring_setup": (425, 425),
+    "io_uring_setup": (425, 425),  # which could open a socket
     # Memory that no process would be charged for, and that would outlast a run.
     "shmget": (29, 194),
     "semget": (64, 190),
@@ -41,8 +39,8 @@ _REFUSED = {
     "userfaultfd": (323, 282),
 }
 _NOT_ON_SUPERVISOR = {"prlimit64": (302, 261), "sched_setaffinity": (203, 122)}
-_CLONE, _SIGACTION = (56, 220), (13, 134)
-_NEW_USER_NAMESPACE, _SIGCHLD, _X32 = 0x10000000, 17, 0x40000000
+_CLONE, _SIGACTION, _SOCKET = (56, 220), (13, 134), (41, 198)
+_NEW_USER_NAMESPACE, _SIGCHLD, _X32, _AF_UNIX = 0x10000000, 17, 0x40000000, 1
 
 _LOAD, _EQUAL, _ANY_BIT, _RETURN = 0x20, 0x15, 0x45, 0x06
 _NUMBER, _ARCH, _FIRST, _SECOND = 0, 4, 16, 24  # offsets in seccomp_data
@@ -92,6 +90,8 @@ def _filter(column: int, arch: int) -> list[tuple[int, int, int, int]]:
         on(numbers, refuse)
     for numbers in _NOT_ON_SUPERVISOR.values():
         on(numbers, (_LOAD, 0, 0, _FIRST), (_EQUAL, 0, 1, 1), refuse, allow)
+    # A network namespace does not cover every family of sockets. `multiprocessing` needs local ones.
+    on(_SOCKET, (_LOAD, 0, 0, _FIRST), (_EQUAL, 1, 0, _AF_UNIX), refuse, allow)
     on(_CLONE, (_LOAD, 0, 0, _FIRST), (_ANY_BIT, 0, 1, _NEW_USER_NAMESPACE), refuse, allow)
     # The kernel forgets the CPU time of children whose parent ignores SIGCHLD, so setting it does nothing.
     on(
