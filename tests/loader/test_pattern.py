@@ -3,8 +3,7 @@ import re
 
 import pytest
 
-from setterkit.loader.pattern import VISIBLE, alphabet, automaton, match_lengths
-from setterkit.validate.plain.tokens import mismatch
+from setterkit.loader.pattern import VISIBLE, automaton, match_lengths
 
 
 @pytest.mark.parametrize(
@@ -25,13 +24,6 @@ def test_the_automaton_matches_what_python_does(pattern):
     machine = automaton(pattern, VISIBLE)
     texts = ["".join(chars) for n in range(6) for chars in itertools.product("ab1-", repeat=n)]
     matching = [text for text in texts if re.fullmatch(pattern, text)]
-    assert [text for text in texts if mismatch(machine, text) is None] == matching
+    assert [text for text in texts if machine.mismatch(text) is None] == matching
     shortest, longest = match_lengths(machine)
     assert (shortest, longest or 5) == (len(matching[0]), len(matching[-1]))
-
-
-@pytest.mark.parametrize(
-    ("text", "chars"), [("a-c0-1", "abc01"), ("-a", "-a"), ("+-", "+-"), ("aab", "ab"), ("а-в", "абв")]
-)
-def test_alphabets(text, chars):
-    assert alphabet(text) == chars

@@ -16,8 +16,8 @@ from setterkit.generate.families.grids import COLUMNS
 from setterkit.generate.families.sequences import Slots, fill
 from setterkit.generate.families.special import special_number
 from setterkit.generate.families.trees import TREES, parents
+from setterkit.loader.alphabet import alphabet
 from setterkit.loader.parse import ExprError
-from setterkit.loader.pattern import alphabet
 from setterkit.model.table import Strings, ints
 from setterkit.model.values import Values
 
@@ -116,7 +116,7 @@ class Random:
         try:
             letters = Strings.of([alphabet(chars)]).codes
         except ExprError as error:
-            raise ValueError(str(error)) from None
+            raise ValueError(f"{error}; {error.hint}" if error.hint else str(error)) from None
         lines = Groups(np.full(int(height), int(width)))
         codes = fill(
             Slots(self._source, lines, 0, len(letters) - 1, Groups.one(int(height))),

@@ -1,4 +1,4 @@
-"""Alphabets and regular expressions.
+"""Regular expressions.
 
 A pattern becomes a deterministic automaton, so that matching is linear whatever the pattern, and a
 generator can walk it to any length. The syntax is Python's, read by Python's own parser.
@@ -11,42 +11,16 @@ import warnings
 from importlib import import_module
 from typing import Any
 
+from setterkit.base.automaton import Automaton
+from setterkit.loader.alphabet import between, refuse_slip
 from setterkit.loader.parse import ExprError
-from setterkit.model.format import Automaton
 
-MAX_ALPHABET = 4096
 MAX_STATES = 3000
 MAX_WORK = 2_000_000
 
 VISIBLE = "".join(map(chr, range(33, 127)))
 _CATEGORIES = {"DIGIT": r"[0-9]", "WORD": r"[0-9A-Za-z_]", "SPACE": " "}
 _TOO_COSTLY = "for a long string write 'x+' and give `length`, or use {chars, length}"
-
-
-def alphabet(text: str) -> str:
-    """`a-z0-9` are ranges; a `-` first or last is itself."""
-    chars: dict[str, None] = {}
-    for match in re.finditer(r"(.)-(.)|.", text, re.DOTALL):
-        first, last = match[1] or match[0], match[2] or match[0]
-        if first > last:
-            raise ExprError(
-                f"the range '{match[0]}' runs backwards", "a '-' that stands for itself goes first or last"
-            )
-        chars.update(dict.fromkeys(_between(ord(first), ord(last))))
-        if len(chars) > MAX_ALPHABET:
-            raise ExprError(f"an alphabet may have {MAX_ALPHABET} characters at most")
-    if not chars:
-        raise ExprError("the alphabet is empty")
-    return "".join(chars)
-
-
-def _between(first: int, last: int) -> str:
-    if last - first >= MAX_ALPHABET:
-        raise ExprError(f"an alphabet may have {MAX_ALPHABET} characters at most")
-    for code in (first, last):
-        if not chr(code).isprintable():
-            raise ExprError(f"the invisible character U+{code:04X} cannot be part of a value", "retype it")
-    return "".join(char for char in map(chr, range(first, last + 1)) if char.isprintable())
 
 
 def _parse(pattern: str) -> Any:
@@ -58,6 +32,9 @@ def _parse(pattern: str) -> Any:
         raise ExprError(f"the pattern is not a regular expression: {error}") from None
     if tree.state.flags != re.UNICODE:
         raise ExprError("a pattern cannot have flags such as (?i)", "write the letters out: [aA]")
+    for chars in re.findall(r"\\.|\[\^?(\]?(?:\\.|[^]\\])*)\]", pattern):
+        if "\\" not in chars:
+            refuse_slip(chars, lambda text: "[" + re.sub(r"[][\\^]", r"\\\g<0>", text) + "]")
     items = list(tree)
     while items and str(items[0][1]) in ("AT_BEGINNING", "AT_BEGINNING_STRING"):
         items.pop(0)
@@ -69,7 +46,7 @@ def _parse(pattern: str) -> Any:
 def _one_character(kind: str, arg: Any, universe: str) -> frozenset[str] | None:
     """The characters that an item matches, if it matches exactly one."""
     if kind in ("LITERAL", "RANGE"):
-        return frozenset(_between(*(arg if kind == "RANGE" else (arg, arg))))
+        return frozenset(between(*(arg if kind == "RANGE" else (arg, arg))))
     if kind in ("ANY", "NOT_LITERAL"):
         return frozenset(char for char in universe if ord(char) != arg)
     if kind == "CATEGORY":

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from setterkit.loader.alphabet import alphabet
 from setterkit.loader.draft import Draft
 from setterkit.loader.parse import ExprError, constant, fold, parse, parse_range
-from setterkit.loader.pattern import VISIBLE, alphabet, automaton, match_lengths, simple_pattern
+from setterkit.loader.pattern import VISIBLE, automaton, match_lengths, simple_pattern
 from setterkit.loader.resolve import resolve_number
 from setterkit.model.expr import Const, Expr
 from setterkit.model.format import UNBOUNDED, DecimalRule, DigitsRule, IntRule, Rule, TextRule

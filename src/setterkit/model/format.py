@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from setterkit.base.automaton import Automaton
 from setterkit.model.expr import Aggregate, Element, Expr, Op, Position, Ref
 
 ROOT = 0
@@ -45,15 +46,6 @@ class DigitsRule:
     shortest: Expr
     longest: Expr
     signed: bool
-
-
-@dataclass(frozen=True)
-class Automaton:
-    """A pattern as a deterministic automaton. State 0 starts; each state can reach an accepting one."""
-
-    pattern: str
-    moves: tuple[tuple[tuple[str, int], ...], ...]  # for each state: (characters, next state)
-    accepting: frozenset[int]
 
 
 @dataclass(frozen=True)

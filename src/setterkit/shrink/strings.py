@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
-from setterkit.model.format import Automaton, DigitsRule, Format, TextRule
+from setterkit.base.automaton import Automaton, walker
+from setterkit.model.format import DigitsRule, Format, TextRule
 from setterkit.model.table import Indices, Strings, Table
 from setterkit.shrink.columns import strings_of, with_column
 
@@ -72,8 +73,7 @@ def mend_text(table: Table, field: int) -> Table:
     assert isinstance(rule, TextRule)
     if rule.automaton is not None:
         texts, chars = column.tolist(), alphabet(table.format, field)
-        walker = _walker(rule.automaton, chars)
-        mended = [text if walker.accepts(text) else walker.nearest(text) for text in texts]
+        mended = [_matching(rule.automaton, chars, text) for text in texts]
         if mended != texts:
             return with_column(table, field, Strings.of(mended))
     if rule.trimmed and len(rule.chars) > 1:
@@ -83,61 +83,13 @@ def mend_text(table: Table, field: int) -> Table:
     return table
 
 
-class _Walker:
-    def __init__(self, automaton: Automaton, chars: str) -> None:
-        rank = {char: at for at, char in enumerate(chars)}
-        pairs = [
-            [(char, to) for group, to in moves for char in group if char in rank] for moves in automaton.moves
-        ]
-        self.moves = [dict(sorted(moves, key=lambda pair: rank[pair[0]])) for moves in pairs]
-        # finishers[k]: the states that can accept in just k more characters. It repeats from `loop` on.
-        self.finishers = [automaton.accepting]
-        self.seen = {automaton.accepting: 0}
-        self.loop: int | None = None
-
-    def accepts(self, text: str) -> bool:
-        state, moves = 0, self.moves
-        for char in text:
-            state = moves[state].get(char, -1)
-            if state < 0:
-                return False
-        return state in self.finishers[0]
-
-    def finishing_in(self, steps: int) -> frozenset[int]:
-        while self.loop is None and steps >= len(self.finishers):
-            last = self.finishers[-1]
-            states = frozenset(s for s, moves in enumerate(self.moves) if not last.isdisjoint(moves.values()))
-            self.loop = self.seen.get(states)
-            if self.loop is None:
-                self.seen[states] = len(self.finishers)
-                self.finishers.append(states)
-        if self.loop is not None and steps >= len(self.finishers):
-            steps = self.loop + (steps - self.loop) % (len(self.finishers) - self.loop)
-        return self.finishers[steps]
-
-    def nearest(self, text: str) -> str:
-        """A match of about the same length, with the text's characters wherever they can stay."""
-        reach = len(self.moves) + 1
-        lengths = (*range(len(text), max(len(text) - reach, -1), -1), *range(len(text), len(text) + reach))
-        length = next((n for n in lengths if 0 in self.finishing_in(n)), None)
-        if length is None:
-            return text
-        result, state, at = [], 0, 0
-        for left in range(length - 1, -1, -1):
-            goals, moves = self.finishing_in(left), self.moves[state]
-            while len(text) - at > left + 1 and moves.get(text[at]) not in goals:
-                at += 1
-            char = text[at : at + 1]
-            if moves.get(char) not in goals:
-                char = next(other for other, to in moves.items() if to in goals)
-            result.append(char)
-            state, at = moves[char], at + 1
-        return "".join(result)
-
-
-@lru_cache(maxsize=64)
-def _walker(automaton: Automaton, chars: str) -> _Walker:
-    return _Walker(automaton, chars)
+def _matching(machine: Automaton, chars: str, text: str) -> str:
+    """A match of about the same length, rather shorter."""
+    if machine.mismatch(text) is None:
+        return text
+    size, reach = len(text), len(machine.moves) + 1
+    lengths = (*range(size, max(size - reach, -1), -1), *range(size, size + reach))
+    return walker(machine, chars, size + reach).nearest(text, lengths, partial(min, key=chars.index))
 
 
 def bracket_pairs(table: Table, field: int) -> tuple[Indices, Indices]:

@@ -10,9 +10,9 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import product
 
+from setterkit.base.automaton import match_counts
 from setterkit.generate.analyse.demands import Limit, Shape, Total
 from setterkit.generate.analyse.solve import Solver
-from setterkit.generate.draw.patterns import match_counts
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, fields_in, walk
 from setterkit.model.format import DigitsRule, IntRule, TextRule

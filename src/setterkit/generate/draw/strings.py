@@ -8,13 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from setterkit.base.automaton import match_counts, walker
 from setterkit.columns import arrange
 from setterkit.columns.groups import Groups, Mask, column, highest, plus, where
 from setterkit.generate.analyse.demands import Demands, Tally
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import family_for, note, window_for
 from setterkit.generate.draw.integers import broken, tries_for
-from setterkit.generate.draw.patterns import fitted_lengths, match_counts, matching, successor
+from setterkit.generate.draw.patterns import fitted_lengths, matching
 from setterkit.generate.draw.repair.column import shaped
 from setterkit.generate.draw.space import Space
 from setterkit.generate.draw.work import Work
@@ -40,7 +41,7 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
     if isinstance(rule, TextRule) and rule.automaton and rows:
         space = work.spaces[length]
         lengths, unfit = fitted_lengths(
-            rule.automaton, work.integers(length), space.values(space.low), space.values(space.high)
+            rule.automaton, chars, work.integers(length), space.values(space.low), space.values(space.high)
         )
         work.fail(own.scope, unfit, work.blueprint.origins[length])
         work.put(length, lengths)
@@ -235,7 +236,7 @@ def _strings(
             if not shape.name.startswith("non"):
                 machine = getattr(work.format.fields[field].rule, "automaton", None)
                 following = (
-                    successor(machine, highest(groups.counts))
+                    walker(machine, chars, highest(groups.counts)).following
                     if machine and groups.size
                     else partial(_counting_on, chars)
                 )

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from setterkit.base.automaton import Automaton
 from setterkit.columns.evaluate import equals_word
 from setterkit.columns.padded import padded
 from setterkit.columns.scan import Scan, Tokens
-from setterkit.model.format import Automaton, DecimalRule, DigitsRule, IntRule, Rule, TextRule
+from setterkit.model.format import DecimalRule, DigitsRule, IntRule, Rule, TextRule
 from setterkit.model.table import Column, Indices, Strings
-from setterkit.validate.plain.tokens import mismatch
 
 _ASCII = 128
 _FEW = 30  # strings that are sooner matched one by one
@@ -67,7 +67,7 @@ def _all_match(machine: Automaton, strings: Strings) -> bool:
     """Moves all the strings on by one character at a time."""
     matrix = padded(strings) if strings.codes.itemsize == 1 and len(strings) >= _FEW else None
     if matrix is None:
-        return all(mismatch(machine, text) is None for text in set(strings.tolist()))
+        return all(machine.mismatch(text) is None for text in set(strings.tolist()))
     moves, rows = _moves(machine), np.zeros(len(strings), dtype=np.int64)
     for codes in matrix.T[: strings.lengths.max()]:
         rows += codes

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from setterkit.base.characters import MINUSES, ODD_SPACES, ZERO_WIDTH, describe_char, plain_form
 from setterkit.base.visible import visible
-from setterkit.model.format import Automaton, DecimalRule, DigitsRule, IntRule, Rule, TextRule
+from setterkit.model.format import DecimalRule, DigitsRule, IntRule, Rule, TextRule
 from setterkit.model.scalar import MAX_BITS, int_of
 from setterkit.model.words import chars_text
 
@@ -18,7 +17,6 @@ INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 # `-0.000` is allowed, since printf writes it for a small negative number.
 DECIMAL = re.compile(r"(?!-0\Z)-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 _LONGEST_NUMBER = MAX_BITS // 3  # digits; no bound is longer, and converting takes quadratic time
-_STRETCH = 500  # characters
 _SYMBOLS = (
     8  # up to this many letters are symbols, whose case can be mended; more are text, where it is the value
 )
@@ -72,7 +70,7 @@ def misfit(rule: Rule, value: Any) -> Flaw | None:
     elif isinstance(rule, DigitsRule):
         if value.startswith("-") and not rule.signed:
             return Flaw("range", 0, "expected a number that is not negative")
-    elif rule.automaton and (at := mismatch(rule.automaton, value)) is not None:
+    elif rule.automaton and (at := rule.automaton.mismatch(value)) is not None:
         where = f"at {describe_char(value[at])}" if at < len(value) else "where it ends"
         return Flaw("pattern", at, f"it leaves the pattern {visible(rule.automaton.pattern, 80)} {where}")
     return None
@@ -88,40 +86,6 @@ def fits_narrower(rule: Rule, value: Any) -> bool:
         if rule.trimmed and value != value.strip(" "):
             return False
     return misfit(rule, value) is None
-
-
-def mismatch(machine: Automaton, text: str) -> int | None:
-    """Where the text stops matching; None if it matches."""
-    if len(text) > _STRETCH:
-        return _long_mismatch(machine, text)
-    state = 0
-    for at, char in enumerate(text):
-        for chars, target in machine.moves[state]:
-            if char in chars:
-                state = target
-                break
-        else:
-            return at
-    return None if state in machine.accepting else len(text)
-
-
-def _long_mismatch(machine: Automaton, text: str) -> int | None:
-    """Between short stretches, skips all that follows of the characters which keep the state as it is."""
-    steps, state, at = _steps(machine), 0, 0
-    while at < len(text):
-        for char in text[at : at + _STRETCH]:
-            if (state := steps[state].get(char, -1)) < 0:
-                return at
-            at += 1
-        if staying := "".join(chars for chars, target in machine.moves[state] if target == state):
-            run = re.compile(f"[{re.escape(staying)}]+").match(text, at)
-            at = run.end() if run else at
-    return None if state in machine.accepting else len(text)
-
-
-@lru_cache(maxsize=16)
-def _steps(machine: Automaton) -> list[dict[str, int]]:
-    return [{char: target for chars, target in moves for char in chars} for moves in machine.moves]
 
 
 def diagnose(rule: Rule, allowed: frozenset[str], text: str) -> tuple[list[Flaw], str | None]:
