@@ -48,7 +48,9 @@ def main() -> None:
         copy = Path(scratch)
         for folder in ("validators", "checkers", "gen", "seeds", "reference"):
             if (args.workspace / folder).is_dir():
-                shutil.copytree(args.workspace / folder, copy / folder, ignore=shutil.ignore_patterns("wrong"))
+                shutil.copytree(
+                    args.workspace / folder, copy / folder, ignore=shutil.ignore_patterns("wrong")
+                )
         for name, seed in ((name, seed) for name in names for seed in args.seeds.split(",")):
             start = cpu_seconds()
             call(args.tk, copy, "gen", name, "--seed", seed, "--count", args.count, "--effort", args.effort)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from setterkit.base.errors import UsageError
+from setterkit.base.text import check_encoding
 from setterkit.jury.jury import Jury, open_jury
 from setterkit.store.files import require_file
 
@@ -79,12 +80,20 @@ class Problem:
         """Whether one input is valid, its subtasks if so, and its faults if not."""
         return self._jury.validate(_file(input))
 
-    def repair(self, input: Data) -> Repair:
+    def repair(self, input: Data, *, encoding: str | None = None) -> Repair:
         """The clean copy that `tk validate --fix` would write for one input."""
-        return self._jury.repair(_file(input))
+        check_encoding(encoding)
+        return self._jury.repair(_file(input), encoding)
 
     def validate_upload(
-        self, upload: Data, *, answers: bool = True, out: PathName | None = None, jobs: int | None = None
+        self,
+        upload: Data,
+        *,
+        answers: bool = True,
+        out: PathName | None = None,
+        encoding: str | None = None,
+        name_encoding: str | None = None,
+        jobs: int | None = None,
     ) -> Upload:
         """A folder, an archive or one file, with its answers. With `out`, writes clean copies there."""
         from setterkit.execute.executor import LocalExecutor
@@ -94,8 +103,10 @@ class Problem:
         _at_least(1, jobs=jobs)
         source, folder = _source(upload), None if out is None else Path(out)
         path, stream = (Path("-"), io.BytesIO(source)) if isinstance(source, bytes) else (source, None)
-        with open_tests(path, stdin=stream) as found:
-            return examine_upload(self._jury, found, LocalExecutor(jobs), answers=answers, out=folder)
+        with open_tests(path, stdin=stream, name_encoding=name_encoding) as found:
+            return examine_upload(
+                self._jury, found, LocalExecutor(jobs), answers=answers, out=folder, encoding=encoding
+            )
 
     def parse(self, input: Data) -> Values:
         """A valid input's values, by name."""

@@ -259,15 +259,70 @@ def test_testlibs_options_are_taken(tk, write, tmp_path, group):
 
 
 @pytest.mark.parametrize(
-    ("title", "mended"),
-    [(b"Output:", True), ("Вихідні дані".encode("cp1251"), True), ("Жауап".encode(), True), (b"YES", False)],
+    ("answer", "mended"),
+    [
+        ("1  200\r\n\r\n−3\t4 ", True),
+        ("Output:\n1 200\n-3 4\n", False),
+        ("1 200 -3\n4\n", False),
+        ("1\xa0200\n-3 4\n", False),
+    ],
 )
-def test_fix_drops_a_title_above_an_answer_and_names_each_cause(tk, write, tmp_path, title, mended):
+def test_fix_keeps_each_value_of_an_answer_on_its_line(tk, write, tmp_path, answer, mended):
     write("validators/sum.yaml", SUM)
-    write("reference/sum/solution.py", "print(sum(map(int, input().split())))\n")
+    write("reference/sum/solution.py", "print('1 200\\n-3 4')\n")
     write("up/1.in", "1 2 \n")
-    write("up/1.out", title + b"\r\n3\r\n")
+    write("up/1.out", answer.encode())
+    assert tk("validate", "sum", "up", "--json").json["files"][0]["fixable"] == mended
     result = tk("validate", "sum", "up", "--fix", "--out", "clean")
     assert "the line ends with a space; mend: remove it" in result.out
-    copy = tmp_path / "clean/1.out"
-    assert copy.read_bytes() == b"3\n" if mended else not copy.exists()
+    assert files_in(tmp_path / "clean").get("1.out") == (b"1 200\n-3 4\n" if mended else None)
+
+
+@pytest.mark.parametrize(("last", "fixable"), [(b"a", True), (b"b", False)])
+def test_fixable_agrees_with_fix_on_a_large_file(tk, write, tmp_path, last, fixable):
+    write("validators/p.yaml", "input: [{repeat: 6001, line: s}]\nvalues: {s: {chars: a, length: 1..999}}\n")
+    write("up/1.in", (b"a" * 800 + b" \r\n") * 6000 + last)
+    assert tk("validate", "p", "up", "--json").json["files"][0]["fixable"] == fixable
+    tk("validate", "p", "up", "--fix", "--out", "clean")
+    assert (tmp_path / "clean/1.in").exists() == fixable
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-16"])
+@pytest.mark.parametrize("judge", ["reference", "nothing", "--no-answers"])
+def test_fix_converts_from_a_named_encoding_only(tk, write, tmp_path, encoding, judge):
+    write("validators/p.yaml", "input: [s]\nvalues: {s: {chars: а-я, length: 1..9}}\n")
+    if judge == "reference":
+        write("reference/p/solution.py", "print(input())\n")
+    texts = {"1.in": "да\n", "1.out": "да\n", "2.in": "нет\n", "2.out": "нет\n"}
+    for name, text in texts.items():
+        write(f"up/{name}", text.encode("utf-8" if name == "2.in" else encoding))
+    call = "validate", "p", "up", *[judge] * judge.startswith("--")
+    result = tk(*call, "--fix", "--out", "guessed")
+    assert result.code == 1 and not (tmp_path / "guessed/1.in").exists()
+    assert result.out.count("--fix --encoding") == (1 if judge == "--no-answers" else 2)
+    assert tk(*call, "--fix", "--out", "clean", "--encoding", encoding).code == 0
+    assert files_in(tmp_path / "clean") == {name: text.encode() for name, text in texts.items()}
+    assert tk(*call, "--fix", "--out", "clean", "--encoding", "klingon").code == 2
+
+
+def test_each_command_names_an_archives_files_in_the_encoding_given(tk, write):
+    write("validators/sum.yaml", SUM)
+    write("reference/sum/solution.py", "print(sum(map(int, input().split())))\n")
+    write("t.zip", zip_of({"学生.in".encode("gbk"): b"1 2\n", "学生.out".encode("gbk"): b"4\n"}))
+    write("out.zip", zip_of({"学生.out".encode("gbk"): b"5\n"}))
+    write("class.zip", zip_of({f"{name}.py".encode("gbk"): b"print(4)" for name in ("学生", "老师")}))
+    for call in (
+        ("validate", "sum", "t.zip"),
+        ("check", "sum", "t.zip", "out.zip"),
+        ("run", "sum", "class.zip", "--tests", "t.zip", "--no-sandbox"),
+    ):
+        plain, named = tk(*call), tk(*call, "--name-encoding", "gbk")
+        assert r"\xc9\xfa" in plain.out and "--name-encoding" in plain.out + plain.err
+        assert "学生" in named.out and "--name-encoding" not in named.out + named.err
+    for call in (
+        ("audit", "sum", "--tests"),
+        ("export", "sum", "--format", "zip", "--tests"),
+        ("new", "other", "--from"),
+        ("import",),
+    ):
+        assert "no encoding is named" in tk(*call, "t.zip", "--name-encoding", "klingon").err

@@ -21,10 +21,12 @@ def workspace(ctx: typer.Context) -> Path:
     return Path(ctx.find_root().params.get("directory") or ".").absolute()
 
 
-def open_jury(ctx: typer.Context, name: str, no_sandbox: bool = False) -> Jury:
+def open_jury(
+    ctx: typer.Context, name: str, no_sandbox: bool = False, name_encoding: str | None = None
+) -> Jury:
     from setterkit.jury import jury
 
-    return jury.open_jury(workspace(ctx), name, sandbox=not no_sandbox)
+    return jury.open_jury(workspace(ctx), name, not no_sandbox, name_encoding)
 
 
 def _complete_name(ctx: typer.Context, incomplete: str) -> list[str]:
@@ -43,6 +45,10 @@ NoSandbox = Annotated[
     typer.Option(
         "--no-sandbox", help="Run other people's programs with your own rights. Only if you trust them."
     ),
+]
+NameEncoding = Annotated[
+    str | None,
+    typer.Option("--name-encoding", metavar="E", help="How an archive's names are encoded. Default: UTF-8."),
 ]
 Jobs = Annotated[
     int | None,

@@ -39,6 +39,7 @@ class Jury:
     files: ProblemFiles
     sandbox: bool = True  # False runs other people's programs with the user's own rights
     choices: tuple[str | None, tuple[str, ...], str | None] = (None, (), None)  # see `checking_by`
+    name_encoding: str | None = None  # of the names in the archives that this call is given
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in _TRAVELS if name in vars(self)}
@@ -62,10 +63,10 @@ class Jury:
 
         return validate(self.spec, input, self.guarantees)
 
-    def repair(self, input: Data) -> Repair:
+    def repair(self, input: Data, encoding: str | None = None) -> Repair:
         from setterkit.validate.api import repair
 
-        return repair(self.spec, input, self.guarantees)
+        return repair(self.spec, input, self.guarantees, encoding)
 
     def checking_by(self, mode: str | None, allow: Iterable[str] = (), tolerance: str | None = None) -> Jury:
         """The same problem, with a caller's choices laid over its rules for checking."""
@@ -158,5 +159,5 @@ class Jury:
         return load_plan(self.files)
 
 
-def open_jury(workspace: Path, name: str, sandbox: bool = True) -> Jury:
-    return Jury(open_problem(workspace, name), sandbox)
+def open_jury(workspace: Path, name: str, sandbox: bool = True, name_encoding: str | None = None) -> Jury:
+    return Jury(open_problem(workspace, name), sandbox, name_encoding=name_encoding)

@@ -106,11 +106,13 @@ def list_files(
 
 
 @contextmanager
-def open_files(path: Path, nested: bool = True, name_encoding: str | None = None) -> Iterator[Listing]:
+def open_files(
+    path: Path, nested: bool = True, name_encoding: str | None = None, shown: str = ""
+) -> Iterator[Listing]:
     if not path.exists():
         raise UsageError("no such file or folder", str(path))
     with ExitStack() as cleanup:
-        yield list_files(path, visible(str(path)), Budget(cleanup), nested, name_encoding)
+        yield list_files(path, visible(shown or str(path)), Budget(cleanup), nested, name_encoding)
 
 
 @contextmanager

@@ -29,6 +29,7 @@ def command(
         ),
     ] = 1,
     html: Html = None,
+    name_encoding: common.NameEncoding = None,
     no_sandbox: common.NoSandbox = False,
     jobs: common.Jobs = None,
     as_json: common.Json = False,
@@ -43,13 +44,13 @@ def command(
     from setterkit.workflows.audit.as_json import audit_json
     from setterkit.workflows.audit.examine import audit_tests
 
-    jury = common.open_jury(ctx, name, no_sandbox)
+    jury = common.open_jury(ctx, name, no_sandbox, name_encoding)
     where = tests or jury.files.testset_dir
     if tests is None and not jury.files.testset_dir.exists():
         raise UsageError(
             f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
         )
-    with open_tests(where) as found:
+    with open_tests(where, name_encoding=name_encoding) as found:
         with common.progress() as progress:
             audit = audit_tests(
                 jury, found, where, LocalExecutor(jobs), effort=effort, keep=keep, progress=progress

@@ -11,7 +11,7 @@ import typer
 
 from setterkit.base.errors import UsageError
 from setterkit.cli.checking.files import check_files, describe
-from setterkit.cli.common import Jobs, Json, Name, NoSandbox, open_jury
+from setterkit.cli.common import Jobs, Json, Name, NameEncoding, NoSandbox, open_jury
 from setterkit.cli.output import print_json, say
 from setterkit.jury.jury import Jury
 
@@ -57,6 +57,7 @@ def command(
         str | None,
         typer.Option(metavar="N", help="With --protocol: what the judge takes a score to be out of."),
     ] = None,
+    name_encoding: NameEncoding = None,
     no_sandbox: NoSandbox = False,
     jobs: Jobs = None,
     as_json: Json = False,
@@ -76,7 +77,7 @@ def command(
     if len(paths) not in (2, 3):
         message = f"expected INPUT OUTPUT [ANSWER], but got {len(paths)} path{'s' * (len(paths) != 1)}"
         raise UsageError(message, hint="see 'tk check --help'")
-    jury = opened()
+    jury = replace(opened(), name_encoding=name_encoding)
     if _holds_tests(paths[0]):
         from setterkit.cli.checking.folders import check_folders
 

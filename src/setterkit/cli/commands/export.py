@@ -55,6 +55,7 @@ def command(
         int,
         typer.Option(min=1, metavar="N", help="zip: what the judge takes a checker's score to be out of."),
     ] = 1,
+    name_encoding: common.NameEncoding = None,
     no_sandbox: NoSandbox = False,
     jobs: Jobs = None,
     as_json: Json = False,
@@ -69,7 +70,7 @@ def command(
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.export.package import export
 
-    jury = common.open_jury(ctx, name, no_sandbox)
+    jury = common.open_jury(ctx, name, no_sandbox, name_encoding)
     if protocol not in ARGUMENTS:
         raise UsageError(f"there is no protocol '{protocol}'", hint=f"the protocols: {', '.join(ARGUMENTS)}")
     if not re.fullmatch("[a-z]{2,3}(-[A-Z]{2})?", language):

@@ -17,6 +17,7 @@ def command(
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="The problem's name. Default: the package's.")
     ] = None,
+    name_encoding: common.NameEncoding = None,
     as_json: Json = False,
 ) -> None:
     """Turn a Kattis package, legacy or 2025-09, into a problem of the workspace.
@@ -28,7 +29,7 @@ def command(
     from setterkit.workflows.importing.package import import_package
 
     with common.progress() as progress:
-        done = import_package(common.workspace(ctx), path, name, progress)
+        done = import_package(common.workspace(ctx), path, name, progress, name_encoding)
     for line in done.notes:
         note(f"note: {line}")
     if as_json:

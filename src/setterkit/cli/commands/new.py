@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from setterkit.cli.common import Json, note, print_json, say, workspace
+from setterkit.cli.common import Json, NameEncoding, note, print_json, say, workspace
 
 
 def command(
@@ -19,6 +19,7 @@ def command(
             "--from", metavar="PATH", help="Example inputs: a file, a folder or an archive. May be repeated."
         ),
     ] = None,
+    name_encoding: NameEncoding = None,
     as_json: Json = False,
 ) -> None:
     """Start a problem. Nothing is overwritten.
@@ -28,7 +29,8 @@ def command(
     """
     from setterkit.workflows.new.create import draft_problem, new_problem
 
-    made = draft_problem(workspace(ctx), name, examples) if examples else new_problem(workspace(ctx), name)
+    root = workspace(ctx)
+    made = draft_problem(root, name, examples, name_encoding) if examples else new_problem(root, name)
     for line in made.notes:
         note(line)
     if as_json:

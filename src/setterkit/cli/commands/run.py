@@ -30,6 +30,7 @@ def command(
     run_all: Annotated[
         bool, typer.Option("--all", help="Also run the tests that can no longer change the score.")
     ] = False,
+    name_encoding: common.NameEncoding = None,
     no_sandbox: NoSandbox = False,
     csv: Annotated[
         Path | None, typer.Option("--csv", metavar="FILE", help="Also write the table as CSV.")
@@ -50,7 +51,7 @@ def command(
     from setterkit.workflows.run.entries import confined, open_entries
     from setterkit.workflows.run.judge import judge, prepare_tests
 
-    jury, named = common.open_jury(ctx, name, no_sandbox), paths or []
+    jury, named = common.open_jury(ctx, name, no_sandbox, name_encoding), paths or []
     if csv:
         check_report(csv, "--csv", (".csv",), "solution,verdict,".encode("utf-8-sig"))
     with open_entries(jury, named) as (solutions, notes):
@@ -59,7 +60,7 @@ def command(
                 f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
             )
         where = tests or jury.files.testset_dir
-        with open_tests(where) as found:
+        with open_tests(where, name_encoding=name_encoding) as found:
             stored = found.require()
             with open_executor(jobs, cluster) as executor, common.progress() as progress:
                 private = [where, *(path if path.is_dir() else path.parent for path in named)]

@@ -28,6 +28,11 @@ def command(
         bool, typer.Option("--fix", help="Write clean copies to --out; list each change.")
     ] = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where --fix writes.")] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="E", help="With --fix: how the files that are not UTF-8 were saved."),
+    ] = None,
+    name_encoding: common.NameEncoding = None,
     no_answers: Annotated[
         bool, typer.Option("--no-answers", help="Do not check the answers against the reference.")
     ] = False,
@@ -61,6 +66,8 @@ def command(
         raise UsageError("testlib's options need --protocol testlib")
     if overview:
         overview.touch()  # the judge opens it; an empty one claims no bound
+    if encoding is not None and not fix:
+        raise UsageError("--encoding needs --fix --out DIR", hint="a test is valid only in UTF-8")
     if protocol is not None:
         if fix or out or html or json or strict:
             raise UsageError(
@@ -87,7 +94,7 @@ def command(
     from setterkit.store.tests import open_tests
     from setterkit.workflows.validate.upload import examine_upload
 
-    with open_tests(*paths, stdin=_stdin()) as found:
+    with open_tests(*paths, stdin=_stdin(), name_encoding=name_encoding) as found:
         with output.progress() as progress:
             upload = examine_upload(
                 jury,
@@ -95,6 +102,7 @@ def command(
                 LocalExecutor(jobs),
                 answers=not no_answers,
                 out=out,
+                encoding=encoding,
                 strict=strict,
                 progress=progress,
             )

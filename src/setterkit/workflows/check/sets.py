@@ -17,12 +17,13 @@ from setterkit.jury.outputs import check_on_valid
 from setterkit.jury.scoring import Outcome, Score, score_tests
 from setterkit.store.outputs import open_outputs
 from setterkit.store.tests import StoredTest, open_tests
+from setterkit.store.unpack import MISNAMED
 
 _NO_OUTPUT = CheckResult("WA", "there is no output for this test", code="no-output")
 
 
 @dataclass(frozen=True)
-class CheckedTest:
+class CheckedOutput:
     name: str
     result: CheckResult
     subtasks: tuple[str, ...]
@@ -31,12 +32,12 @@ class CheckedTest:
 
 @dataclass(frozen=True)
 class CheckedSet:
-    tests: tuple[CheckedTest, ...]
+    tests: tuple[CheckedOutput, ...]
     score: Score
     warnings: tuple[str, ...]
 
     @property
-    def deciding(self) -> CheckedTest:
+    def deciding(self) -> CheckedOutput:
         """The first test that the jury failed, else the first that was rejected, else the first."""
         return min(self.tests, key=lambda test: (test.result.verdict != "FAIL", test.result.ok))
 
@@ -51,14 +52,17 @@ def check_set(
 ) -> CheckedSet:
     """The reference gives the answers that the tests lack."""
     with ExitStack() as stack:
-        found = stack.enter_context(open_tests(tests_path))
+        found = stack.enter_context(open_tests(tests_path, name_encoding=jury.name_encoding))
         tests = found.require()
-        outputs = stack.enter_context(open_outputs(outputs_path, tests))
+        outputs = stack.enter_context(open_outputs(outputs_path, tests, jury.name_encoding))
         if not outputs.by_test:
             hint = f"name each output after its test: {tests[0].name}.out"
+            if skipped := next((file for file in outputs.skipped if not file.litter), None):
+                hint = f"{skipped.shown}: skipped: {skipped.reason}"
+            hint = MISNAMED if outputs.misnamed else hint
             raise UsageError("no file here is the output of a test", str(outputs_path), hint=hint)
         if answers_path is not None:
-            answers = stack.enter_context(open_outputs(answers_path, tests)).by_test
+            answers = stack.enter_context(open_outputs(answers_path, tests, jury.name_encoding)).by_test
             if lacking := next((test for test in tests if test.name not in answers), None):
                 raise UsageError(f"there is no answer for the test {lacking.name}", str(answers_path))
             tests = tuple(
@@ -71,7 +75,7 @@ def check_set(
             # An output that lies beside its input must not be taken for its own answer.
             itself = file and answers_path is None and _same_file(file.path, file.shown, test)
             work.append((replace(test, answer=None, answer_shown=None) if itself else test, file))
-        checked: list[CheckedTest] = []
+        checked: list[CheckedOutput] = []
         items = [(test, file and file.path, file.shown if file else "") for test, file in work]
         for done in executor.map(partial(_check_one, jury), items):
             checked.append(done)
@@ -83,6 +87,7 @@ def check_set(
             *found.warnings(),
             *(f"{file.shown}: matches no test" for file in outputs.unmatched),
             *(f"{file.shown}: skipped: {file.reason}" for file in outputs.skipped if not file.litter),
+            *(f"{shown}: {MISNAMED}" for shown in outputs.misnamed),
             *(
                 f"the subtask {block.name} has no test, so it earns nothing"
                 for block in score.blocks
@@ -106,7 +111,7 @@ def _sample_names(jury: Jury, tests: tuple[StoredTest, ...]) -> set[str]:
     return {first[data] for data in inputs if data in first}
 
 
-def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> CheckedTest:
+def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> CheckedOutput:
     test, output, output_shown = item
     validation = jury.validate(test.input)
     result = input_fault(validation)
@@ -117,4 +122,4 @@ def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> Checked
         "output": output_shown,
         "answer": test.answer_shown or "the reference's answer",
     }
-    return CheckedTest(test.name, result or _NO_OUTPUT, validation.subtasks, paths)
+    return CheckedOutput(test.name, result or _NO_OUTPUT, validation.subtasks, paths)

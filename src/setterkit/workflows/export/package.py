@@ -56,7 +56,7 @@ def export(
         hint = f"run 'tk gen {jury.name}', or give --tests"
         raise UsageError(f"there are no tests in testsets/{jury.name}", hint=hint)
     kit = _kit(jury)
-    with open_tests(tests_path or jury.files.testset_dir) as found:
+    with open_tests(tests_path or jury.files.testset_dir, name_encoding=jury.name_encoding) as found:
         stored = found.require()
         ready = sorted(prepare_tests(jury, stored, executor, progress), key=lambda test: not test.sample)
         ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]

@@ -62,7 +62,9 @@ class _Kept:
     groups: list[str] = field(default_factory=list)
 
 
-def import_package(workspace: Path, path: Path, name: str | None, progress: Progress) -> Imported:
+def import_package(
+    workspace: Path, path: Path, name: str | None, progress: Progress, name_encoding: str | None = None
+) -> Imported:
     if not path.exists():
         raise UsageError("no such file or folder", str(path))
     if not is_collection(path):
@@ -71,7 +73,7 @@ def import_package(workspace: Path, path: Path, name: str | None, progress: Prog
             str(path),
             hint="give the folder that holds problem.yaml",
         )
-    with open_folder(path) as folder:
+    with open_folder(path, name_encoding) as folder:
         package = find_package(folder, str(path))
         own = (
             package.root.name

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from setterkit.base.characters import describe_char, foreign_format
 from setterkit.base.errors import UsageError
+from setterkit.base.text import read_text
 from setterkit.infer.api import draft
 from setterkit.infer.examples import Example
 from setterkit.loader.problem import parse_spec
@@ -67,10 +68,12 @@ def new_problem(workspace: Path, name: str) -> Created:
     return Created(tuple(files), tuple(notes), files[f"validators/{name}.yaml"].decode())
 
 
-def draft_problem(workspace: Path, name: str, paths: Sequence[Path]) -> Created:
+def draft_problem(
+    workspace: Path, name: str, paths: Sequence[Path], name_encoding: str | None = None
+) -> Created:
     notes = claim_name(workspace, name, whole=False)
     source = f"validators/{name}.yaml"
-    with open_tests(*paths) as found:
+    with open_tests(*paths, name_encoding=name_encoding) as found:
         inputs = {test.shown: test.input for test in found.require()}
         drafted = draft([example_of(shown, path) for shown, path in inputs.items()])
         text = heading(workspace, title_of(name)) + DRAFT_NOTICE + drafted.text
@@ -88,13 +91,7 @@ def _text_of(shown: str, path: Path) -> str:
     data = read_bytes(path)
     if kind := foreign_format(data[:4096]):
         raise UsageError(f"this is {kind}, not a test", shown, hint="save the example as plain text")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise UsageError(
-            "this is not UTF-8", shown, data.count(b"\n", 0, error.start) + 1, "save it as UTF-8"
-        ) from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = read_text(data, shown)
     if not text.replace("\n", "").replace("\t", "").isprintable():
         at = next(at for at, char in enumerate(text) if not char.isprintable() and char not in "\n\t")
         hint = "save it as UTF-8" if text[at] == "\0" else "delete it, or type a plain space"

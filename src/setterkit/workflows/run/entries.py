@@ -15,7 +15,9 @@ from setterkit.jury.jury import Jury
 from setterkit.store import solutions as stored
 from setterkit.store.pairing import natural_key
 from setterkit.store.solutions import Solution
-from setterkit.store.unpack import is_collection, open_folder
+from setterkit.store.unpack import MISNAMED, is_archive, is_collection, open_files
+
+_NO_LANGUAGE = "no language has its suffix"
 
 
 @contextmanager
@@ -26,7 +28,7 @@ def open_entries(jury: Jury, paths: Sequence[Path]) -> Iterator[tuple[list[Solut
     with ExitStack() as stack:
         for path in dict.fromkeys(paths):
             if path.is_dir() or (not language_of(path, jury.languages) and is_collection(path)):
-                found += _in_folder(jury, stack.enter_context(open_folder(path)), path, notes)
+                found += _collected(jury, path, str(path), notes, stack)
             else:
                 found.append(jury.solution_at(path))
         if not paths:
@@ -41,32 +43,41 @@ def open_entries(jury: Jury, paths: Sequence[Path]) -> Iterator[tuple[list[Solut
         yield list({solution.name: solution for solution in found}.values()), notes
 
 
-def _in_folder(
-    jury: Jury, folder: Path, named: Path, notes: list[str], packed: bool = False
+def _collected(
+    jury: Jury, path: Path, named: str, notes: list[str], stack: ExitStack, packed: bool = False
 ) -> list[Solution]:
     """Also opens each student's own archive, but none inside that. A bad one stops nobody else."""
-    programs, others = stored.submissions_in(jury.files, folder)
-    found = [jury.solution_at(path, shown=str(named / path.relative_to(folder))) for path in programs]
-    for path, why in others:
-        shown = named / path.relative_to(folder)
+    files: list[tuple[Path, str, str | None]] = []  # each with how it is shown, and why it is no program
+    if path.is_dir():
+        programs, others = stored.submissions_in(jury.files, path)
+        files += ((file, str(file), why) for file, why in (dict.fromkeys(programs) | dict(others)).items())
+    else:
+        listing = stack.enter_context(open_files(path, False, jury.name_encoding, named))
+        notes += (f"{file.shown}: skipped: {file.reason}" for file in listing.skipped if not file.litter)
+        notes += (f"{shown}: {MISNAMED}" for shown in listing.misnamed)
+        if len(names := [file.shown for file in listing.files]) > len(set(names)):
+            raise UsageError("the archive has two entries with one name", named)
+        files += (
+            (file.path, file.shown, None if language_of(file.name, jury.languages) else _NO_LANGUAGE)
+            for file in listing.files
+            if "/." not in f"/{file.name}"
+        )
+    found = [jury.solution_at(file, shown) for file, shown, why in files if why is None]
+    for file, shown, why in files:
         try:
-            if not packed and _is_archive(path):
-                with open_folder(path) as inner:  # the sources are read at once
-                    found += _in_folder(jury, inner, shown, notes, packed=True)
+            if why and not packed and not file.is_symlink() and file.is_file() and is_archive(file, shown):
+                with ExitStack() as inner:  # the sources are read at once
+                    found += _collected(jury, file, shown, notes, inner, packed=True)
                 continue
         except UsageError as error:
             why = error.message
-        notes.append(f"{shown}: skipped: {why}")
+        notes += [f"{shown}: skipped: {why}"] if why else []
     if not found:
         suffixes = " ".join(language.suffixes[0] for language in jury.languages)
         raise UsageError(
-            "there is no program here", str(named), hint=f"a program's name ends in one of: {suffixes}"
+            "there is no program here", named, hint=f"a program's name ends in one of: {suffixes}"
         )
     return sorted(found, key=lambda solution: natural_key(Path(solution.name).as_posix()))
-
-
-def _is_archive(path: Path) -> bool:
-    return not path.is_symlink() and path.is_file() and is_collection(path)
 
 
 def confined(

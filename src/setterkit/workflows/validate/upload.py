@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from setterkit.base.text import check_encoding
 from setterkit.jury.jury import Jury
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
+from setterkit.store.unpack import MISNAMED
 from setterkit.validate.records import Fault, Validation
-from setterkit.workflows.validate.records import CheckedTest, Copies, Notice, Upload
+from setterkit.workflows.validate.records import Copies, CheckedTest, Notice, Upload
 
 if TYPE_CHECKING:
     from setterkit.execute.executor import Executor
-    from setterkit.workflows.validate.answers import AnswerJudge
 
 _LARGE_BYTES = 1 << 20  # below this, a file's work is Python's, and threads only slow it
-_MAX_TRIAL_BYTES = 4 << 20  # above this, a file is mended only when `--fix` asks
 _SWAP = "swapped the input and the answer"
 
 
@@ -29,19 +29,24 @@ def examine_upload(
     *,
     answers: bool = True,
     out: Path | None = None,
+    encoding: str | None = None,
     strict: bool = False,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> Upload:
-    """With `out`, writes clean copies there. With `strict`, a warning fails the upload too."""
-    judge = None
-    if answers and any(test.answer for test in found.tests):
-        from setterkit.workflows.validate.answers import open_judge
+    """With `out`, writes clean copies there. With `strict`, a warning fails the upload too.
 
-        judge = open_judge(jury)
+    `encoding` is that of the files which are not UTF-8.
+    """
+    check_encoding(encoding)
+    # An interactive problem's answer files are not outputs.
+    answers = answers and any(test.answer for test in found.tests) and not jury.interactive
+    compared = answers and jury.has_reference
+    if compared:
+        jury.checker.prepare()
     _ = jury.guarantees  # a wrong name among them is reported even if there is no test
-    examine = _Examiner(jury, judge, out is not None)
+    examine = _Examiner(jury, answers, out is not None, encoding)
     sizes = [test.input.stat().st_size for test in found.tests]
-    parallel = (judge is not None and jury.has_reference) or sum(n > _LARGE_BYTES for n in sizes) > 1
+    parallel = compared or sum(n > _LARGE_BYTES for n in sizes) > 1
     tests = []
     for checked in executor.map(examine, found.tests) if parallel else map(examine, found.tests):
         tests.append(checked)
@@ -52,7 +57,7 @@ def examine_upload(
     members = Counter(name for checked in tests for name in checked.validation.subtasks)
     subtasks = {subtask.name: members[subtask.name] for subtask in jury.spec.subtasks}
     warnings = [*_file_notices(found), *_answer_notices(found, tests), *_duplicates(tests, sizes)]
-    if judge is not None and not jury.has_reference:
+    if answers and not compared:
         message = f"the answers were not compared: there is no reference/{jury.name}/solution.EXT"
         warnings.append(Notice("answers-unchecked", None, message))
     if tests and (found.whole or len(tests) > 1):
@@ -66,8 +71,9 @@ def examine_upload(
 @dataclass(frozen=True)
 class _Examiner:
     jury: Jury
-    judge: AnswerJudge | None
+    answers: bool
     fix: bool
+    encoding: str | None
 
     def __call__(self, test: StoredTest) -> CheckedTest:
         checked = self.as_named(test)
@@ -93,23 +99,26 @@ class _Examiner:
         validation = self.jury.validate(path)
         if validation.ok:
             return validation, path
-        promising = all(fault.fix for fault in validation.problems)
-        if promising and (self.fix or path.stat().st_size <= _MAX_TRIAL_BYTES):
-            repaired = self.jury.repair(path)
-            # Its list of faults is the longer one, and under `--fix` that is the list of changes.
-            return (
-                repaired.validation if self.fix and repaired.data is not None else validation,
-                repaired.data,
-            )
-        return validation, None
+        if not self.encoding and not all(fault.fix for fault in validation.problems):
+            return validation, None
+        # Also without `--fix`, since only the attempt shows whether a file can be mended.
+        repaired = self.jury.repair(path, self.encoding)
+        # Its list of faults is the longer one, and under `--fix` that is the list of changes.
+        longer = self.fix and (repaired.data is not None or self.encoding)
+        return repaired.validation if longer else validation, repaired.data
 
     def as_named(self, test: StoredTest) -> CheckedTest:
         validation, input = self.clean_input(test.input)
         if input is None:
             return CheckedTest(test, validation)
         copies, result = Copies(input, test.answer, tuple(map(_change, validation.problems))), None
-        if test.answer is not None and self.judge is not None:
-            verdict = self.judge.judge(input, test.answer, test.shown, self.fix)
+        if test.answer is not None and (self.answers or self.encoding):
+            from setterkit.workflows.validate.answers import converted_answer, judge_answer
+
+            if self.answers:
+                verdict = judge_answer(self.jury, input, test.answer, test.shown, self.fix, self.encoding)
+            else:
+                verdict = converted_answer(test.answer, self.encoding)
             copies = replace(copies, answer=verdict.clean, answer_changes=verdict.changes)
             result = verdict.result
         faulty = not validation.ok or (result is not None and not result.ok)
@@ -136,6 +145,8 @@ def _file_notices(found: FoundTests) -> Iterator[Notice]:
         yield Notice("missing-input", shown, "the manifest lists this test, but it is missing")
     for file in found.orphans:
         yield Notice("missing-input", file.shown, "this answer has no input")
+    for shown in found.misnamed:
+        yield Notice("name-encoding", shown, MISNAMED)
     for skipped in found.skipped:
         if not skipped.litter:
             yield Notice("skipped", skipped.shown, f"skipped: {skipped.reason}")
