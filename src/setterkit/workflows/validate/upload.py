@@ -13,7 +13,7 @@ from setterkit.jury.jury import Jury
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
 from setterkit.store.unpack import MISNAMED
 from setterkit.validate.records import Fault, Validation
-from setterkit.workflows.validate.records import Copies, CheckedTest, Notice, Upload
+from setterkit.workflows.validate.records import CheckedTest, Copies, Notice, Upload
 
 if TYPE_CHECKING:
     from setterkit.execute.executor import Executor
