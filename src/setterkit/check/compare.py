@@ -97,6 +97,10 @@ def compare(
     """`integer_tokens`: the numbers, from 0, of the answer's tokens that get no tolerance."""
     if isinstance(output, bytes) and output == answer and rules.mode != "floats":
         return ACCEPTED
+    if rules.mode == "kattis":
+        from setterkit.check.modes.kattis import compare_as_kattis
+
+        return compare_as_kattis(rules.args, output, answer)
     find_wrong = _MODES[rules.mode][0]
     with ExitStack() as stack:
         pair = _Pair(rules, open_text(output, stack), open_text(answer, stack), integer_tokens, fast)

@@ -15,7 +15,7 @@ from setterkit.check.rules import ALLOW, MODES, Program, Rules
 
 USUAL_TOLERANCE = Fraction(1, 10**6)
 
-_PROGRAM_KEYS = ("protocol", "args", "full_score")
+_PROGRAM_KEYS = ("protocol", "args", "full_score", "verbatim")
 _KEY_MODES = {"tolerance": "floats", "unordered": "unordered", "program": "custom"}
 
 
@@ -51,7 +51,8 @@ def make_rules(config: Config, programs: Sequence[str]) -> Rules:
         if key in data and mode != needed:
             raise config.error((key,), f"'{key}' is for 'mode: {needed}', but the mode is {mode}")
     for key in _PROGRAM_KEYS:
-        if key in data and mode != "custom" and not isinstance(interactor, str):
+        taken = mode == "custom" or (key, mode) == ("args", "kattis") or isinstance(interactor, str)
+        if key in data and not taken:
             raise config.error((key,), f"'{key}' is for a checker's program, but the mode is {mode}")
     rules = Rules(mode, data.get("case") == "ignore", frozenset(data.get("allow", ())))
     if mode == "floats":
@@ -59,6 +60,8 @@ def make_rules(config: Config, programs: Sequence[str]) -> Rules:
         rules = replace(rules, absolute=absolute, relative=relative)
     elif mode == "unordered":
         rules = replace(rules, unit=data.get("unordered", "lines"))
+    elif mode == "kattis":
+        rules = replace(rules, args=_kattis_flags(config))
     elif mode == "custom":
         if rules.ignore_case:
             raise config.error(
@@ -68,6 +71,18 @@ def make_rules(config: Config, programs: Sequence[str]) -> Rules:
     if isinstance(interactor, dict):
         return replace(rules, interactor=_program(config, ("interactor",), interactor["program"], "program"))
     return replace(rules, interactor=_program(config, (), interactor, "interactor")) if interactor else rules
+
+
+def _kattis_flags(config: Config) -> tuple[str, ...]:
+    from setterkit.check.modes.kattis import flags_of
+
+    for key in {"case", "allow"}.intersection(config.data):
+        raise config.error((key,), f"'{key}' has no effect in the mode kattis", "give its flags as 'args'")
+    try:
+        flags_of(args := tuple(config.data.get("args", ())))
+    except ValueError as error:
+        raise config.error(("args",), str(error)) from None
+    return args
 
 
 def _only(config: Config, programs: Sequence[str]) -> str:
@@ -101,7 +116,9 @@ def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> Prog
     full_score = _number(config, (*path, "full_score")) if "full_score" in data else None
     if full_score == 0:
         raise config.error((*path, "full_score"), "'full_score' must be above 0")
-    return Program(file, protocol, tuple(data.get("args", ())), full_score)
+    if (verbatim := data.get("verbatim") == "true") and protocol != "kattis":
+        raise config.error((*path, "verbatim"), "'verbatim' is for 'protocol: kattis'")
+    return Program(file, protocol, tuple(data.get("args", ())), full_score, verbatim)
 
 
 def _number(config: Config, path: tuple[str, ...]) -> Fraction:

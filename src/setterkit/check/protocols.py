@@ -110,7 +110,7 @@ def read_testlib(exit_code: int, stderr: bytes, full_score: Fraction | None = No
 
 
 def read_kattis(
-    exit_code: int, feedback: Mapping[str, bytes], full_score: Fraction | None = None
+    exit_code: int, feedback: Mapping[str, bytes], full_score: Fraction | None = None, verbatim: bool = False
 ) -> CheckResult:
     message = _said(feedback.get("judgemessage.txt") or feedback.get("teammessage.txt") or b"")
     if exit_code == 43:
@@ -118,11 +118,30 @@ def read_kattis(
     if exit_code != 42:
         failure = _failed(exit_code, _cause(feedback.get("judgeerror.txt", b"")) or message)
         return replace(failure, message=f"{failure.message} (42 accepts and 43 rejects)")
+    if verbatim:
+        return _accepted(feedback, message, full_score)
     if "score_multiplier.txt" in feedback:
         return _scaled(feedback["score_multiplier.txt"].strip(), message, Fraction(1))
     if "score.txt" in feedback:
         return _scaled(feedback["score.txt"].strip(), message, full_score)
     return scored(Fraction(1), message)
+
+
+def _accepted(feedback: Mapping[str, bytes], message: str, full_score: Fraction | None) -> CheckResult:
+    """Points are absolute: only the test's groups know what they are out of."""
+    given = {
+        name: feedback[name].strip() for name in ("score.txt", "score_multiplier.txt") if name in feedback
+    }
+    accepted = scored(Fraction(1), message)
+    if len(given) != 1:
+        return checker_failed(f"the checker wrote both {' and '.join(given)}") if given else accepted
+    ((name, number),) = given.items()
+    if name != "score.txt" or not re.fullmatch(_NUMBER, number):
+        result = _scaled(number, message, Fraction(1))
+        return result if result.verdict == "FAIL" else replace(accepted, score=result.score)
+    points = Fraction(number.decode())
+    share = min(max(points / full_score, Fraction(0)), Fraction(1)) if full_score else Fraction(1)
+    return replace(accepted, score=share, points=points)
 
 
 def read_cms(exit_code: int, stdout: bytes, stderr: bytes, full_score: Fraction | None = None) -> CheckResult:

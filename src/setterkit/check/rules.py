@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-MODES = ("exact", "lines", "tokens", "floats", "unordered", "custom")
+MODES = ("exact", "lines", "tokens", "floats", "unordered", "kattis", "custom")
 ALLOW = ("crlf", "bom", "trailing-spaces", "missing-final-newline", "trailing-blank-lines", "scientific")
 
 
@@ -17,6 +17,7 @@ class Program:
     protocol: str
     args: tuple[str, ...] = ()
     full_score: Fraction | None = None  # what its partial scores are out of
+    verbatim: bool = False  # it sees the files' very bytes, and its exit code 42 accepts with any points
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,9 @@ class Rules:
     unit: str = "lines"  # what `unordered` lets change places: lines or tokens
     program: Program | None = None
     interactor: Program | None = None
+    args: tuple[str, ...] = ()  # the flags of the mode `kattis`
+
+    def with_args(self, args: tuple[str, ...]) -> Rules:
+        """For a test that gives whatever judges it arguments of its own."""
+        program, interactor = (one and replace(one, args=args) for one in (self.program, self.interactor))
+        return replace(self, program=program, interactor=interactor, args=() if program else args)

@@ -54,20 +54,24 @@ def interact(
     talk = converse(
         replace(job, stdin=b"", files=(), output_file=None),
         _job(interactor, input, answer),
-        settles=lambda done: not _verdict(interactor, done).score,
+        settles=lambda done: not _passes(_verdict(interactor, done)),
     )
     solution, jury = talk.solution, talk.jury
     if jury is None or solution.status == "CE":
         return solution, None, b""
     verdict = _verdict(interactor, jury)
     waited = solution.status == "TLE" and "on the clock" in solution.message
-    if solution.ok or (talk.jury_first and not verdict.score) or (waited and jury.status == "TLE"):
+    if solution.ok or (talk.jury_first and not _passes(verdict)) or (waited and jury.status == "TLE"):
         return solution, verdict, jury.files.get("output", b"")
     if waited and not talk.jury_first and jury.seconds < solution.wall_seconds / 4:
         solution = replace(
             solution, message=f"{solution.message}: both sides were waiting; is a flush missing?"
         )
     return solution, None, b""
+
+
+def _passes(verdict: CheckResult) -> bool:
+    return verdict.ok or verdict.score > 0
 
 
 def _job(interactor: Interactor, input: Data, answer: Data) -> Job:
@@ -102,6 +106,6 @@ def _verdict(interactor: Interactor, done: Run) -> CheckResult:
     else:
         feedback = {name.rpartition("/")[2]: content for name, content in done.files.items()}
         result = protocols.read_kattis(
-            done.exit_code, {"judgeerror.txt": done.stderr, **feedback}, called.full_score
+            done.exit_code, {"judgeerror.txt": done.stderr, **feedback}, called.full_score, called.verbatim
         )
     return replace(result, message=result.message.replace("the checker", "the interactor", 1))

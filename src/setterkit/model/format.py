@@ -302,3 +302,4 @@ class Spec:
         None  # `files: {input: input.txt, output: output.txt}`; None is the standard stream
     )
     output_file: str | None = None
+    roster: Roster | None = None  # an imported package's tests and groups

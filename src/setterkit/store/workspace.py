@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from setterkit.base.errors import UsageError, did_you_mean
@@ -41,6 +41,10 @@ class ProblemFiles:
     @property
     def seeds_dir(self) -> Path:
         return self.root / "seeds" / self.name
+
+    @property
+    def roster_path(self) -> Path:
+        return self.seeds_dir / "groups.json"
 
     @property
     def testset_dir(self) -> Path:
@@ -90,4 +94,16 @@ def open_problem(workspace: Path, name: str) -> ProblemFiles:
 
         return parse_spec(data, name, source)
 
-    return ProblemFiles(name, root, workspace, cached("spec", name.encode() + b"\0" + data, parse))
+    problem = ProblemFiles(name, root, workspace, cached("spec", name.encode() + b"\0" + data, parse))
+    return _with_roster(problem)
+
+
+def _with_roster(problem: ProblemFiles) -> ProblemFiles:
+    path, spec = problem.roster_path, problem.spec
+    if not (path.exists() or (spec.subtasks and any(problem.seeds_dir.glob("imported-*.in")))):
+        return problem
+    from setterkit.store.roster import read_roster, roster_of_set
+
+    if path.exists():
+        return replace(problem, spec=replace(spec, roster=read_roster(path, problem.shown(path), spec)))
+    return replace(problem, spec=replace(spec, roster=roster_of_set(problem.testset_dir, spec)))

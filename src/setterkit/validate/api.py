@@ -12,7 +12,8 @@ from setterkit.base.errors import UsageError
 from setterkit.base.text import is_utf8, read_text, wide_mark
 from setterkit.base.text_stream import Source, raw_blocks
 from setterkit.model.expr import fields_in
-from setterkit.model.format import Format, IntRule, Spec
+from setterkit.model.format import Format, IntRule, Spec, Subtask
+from setterkit.model.roster import Listed
 from setterkit.model.scalar import compile_expr
 from setterkit.model.values import Values, nest
 from setterkit.validate.checks import plan_for
@@ -54,7 +55,38 @@ def validate(spec: Spec, source: Source, hooks: Hooks | None = None, fast: bool 
     is the same.
     """
     request = _request(spec, source, hooks, fast)
-    return _validation(spec, request, read(request))
+    validation = _validation(spec, request, read(request))
+    return _by_roster(spec, source, validation) if spec.roster else validation
+
+
+def listed_as(spec: Spec, source: Source) -> tuple[Listed, ...]:
+    if spec.roster is None:
+        return ()
+    from hashlib import sha256
+
+    digest = sha256()
+    for block in raw_blocks(source):
+        digest.update(block)
+    return tuple(spec.roster.by_hash.get(digest.hexdigest(), ()))
+
+
+def _by_roster(spec: Spec, source: Source, validation: Validation) -> Validation:
+    """Where a subtask lists tests, its rules sort only the others."""
+    roster, listed = spec.roster, listed_as(spec, source)
+    assert roster is not None
+    if not (validation.ok or any(test.as_is for test in listed)):
+        return validation
+
+    def holds(subtask: Subtask) -> bool:
+        if group := roster.groups.get(subtask.name):
+            if listed:
+                return any(test.name in roster.members[group.name] for test in listed)
+            if group.closed and subtask.input == spec.input:
+                return any(holds(other) for other in spec.subtasks if other.name in subtask.includes)
+        return subtask.name in validation.subtasks
+
+    names = tuple(subtask.name for subtask in spec.subtasks if holds(subtask))
+    return Validation(True, names, (), listed=listed, readable=validation.ok)
 
 
 def is_valid(fmt: Format, data: Source, hooks: Hooks | None = None) -> bool:

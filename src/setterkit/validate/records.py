@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from setterkit.model.roster import Listed
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -26,6 +28,8 @@ class Validation:
     subtasks: tuple[str, ...]  # empty for an invalid file
     problems: tuple[Fault, ...]
     truncated: bool = False  # there may be more faults than these
+    listed: tuple[Listed, ...] = ()  # its entries among the tests that the problem lists
+    readable: bool = True  # False for a listed test that is valid as it is, but breaks the description
 
 
 @dataclass(frozen=True)

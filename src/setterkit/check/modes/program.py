@@ -36,6 +36,8 @@ Launch = Callable[[Source, tuple[str, ...], Files, tuple[str, ...]], "Ended | Ch
 
 def run_program(rules: Rules, launch: Launch, input: Source, output: Source, answer: Source) -> CheckResult:
     assert rules.program is not None
+    if rules.program.verbatim:
+        return _read(rules.program, _call(rules.program, launch, input, output, answer))
     with TemporaryDirectory(prefix="tk-check-") as folder, ExitStack() as stack:
         found, wanted = open_text(output, stack), open_text(answer, stack)
         for name, text, mend in ("output", found, rules.allow), ("answer", wanted, ANSWER_FORM):
@@ -65,7 +67,9 @@ def _measured(program: Program, launch: Launch, input: Source, output: Path, ans
     return replace(result, message=f"{result.message} ({scale})")
 
 
-def _call(program: Program, launch: Launch, input: Source, output: Path, answer: Path) -> Ended | CheckResult:
+def _call(
+    program: Program, launch: Launch, input: Source, output: Source, answer: Source
+) -> Ended | CheckResult:
     sources: dict[str, Source] = {"input": input, "output": output, "answer": answer, "feedback/": b""}
     names = tuple(name + "/" * (name == "feedback") for name in protocols.ARGUMENTS[program.protocol])
     files, folders = tuple((name, sources[name]) for name in names), tuple({"feedback/"}.intersection(names))
@@ -78,7 +82,7 @@ def _read(program: Program, done: Ended | CheckResult) -> CheckResult:
     if program.protocol == "kattis":
         feedback = {name.rpartition("/")[2]: content for name, content in done.files.items()}
         return protocols.read_kattis(
-            done.exit_code, {"judgeerror.txt": done.stderr, **feedback}, program.full_score
+            done.exit_code, {"judgeerror.txt": done.stderr, **feedback}, program.full_score, program.verbatim
         )
     if program.protocol == "cms":
         return protocols.read_cms(done.exit_code, done.stdout, done.stderr, program.full_score)

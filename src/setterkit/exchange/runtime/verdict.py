@@ -76,7 +76,7 @@ def interact(kit: Kit, input: bytes, answer: bytes, source: IO[bytes], sink: IO[
     )
     if called.protocol == "kattis":
         feedback = {name.rpartition("/")[2]: content for name, content in done.files.items()}
-        return protocols.read_kattis(done.exit_code, feedback, called.full_score)
+        return protocols.read_kattis(done.exit_code, feedback, called.full_score, called.verbatim)
     result = protocols.read_testlib(done.exit_code, done.stderr, called.full_score)
     leaves_it_to_checker = result.ok and kit.rules.mode != "exact"
     return check(kit, input, done.files.get("output", b""), answer) if leaves_it_to_checker else result
