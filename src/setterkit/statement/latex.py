@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from markdown_it.tree import SyntaxTreeNode
+from markdown_it.tree import SyntaxTreeNode
+
+from setterkit.statement.markdown import DISPLAY, INLINE, parser
 
 _SYMBOLS = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
@@ -41,8 +41,6 @@ _AROUND = {
     "hardbreak": ("\\\\\n", ""),
     "hr": ("\\medskip\n\n", ""),
 }
-_MATH = re.compile(r"(?s)(```.*?```|`[^`\n]*`|\\\$)|\$\$.+?\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$(?![0-9])")
-_MARK = "\ue000"  # stands for a formula while Markdown is parsed
 
 
 def escape(text: str) -> str:
@@ -51,20 +49,15 @@ def escape(text: str) -> str:
 
 def latex_of(markdown: str, pictures: Mapping[str, str]) -> tuple[str, list[str]]:
     """The text, and its pictures that have no file in `pictures`. Formulas pass as they are."""
-    from markdown_it import MarkdownIt
-    from markdown_it.tree import SyntaxTreeNode
-
-    formulas: list[str] = []
     lost: dict[str, None] = {}
-
-    def hide(match: re.Match[str]) -> str:
-        formulas.append(match[0])
-        return match[1] or f"{_MARK}{len(formulas) - 1}{_MARK}"
 
     def render(node: SyntaxTreeNode) -> str:
         inside = "".join(map(render, node.children))
         if node.type == "text":
             return escape(node.content)
+        if node.type in (INLINE, *DISPLAY):
+            formula = re.sub(r"(?<!\\)%", r"\\%", node.content)  # or it would hide the closing mark
+            return f"${formula}$" if node.type == INLINE else f"\\[{formula}\\]" + "\n\n" * node.block
         if node.type == "code_inline":
             return f"\\texttt{{{escape(node.content)}}}"
         if node.type in ("fence", "code_block"):
@@ -87,15 +80,13 @@ def latex_of(markdown: str, pictures: Mapping[str, str]) -> tuple[str, list[str]
         before, after = _AROUND.get(node.type, ("", ""))
         return before + inside + after
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    text = render(SyntaxTreeNode(parser.parse(_MATH.sub(hide, markdown.replace(_MARK, "")))))
-    text = re.sub(f"{_MARK}([0-9]+){_MARK}", lambda match: formulas[int(match[1])], text)
-    return text.rstrip("\n") + "\n", list(lost)
+    return render(SyntaxTreeNode(parser().parse(markdown))).rstrip("\n") + "\n", list(lost)
 
 
 _BRACED = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 _TO_MARKDOWN = (
     (r"(?m)^[ \t]*%.*\n|(?<!\\)%.*", ""),
+    (r"(?s)\\begin\{comment\}.*?\\end\{comment\}|\\iffalse\b.*?\\(?:fi|else)\b", ""),
     (rf"\\problemname{_BRACED}", r"# \1\n"),
     (rf"\\section\*?{_BRACED}", r"\n## \1\n"),
     (rf"\\subsection\*?{_BRACED}", r"\n### \1\n"),
