@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from setterkit.base.union_find import UnionFind
 from setterkit.infer.examples import NUMBER
 from setterkit.infer.shapes import Known, Place
 
@@ -157,21 +158,4 @@ class Pairs:
             self.simple = self.unequal and len(edges) == len(first)
             density = len(first) / (max(*first, *second) - min(*first, *second) + 1)
             self.chance += density + density**2
-        self.forest = self.forest and self.simple and _is_forest(first, second)
-
-
-def _is_forest(first: list[int], second: list[int]) -> bool:
-    parent: dict[int, int] = {}
-
-    def root(node: int) -> int:
-        while (up := parent.get(node, node)) != node:
-            parent[node] = parent.get(up, up)
-            node = parent[node]
-        return node
-
-    for u, v in zip(first, second, strict=True):
-        u, v = root(u), root(v)
-        if u == v:
-            return False
-        parent[u] = v
-    return True
+        self.forest = self.forest and self.simple and all(map(UnionFind().join, first, second))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from setterkit.base.union_find import UnionFind
 from setterkit.columns.evaluate import floor_of
 from setterkit.model.format import Graph
 from setterkit.model.table import Indices, Table, offsets_of
@@ -87,15 +88,7 @@ def repeated_edges(u: Indices, v: Indices, groups: Indices, *, directed: bool) -
 def keep_connected(table: Table, graph: Graph, keep: Mask) -> Mask:
     """These edges, and as few of the others as keep the graph in one piece."""
     u, v, _ = edges_of(table, graph, table.format.scopes[graph.scope].parent)
-    leaders = list(range(int(max(u.max(initial=0), v.max(initial=0))) + 1))
     order = np.argsort(~keep, kind="stable")
     keep = keep.copy()
-    for edge, a, b in zip(order.tolist(), u[order].tolist(), v[order].tolist(), strict=True):
-        while leaders[a] != a:
-            leaders[a], a = leaders[leaders[a]], leaders[a]
-        while leaders[b] != b:
-            leaders[b], b = leaders[leaders[b]], leaders[b]
-        if a != b:
-            leaders[a] = b
-            keep[edge] = True
+    keep[order] |= np.fromiter(map(UnionFind().join, u[order].tolist(), v[order].tolist()), dtype=bool)
     return keep

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from setterkit.base.union_find import UnionFind
 from setterkit.model.format import Graph
 from setterkit.model.words import number_text
 
@@ -57,23 +58,6 @@ def directed_cycle(edge: int, ends: Edge) -> GraphFault:
     return GraphFault("graph-cycle", edge, f"the edge {ends[0]} {ends[1]} lies on a directed cycle")
 
 
-class _Parts:
-    def __init__(self) -> None:
-        self.parent: dict[object, object] = {}
-
-    def find(self, node: object) -> object:
-        parent = self.parent
-        while (above := parent.get(node, node)) != node:
-            parent[node] = parent.get(above, above)
-            node = parent[node]
-        return node
-
-    def join(self, a: object, b: object) -> bool:
-        a, b = self.find(a), self.find(b)
-        self.parent[a] = b
-        return a != b
-
-
 def graph_fault(graph: Graph, rows: Sequence[Edge], low: int, high: int) -> GraphFault | None:
     words, edges = graph.words, {}
     for number, (u, v) in enumerate(rows):
@@ -91,7 +75,7 @@ def graph_fault(graph: Graph, rows: Sequence[Edge], low: int, high: int) -> Grap
             ) != number:
                 return repeated(number, first, (u, v))
     if words & {"forest", "connected"}:
-        parts = _Parts()
+        parts = UnionFind()
         for number, ends in edges.items():
             if not parts.join(*ends) and "forest" in words:
                 return cycle(number, ends)
@@ -99,7 +83,7 @@ def graph_fault(graph: Graph, rows: Sequence[Edge], low: int, high: int) -> Grap
             if parts.find(node) != parts.find(low):
                 return unreached(len(rows) - 1 if rows else None, node, low)
     if "bipartite" in words:
-        sides = _Parts()
+        sides = UnionFind()
         for u, v in edges.values():
             sides.join((u, 0), (v, 1))
             sides.join((u, 1), (v, 0))
