@@ -140,11 +140,7 @@ def _attempt(work: Work, judge: Judge, hooks: Hooks | None) -> tuple[Table, byte
     try:
         return table, data, judge(data)
     except Starved:
-        if (
-            hooks is None
-            or not table.format.hooks
-            or (better := mended(work, table, len(data), hooks)) is None
-        ):
+        if hooks is None or not table.format.hooks or (better := mended(work, table, data, hooks)) is None:
             raise
     work.notes.clear()
     data = format_table(better)

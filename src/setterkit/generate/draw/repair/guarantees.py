@@ -1,4 +1,4 @@
-"""Local repair for guarantees in code: where a hook names the round that it rejects, only that round is
+"""Local repair for guarantees in code: where one names the round that it rejects, only that round is
 drawn again.
 """
 
@@ -8,15 +8,17 @@ from dataclasses import replace
 from typing import Any
 
 from setterkit.columns.convert import table_of, values_of
+from setterkit.columns.format import format_table
 from setterkit.generate.draw.steps import construct
 from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Starved
 from setterkit.model.format import ROOT, Format
 from setterkit.model.table import Table
 from setterkit.model.values import Rejection, ShapeError, Values
+from setterkit.validate.api import is_valid
 from setterkit.validate.guarantees import Hooks
 
-_BUDGET = 3_000_000  # bytes of input that the hooks may be shown, over all the repairs of one input
+_BUDGET = 3_000_000  # bytes of input that the guarantees may be shown, over all the repairs of one input
 _MOST = 100  # repairs of one input
 _PATIENCE = 10  # repairs in a row that get no further into the file
 _DONORS = 8
@@ -29,7 +31,7 @@ def _copy(value: Any) -> Any:
 
 
 def _rejected(fmt: Format, hooks: Hooks, values: Values) -> tuple[int, int] | None:
-    """The outermost scope and the round that a hook rejects; (ROOT, 0) if it names none; None if all
+    """The outermost scope and the round that a guarantee rejects; (ROOT, 0) if it names none; None if all
     are content.
     """
     for hook in fmt.hooks:
@@ -60,33 +62,39 @@ def _donor(work: Work, number: int) -> Values | None:
         return None
 
 
-def mended(work: Work, table: Table, size: int, hooks: Hooks) -> Table | None:
-    """An input that the hooks accept. It may break another rule, so the caller checks it."""
-    fmt, values = table.format, values_of(table)
-    donors: list[Values] = []
-    furthest, stalled = (ROOT, -1), 0
-    for attempt in range(min(_MOST, _BUDGET // size)):
-        if (place := _rejected(fmt, hooks, values)) is None:
-            try:
-                return table_of(fmt, values) if attempt else None
-            except ShapeError:
-                return None
+def mended(work: Work, table: Table, data: bytes, hooks: Hooks) -> Table | None:
+    """An input that the guarantees accept. They rely on all other rules, so they see none that breaks one."""
+    fmt, bare = table.format, replace(table.format, hooks=())
+    if not is_valid(bare, data):
+        return None
+    values, donors = values_of(table), list[Values]()
+    place, furthest, stalled = _rejected(fmt, hooks, values), (ROOT, -1), 0
+    for attempt in range(min(_MOST, _BUDGET // len(data)) - 1):
+        if place is None:
+            break
         scope, row = place
         furthest, stalled = (place, 0) if place > furthest else (furthest, stalled + 1)
         if scope == ROOT or stalled > _PATIENCE or any(graph.scope == scope for graph in fmt.graphs):
-            return None
+            break
         if attempt < _DONORS and (donor := _donor(work, attempt)) is not None:
             donors.append(donor)
-        labels = {
-            field.label: None for field in fmt.fields if field.is_token and scope in fmt.path(field.scope)
-        }
-        rounds = len(values[next(iter(labels))])
+        labels = {field.label for field in fmt.fields if field.is_token and scope in fmt.path(field.scope)}
+        rounds = len(values[min(labels)])
         donor = work.rng.choice(donors) if donors else values
         if not -rounds <= row < rounds or any(len(donor[label]) != rounds for label in labels):
-            return None
+            break
         if attempt >= _PATIENCE and attempt * rounds > _MOST * (furthest[1] % rounds + 1):
-            return None  # at this rate the repairs would run out
+            break  # at this rate the repairs would run out
         taken = row if stalled < 2 else work.rng.integer(0, rounds - 1)
+        changed = Values({label: _copy(old) if label in labels else old for label, old in dict.items(values)})
         for label in labels:
-            values[label][row] = donor[label][taken]
+            changed[label][row] = donor[label][taken]
+        try:
+            table = table_of(fmt, changed)
+        except ShapeError:
+            break
+        if is_valid(bare, format_table(table)):
+            values, place = changed, _rejected(fmt, hooks, changed)
+            if place is None:
+                return table
     return None
