@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from programs import DOUBLE, DOUBLER, doubling, needs_sandbox, verdicts
+from programs import DOUBLE, DOUBLER, doubling, needs, needs_sandbox, verdicts
 from setterkit.store.workspace import shipped_root
 from setterkit.workflows.run import entries as judge_entries
 
@@ -217,3 +217,15 @@ def test_each_students_archive_is_opened_and_a_bad_one_stops_nobody(tk, write, t
         ("class/cy.py", "WA"),
     ]
     assert result["notes"][0].startswith("class/bob.rar: skipped: this is a RAR")
+
+
+@needs("g++")
+def test_a_program_that_builds_only_as_cpp17_is_accepted_and_named_once(tk, write):
+    doubling(write)
+    write(
+        "old.cpp",
+        '#include <cstdio>\nint main() { int concept; scanf("%d", &concept);\n'
+        'printf("%d\\n", 2 * concept); }',
+    )
+    result = tk("run", "double", "old.cpp", "--no-sandbox", "--jobs", "2")
+    assert (result.code, result.err.count("old.cpp: builds only with -std=gnu++17")) == (0, 1)

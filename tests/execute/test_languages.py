@@ -190,7 +190,7 @@ def test_java_is_on_a_judge_whatever_the_users_settings(monkeypatch):
     "body",
     [
         "with m.Pool(2) as p: print(sum(p.map(abs, [-1, 2])))",
-        "with m.get_context('spawn').Pool(1) as p: print(p.apply(abs, [-3]))",
+        "with m.get_context('forkserver').Pool(1) as p: print(p.apply(abs, [-3]))",
         "with futures.ProcessPoolExecutor(2) as p: print(p.submit(abs, -3).result())",
         "with m.Manager() as manager: print(manager.list([m.Value('i', 3).value])[0])",
     ],

@@ -135,6 +135,7 @@ def _input(command: Command) -> Iterator[IO[bytes]]:
         _append(file, command.stdin)
         file.flush()
         os.lseek(file.fileno(), 0, os.SEEK_SET)
+        os.fchmod(file.fileno(), 0o444)
         if command.box and hasattr(os, "memfd_create"):
             import fcntl
 

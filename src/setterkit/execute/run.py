@@ -101,6 +101,12 @@ def _can_fork(program: Program) -> bool:
     return program.source.decode(errors="ignore").encode() == program.source
 
 
+def remark_on(program: Program) -> str:
+    """What its author should know of how it was built, if anything."""
+    built = build(program)
+    return f"{program.name}: {built.remark}" if isinstance(built, Built) and built.remark else ""
+
+
 def require_built(program: Program) -> None:
     """For the jury's own programs, whose failure to build is no verdict."""
     built = build(program)

@@ -162,7 +162,8 @@ def environment(box: Box) -> dict[str, str]:
     folders = [path for path in box.shown if path.endswith("/bin") and os.path.isdir(path)]
     search = ":".join([*folders, "/usr/local/bin", "/usr/bin", "/bin"])
     packages = {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}
-    return {"PATH": search, **packages, "HOME": SCRATCH, "TMPDIR": SCRATCH, **SETTINGS}
+    paths = {"PATH": search, "PYTHONPATH": f"{SUPERVISOR}/supervisor/site"}
+    return {**paths, **packages, "HOME": SCRATCH, "TMPDIR": SCRATCH, **SETTINGS}
 
 
 def spare_user() -> int | None:

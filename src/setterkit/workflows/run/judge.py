@@ -11,7 +11,7 @@ from setterkit.base.errors import JuryError
 from setterkit.check.records import plain_number
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import Program, bytes_of
-from setterkit.execute.run import limits_for
+from setterkit.execute.run import limits_for, remark_on
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import Judgement, JudgeTest, SolutionResult, TestResult
 from setterkit.jury.reference import answer
@@ -85,7 +85,10 @@ def judge(
     tasks = [(solution.program, slice(part, None, parts)) for solution in solutions for part in range(parts)]
     found: list[dict[str, TestResult]] = [{} for _ in solutions]
     progress("judging", 0, len(tasks))
-    for index, results in enumerate(executor.map(partial(_judge_part, jury, tuple(tests), run_all), tasks)):
+    remarks = []
+    done = executor.map(partial(_judge_part, jury, tuple(tests), run_all), tasks)
+    for index, (results, remark) in enumerate(done):
+        remarks += [remark] if remark and not index % parts else []
         found[index // parts].update((result.name, result) for result in results)
         progress("judging", index + 1, len(tasks))
     spec = jury.spec
@@ -93,18 +96,18 @@ def judge(
         _summed(spec, solution, tests, _in_order(spec, tests, run_all, lambda test, ran=ran: ran[test.name]))  # type: ignore[misc]
         for solution, ran in zip(solutions, found, strict=True)
     )
-    return Judgement(jury.name, spec.limits, tuple(tests), results_of, _notes(spec, tests))
+    return Judgement(jury.name, spec.limits, tuple(tests), results_of, (*remarks, *_notes(spec, tests)))
 
 
 def _judge_part(
     jury: Jury, tests: Sequence[JudgeTest], run_all: bool, task: tuple[Program, slice]
-) -> list[TestResult]:
+) -> tuple[list[TestResult], str]:
     program, part = task
 
     def result_of(test: JudgeTest) -> TestResult:
         return judge_test(jury, program, test.input, test.answer, name=test.name)
 
-    return _in_order(jury.spec, tests[part], run_all, result_of)
+    return _in_order(jury.spec, tests[part], run_all, result_of), remark_on(program)
 
 
 def _in_order(
