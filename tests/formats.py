@@ -7,9 +7,8 @@ from fractions import Fraction
 from functools import cache
 
 from setterkit.loader.problem import parse_spec
-from setterkit.model.format import Choice, DecimalRule, DigitsRule, IntRule, Line, Until
+from setterkit.model.format import Choice, Line, Until
 from setterkit.model.scalar import Frame, compile_expr
-from setterkit.model.values import token_text
 
 DESCRIPTIONS = {
     "array": """
@@ -128,19 +127,19 @@ def attempt(fmt, rng):
         return rng.choice(near) if near and rng.random() < 0.4 else rng.randint(low, max(low, high))
 
     def draw(rule):
-        if isinstance(rule, IntRule):
+        if rule.whole:
             step = value(rule.multiple_of) if rule.multiple_of else 1
             return rng.choice(
                 rule.choices
                 or [step * between(Fraction(value(rule.low), step), Fraction(value(rule.high), step))]
             )
-        if isinstance(rule, DecimalRule):
+        if rule.fractional:
             places = rng.randint(rule.min_places, rule.max_places)
             return Decimal(
                 f"{between(value(rule.low) * 10**places, value(rule.high) * 10**places)}e-{places}"
             )
-        length = between(value(rule.shortest), value(rule.longest))
-        if isinstance(rule, DigitsRule):
+        length = between(value(rule.low), value(rule.high))
+        if rule.numeral:
             return str(rng.randrange(10 ** (length - 1), 10**length) * rng.choice([1, -1]))
         if rule.automaton:
             text, state = "", 0
@@ -154,7 +153,7 @@ def attempt(fmt, rng):
     def token(field):
         frame.values[field] = draw(fmt.fields[field].rule)
         frame.columns[field].append(frame.values[field])
-        return token_text(frame.values[field])
+        return fmt.fields[field].rule.write(frame.values[field])
 
     def rows(scope, count):
         first = frame.offsets[scope][-1]

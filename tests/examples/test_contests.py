@@ -9,7 +9,6 @@ from setterkit import Random
 from setterkit.jury.jury import open_jury
 from setterkit.loader.parse import fold
 from setterkit.model.expr import Const
-from setterkit.model.format import DecimalRule, TextRule
 from setterkit.model.values import format_values
 from setterkit.store.modules import load_module
 from setterkit.validate.api import is_valid
@@ -29,10 +28,10 @@ def format_of(problem, subtask):
 
 def looser_parts(rule):
     """For each part of a value's rule: its name, its attribute, and a value that lets the test's input by."""
-    if not isinstance(rule, TextRule):
+    if not rule.textual:
         yield "low", "low", fold("-", rule.low, Const(1))
         yield "high", "high", fold("+", rule.high, Const(3))  # far enough for the next prime
-        if isinstance(rule, DecimalRule):
+        if rule.fractional:
             yield "decimals", "max_places", rule.max_places + 1
     elif rule.words:
         yield "words", "words", rule.words
@@ -40,8 +39,8 @@ def looser_parts(rule):
         yield "pattern", "automaton", None
     else:
         yield "chars", "chars", "".join(dict.fromkeys(rule.chars + "#bc"))
-        yield "short", "shortest", fold("-", rule.shortest, Const(1))
-        yield "long", "longest", fold("+", rule.longest, Const(1))
+        yield "short", "low", fold("-", rule.low, Const(1))
+        yield "long", "high", fold("+", rule.high, Const(1))
 
 
 def rules_of(fmt):

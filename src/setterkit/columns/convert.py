@@ -9,16 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.model.format import DecimalRule, Format, IntRule, Rule
+from setterkit.model.format import Format
+from setterkit.model.kind import Kind
 from setterkit.model.scalar import Frame, digits_of
 from setterkit.model.table import Column, Decimals, Strings, Table, ints, offsets_of
 from setterkit.model.values import Values, flatten, nest
 
 
-def column_of(rule: Rule, values: list[Any]) -> Column:
-    if isinstance(rule, IntRule):
+def column_of(rule: Kind, values: list[Any]) -> Column:
+    if rule.whole:
         return ints(values)
-    if not isinstance(rule, DecimalRule):
+    if not rule.fractional:
         return Strings.of(values)
     places = [-value.as_tuple().exponent for value in values]
     scale = max([rule.max_places, *places])

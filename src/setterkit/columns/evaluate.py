@@ -11,7 +11,7 @@ from setterkit.columns import aggregates
 from setterkit.columns.padded import comparable
 from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
-from setterkit.model.format import ROOT, DigitsRule, TextRule
+from setterkit.model.format import ROOT
 from setterkit.model.scalar import COMPARISONS, ORDERS, meeting_scope
 from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, offsets_of, take
 
@@ -65,7 +65,7 @@ def column_vector(table: Table, field: int) -> Vector:
 
 def is_text(table: Table, expr: Expr) -> bool:
     if isinstance(expr, Ref | Element):
-        return isinstance(table.format.fields[expr.field].rule, TextRule | DigitsRule)
+        return not table.format.fields[expr.field].rule.numeric
     if isinstance(expr, Aggregate):
         return expr.name in ("first", "last") and is_text(table, expr.parts[0].args[0])
     return (

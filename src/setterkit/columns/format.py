@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -14,8 +15,8 @@ from numpy.typing import NDArray
 from setterkit.columns.convert import list_of
 from setterkit.columns.vector import magnitude
 from setterkit.model.format import ROOT, Array, Choice, Line, Node, Repeat, Until
+from setterkit.model.scalar import digits_of
 from setterkit.model.table import Column, Decimals, Indices, Strings, Table, offsets_of
-from setterkit.model.values import token_text
 
 _BLOCK = 1 << 15  # rows at a time, so that the work stays in the processor's cache
 _FEW = 48  # rows below which Python's own formatting is quicker
@@ -32,6 +33,10 @@ class _Piece(NamedTuple):
 
 
 def format_table(table: Table) -> bytes:
+    for field in table.format.fields:
+        if field.is_token and not field.rule.usual:
+            texts = Strings.of(list(map(field.rule.write, list_of(table.columns[field.id]))))
+            table = replace(table, columns={**table.columns, field.id: texts})
     text = io.BytesIO()  # it hands over its bytes without a copy
     for node in table.format.body:
         if not _write_flat(text, table, node):
@@ -146,13 +151,17 @@ def _tokens(columns: Sequence[Column], end: int, apart: bool) -> _Piece:
     if isinstance(only := columns[0], Strings) and len(columns) == 1 and only.codes.itemsize == 1:
         return _Piece(np.insert(only.codes, only.offsets[1:], end), only.lengths + 1)
     lines = [
-        (" ".join(map(token_text, row)) + chr(end)).encode("utf-8", "surrogatepass")
+        (" ".join(map(_text, row)) + chr(end)).encode("utf-8", "surrogatepass")
         for row in zip(*map(list_of, columns), strict=True)
     ]
     return _Piece(
         np.frombuffer(bytearray().join(lines), dtype=np.uint8),
         np.array([len(line) for line in lines], dtype=np.int64),
     )
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else digits_of(value) if isinstance(value, int) else f"{value:f}"
 
 
 def _are_many_numbers(columns: Sequence[Column]) -> bool:

@@ -12,7 +12,7 @@ from setterkit.columns.evaluate import holds
 from setterkit.coverage.graph_shapes import graph_label, graph_shapes, graphs_in
 from setterkit.coverage.text_shapes import grid_shapes, grids_in, string_shapes
 from setterkit.model.expr import Const, Op, Ref
-from setterkit.model.format import ROOT, Choice, DigitsRule, Field, Format, IntRule, TextRule
+from setterkit.model.format import ROOT, Choice, Field, Format
 from setterkit.model.intervals import interval
 from setterkit.model.structure import Structure, structure_of
 from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, offsets_of
@@ -44,7 +44,7 @@ def families_of(table: Table) -> frozenset[Family]:
         found.update(Family(field.label, f"has {choice}", True) for choice in _choices(table, field))
         if field.id not in structure.sizes | structure.ends:
             # Whether a square or a power of two is special depends on the problem.
-            single = isinstance(field.rule, IntRule) and _is_single(structure, field)
+            single = field.rule.whole and _is_single(structure, field)
             found.update(
                 Family(field.label, shape, minor=single) for shape in _shapes(structure, table, field)
             )
@@ -53,16 +53,12 @@ def families_of(table: Table) -> frozenset[Family]:
 
 def _choices(table: Table, field: Field) -> list[str]:
     rule, column = field.rule, table.columns[field.id]
-    if isinstance(rule, TextRule) and isinstance(column, Strings):
+    if rule.textual and isinstance(column, Strings):
         if rule.words:
             return [repr(word) for word in set(column.tolist())] if len(rule.words) <= FEW_CHOICES else []
         if len(rule.chars) <= FEW_CHOICES:
             return [repr(char) for char in rule.chars if (column.codes == ord(char)).any()]
-    if (
-        isinstance(rule, IntRule)
-        and isinstance(column, np.ndarray)
-        and len(rule.choices or ()) <= FEW_CHOICES
-    ):
+    if rule.whole and isinstance(column, np.ndarray) and len(rule.choices or ()) <= FEW_CHOICES:
         return [str(choice) for choice in rule.choices or () if (column == choice).any()]
     return []
 
@@ -70,13 +66,13 @@ def _choices(table: Table, field: Field) -> list[str]:
 def _shapes(structure: Structure, table: Table, field: Field) -> Iterator[str]:
     fmt, rule, column = table.format, field.rule, table.columns[field.id]
     if isinstance(column, Strings):
-        if isinstance(rule, TextRule) and field.id in structure.grids:
+        if rule.textual and field.id in structure.grids:
             for grid in grids_in(table, field):
                 yield from grid_shapes(grid, rule.chars)
-        elif isinstance(rule, DigitsRule):
+        elif rule.numeral:
             yield from _long_numbers(column)
-        elif isinstance(rule, TextRule) and not rule.words:
-            longest = interval(fmt, rule.longest)[1]
+        elif rule.textual and not rule.words:
+            longest = interval(fmt, rule.high)[1]
             yield from string_shapes(column, rule.chars, _enough(longest))
         return
     low, high = interval(fmt, Ref(field.id))
@@ -184,7 +180,6 @@ def _long_numbers(column: Strings) -> Iterator[str]:
 
 def _ranges(structure: Structure, table: Table) -> Iterator[Family]:
     for first, last in ([table.format.fields[end] for end in ends] for ends in structure.ranges):
-        assert isinstance(first.rule, IntRule) and isinstance(last.rule, IntRule)
         low, high = first.rule.low, last.rule.high
         wide = holds(table, Op(">=", (Op("-", (high, low)), Const(SHAPED - 1))), first.scope)
         starts = holds(table, Op("==", (Ref(first.id), low)), first.scope)

@@ -11,16 +11,7 @@ import numpy as np
 
 from setterkit.columns.evaluate import ceil_of, floor_of, holds
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, conjuncts, fields_in, walk
-from setterkit.model.format import (
-    DecimalRule,
-    DigitsRule,
-    Field,
-    Format,
-    IntRule,
-    Repeat,
-    TextRule,
-    Until,
-)
+from setterkit.model.format import Field, Format, Repeat, Until
 from setterkit.model.intervals import interval
 from setterkit.model.structure import structure_of
 from setterkit.model.table import Decimals, Table
@@ -126,24 +117,21 @@ def _between(fmt: Format, label: str, scope: int, value: Expr, low: Expr, high: 
 
 def _field_gauge(fmt: Format, field: Field, size: bool) -> Gauge | None:
     rule, value = field.rule, Ref(field.id)
-    if isinstance(rule, IntRule | DecimalRule):
+    if rule.numeric:
         gauge = _between(fmt, field.label, field.scope, value, rule.low, rule.high)
         if gauge.floor is not None and rule.low == rule.high:
             return None
-        step: Number | None = 1
-        if isinstance(rule, DecimalRule):
-            step = Fraction(1, 10**rule.max_places)
-        elif rule.choices:
+        step: Number | None = 1 if rule.whole else Fraction(1, rule.unit)
+        if rule.choices:
             gauge = _tightened(gauge, replace(gauge, low=rule.choices[0], high=rule.choices[-1]))
         elif rule.multiple_of:
             step = _constant(fmt, rule.multiple_of)
         gauge = replace(gauge, step=magnitude(step or 1), size=size)
         return _inward(gauge, {_constant(fmt, expr) for expr in rule.excluded})
-    if rule.shortest == rule.longest or (isinstance(rule, TextRule) and rule.words):
+    if rule.low == rule.high or rule.words:
         return None
-    word, function = ("digits", "digit_count") if isinstance(rule, DigitsRule) else ("length", "len")
-    label, length = f"{word} of {field.label}", Op(function, (value,))
-    return replace(_between(fmt, label, field.scope, length, rule.shortest, rule.longest), size=True)
+    label, length = f"{'digits' if rule.numeral else 'length'} of {field.label}", rule.measure(value)
+    return replace(_between(fmt, label, field.scope, length, rule.low, rule.high), size=True)
 
 
 def _inward(gauge: Gauge, excluded: set[Number | None]) -> Gauge:
@@ -200,13 +188,13 @@ def _is_length(expr: Expr) -> bool:
 
 
 def _all_numbers(fmt: Format, expr: Expr) -> bool:
-    return all(isinstance(fmt.fields[field].rule, IntRule | DecimalRule) for field in fields_in(expr))
+    return all(fmt.fields[field].rule.numeric for field in fields_in(expr))
 
 
 def _whole(fmt: Format, expr: Expr) -> bool:
     """Whether this side of a comparison is a number with no decimal field in it."""
     if isinstance(expr, Const):
         return not isinstance(expr.value, str)
-    if any(isinstance(fmt.fields[field].rule, DecimalRule) for field in fields_in(expr)):
+    if any(fmt.fields[field].rule.fractional for field in fields_in(expr)):
         return False
     return _all_numbers(fmt, expr) or interval(fmt, expr) != (None, None)

@@ -18,7 +18,7 @@ from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Starved
 from setterkit.generate.style import Style
-from setterkit.model.format import ROOT, TextRule
+from setterkit.model.format import ROOT
 from setterkit.model.table import Strings, ints
 
 _MAX_ROWS = 10**6
@@ -127,8 +127,8 @@ class Enumeration:
     def _texts(self, field: int) -> Iterator[None]:
         work, own = self.work, self.work.format.fields[field]
         lengths = work.integers(work.lowered.stand_in[field]).tolist()
-        chars = own.rule.chars if isinstance(own.rule, TextRule) else "0123456789"
-        signs = [int(getattr(own.rule, "signed", False))] * len(lengths)
+        chars = own.rule.chars
+        signs = [int(own.rule.signed)] * len(lengths)
         if sum(lengths) > _MAX_ROWS:
             self.complete = False
             return

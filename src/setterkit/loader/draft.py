@@ -7,8 +7,9 @@ from typing import Literal
 
 from setterkit.loader.parse import ExprError
 from setterkit.model.expr import Const, Expr
-from setterkit.model.format import ROOT, Field, Format, Given, Rule, Scope, Until
+from setterkit.model.format import ROOT, Field, Format, Given, Scope, Until
 from setterkit.model.intervals import Intervals
+from setterkit.model.kind import Kind
 
 MAX_FIELDS = 300
 MAX_NESTING = 8
@@ -71,7 +72,7 @@ class Draft:
         return scope
 
     def add_field(
-        self, name: str, scope: int, rule: Rule, role: Literal["value", "key", "counter", "given"], line: int
+        self, name: str, scope: int, rule: Kind, role: Literal["value", "key", "counter", "given"], line: int
     ) -> int:
         if len(self.fields) >= MAX_FIELDS:
             raise ExprError(f"a format may read {MAX_FIELDS} names at most")

@@ -8,7 +8,6 @@ from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Syntax, fold, names_in
 from setterkit.loader.typed import Typed, attempts, digits_of_constant
 from setterkit.model.expr import Aggregate, Const, Expr, Part
-from setterkit.model.format import TextRule
 from setterkit.model.scalar import ORDERS
 
 
@@ -45,12 +44,12 @@ def _character(resolver: Operands, text: Typed, needle: Syntax) -> Expr | None:
     """The needle of `count`, if it is one character to look for inside the text."""
     rule, found = resolver.rule_of(text.expr), resolver.resolve(needle)
     char = digits_of_constant(found) or found.expr
-    if text.kind != "text" or (isinstance(rule, TextRule) and rule.words):
+    if text.kind != "text" or (rule and rule.words):
         return None
     if isinstance(char, Const) and isinstance(char.value, str) and len(char.value) == 1:
         return char
     of = resolver.rule_of(char)
-    return char if isinstance(of, TextRule) and of.longest == Const(1) == of.shortest else None
+    return char if of and of.textual and of.high == Const(1) == of.low else None
 
 
 def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:

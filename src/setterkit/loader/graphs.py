@@ -10,7 +10,7 @@ from setterkit.loader.parse import ExprError, Name, fold, parse_range
 from setterkit.loader.resolve import resolve_number
 from setterkit.loader.rules import listed
 from setterkit.model.expr import Const, Expr, Position, Ref, walk
-from setterkit.model.format import Array, Graph, IntRule, Line, Node, Until
+from setterkit.model.format import Array, Graph, Line, Node, Until
 
 _IMPLIES = {
     "tree": ("forest", "connected", "simple"),
@@ -43,12 +43,7 @@ def build_graph(
         ends = [index, *map(Ref, fields)] if len(fields) == 1 else [Ref(field) for field in fields[:2]]
     rules = [draft.fields[end.field].rule if isinstance(end, Ref) else None for end in ends]
     own = [end == index or (isinstance(end, Ref) and draft.fields[end.field].scope == scope) for end in ends]
-    if (
-        len(ends) != 2
-        or ends[0] == ends[1]
-        or not all(own)
-        or not all(r is None or isinstance(r, IntRule) for r in rules)
-    ):
+    if len(ends) != 2 or ends[0] == ends[1] or not all(own) or not all(r is None or r.whole for r in rules):
         raise ExprError(
             "an edge is two integers of the line, or the index and one integer", "name them: `edge: u v`"
         )
@@ -63,8 +58,8 @@ def build_graph(
             resolve_number(draft, side, draft.scopes[scope].parent, whole=True) for side in sides if side
         )
     else:
-        lows = [rule.low for rule in rules if isinstance(rule, IntRule)]
-        highs = [rule.high for rule in rules if isinstance(rule, IntRule)]
+        lows = [rule.low for rule in rules if rule]
+        highs = [rule.high for rule in rules if rule]
         if parents and count is not None and not isinstance(count, Until):
             highs = [fold("+", count, fold("-", draft.starts[scope], Const(1))), *highs]
         low, high = _outermost(draft, "min", lows, scope), _outermost(draft, "max", highs, scope)

@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from setterkit.base.errors import SpecError, did_you_mean
+from setterkit.kinds.integer import Integer
+from setterkit.kinds.word import Word
 from setterkit.loader.document import Document, Place
 from setterkit.loader.draft import Draft
 from setterkit.loader.graphs import build_graph
@@ -18,7 +20,6 @@ from setterkit.loader.sections import Section, blame, each
 from setterkit.model.expr import Const, Expr, Ref, fields_in
 from setterkit.model.format import (
     ROOT,
-    UNBOUNDED,
     Array,
     Choice,
     Condition,
@@ -26,14 +27,13 @@ from setterkit.model.format import (
     Format,
     Graph,
     Hook,
-    IntRule,
     Line,
     Node,
     Repeat,
-    TextRule,
     Until,
     Update,
 )
+from setterkit.model.kind import UNBOUNDED
 
 _PART = re.compile(rf"(?:({NAME})|\( *({NAME}(?: +{NAME})*) *\))(?:\[((?:[^\[\]]|\[[^\[\]]*\])+)\])?(?: +|$)")
 _BODIES = ("line", "lines", "one_of")
@@ -152,11 +152,10 @@ class Layout:
                 if not re.fullmatch(NAME, name) or name in draft.declared or name in KEYWORDS:
                     raise ExprError(f"'{name}' cannot name a counter", "give it a name that no value has")
                 first = resolve_number(draft, parse(text), parent, whole=True)
-                rule = IntRule(Const(-UNBOUNDED), Const(UNBOUNDED))
                 counters.append(
                     (
                         draft.add_field(
-                            name, scope, rule, "counter", self.document.line(*path, "state", name)
+                            name, scope, Integer(), "counter", self.document.line(*path, "state", name)
                         ),
                         first,
                     )
@@ -291,9 +290,9 @@ class Layout:
                         f"'{name}' cannot name the first token: its rule is the list of keys",
                         "choose another name with `key:`",
                     )
-                lengths = Const(min(map(len, keys))), Const(max(map(len, keys)))
-                rule = TextRule("".join(dict.fromkeys("".join(keys))), *lengths, words=keys)
-                key_field = self.draft.add_field(name, scope, rule, "key", self.document.line(*place))
+                key_field = self.draft.add_field(
+                    name, scope, Word.among(keys), "key", self.document.line(*place)
+                )
             head = self.line(first, (*place, "line"), scope, key_field)
             rest = self.items(entry["lines"], (*place, "lines"), scope, first=1) if "lines" in entry else ()
             for key in ("when", "require"):

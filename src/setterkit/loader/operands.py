@@ -10,7 +10,7 @@ from setterkit.loader.draft import Draft
 from setterkit.loader.parse import ExprError, Syntax, fold, names_in
 from setterkit.loader.typed import OutOfReach, Typed, digits_of_constant, typed
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
-from setterkit.model.format import Rule, TextRule
+from setterkit.model.kind import Kind
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ class Operands:
         """`kind == 1` compares with the word '1'."""
         rule = self.rule_of(other.expr)
         word = digits_of_constant(value)
-        return Typed(word, "text") if word and isinstance(rule, TextRule) and rule.words else value
+        return Typed(word, "text") if word and rule and rule.words else value
 
-    def rule_of(self, expr: Expr) -> Rule | None:
+    def rule_of(self, expr: Expr) -> Kind | None:
         if isinstance(expr, Aggregate) and expr.name in ("first", "last"):
             expr = expr.parts[0].args[0]
         return self.draft.fields[expr.field].rule if isinstance(expr, Ref | Element) else None

@@ -6,13 +6,15 @@ from dataclasses import replace
 from functools import reduce
 
 from setterkit.base.errors import did_you_mean
+from setterkit.kinds.table import KINDS
 from setterkit.loader.draft import Draft
 from setterkit.loader.functions import of_column, of_string
 from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
-from setterkit.loader.typed import Kind, TooCostly, Typed, attempts, typed
+from setterkit.loader.typed import TooCostly, Typed, attempts, typed
 from setterkit.model.expr import Const, Element, Expr, Position, Ref
-from setterkit.model.format import UNBOUNDED, DecimalRule, DigitsRule, Given, IntRule, Rule, TextRule
+from setterkit.model.format import Given
+from setterkit.model.kind import UNBOUNDED, Sort
 from setterkit.model.scalar import COMPARISONS, MAX_BITS, ORDERS
 
 MAX_STEPS = 20_000
@@ -56,7 +58,7 @@ class Resolver(Operands):
         if self.steps[0] > MAX_STEPS:
             raise TooCostly("this expression is too involved", "split it")
         if isinstance(tree, Const):
-            kind: Kind = (
+            kind: Sort = (
                 "text"
                 if isinstance(tree.value, str)
                 else "integer"
@@ -129,7 +131,7 @@ class Resolver(Operands):
             raise ExprError("an index must be an integer")
         for field in reversed(draft.named(base.name)) if isinstance(base, Name) else ():
             block = draft.scopes[field.scope]
-            own_string = isinstance(field.rule, TextRule) and field.scope in draft.path(self.written)
+            own_string = field.rule.textual and field.scope in draft.path(self.written)
             if block.parent in path and block.kind != "entry" and not own_string:
                 position = fold("-", at.expr, draft.starts[block.id])
                 if position == Position(block.id):
@@ -160,13 +162,13 @@ class Resolver(Operands):
             if known.value == value.expr and draft.fields[known.field].scope == scope:
                 return Typed(Ref(known.field), value.kind)
         low, high = inputs.intervals.of(value.expr)
-        bounds = Const(-UNBOUNDED if low is None else low), Const(UNBOUNDED if high is None else high)
-        rules: dict[Kind, Rule] = {
-            "decimal": DecimalRule(*bounds, 0, 0),
-            "text": TextRule("", Const(0), Const(UNBOUNDED)),
-            "long integer": DigitsRule(Const(1), Const(UNBOUNDED), True),
-        }
+        kind = next(
+            kind for kind in KINDS if kind.usual and kind.sort == value.kind.replace("condition", "integer")
+        )
+        rule = kind(Const(-UNBOUNDED if low is None else low), Const(UNBOUNDED if high is None else high))
+        if not rule.numeric:
+            rule = kind(Const(int(rule.numeral)), signed=rule.numeral)
         label = f"{names[0]} (of the input)" if isinstance(tree, Name) else "(a value of the input)"
-        field = draft.add_field(label, scope, rules.get(value.kind, IntRule(*bounds)), "given", 0)
+        field = draft.add_field(label, scope, rule, "given", 0)
         draft.given.append(Given(field, draft.twins[scope], value.expr))
         return Typed(Ref(field), value.kind)

@@ -4,31 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from setterkit.loader.parse import ExprError
 from setterkit.model.expr import Const, Expr
-from setterkit.model.format import DecimalRule, DigitsRule, Field, IntRule, TextRule
+from setterkit.model.format import Field
+from setterkit.model.kind import Sort
 from setterkit.model.scalar import digits_of
 
 T = TypeVar("T")
-Kind = Literal["integer", "decimal", "condition", "text", "long integer"]
-_KINDS: dict[type, Kind] = {
-    IntRule: "integer",
-    DecimalRule: "decimal",
-    TextRule: "text",
-    DigitsRule: "long integer",
-}
 
 
 @dataclass(frozen=True)
 class Typed:
     expr: Expr
-    kind: Kind
+    kind: Sort
 
 
 def typed(expr: Expr, field: Field) -> Typed:
-    return Typed(expr, _KINDS[type(field.rule)])
+    return Typed(expr, field.rule.sort)
 
 
 def digits_of_constant(value: Typed) -> Const | None:

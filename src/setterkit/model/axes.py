@@ -9,8 +9,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from setterkit.model.expr import Const, Expr, Op, Position, Ref, fields_in
-from setterkit.model.format import DigitsRule, Entry, Format, Graph, IntRule
+from setterkit.model.format import Entry, Format, Graph
 from setterkit.model.intervals import interval
+from setterkit.model.kind import Kind
 from setterkit.model.linear import offset, slope
 from setterkit.model.rewrite import ONE, ZERO, op
 
@@ -68,7 +69,7 @@ def axes_of(fmt: Format, series: tuple[Series, ...], sizes: frozenset[int]) -> t
 
 
 def is_integer(fmt: Format, field: int) -> bool:
-    return fmt.fields[field].role == "value" and isinstance(fmt.fields[field].rule, IntRule)
+    return fmt.fields[field].role == "value" and fmt.fields[field].rule.whole
 
 
 def _tied(series: Series, graph: Graph) -> bool:
@@ -79,7 +80,6 @@ def _tied(series: Series, graph: Graph) -> bool:
 
 def _sized_axis(fmt: Format, series: tuple[Series, ...], size: int) -> Axis:
     field = fmt.fields[size]
-    assert isinstance(field.rule, IntRule)
     return _axis(fmt, series, Ref(size), field.scope, size, field.rule.low, [])
 
 
@@ -87,7 +87,7 @@ def _free_axis(fmt: Format, series: tuple[Series, ...], own: Series) -> Axis:
     if own.fixed:
         length, fewest = own.most, ZERO
     elif own.field is not None:
-        name = "digit_count" if isinstance(fmt.fields[own.field].rule, DigitsRule) else "len"
+        name = "digit_count" if fmt.fields[own.field].rule.numeral else "len"
         length, fewest = Op(name, (Ref(own.field),)), own.fewest
     else:
         length, fewest = Op("rounds", ()), own.fewest  # no expression can name it
@@ -133,7 +133,7 @@ def _axis(
     for field in fmt.fields:
         inside = field.id != size and owner in fmt.path(field.scope) and is_integer(fmt, field.id)
         counts = any(s.fixed and field.id in fields_in(s.most) for s in series)
-        if inside and not counts and isinstance(field.rule, IntRule):
+        if inside and not counts and field.rule.whole:
             base = _base(fmt, field.rule, field.rule.high, length, bases)
             if base is not None:
                 bases.setdefault(Ref(field.id), base)
@@ -155,7 +155,7 @@ def _axis(
     )
 
 
-def _base(fmt: Format, rule: IntRule, high: Expr, length: Expr, bases: dict[Expr, int]) -> int | None:
+def _base(fmt: Format, rule: Kind, high: Expr, length: Expr, bases: dict[Expr, int]) -> int | None:
     """If a value with this upper bound may be an item's number: its value for the first item."""
     if isinstance(high, Op) and high.name == "min":
         found = (_base(fmt, rule, arg, length, bases) for arg in high.args)

@@ -14,56 +14,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from setterkit.base.automaton import Automaton
 from setterkit.model.expr import Aggregate, Element, Expr, Op, Position, Ref
+from setterkit.model.kind import Kind
+from setterkit.model.roster import Roster
 
 ROOT = 0
-UNBOUNDED = 10**1000  # stands for an open bound, which only a counter or a value of `output:` has
-
-
-@dataclass(frozen=True)
-class IntRule:
-    low: Expr
-    high: Expr
-    multiple_of: Expr | None = None
-    excluded: tuple[Expr, ...] = ()
-    choices: tuple[int, ...] | None = None  # sorted; `{one_of: [1, 5, 10]}`
-
-
-@dataclass(frozen=True)
-class DecimalRule:
-    low: Expr
-    high: Expr
-    min_places: int
-    max_places: int
-    excluded: tuple[Expr, ...] = ()
-
-
-@dataclass(frozen=True)
-class DigitsRule:
-    """A very long integer, held as a string. The sign is not counted in its length."""
-
-    shortest: Expr
-    longest: Expr
-    signed: bool
-
-
-@dataclass(frozen=True)
-class TextRule:
-    """A string of `chars`; if there are `words` it is one of them, and it matches `automaton` if
-    there is one.
-    """
-
-    chars: str  # each allowed character once, in the order written
-    shortest: Expr
-    longest: Expr
-    words: tuple[str, ...] | None = None
-    automaton: Automaton | None = None
-    spaced: bool = False  # may hold spaces, so it takes the rest of its line
-    trimmed: bool = False  # never starts or ends with a space
-
-
-Rule = IntRule | DecimalRule | DigitsRule | TextRule
 
 
 @dataclass(frozen=True)
@@ -83,7 +38,7 @@ class Field:
     name: str
     label: str  # its key in `Values`: the name, or `name_2` where a second block reads the name again
     scope: int
-    rule: Rule
+    rule: Kind
     role: Literal["value", "key", "counter", "given"]
     line: int  # of its rule in the description
 

@@ -6,17 +6,7 @@ import math
 from collections.abc import Mapping
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
-from setterkit.model.format import (
-    Array,
-    DecimalRule,
-    DigitsRule,
-    Entry,
-    Format,
-    IntRule,
-    Repeat,
-    TextRule,
-    Until,
-)
+from setterkit.model.format import Array, Entry, Format, Repeat, Until
 from setterkit.model.scalar import COMPARISONS, MAX_BITS, OPERATIONS, ORDERS, Number
 
 Interval = tuple[Number | None, Number | None]  # None where no bound is known
@@ -52,14 +42,10 @@ class Intervals:
         """Of a number's value, or of a string's length."""
         if number not in self.known:
             rule = self.format.fields[number].rule
-            if self.format.fields[number].role == "counter":
-                low, high = _UNKNOWN
-            elif isinstance(rule, IntRule | DecimalRule):
-                low, high = self._span(rule.low, rule.high)
-            else:
-                low, high = self._span(rule.shortest, rule.longest)
-                low = max(low or 0, 0)
-            if not isinstance(rule, DecimalRule):
+            is_counter = self.format.fields[number].role == "counter"
+            low, high = _UNKNOWN if is_counter else self._span(rule.low, rule.high)
+            low = low if rule.numeric else max(low or 0, 0)
+            if not rule.fractional:
                 low, high = (
                     None if low is None else math.ceil(low),
                     None if high is None else math.floor(high),
@@ -74,8 +60,7 @@ class Intervals:
         if isinstance(expr, Const):
             return _UNKNOWN if isinstance(expr.value, str) else (expr.value, expr.value)
         if isinstance(expr, Ref | Element):
-            is_text = isinstance(self.format.fields[expr.field].rule, TextRule | DigitsRule)
-            return _UNKNOWN if is_text else self.field(expr.field)
+            return self.field(expr.field) if self.format.fields[expr.field].rule.numeric else _UNKNOWN
         if isinstance(expr, Position):
             most = self.rows(expr.scope)[1]
             return 0, None if most is None else max(most - 1, 0)

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, Union
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in
-from setterkit.model.format import DecimalRule, Format, Repeat
+from setterkit.model.format import Format, Repeat
 
 MAX_BITS = 1 << 16  # of any number in a description, and of any power
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
@@ -167,7 +167,7 @@ def compile_expr(fmt: Format, expr: Expr) -> Evaluator:
     read: Evaluator = (
         (lambda frame: frame.values[field]) if isinstance(expr, Ref) else _compile_element(fmt, expr)
     )
-    if isinstance(fmt.fields[field].rule, DecimalRule):
+    if fmt.fields[field].rule.fractional:
         return lambda frame: None if (found := read(frame)) is None else Fraction(found)
     return read
 

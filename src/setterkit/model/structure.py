@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 
 from setterkit.model.axes import Axis, Member, Series, axes_of, is_integer
 from setterkit.model.expr import Expr, Op, Ref, conjuncts, fields_in
-from setterkit.model.format import ROOT, DigitsRule, Entry, Format, IntRule, Repeat, TextRule, Until
+from setterkit.model.format import ROOT, Entry, Format, Repeat, Until
 
 
 class Structure:
@@ -36,8 +36,8 @@ class Structure:
                 yield Series(self.format.scopes[scope].parent, scope, None, *ends)
         for field in self.format.fields:
             rule = field.rule
-            if isinstance(rule, DigitsRule) or (isinstance(rule, TextRule) and rule.words is None):
-                yield Series(field.scope, None, field.id, rule.shortest, rule.longest)
+            if not rule.numeric and not rule.words:
+                yield Series(field.scope, None, field.id, rule.low, rule.high)
 
     def _integers_in(self, exprs: Iterable[Expr]) -> frozenset[int]:
         return frozenset(f for expr in exprs for f in fields_in(expr) if is_integer(self.format, f))
@@ -60,7 +60,7 @@ class Structure:
     def ranges(self) -> frozenset[tuple[int, int]]:
         """Two integers of one row, the second no less than the first."""
         fields = self.format.fields
-        pairs = [(f.rule.low, Ref(f.id)) for f in fields if isinstance(f.rule, IntRule)]
+        pairs = [(f.rule.low, Ref(f.id)) for f in fields if f.rule.whole]
         tests = (test for condition in self.format.conditions for test in conjuncts(condition.test))
         orders = [test.args for test in tests if isinstance(test, Op) and test.name in ("<", "<=")]
         return frozenset(

@@ -77,7 +77,7 @@ class Strings:
         return [joined[start:end] for start, end in pairwise(self.offsets.tolist())]
 
 
-Column = Ints | Decimals | Strings  # for IntRule; DecimalRule; TextRule and DigitsRule
+Column = Ints | Decimals | Strings  # by the sort of its field's kind
 
 
 def take(column: Column, rows: Indices) -> Column:

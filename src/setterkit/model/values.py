@@ -3,32 +3,16 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any, NoReturn
 
 from setterkit.base.errors import did_you_mean
 from setterkit.model.expr import Const, Expr, Ref
-from setterkit.model.format import (
-    ROOT,
-    Array,
-    Choice,
-    DecimalRule,
-    DigitsRule,
-    Entry,
-    Field,
-    Format,
-    IntRule,
-    Line,
-    Node,
-    TextRule,
-    Until,
-)
+from setterkit.model.format import ROOT, Array, Choice, Entry, Field, Format, Line, Node, Until
 from setterkit.model.linear import linear
 from setterkit.model.rewrite import ONE
-from setterkit.model.scalar import Frame, digits_of
+from setterkit.model.scalar import Frame
 
 
 class Rejection(Exception):
@@ -133,21 +117,17 @@ class _Flattener:
                 self.frame.columns[field.id] = self.defaults(field)
 
     def column(self, field: Field, rows: dict[str, list[Any]], size: int) -> None:
-        convert = _CONVERTERS[type(field.rule)]
         column = [
-            None if value is None else convert(field, value) for value in rows.get(field.label, [None] * size)
+            None if value is None else _converted(field, value)
+            for value in rows.get(field.label, [None] * size)
         ]
         self.frame.columns[field.id] = column
-        if (
-            isinstance(field.rule, TextRule)
-            and field.rule.shortest == field.rule.longest
-            and None not in column
-        ):
-            self.infer(field.rule.longest, field.scope, [len(text or "") for text in column])
+        if field.rule.textual and field.rule.low == field.rule.high and None not in column:
+            self.infer(field.rule.high, field.scope, [len(text or "") for text in column])
 
     def defaults(self, field: Field) -> list[Any]:
         rule = field.rule
-        if isinstance(rule, IntRule) and rule.low == rule.high and isinstance(rule.low, Const):
+        if rule.whole and rule.low == rule.high and isinstance(rule.low, Const):
             return [rule.low.value if value is None else value for value in self.frame.columns[field.id]]
         raise ShapeError(f"'{field.label}' is missing")
 
@@ -206,56 +186,12 @@ class _Flattener:
             self.body(entry.body, entry.scope, inner, len(chosen))
 
 
-def _integer(field: Field, value: Any) -> int:
+def _converted(field: Field, value: Any) -> Any:
     try:
-        return int(operator.index(value))
-    except TypeError:
-        raise ShapeError(f"'{field.label}' must be an integer, but is {type(value).__name__}") from None
-
-
-def _string(field: Field, value: Any) -> str:
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, int) and (isinstance(field.rule, DigitsRule) or getattr(field.rule, "words", None)):
-        return digits_of(value)
-    raise ShapeError(f"'{field.label}' must be a string, but is {type(value).__name__}")
-
-
-def _decimal(field: Field, value: Any) -> Decimal:
-    """A `Decimal` or a string keeps its digits; another number is rounded to the rule's."""
-    assert isinstance(field.rule, DecimalRule)
-    try:
-        exact = Fraction(value)
-        places = (
-            max(0, -int(Decimal(value).as_tuple().exponent)) if isinstance(value, (str, Decimal)) else None
-        )
-    except (TypeError, ValueError, ArithmeticError):
-        raise ShapeError(f"'{field.label}' must be a decimal number, but is {value!r:.40}") from None
-    if places is None:
-        places = field.rule.max_places
-        exact = round(exact, places)
-        while places and (exact * 10 ** (places - 1)).denominator == 1:
-            places -= 1
-    places = max(places, field.rule.min_places)
-    return Decimal(f"{digits_of(int(exact * 10**places))}e-{places}")
-
-
-_CONVERTERS: dict[type, Callable[[Field, Any], Any]] = {
-    IntRule: _integer,
-    DecimalRule: _decimal,
-    TextRule: _string,
-    DigitsRule: _string,
-}
-
-
-def token_text(value: Any) -> str:
-    return (
-        value
-        if isinstance(value, str)
-        else digits_of(value)
-        if isinstance(value, int)
-        else format(value, "f")
-    )
+        return field.rule.convert(value)
+    except (TypeError, ValueError, ArithmeticError) as error:
+        found = type(value).__name__ if isinstance(error, TypeError) else f"{value!r:.40}"
+        raise ShapeError(f"'{field.label}' must be {field.rule.noun}, but is {found}") from None
 
 
 def format_values(fmt: Format, values: Mapping[str, Any]) -> bytes:
@@ -265,6 +201,7 @@ def format_values(fmt: Format, values: Mapping[str, Any]) -> bytes:
 def format_frame(frame: Frame) -> bytes:
     """The plain twin of `columns.format`."""
     lines: list[str] = []
+    texts = [list(map(f.rule.write, frame.columns[f.id])) if f.is_token else [] for f in frame.format.fields]
 
     def rows(block: Any, row: int) -> range:
         return range(*frame.offsets[block.scope][row : row + 2])
@@ -275,12 +212,10 @@ def format_frame(frame: Frame) -> bytes:
                 tokens = []
                 for part in node.parts:
                     if isinstance(part, int):
-                        tokens.append(frame.columns[part][row])
+                        tokens.append(texts[part][row])
                     else:
-                        tokens += [
-                            frame.columns[field][at] for at in rows(part, row) for field in part.fields
-                        ]
-                lines.append(" ".join(map(token_text, tokens)))
+                        tokens += [texts[field][at] for at in rows(part, row) for field in part.fields]
+                lines.append(" ".join(tokens))
                 continue
             for block in node.entries if isinstance(node, Choice) else (node,):
                 for inner in rows(block, row):

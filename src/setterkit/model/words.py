@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
-from setterkit.model.format import UNBOUNDED, DecimalRule, DigitsRule, Format, IntRule
+from setterkit.model.format import Format
+from setterkit.model.kind import OPEN
 from setterkit.model.scalar import COMPARISONS, Number, digits_of
 
 _BINDING = {
@@ -91,9 +93,7 @@ def _index_text(fmt: Format, expr: Expr) -> str | None:
 
 
 def range_text(fmt: Format, low: Expr, high: Expr) -> str:
-    sides = [
-        "" if side in (Const(UNBOUNDED), Const(-UNBOUNDED)) else expr_text(fmt, side) for side in (low, high)
-    ]
+    sides = ["" if side in OPEN else expr_text(fmt, side) for side in (low, high)]
     return sides[0] if low == high else "..".join(sides)
 
 
@@ -110,28 +110,4 @@ def chars_text(chars: str) -> str:
 
 
 def rule_text(fmt: Format, field: int) -> str:
-    rule = fmt.fields[field].rule
-    if isinstance(rule, (IntRule, DecimalRule)):
-        span = range_text(fmt, rule.low, rule.high)
-        span = "" if span == ".." else f" equal to {span}" if rule.low == rule.high else f" in {span}"
-        if isinstance(rule, DecimalRule):
-            words = [
-                f"a decimal{span}",
-                f"with {range_text(fmt, Const(rule.min_places), Const(rule.max_places))} "
-                "digits after the point",
-            ]
-        elif rule.choices:
-            words = [f"one of {', '.join(map(str, rule.choices))}"]
-        else:
-            words = [f"an integer{span}"]
-        if isinstance(rule, IntRule) and rule.multiple_of is not None:
-            words.append(f"a multiple of {expr_text(fmt, rule.multiple_of)}")
-        return ", ".join([*words, *(f"not {expr_text(fmt, value)}" for value in rule.excluded)])
-    length = range_text(fmt, rule.shortest, rule.longest)
-    if isinstance(rule, DigitsRule):
-        return f"{'an' if rule.signed else 'a non-negative'} integer of {length} digits"
-    if rule.words:
-        return f"one of {', '.join(rule.words)}"
-    if rule.automaton:
-        return f"a string of length {length} that matches {rule.automaton.pattern}"
-    return f"{'text' if rule.trimmed else 'a string'} of length {length}, made of {chars_text(rule.chars)}"
+    return fmt.fields[field].rule.describe(partial(range_text, fmt))

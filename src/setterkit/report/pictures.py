@@ -15,7 +15,7 @@ import numpy as np
 from setterkit.base.visible import visible
 from setterkit.coverage.graph_shapes import graph_label, graphs_in
 from setterkit.coverage.text_shapes import grids_in
-from setterkit.model.format import Field, TextRule
+from setterkit.model.format import Field
 from setterkit.model.structure import structure_of
 from setterkit.model.table import Decimals, Strings, Table, offsets_of
 from setterkit.workflows.audit.findings import counted
@@ -79,13 +79,13 @@ def _pictures(table: Table) -> Iterator[Picture | None]:
             yield _graph(graph_label(fmt, graph), nodes, edges.tolist(), "directed" in graph.words)
     drawn = structure.sizes | structure.ends
     fields = [f for f in fmt.fields if f.role == "value" and f.id not in drawn and table.rows(f.scope)]
-    for field in sorted(fields, key=lambda field: not isinstance(field.rule, TextRule)):
-        yield _characters(table, field) if isinstance(field.rule, TextRule) else _numbers(table, field)
+    for field in sorted(fields, key=lambda field: not field.rule.textual):
+        yield _characters(table, field) if field.rule.textual else _numbers(table, field)
 
 
 def _characters(table: Table, field: Field) -> GridPicture | None:
     rule, column = field.rule, table.columns[field.id]
-    assert isinstance(rule, TextRule) and isinstance(column, Strings)
+    assert isinstance(column, Strings)
     if field.id in structure_of(table.format).grids:
         grids = [grid for grid in grids_in(table, field) if grid.size <= MOST_CELLS]
         grid = max(grids, key=np.size, default=None)

@@ -13,11 +13,12 @@ from typing import Any
 
 from setterkit.columns.chance import Source
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Ref, conjuncts, fields_in, walk
-from setterkit.model.format import ROOT, Array, Choice, DecimalRule, Graph, IntRule, Line, Node, Repeat, Until
+from setterkit.model.format import ROOT, Array, Choice, Graph, Line, Node, Repeat, Until
+from setterkit.model.kind import Kind
 from setterkit.model.scalar import Evaluator, Frame, compile_expr
 from setterkit.model.values import format_frame
 from setterkit.search.rows import Anatomy, Row, decimal_of
-from setterkit.search.spelling import alphabet_of, respell
+from setterkit.search.spelling import respell
 
 _RETRIES = 24
 _ORDERS = {"increasing": 1, "nondecreasing": 1, "decreasing": -1, "nonincreasing": -1}
@@ -154,13 +155,13 @@ class Mender:
     def _field(self, field: int, row: Row) -> None:
         rule, frame = self.format.fields[field].rule, self._frame
         value = self.fixed_values.get(field, row.values.get(field))
-        settle = self._number if isinstance(rule, IntRule | DecimalRule) else self._string
+        settle = self._number if rule.numeric else self._string
         low, high, redraw = settle(field, rule)
         row.bounds[field] = low, high
         ruled = field in self._tests or field in self._keys or field in self._graphs
         for attempt in range(_RETRIES):
             value = redraw(value, attempt)
-            frame.values[field] = decimal_of(value, rule) if isinstance(rule, DecimalRule) else value
+            frame.values[field] = decimal_of(value, rule) if rule.fractional else value
             if value is not None and (not ruled or self._fits(field)):
                 if type(value) is str:
                     self._grow(len(value) // 2)
@@ -169,15 +170,15 @@ class Mender:
                 return
         raise _Unmendable
 
-    def _number(self, field: int, rule: Any) -> tuple[int, int, Callable[[Any, int], Any]]:
+    def _number(self, field: int, rule: Kind) -> tuple[int, int, Callable[[Any, int], Any]]:
         unit, rng = self.anatomy.units.get(field, 1), self.rng
-        step = 1 if getattr(rule, "multiple_of", None) is None else abs(self._evaluate(rule.multiple_of)) or 1
+        step = 1 if rule.multiple_of is None else abs(self._evaluate(rule.multiple_of)) or 1
         low, high = self._evaluate(rule.low) * unit, self._evaluate(rule.high) * unit
         low, high = -(-math.ceil(low) // step) * step, math.floor(high) // step * step
         if low > high:
             raise _Unmendable
         excluded = [self._evaluate(expr) * unit for expr in rule.excluded] if rule.excluded else ()
-        choices = getattr(rule, "choices", None)
+        choices = rule.choices
 
         def redraw(value: Any, attempt: int) -> Any:
             if value is None:
@@ -196,8 +197,8 @@ class Mender:
 
         return low, high, redraw
 
-    def _string(self, field: int, rule: Any) -> tuple[int, int, Callable[[Any, int], Any]]:
-        shortest, longest = max(0, int(self._evaluate(rule.shortest))), int(self._evaluate(rule.longest))
+    def _string(self, field: int, rule: Kind) -> tuple[int, int, Callable[[Any, int], Any]]:
+        shortest, longest = max(0, int(self._evaluate(rule.low))), int(self._evaluate(rule.high))
         if shortest > min(longest, 2 * self.most_items):
             raise _Unmendable
         rng = self.rng
@@ -206,7 +207,7 @@ class Mender:
             if text is None or attempt:
                 text = text or ""
                 at = rng.integer(0, len(text))
-                text = text[:at] + rng.choice(alphabet_of(rule)) + text[at + 1 :]
+                text = text[:at] + rng.choice(rule.chars) + text[at + 1 :]
             return respell(rng, rule, text, shortest, longest)
 
         return shortest, longest, redraw

@@ -8,8 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from setterkit.model.expr import Expr, Ref, fields_in, walk
-from setterkit.model.format import ROOT, DecimalRule, DigitsRule, Entry, Format, IntRule, TextRule, Until
+from setterkit.model.format import ROOT, Entry, Format, Until
 from setterkit.model.intervals import interval
+from setterkit.model.kind import Kind
 from setterkit.model.scalar import Frame, digits_of
 
 _FAR = 10**30
@@ -39,7 +40,7 @@ class Row:
                 yield from row.walk()
 
 
-def decimal_of(units: int, rule: DecimalRule) -> Decimal:
+def decimal_of(units: int, rule: Kind) -> Decimal:
     places = rule.max_places
     while places > rule.min_places and units % 10 == 0:
         units, places = units // 10, places - 1
@@ -53,7 +54,7 @@ class Anatomy:
         self.format = fmt
         self.blocks = fmt.blocks()
         self.paths = [fmt.path(scope.id)[1:] for scope in fmt.scopes]
-        self.units = {f.id: 10**f.rule.max_places for f in fmt.fields if isinstance(f.rule, DecimalRule)}
+        self.units = {f.id: f.rule.unit for f in fmt.fields if f.rule.fractional}
         tokens = [field for field in fmt.fields if field.is_token]
         self.own = [[field.id for field in tokens if field.scope == scope.id] for scope in fmt.scopes]
         values = [field for field in tokens if field.role == "value"]
@@ -65,15 +66,15 @@ class Anatomy:
                 for size in self._numbers_in(block.count):
                     self.counted.setdefault(size, []).append(scope)
         for field in values:
-            if isinstance(field.rule, TextRule | DigitsRule) and field.rule.shortest == field.rule.longest:
-                for size in self._numbers_in(field.rule.longest):
+            if not field.rule.numeric and field.rule.low == field.rule.high:
+                for size in self._numbers_in(field.rule.high):
                     self.measured.setdefault(size, []).append(field.id)
         self.sizes = sorted({*self.counted, *self.measured})
         self.indexes = {
-            size: [f.id for f in values if isinstance(f.rule, IntRule) and size in fields_in(f.rule.high)]
+            size: [f.id for f in values if f.rule.whole and size in fields_in(f.rule.high)]
             for size in self.sizes
         }
-        numeric = [field.id for field in values if isinstance(field.rule, IntRule | DecimalRule)]
+        numeric = [field.id for field in values if field.rule.numeric]
         self.numbers = [field for field in numeric if field not in self.sizes]
         self.ranges = {field: self._range(field) for field in self.numbers}
         self.strings = [field.id for field in values if field.id not in numeric]
@@ -82,7 +83,7 @@ class Anatomy:
 
     def _numbers_in(self, expr: Expr) -> list[int]:
         fields = (self.format.fields[node.field] for node in walk(expr) if isinstance(node, Ref))
-        return list(dict.fromkeys(f.id for f in fields if f.role == "value" and isinstance(f.rule, IntRule)))
+        return list(dict.fromkeys(f.id for f in fields if f.role == "value" and f.rule.whole))
 
     def _range(self, field: int) -> tuple[int, int]:
         low, high = interval(self.format, Ref(field))

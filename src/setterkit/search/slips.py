@@ -10,10 +10,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
-from setterkit.model.format import DigitsRule, TextRule
 from setterkit.search.edits.rows import splice
 from setterkit.search.rows import Anatomy, Row
-from setterkit.search.spelling import alphabet_of
 
 Slip = Callable[[Row], None]
 _ENDS = (("first", 0), ("last", -1))
@@ -62,8 +60,7 @@ def _nudge(anatomy: Anatomy, field: int, at: int, step: int, root: Row) -> None:
 
 def _retype(anatomy: Anatomy, field: int, at: int, root: Row) -> None:
     rule = anatomy.format.fields[field].rule
-    assert isinstance(rule, TextRule | DigitsRule)
-    chars = alphabet_of(rule)
+    chars = rule.chars
     for row in _end(anatomy, root, field, at):
         if text := list(row.values[field]):
             text[at] = chars[chars.find(text[at]) - 1]

@@ -4,22 +4,16 @@ from __future__ import annotations
 
 from setterkit.base.automaton import walker
 from setterkit.columns.chance import Source
-from setterkit.model.format import DigitsRule, TextRule
-
-DIGITS = "0123456789"
+from setterkit.model.kind import Kind
 
 
-def alphabet_of(rule: TextRule | DigitsRule) -> str:
-    return rule.chars if isinstance(rule, TextRule) else DIGITS
-
-
-def respell(rng: Source, rule: TextRule | DigitsRule, text: str, shortest: int, longest: int) -> str:
-    if isinstance(rule, DigitsRule):
+def respell(rng: Source, rule: Kind, text: str, shortest: int, longest: int) -> str:
+    if rule.numeral:
         sign = "-" if rule.signed and text.startswith("-") else ""
-        digits = _fitted(rng, text.lstrip("-0") or "0", DIGITS, max(1, shortest), longest)
+        digits = _fitted(rng, text.lstrip("-0") or "0", rule.chars, max(1, shortest), longest)
         digits = "1" + digits[1:] if digits[0] == "0" and len(digits) > 1 else digits
         return digits if digits == "0" else sign + digits
-    if rule.words is not None:
+    if rule.words:
         return text if text in rule.words else rng.choice(rule.words)
     text = _fitted(rng, text, rule.chars, shortest, longest)
     if not rule.automaton or rule.automaton.mismatch(text) is None:

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
-from setterkit.model.format import ROOT, DigitsRule, TextRule
+from setterkit.model.format import ROOT
 from setterkit.search.rows import Anatomy, Row
-from setterkit.search.spelling import alphabet_of
 
 _MAGNITUDES = ((4, "small"), (9, "of two or three digits"), (20, "in the thousands"), (31, "in the millions"))
 _MOST_SINGLES = 7  # values that are compared in pairs
@@ -155,9 +154,9 @@ def traits_of(anatomy: Anatomy, root: Row, top: int = ROOT) -> Iterator[str]:
         if not rows:
             continue
         values = [row.values[field] for row in rows]
-        if isinstance(spec.rule, TextRule | DigitsRule):
+        if not spec.rule.numeric:
             for row in (rows[0], rows[-1])[: len(rows)]:
-                yield from _string(name, row.values[field], alphabet_of(spec.rule), row.bounds[field])
+                yield from _string(name, row.values[field], spec.rule.chars, row.bounds[field])
         elif field not in anatomy.sizes:
             sides = {_side(row.values[field], *row.bounds[field]) for row in rows}
             corner.append(f"{name} is {sides.pop()}" if len(sides) == 1 and None not in sides else "")

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from setterkit.model.axes import Series
-from setterkit.model.format import DigitsRule
 from setterkit.model.table import Column, Indices, Ints, Strings, Table, offsets_of, spans, take
 
 Mask = NDArray[np.bool_]
@@ -83,10 +82,7 @@ def lengths_of(table: Table, series: Series) -> Indices:
 
 def _signs(table: Table, field: int) -> Mask | None:
     """Where a long integer's minus signs are: they do not count as its characters."""
-    rule = table.format.fields[field].rule
-    return (
-        strings_of(table, field).codes == ord("-") if isinstance(rule, DigitsRule) and rule.signed else None
-    )
+    return strings_of(table, field).codes == ord("-") if table.format.fields[field].rule.signed else None
 
 
 def keep_places(table: Table, series: Series, keep: Mask) -> Table:

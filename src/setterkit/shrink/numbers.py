@@ -9,13 +9,14 @@ import numpy as np
 from setterkit.columns.evaluate import ceil_of, floor_of
 from setterkit.loader.parse import fold
 from setterkit.model.expr import Const, Expr
-from setterkit.model.format import DecimalRule, Format, IntRule
+from setterkit.model.format import Format
+from setterkit.model.kind import Kind
 from setterkit.model.table import Decimals, Ints, Strings, Table, ints
 from setterkit.shrink.columns import Mask, roomy, with_column
 
 
 def number_fields(fmt: Format) -> list[int]:
-    return [f.id for f in fmt.fields if f.is_token and isinstance(f.rule, IntRule | DecimalRule)]
+    return [f.id for f in fmt.fields if f.is_token and f.rule.numeric]
 
 
 def numbers_of(table: Table, field: int) -> Ints:
@@ -34,13 +35,13 @@ def with_numbers(table: Table, field: int, values: Ints) -> Table:
     """A decimal that changes is written with as few places as it can have."""
     column, rule = table.columns[field], table.format.fields[field].rule
     values = roomy(values, 1)
-    if not (isinstance(column, Decimals) and isinstance(rule, DecimalRule)):
+    if not (isinstance(column, Decimals) and rule.fractional):
         return with_column(table, field, values)
     places = np.where(values == column.scaled, column.places, fewest_places(values, column.scale, rule))
     return with_column(table, field, Decimals(values, places, column.scale))
 
 
-def fewest_places(scaled: Ints, scale: int, rule: DecimalRule) -> Ints:
+def fewest_places(scaled: Ints, scale: int, rule: Kind) -> Ints:
     places = np.full(len(scaled), scale, dtype=np.int64)
     scaled = scaled.astype(object) if scale > 18 else scaled
     for zeros in range(1, scale - rule.min_places + 1):
@@ -87,7 +88,6 @@ class Allowed:
 
 def allowed(table: Table, field: int) -> Allowed:
     scope, rule = table.format.fields[field].scope, table.format.fields[field].rule
-    assert isinstance(rule, IntRule | DecimalRule)
     unit = unit_of(table, field)
 
     def scaled(expr: Expr) -> Expr:
@@ -99,8 +99,8 @@ def allowed(table: Table, field: int) -> Allowed:
     )
     excluded = tuple(floor_of(table, scaled(other), scope) for other in rule.excluded)
     step = np.ones(1, dtype=np.int64)
-    if isinstance(rule, IntRule) and rule.multiple_of is not None:
+    if rule.multiple_of is not None:
         step = np.maximum(abs(roomy(floor_of(table, rule.multiple_of, scope))), 1)
         low, high = -(-low // step) * step, high // step * step
-    choices = ints(rule.choices) if isinstance(rule, IntRule) and rule.choices else None
+    choices = ints(rule.choices) if rule.choices else None
     return Allowed(low, high, step, excluded, choices)

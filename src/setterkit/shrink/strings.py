@@ -7,23 +7,19 @@ from functools import lru_cache, partial
 import numpy as np
 
 from setterkit.base.automaton import Automaton, walker
-from setterkit.model.format import DigitsRule, Format, TextRule
+from setterkit.model.format import Format
 from setterkit.model.table import Indices, Strings, Table
 from setterkit.shrink.columns import strings_of, with_column
 
 
 def text_fields(fmt: Format) -> list[int]:
     """Strings and long integers, but not words."""
-    return [
-        f.id
-        for f in fmt.fields
-        if isinstance(f.rule, DigitsRule) or (isinstance(f.rule, TextRule) and f.rule.words is None)
-    ]
+    return [f.id for f in fmt.fields if not f.rule.numeric and not f.rule.words]
 
 
 def word_lists(fmt: Format) -> dict[int, tuple[str, ...]]:
     """The fields that have a choice of words. A word is simpler than those after it."""
-    return {f.id: f.rule.words for f in fmt.fields if isinstance(f.rule, TextRule) and f.rule.words}
+    return {f.id: f.rule.words for f in fmt.fields if f.rule.words}
 
 
 def _plainness(char: str) -> int:
@@ -33,8 +29,7 @@ def _plainness(char: str) -> int:
 
 def alphabet(fmt: Format, field: int) -> str:
     """The field's characters, the simplest first."""
-    rule = fmt.fields[field].rule
-    return _by_plainness(rule.chars) if isinstance(rule, TextRule) else "0123456789"
+    return _by_plainness(fmt.fields[field].rule.chars)
 
 
 @lru_cache(maxsize=256)
@@ -65,12 +60,11 @@ def mend_text(table: Table, field: int) -> Table:
     """Mends leading zeros, spaces at the ends and patterns. Gives the same table if all is well."""
     rule, column = table.format.fields[field].rule, strings_of(table, field)
     starts, ends = column.offsets[:-1][column.lengths > 0], column.offsets[1:][column.lengths > 0]
-    if isinstance(rule, DigitsRule):
+    if rule.numeral:
         signed = (column.codes[starts] == ord("-")) & (ends - starts > 1)
         first = starts + signed
         bad = first[(column.codes[first] == ord("0")) & (ends - starts > 1)]
         return with_char_ranks(table, field, bad, 1) if len(bad) else table
-    assert isinstance(rule, TextRule)
     if rule.automaton is not None:
         texts, chars = column.tolist(), alphabet(table.format, field)
         mended = [_matching(rule.automaton, chars, text) for text in texts]

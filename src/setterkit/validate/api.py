@@ -12,7 +12,7 @@ from setterkit.base.errors import UsageError
 from setterkit.base.text import is_utf8, read_text, wide_mark
 from setterkit.base.text_stream import Source, raw_blocks
 from setterkit.model.expr import fields_in
-from setterkit.model.format import Format, IntRule, Spec, Subtask
+from setterkit.model.format import Format, Spec, Subtask
 from setterkit.model.roster import Listed
 from setterkit.model.scalar import compile_expr
 from setterkit.model.values import Values, nest
@@ -166,12 +166,12 @@ class OutputReading:
         """The numbers, from 0, of the tokens that are declared integers."""
         columns, reader = self._reading.columns, self._reading.reader
         fields = [field for field in reader.format.fields if field.is_token]
-        integers = [field for field in fields if isinstance(field.rule, IntRule)]
+        integers = [field for field in fields if field.rule.whole]
         if columns is None or not integers:
             return frozenset()
         places = list(reader.loose_tokens)
         for field in fields:
-            if hasattr(field.rule, "spaced") and (field.rule.spaced or field.id in reader.plan.may_be_empty):
+            if field.rule.spaced or field.id in reader.plan.may_be_empty:
                 pairs = zip(columns.place_list(field.id), columns.frame().columns[field.id])  # noqa: B905
                 places += [place for place, text in pairs for _ in text.split()]
             else:

@@ -18,19 +18,9 @@ from setterkit.model.expr import (
     fields_in,
     walk,
 )
-from setterkit.model.format import (
-    Condition,
-    DecimalRule,
-    DigitsRule,
-    Entry,
-    Format,
-    IntRule,
-    Repeat,
-    Rule,
-    TextRule,
-    Until,
-)
+from setterkit.model.format import Condition, Entry, Format, Repeat, Until
 from setterkit.model.intervals import interval
+from setterkit.model.kind import Kind
 from setterkit.model.scalar import Evaluator, compile_expr, counter_exprs
 
 PROBLEM = -1  # the owner of the problem's own checks; any other owner is a subtask's number
@@ -55,17 +45,15 @@ class Plan:
     format: Format
     subtasks: Sequence[Format]
     inline: list[list[Check]]  # for each field: what can be checked as soon as it is read
-    narrower: list[list[tuple[int, Rule]]]  # for each field: the subtasks that have another rule for it
+    narrower: list[list[tuple[int, Kind]]]  # for each field: the subtasks that have another rule for it
     later: list[Check] = field(default_factory=list)  # these need whole columns
     counts: dict[Expr, Evaluator] = field(default_factory=dict)
     kept: set[int] = field(default_factory=set)  # the fields that must be remembered
     edge_ends: set[int] = field(default_factory=set)  # those of them that only a graph needs, as they are
     sized: set[int] = field(default_factory=set)  # the scopes whose sizes must be remembered
     counts_need_columns: bool = False
-    alphabet: frozenset[str] = frozenset()
     longest: list[int] = field(default_factory=list)  # for each field: bytes past which a token is hopeless
     may_be_empty: set[int] = field(default_factory=set)
-    allowed: list[frozenset[str]] = field(default_factory=list)  # for each field: a string's characters
 
 
 _plans: dict[tuple[int, ...], Plan] = {}
@@ -106,16 +94,14 @@ def scopes_of(fmt: Format, node: Expr) -> set[int]:
     return {node.scope} if isinstance(node, Position) else set()
 
 
-def rule_tests(number: int, rule: Rule) -> Iterator[tuple[str, Expr]]:
-    """The parts of a rule that are expressions, with their fault codes. `tokens.misfit` has the others."""
+def rule_tests(number: int, rule: Kind) -> Iterator[tuple[str, Expr]]:
+    """The parts of a rule that are expressions, with their fault codes. `Kind.misfit` has the others."""
     value = Ref(number)
-    if isinstance(rule, (TextRule, DigitsRule)):
-        if not getattr(rule, "words", None):
-            length = Op("len" if isinstance(rule, TextRule) else "digit_count", (value,))
-            yield "length", _within(rule.shortest, length, rule.longest)
-        return
-    yield "range", _within(rule.low, value, rule.high)
-    if isinstance(rule, IntRule) and rule.multiple_of is not None:
+    if not rule.words or (rule.low, rule.high) != tuple(
+        Const(pick(map(len, rule.words))) for pick in (min, max)
+    ):
+        yield "range" if rule.numeric else "length", _within(rule.low, rule.measure(value), rule.high)
+    if rule.multiple_of is not None:
         yield "multiple", Op("==", (Op("%", (value, rule.multiple_of)), Const(0)))
     for excluded in rule.excluded:
         yield "excluded", Op("!=", (value, excluded))
@@ -203,12 +189,10 @@ def _checks(fmt: Format, own: Format, owner: int) -> Iterator[Check]:
 def _add_token_facts(plan: Plan) -> None:
     for known in plan.format.fields:
         rule = known.rule
-        plan.allowed.append(frozenset(rule.chars if isinstance(rule, TextRule) else ""))
         longest = 0
-        if not isinstance(rule, (IntRule, DecimalRule)):
-            most = interval(plan.format, rule.longest)[1]
+        if not rule.numeric:
+            most = interval(plan.format, rule.high)[1]
             longest = 1 << 30 if most is None else min(4 * int(most), 1 << 30)
-            if isinstance(rule, TextRule) and (interval(plan.format, rule.shortest)[0] or 0) <= 0:
+            if rule.textual and (interval(plan.format, rule.low)[0] or 0) <= 0:
                 plan.may_be_empty.add(known.id)
         plan.longest.append(longest + (1 << 20))
-    plan.alphabet = frozenset("0123456789-. ").union(*plan.allowed)

@@ -11,7 +11,8 @@ from typing import Any, Protocol
 from setterkit.base.text_stream import Finding
 from setterkit.base.visible import visible
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, walk
-from setterkit.model.format import UNBOUNDED, DigitsRule, Format, IntRule, TextRule
+from setterkit.model.format import Format
+from setterkit.model.kind import UNBOUNDED
 from setterkit.model.scalar import ORDERS, Frame, compile_expr, compile_items
 from setterkit.model.words import expr_text, number_text, range_text
 from setterkit.validate.checks import Check
@@ -99,14 +100,14 @@ def _broken_rule(check: Check, lens: Lens) -> Finding:
         )
         return written if written == known else f"{written}, which is {known} here"
 
-    if isinstance(rule, (TextRule, DigitsRule)):
-        length, unit = (
-            (len(value), "character") if isinstance(rule, TextRule) else (len(value.lstrip("-")), "digit")
-        )
-        message = f"found {length} {unit}{'s' * (length != 1)}; expected {spelt(rule.shortest, rule.longest)}"
+    if not rule.numeric:
+        length, unit = lens.value(rule.measure(Ref(field.id))), "digit" if rule.numeral else "character"
+        message = f"found {length} {unit}{'s' * (length != 1)}; expected {spelt(rule.low, rule.high)}"
+    elif rule.whole and not rule.usual:  # its numbers would mean nothing to the reader
+        message = f"found {rule.write(value)}; expected {rule.describe(spelt)}"
     elif check.code == "range":
         message = f"found {shown(value)}; expected {spelt(rule.low, rule.high)}"
-    elif check.code == "multiple" and isinstance(rule, IntRule) and rule.multiple_of is not None:
+    elif check.code == "multiple" and rule.multiple_of is not None:
         message = f"found {shown(value)}; expected a multiple of {spelt(rule.multiple_of, rule.multiple_of)}"
     else:
         assert isinstance(check.test, Op)

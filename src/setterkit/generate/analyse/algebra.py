@@ -9,7 +9,7 @@ from itertools import product
 from math import lcm
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in
-from setterkit.model.format import DigitsRule, Format, TextRule
+from setterkit.model.format import Format
 from setterkit.model.intervals import Interval, Intervals
 from setterkit.model.linear import Linear, added, build, linear, scale, split
 from setterkit.model.rewrite import ONE, ZERO, any_of, op
@@ -86,7 +86,7 @@ class Algebra:
 
     def is_text(self, expr: Expr) -> bool:
         if isinstance(expr, Ref | Element):
-            return isinstance(self.format.fields[expr.field].rule, TextRule | DigitsRule)
+            return not self.format.fields[expr.field].rule.numeric
         if isinstance(expr, Aggregate):
             return expr.name in ("first", "last") and self.is_text(expr.parts[0].args[0])
         return isinstance(expr.value, str) if isinstance(expr, Const) else getattr(expr, "name", "") == "char"

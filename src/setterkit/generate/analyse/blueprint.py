@@ -14,7 +14,8 @@ from setterkit.generate.analyse.restate import Lowered
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
-from setterkit.model.format import ROOT, Format, Graph, IntRule
+from setterkit.model.format import ROOT, Format, Graph
+from setterkit.model.kind import Kind
 from setterkit.model.linear import degree
 from setterkit.model.rewrite import ONE, ZERO, number, op, substitute
 from setterkit.model.scalar import COMPARISONS, Evaluator, compile_expr
@@ -107,10 +108,8 @@ class Blueprint:
             self._plain[id(expr)] = expr, compile_expr(self.format, expr) if single else None
         return self._plain[id(expr)][1]
 
-    def rule(self, field: int) -> IntRule:
-        rule = self.format.fields[field].rule
-        assert isinstance(rule, IntRule)
-        return rule
+    def rule(self, field: int) -> Kind:
+        return self.format.fields[field].rule
 
     def _orders(self) -> None:
         """`a[i] <= a[i+1]` is an order, which needs no walk along the rows."""
@@ -324,7 +323,7 @@ class Blueprint:
     @cached_property
     def rows_of_singles(self) -> dict[int, tuple[int, ...]]:
         """Three or more single values with one rule are an array in all but name; by the first of them."""
-        alike: dict[IntRule, list[int]] = {}
+        alike: dict[Kind, list[int]] = {}
         for own in self.lowered.integers():
             if (
                 own.scope == ROOT

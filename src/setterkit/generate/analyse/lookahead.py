@@ -15,7 +15,7 @@ from setterkit.generate.analyse.demands import Limit, Shape, Total
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, fields_in, walk
-from setterkit.model.format import DigitsRule, IntRule, TextRule
+from setterkit.model.kind import Kind
 from setterkit.model.linear import degree
 from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, number, op, substitute
 
@@ -25,7 +25,6 @@ _FEW = 32  # values; for a field with no more, each is tried in turn
 def declare(solver: Solver, field: int) -> None:
     """Makes demands of the field's own rule."""
     rule, origin = solver.format.fields[field].rule, solver.lowered.origin(field)
-    assert isinstance(rule, IntRule)
     scope, demands = solver.format.fields[field].scope, solver.demands[field]
     for side, name, bounds in ((1, "max", [rule.low]), (-1, "min", [rule.high])):
         for bound in bounds:
@@ -59,7 +58,6 @@ def widest(solver: Solver, expr: Expr, side: int, within: int) -> Expr | None:
             expr = moved
         elif last.field in solver.lowered.kinds and (way := algebra.direction(expr, last.field)):
             rule = solver.format.fields[last.field].rule
-            assert isinstance(rule, IntRule)
             if degree(expr, last) > 1 and algebra.sign(rule.low) != 1:
                 break
             expr = algebra.tidy(substitute(expr, {last: rule.low if way == side else rule.high}))
@@ -134,8 +132,8 @@ def eliminate_integer(solver: Solver, field: int) -> None:
         solver.add(variety.within, op("or", variety.unless, all_of(tests)), _origin_of(solver, field))
 
 
-def _range(rule: object) -> tuple[Expr, ...]:
-    return (rule.low, rule.high) if isinstance(rule, IntRule) else ()
+def _range(rule: Kind) -> tuple[Expr, ...]:
+    return (rule.low, rule.high) if rule.whole else ()
 
 
 def _origin_of(solver: Solver, field: int) -> Origin:
@@ -207,7 +205,7 @@ def _by_total(solver: Solver, field: int, total: Total) -> None:
 def _rooms(solver: Solver, field: int, within: int) -> list[Expr]:
     """Upper bounds on how many different values the field can take under a row of `within`."""
     demands, rule = solver.demands[field], solver.format.fields[field].rule
-    rooms: list[Expr] = [Const(len(rule.choices))] if isinstance(rule, IntRule) and rule.choices else []
+    rooms: list[Expr] = [Const(len(rule.choices))] if rule.choices else []
     lows, highs = (
         [
             widest(solver, e.edge, side, within)
@@ -293,8 +291,7 @@ def _outer(solver: Solver, name: str, *ends: Expr) -> Expr:
 def eliminate_text(solver: Solver, field: int) -> None:
     own, demands = solver.format.fields[field], solver.demands[field]
     rule, length = own.rule, Ref(solver.lowered.stand_in[field])
-    assert isinstance(rule, TextRule | DigitsRule)
-    chars, origin = rule.chars if isinstance(rule, TextRule) else "0123456789", _origin_of(solver, field)
+    chars, origin = rule.chars, _origin_of(solver, field)
     for tally in demands.tallies:
         best = max(dict(tally.weights).get(char, 0) for char in chars)
         most = op("+", _sum(tally.within, own.scope, op("*", length, best)), tally.rest)
@@ -318,9 +315,9 @@ def eliminate_text(solver: Solver, field: int) -> None:
         solver.add(own.scope, op("<=", length, len(chars)), origin)
     for shape in demands.shapes:
         longest = widest(solver, length, -1, shape.within)
-        if shape.parts == ((field,),) and "non" not in shape.name and longest and isinstance(rule, TextRule):
+        if shape.parts == ((field,),) and "non" not in shape.name and longest and rule.textual:
             room = op("^", len(chars), op("max", op("min", longest, 30), 0))
-            if rule.shortest != rule.longest or solver.algebra.home(rule.longest) > shape.within:
+            if rule.low != rule.high or solver.algebra.home(rule.high) > shape.within:
                 room = (
                     op("+", longest, 1)
                     if len(chars) == 1
@@ -331,7 +328,7 @@ def eliminate_text(solver: Solver, field: int) -> None:
             if rule.automaton and top is not None and top <= 64:
                 matches = sum(match_counts(rule.automaton, int(top)))
                 solver.add(shape.within, op("<=", _sum(shape.within, own.scope, ONE), matches), origin)
-    for check in demands.checks if isinstance(rule, DigitsRule) and not rule.signed else ():
+    for check in demands.checks if rule.numeral and not rule.signed else ():
         _by_digits(solver, check.scope, check.test, check.origin)
 
 
@@ -345,7 +342,7 @@ def _by_digits(solver: Solver, scope: int, test: Expr, origin: Origin) -> None:
             and form.keys() <= {term, ONE}
             and form.get(ONE, 0) <= 0
         ):
-            signed = any(getattr(solver.format.fields[f].rule, "signed", False) for f in fields_in(term))
+            signed = any(solver.format.fields[f].rule.signed for f in fields_in(term))
             if not signed and not any(isinstance(arg, Const) and "-" in str(arg.value) for arg in term.args):
                 sizes = (solver.lowered.lower(op("digit_count", arg)) for arg in term.args)
                 solver.add(scope, op(">=" if value > 0 else "<=", *sizes), origin)

@@ -13,29 +13,15 @@ from typing import Literal
 
 from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.records import Origin
+from setterkit.kinds.integer import Integer
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, walk
-from setterkit.model.format import (
-    ROOT,
-    UNBOUNDED,
-    Array,
-    Choice,
-    DecimalRule,
-    DigitsRule,
-    Field,
-    Format,
-    IntRule,
-    Line,
-    Node,
-    Repeat,
-    TextRule,
-    Until,
-    Update,
-)
+from setterkit.model.format import ROOT, Array, Choice, Field, Format, Line, Node, Repeat, Until, Update
+from setterkit.model.kind import Kind
 from setterkit.model.rewrite import ONE, ZERO, any_of, number, op, rewrite, substitute
 from setterkit.model.scalar import COMPARISONS, ORDERS
 from setterkit.model.words import expr_text, rule_text
 
-Kind = Literal["value", "decimal", "word", "entry", "length", "rounds"]
+Purpose = Literal["value", "decimal", "word", "entry", "length", "rounds"]
 _LOOK_BACK = 4  # rows; a condition that reaches further back is met by retries
 
 
@@ -68,7 +54,7 @@ class Lowered:
         self.fields = list(fmt.fields)
         self.steps: list[Step] = []
         self.counts: dict[int, Expr] = {}
-        self.kinds: dict[int, Kind] = {}  # of each integer field that is drawn
+        self.kinds: dict[int, Purpose] = {}  # of each integer field that is drawn
         self.stand_in: dict[int, int] = {}  # a decimal, word, key or string -> its integer field
         self.words: dict[int, tuple[str, ...]] = {}  # of a `word` or `entry` field
         self.entries: dict[int, tuple[int, ...]] = {}  # of an `entry` field: the scope that each value opens
@@ -88,7 +74,7 @@ class Lowered:
         text = rule_text(self.source, shown) if shown < len(self.source.fields) else "within its limits"
         return Origin(f"{known.name} is {text}", known.line)
 
-    def _integer(self, name: str, scope: int, rule: IntRule, line: int, kind: Kind) -> int:
+    def _integer(self, name: str, scope: int, rule: Kind, line: int, kind: Purpose) -> int:
         new = len(self.fields)
         self.fields.append(Field(new, name, name, scope, rule, "value", line))
         self.kinds[new] = kind
@@ -118,7 +104,7 @@ class Lowered:
     def _repeat(self, repeat: Repeat, scope: int) -> None:
         count = repeat.count
         if isinstance(count, Until):
-            rule = IntRule(self.lower(count.fewest), self.lower(count.most))
+            rule = Integer(self.lower(count.fewest), self.lower(count.most))
             count = Ref(self._integer("the number of rounds", scope, rule, repeat.line, "rounds"))
         self._rows(repeat.scope, count, repeat.line)
         self._body(repeat.body, repeat.scope)
@@ -139,7 +125,7 @@ class Lowered:
         tests = []
         for part, token in zip(parts, tokens, strict=True):
             try:
-                is_number = isinstance(self.fields[part].rule, IntRule | DecimalRule)
+                is_number = self.fields[part].rule.numeric
                 tests.append(op("!=", Ref(part), number(Fraction(token)) if is_number else Const(token)))
             except (ValueError, ZeroDivisionError):
                 return
@@ -149,7 +135,7 @@ class Lowered:
     def _choice(self, choice: Choice, scope: int) -> None:
         key = self.fields[choice.entries[0].key]
         words = tuple(word for entry in choice.entries for word in entry.keys)
-        which = self._integer(key.name, scope, IntRule(ZERO, Const(len(words) - 1)), key.line, "entry")
+        which = self._integer(key.name, scope, Integer(ZERO, Const(len(words) - 1)), key.line, "entry")
         self.words[which] = words
         self.entries[which] = tuple(entry.scope for entry in choice.entries for _ in entry.keys)
         for entry in choice.entries:
@@ -162,42 +148,35 @@ class Lowered:
         rule = own.rule
         if own.role == "key":
             return
-        if isinstance(rule, IntRule):
+        low, high, *excluded = map(self.lower, (rule.low, rule.high, *rule.excluded))
+        if rule.whole:
             step = rule.multiple_of and self.lower(rule.multiple_of)
-            excluded = tuple(map(self.lower, rule.excluded))
-            rule = IntRule(self.lower(rule.low), self.lower(rule.high), step, excluded, rule.choices)
+            rule = replace(rule, low=low, high=high, multiple_of=step, excluded=tuple(excluded))
             self.fields[own.id], self.kinds[own.id] = replace(own, rule=rule), "value"
             self.steps.append(Step("integer", own.id))
-        elif isinstance(rule, DecimalRule):
-            low, high, *rest = (
-                op("*", self.lower(e), 10**rule.max_places) for e in (rule.low, rule.high, *rule.excluded)
-            )
-            scaled = IntRule(low, high, None, tuple(rest))
+        elif rule.numeric:
+            low, high, *excluded = (op("*", term, rule.unit) for term in (low, high, *excluded))
+            scaled = Integer(low, high, excluded=tuple(excluded))
             self.stand_in[own.id] = self._integer(own.name, own.scope, scaled, own.line, "decimal")
         elif (words := _words_of(rule)) is not None:
             words = tuple(sorted(words))  # so that an order of words is one of their numbers
-            index = self._integer(own.name, own.scope, IntRule(ZERO, Const(len(words) - 1)), own.line, "word")
+            index = self._integer(own.name, own.scope, Integer(ZERO, Const(len(words) - 1)), own.line, "word")
             self.stand_in[own.id], self.words[index] = index, words
             size = self.lower(op("len", Ref(own.id)))
-            fits = op(
-                "and", op(">=", size, self.lower(rule.shortest)), op("<=", size, self.lower(rule.longest))
-            )
+            fits = op("and", op(">=", size, low), op("<=", size, high))
             self.rules.append(Rule(own.scope, fits, self.origin(index)))
         else:
-            shortest, longest = self.lower(rule.shortest), self.lower(rule.longest)
-            length = self._integer(
-                f"len({own.name})", own.scope, IntRule(shortest, longest), own.line, "length"
-            )
+            length = self._integer(f"len({own.name})", own.scope, Integer(low, high), own.line, "length")
             self.stand_in[own.id] = length
-            self.fields[own.id] = replace(own, rule=replace(rule, shortest=shortest, longest=longest))
-            least = op(">=", Ref(length), int(isinstance(rule, DigitsRule)))
+            self.fields[own.id] = replace(own, rule=replace(rule, low=low, high=high))
+            least = op(">=", Ref(length), int(rule.numeral))
             self.rules.append(Rule(own.scope, least, self.origin(length)))
             self.steps.append(Step("text", own.id))
 
     def lower(self, expr: Expr) -> Expr:
         return rewrite(expr, self._lowered)
 
-    def _as(self, expr: Expr, *kinds: Kind) -> Ref | Element | None:
+    def _as(self, expr: Expr, *kinds: Purpose) -> Ref | Element | None:
         """The same place in the field's integer field, if that is of one of these kinds."""
         if (
             not isinstance(expr, Ref | Element)
@@ -224,8 +203,7 @@ class Lowered:
 
     def _lowered(self, expr: Expr) -> Expr | None:
         if (digits := self._as(expr, "decimal")) is not None:
-            places = getattr(self.fields[getattr(expr, "field", 0)].rule, "max_places", 0)
-            return op("*", digits, number(Fraction(1, 10**places)))
+            return op("*", digits, number(Fraction(1, self.fields[getattr(expr, "field", 0)].rule.unit)))
         if isinstance(expr, Aggregate) and expr.name in ORDERS:
             numbered = self._numbered(expr)
             return numbered[0] if numbered and list(numbered[1]) == sorted(numbered[1]) else None
@@ -281,7 +259,7 @@ class Lowered:
         for _ in range(rows):
             if own not in self.memories:
                 known, new = self.fields[own], len(self.fields)
-                rule = IntRule(Const(-UNBOUNDED), Const(UNBOUNDED))
+                rule = Integer()
                 self.fields.append(
                     Field(new, known.name, known.name, known.scope, rule, "counter", known.line)
                 )
@@ -300,12 +278,10 @@ class Lowered:
         return (self.fields[step.number] for step in self.steps if step.kind == "integer")
 
 
-def _words_of(rule: TextRule | DigitsRule) -> tuple[str, ...] | None:
-    if isinstance(rule, DigitsRule):
-        return None
+def _words_of(rule: Kind) -> tuple[str, ...] | None:
     if rule.words:
         return rule.words
-    single = rule.shortest == rule.longest == ONE and rule.automaton is None
+    single = rule.textual and rule.low == rule.high == ONE and rule.automaton is None
     return tuple(char for char in rule.chars if char != " " or not rule.trimmed) if single else None
 
 

@@ -185,7 +185,7 @@ def first_values(work: Work, field: int, space: Space) -> Ints:
 
 def own_places(work: Work, field: int) -> int:
     decimal = next(own for own, other in work.lowered.stand_in.items() if other == field)
-    return int(getattr(work.format.fields[decimal].rule, "max_places", 0))
+    return work.format.fields[decimal].rule.max_places
 
 
 def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:

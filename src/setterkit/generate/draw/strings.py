@@ -22,23 +22,21 @@ from setterkit.generate.draw.work import Work
 from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
 from setterkit.generate.style import PICTURES, STRINGS
-from setterkit.model.format import ROOT, DigitsRule, TextRule
+from setterkit.model.format import ROOT
 from setterkit.model.table import Ints, Strings, offsets_of, take
 
-_DIGITS = "0123456789"
 _KNOWN = {**COLUMNS, "near-copy": None}
 
 
 def _alphabet(work: Work, field: int) -> str:
     rule, demands = work.format.fields[field].rule, work.blueprint.demands[field]
-    chars = rule.chars if isinstance(rule, TextRule) else _DIGITS
-    return "".join(sorted(chars)) if demands.order else chars
+    return "".join(sorted(rule.chars)) if demands.order else rule.chars
 
 
 def draw_texts(work: Work, field: int, demands: Demands) -> None:
     own, length = work.format.fields[field], work.lowered.stand_in[field]
     rule, chars, rows = own.rule, _alphabet(work, field), work.rows(own.scope)
-    if isinstance(rule, TextRule) and rule.automaton and rows:
+    if rule.automaton and rows:
         space = work.spaces[length]
         lengths, unfit = fitted_lengths(
             rule.automaton, chars, work.integers(length), space.values(space.low), space.values(space.high)
@@ -50,9 +48,7 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
     groups = Groups(work.integers(length).astype(np.int64))
     faults: list[tuple[Rule, Mask]] = []
     codes = _first_codes(work, field, groups, chars)
-    minus = work.rng.chances(work.rng.choice((0, 0.5, 0.5, 1)), rows) & (
-        isinstance(rule, DigitsRule) and rule.signed
-    )
+    minus = work.rng.chances(work.rng.choice((0, 0.5, 0.5, 1)), rows) & rule.signed
     for attempt in range(min(tries_for(groups.size * 8) // 3 + 1, 4 + 4 * groups.size)):
         if attempt:
             bad = np.logical_or.reduce(
@@ -79,7 +75,7 @@ def _lengthen(work: Work, field: int, letters: int, within: int) -> None:
     lengths = work.integers(length).copy()
     if letters == 1:
         return work.put(length, arrange.distinct(groups, lengths, space.low, space.high))
-    machine = getattr(work.format.fields[field].rule, "automaton", None)
+    machine = work.format.fields[field].rule.automaton
     crowded = range(min(highest(space.high), 64 if machine else groups.size.bit_length()) + 1)
     room = match_counts(machine, crowded[-1]) if machine else [letters**size for size in crowded]
     for step, size in (*((1, size) for size in crowded), *((-1, size) for size in crowded[::-1])):
@@ -191,12 +187,12 @@ def _settled(work: Work, field: int, demands: Demands, groups: Groups, codes: In
             break
     if demands.order:
         codes = shaped(work, groups, {demands.order}, codes, Space(0, last))
-    if isinstance(own.rule, DigitsRule):
+    if own.rule.numeral:
         avoid(groups.offsets[:-1][groups.counts > 1], 0)
-    elif isinstance(own.rule, TextRule) and own.rule.trimmed and " " in chars:
+    elif own.rule.trimmed and " " in chars:
         filled = groups.counts > 0
         avoid(np.concatenate((groups.offsets[:-1][filled], groups.offsets[1:][filled] - 1)), chars.index(" "))
-    if isinstance(own.rule, TextRule) and own.rule.automaton:
+    if own.rule.automaton:
         codes = matching(rng, own.rule.automaton, chars, codes, groups.counts)
     return codes
 
@@ -234,7 +230,7 @@ def _strings(
         if shape.parts == ((field,),):
             rows = work.groups(work.format.fields[field].scope, shape.within)
             if not shape.name.startswith("non"):
-                machine = getattr(work.format.fields[field].rule, "automaton", None)
+                machine = work.format.fields[field].rule.automaton
                 following = (
                     walker(machine, chars, highest(groups.counts)).following
                     if machine and groups.size

@@ -15,7 +15,8 @@ from setterkit.generate.analyse.blueprint import Blueprint
 from setterkit.generate.records import Origin, Starved
 from setterkit.generate.style import WIDTHS, WINDOWS, Style
 from setterkit.model.expr import Expr
-from setterkit.model.format import ROOT, DecimalRule
+from setterkit.model.format import ROOT
+from setterkit.model.kind import Kind
 from setterkit.model.rewrite import ZERO
 from setterkit.model.scalar import Frame
 from setterkit.model.table import Decimals, Ints, Strings, Table, take
@@ -134,7 +135,7 @@ class Work:
         if other is None or self.lowered.kinds[other] == "length" or other not in self.table.columns:
             return
         values, kind = self.integers(other), self.lowered.kinds[other]
-        if isinstance(own.rule, DecimalRule):
+        if own.rule.fractional:
             self.table.columns[field] = Decimals(
                 values, self._places(own.rule, values, field), own.rule.max_places
             )
@@ -144,7 +145,7 @@ class Work:
             if own.scope == ROOT:
                 self.frame.values[field] = self.lowered.words[other][int(values[0])]
 
-    def _places(self, rule: DecimalRule, values: Ints, field: int) -> Ints:
+    def _places(self, rule: Kind, values: Ints, field: int) -> Ints:
         """As few places as each value needs, or with trailing zeros."""
         rng, places = self.rng.child("places", field), np.full(len(values), rule.max_places)
         if rule.min_places == rule.max_places or rng.chance(0.2):

@@ -6,11 +6,9 @@ from collections.abc import Callable
 
 from setterkit.generate.families.special import special_number
 from setterkit.model.expr import Ref
-from setterkit.model.format import DigitsRule, TextRule
 from setterkit.search.draft import Draft
 from setterkit.search.edits.rows import rearranged
 from setterkit.search.rows import Row
-from setterkit.search.spelling import DIGITS, alphabet_of
 
 
 def _char(d: Draft, text: str, chars: str) -> str:
@@ -91,7 +89,7 @@ def _joined(d: Draft, text: str, chars: str) -> str:
 
 def _numeral(d: Draft, text: str, chars: str) -> str:
     """The digits at its end, as a number."""
-    head = text.rstrip(DIGITS)
+    head = text.rstrip("0123456789")
     digits = text[len(head) :]
     d.pick(digits if len(digits) < 60 else "")
     base = d.rng.choice((int(digits), *d.vocabulary.numbers[:20]))
@@ -118,19 +116,17 @@ _STRINGS: dict[Callable[[Draft, str, str], str], float] = {
 def set_string(d: Draft, row: Row, field: int, text: str) -> None:
     row.values[field] = text
     rule = d.anatomy.format.fields[field].rule
-    assert isinstance(rule, TextRule | DigitsRule)
-    if rule.shortest == rule.longest and isinstance(rule.longest, Ref) and rule.longest.field in row.values:
-        row.values[rule.longest.field] = len(text)
+    if rule.low == rule.high and isinstance(rule.high, Ref) and rule.high.field in row.values:
+        row.values[rule.high.field] = len(text)
 
 
 def change_string(d: Draft) -> None:
     row, field = d.cell(d.anatomy.strings)
     rule = d.anatomy.format.fields[field].rule
-    assert isinstance(rule, TextRule | DigitsRule)
-    if isinstance(rule, TextRule) and rule.words:
+    if rule.words:
         row.values[field] = d.rng.choice(rule.words)
     else:
-        chars = alphabet_of(rule)
+        chars = rule.chars
         text = d.rng.weighted(_STRINGS)(d, row.values[field], chars)
         d.pick([] if text.lstrip("-").strip(chars) else [text])
         set_string(d, row, field, text)
@@ -140,8 +136,7 @@ def paint(d: Draft) -> None:
     """Fills a rectangle or a diagonal of a grid, or scatters one character over it."""
     rows, field = d.column(d.anatomy.strings)
     rule = d.anatomy.format.fields[field].rule
-    assert isinstance(rule, TextRule | DigitsRule)
-    char, how = d.rng.choice(alphabet_of(rule)), d.rng.choice(("block", "line", "scatter", "diagonal"))
+    char, how = d.rng.choice(rule.chars), d.rng.choice(("block", "line", "scatter", "diagonal"))
     first, end = d.span(len(rows[0].values[field]))
     slope = d.rng.choice((1, -1)) if how == "diagonal" else 0
     for step, row in enumerate(rows[slice(*d.span(len(rows)))]):

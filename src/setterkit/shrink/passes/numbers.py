@@ -10,7 +10,6 @@ from itertools import combinations
 import numpy as np
 
 from setterkit.model.expr import Ref
-from setterkit.model.format import DecimalRule
 from setterkit.model.intervals import interval
 from setterkit.model.structure import Structure
 from setterkit.model.table import Decimals, Ints, Table, ints
@@ -31,7 +30,7 @@ def lowering_passes(structure: Structure, effort: Effort) -> Iterator[Pass]:
     fields = [field for field in number_fields(fmt) if field not in counted]
     kin: dict[object, list[int]] = {}
     for field in fields:
-        if isinstance(fmt.fields[field].rule, DecimalRule):
+        if fmt.fields[field].rule.fractional:
             kin[field] = [field]
             yield partial(_round_decimals, field=field)
         else:
@@ -102,7 +101,6 @@ def _round_decimals(search: Search, field: int) -> None:
         table = search.table
         column, rule = table.columns[field], table.format.fields[field].rule
         assert isinstance(column, Decimals)
-        assert isinstance(rule, DecimalRule)
         mask = np.zeros(len(column), dtype=bool)
         mask[chosen] = True
         values = roomy(column.scaled, 8) if column.scale < 18 else column.scaled.astype(object)
@@ -118,7 +116,6 @@ def _round_decimals(search: Search, field: int) -> None:
 def _rewritten(table: Table, field: int, values: Ints, mask: Mask) -> Table:
     column, rule = table.columns[field], table.format.fields[field].rule
     assert isinstance(column, Decimals)
-    assert isinstance(rule, DecimalRule)
     places = np.where(mask, fewest_places(values, column.scale, rule), column.places)
     return with_column(table, field, Decimals(roomy(values, 1), places, column.scale))
 

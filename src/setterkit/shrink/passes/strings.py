@@ -7,7 +7,6 @@ from functools import partial
 
 import numpy as np
 
-from setterkit.model.format import DigitsRule
 from setterkit.model.structure import Structure
 from setterkit.model.table import Strings, Table
 from setterkit.shrink.columns import Mask, strings_of, with_column
@@ -23,7 +22,7 @@ def spelling_passes(structure: Structure, effort: Effort) -> Iterator[Pass]:
     kin: dict[str, list[int]] = {}
     for field in text_fields(fmt):
         kin.setdefault(alphabet(fmt, field), []).append(field)
-        if isinstance(rule := fmt.fields[field].rule, DigitsRule) and rule.signed:
+        if fmt.fields[field].rule.signed:
             yield partial(sweep, subsets_of=partial(_word_subsets, field, None))
         yield partial(sweep, subsets_of=partial(_char_subsets, field))
     for field, words in word_lists(fmt).items():

@@ -8,7 +8,7 @@ import numpy as np
 
 from setterkit.columns.convert import column_of
 from setterkit.model.expr import Expr, fields_in, walk
-from setterkit.model.format import ROOT, Array, DecimalRule, Entry, Format, Repeat, Until
+from setterkit.model.format import ROOT, Array, Entry, Format, Repeat, Until
 from setterkit.model.scalar import Frame
 from setterkit.model.table import Table, ints
 from setterkit.validate.checks import Check, Plan, is_fixed_range, scopes_of
@@ -57,7 +57,7 @@ def needs_of(plan: Plan, frame: Frame, block: Repeat | Array) -> Needs | None:
         return None
     if any(field.scope != block.scope or None in frame.columns[field.id] for field in given):
         return None
-    if any(field.role == "given" and isinstance(field.rule, DecimalRule) for field in (*outer, *given)):
+    if any(field.role == "given" and field.rule.fractional for field in (*outer, *given)):
         return None
     earlier = Table(
         fmt,

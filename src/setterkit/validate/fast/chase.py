@@ -13,7 +13,7 @@ import numpy as np
 from setterkit.columns.evaluate import sparse
 from setterkit.columns.lines import Lines
 from setterkit.model.expr import Expr, Ref, walk
-from setterkit.model.format import Array, Choice, Format, IntRule, Line, Node, Repeat, Until
+from setterkit.model.format import Array, Choice, Format, Line, Node, Repeat, Until
 from setterkit.model.intervals import interval
 from setterkit.model.table import Indices, Table
 from setterkit.validate.checks import scopes_of
@@ -38,9 +38,9 @@ def _in_sight(fmt: Format, line: Line) -> Iterator[tuple[int, int]]:
     """The integers that no array hides, each with its place on the line; the last place is -1."""
     arrays = [at for at, part in enumerate(line.parts) if isinstance(part, Array)]
     last = line.parts[-1] if line.parts else None
-    spaced = isinstance(last, int) and getattr(fmt.fields[last].rule, "spaced", False)
+    spaced = isinstance(last, int) and fmt.fields[last].rule.spaced
     for at, part in enumerate(line.parts):
-        if isinstance(part, int) and isinstance(fmt.fields[part].rule, IntRule):
+        if isinstance(part, int) and fmt.fields[part].rule.plain_integer:
             if not arrays or at < arrays[0]:
                 yield part, at
             elif at > arrays[-1] and not spaced:

@@ -1,4 +1,4 @@
-"""Whole columns of tokens against the parts of a rule that are not bounds. `tokens` is the plain twin."""
+"""Whole columns against the terms of a rule that are not expressions. A `Kind` is the plain twin."""
 
 from __future__ import annotations
 
@@ -8,21 +8,22 @@ from typing import Any
 import numpy as np
 
 from setterkit.base.automaton import Automaton
+from setterkit.columns.convert import column_of, list_of
 from setterkit.columns.evaluate import equals_word
 from setterkit.columns.padded import padded
 from setterkit.columns.scan import Scan, Tokens
-from setterkit.model.format import DecimalRule, DigitsRule, IntRule, Rule, TextRule
+from setterkit.model.kind import Kind
 from setterkit.model.table import Column, Indices, Strings
 
 _ASCII = 128
 _FEW = 30  # strings that are sooner matched one by one
 
 
-def parse_column(scan: Scan, rule: Rule, tokens: Tokens) -> Column | None:
-    """Of a rule for numbers. Only the syntax is checked."""
-    if isinstance(rule, IntRule):
+def parse_column(scan: Scan, rule: Kind, tokens: Tokens) -> Column | None:
+    """Of numbers and long integers that are written as usual. Only the syntax is checked."""
+    if rule.whole:
         return scan.integers(tokens)
-    if isinstance(rule, DecimalRule):
+    if rule.fractional:
         return scan.decimals(tokens, rule.max_places)
     starts, ends = scan.starts[tokens], scan.ends[tokens]
     signs = scan.bytes.take(starts) == ord("-")
@@ -32,19 +33,27 @@ def parse_column(scan: Scan, rule: Rule, tokens: Tokens) -> Column | None:
     return None if others != np.count_nonzero(signs) or odd_start.any() else strings
 
 
-def all_fit(rule: Rule, column: Any) -> bool:
+def read_each(rule: Kind, tokens: Strings) -> Column | None:
+    """Of a kind with a notation of its own."""
+    values = list(map(rule.read, tokens.tolist()))
+    return None if None in values else column_of(rule, values)
+
+
+def all_fit(rule: Kind, column: Any) -> bool:
     if not len(column):
         return True
-    if isinstance(rule, IntRule):
-        return not rule.choices or set(np.unique(column).tolist()) <= set(rule.choices)
-    if isinstance(rule, DecimalRule):
+    if not rule.usual:
+        return all(map(rule.admits, list_of(column)))
+    if rule.fractional:
         return bool(rule.min_places <= column.places.min() and column.places.max() <= rule.max_places)
-    if isinstance(rule, DigitsRule):
+    if rule.numeral:
         return rule.signed or not (column.codes == ord("-")).any()
-    return _strings_fit(rule, column)
+    if rule.textual:
+        return _strings_fit(rule, column)
+    return not rule.choices or set(np.unique(column).tolist()) <= set(rule.choices)
 
 
-def _strings_fit(rule: TextRule, strings: Strings) -> bool:
+def _strings_fit(rule: Kind, strings: Strings) -> bool:
     if strings.codes.itemsize == 1:
         if strings.codes.tobytes().translate(None, rule.chars.encode("ascii", "ignore")):
             return False

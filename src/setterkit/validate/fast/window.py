@@ -8,11 +8,11 @@ import numpy as np
 
 from setterkit.columns.lines import Lines
 from setterkit.columns.scan import Scan, Tokens
-from setterkit.model.format import Array, Choice, IntRule, Line, Node, Repeat, TextRule, Until
+from setterkit.model.format import Array, Choice, Line, Node, Repeat, Until
 from setterkit.model.table import Indices, Table, between, spans
 from setterkit.validate.checks import Plan
 from setterkit.validate.fast.chase import Chase, counts_of, fixed_lines
-from setterkit.validate.fast.rules import all_fit, parse_column
+from setterkit.validate.fast.rules import all_fit, parse_column, read_each
 
 _SPACE, _NEWLINE = ord(" "), ord("\n")
 
@@ -32,10 +32,11 @@ class Window:
     def read(self, field: int, tokens: Tokens, last: Tokens | None = None, alone: bool = False) -> None:
         """Each value runs to the end of its token, or of the one in `last`."""
         rule, starts = self.format.fields[field].rule, self.scan.starts[tokens]
-        if isinstance(rule, TextRule):
+        if rule.textual or not rule.usual:
             ends = self.scan.ends[tokens if last is None else last]
             filled = (alone and field in self.plan.may_be_empty) or (starts < ends).all()
             column: Any = self.scan.strings(starts, ends) if filled else None
+            column = column if rule.usual or column is None else read_each(rule, column)
         else:
             column = parse_column(self.scan, rule, tokens)
         self.put(field, column, tokens)
@@ -65,7 +66,7 @@ class Window:
         self.start(scope, count)
         width = len(fields)
         together = None  # one pass over all the tokens is quicker than one for each field
-        if count and all(isinstance(self.format.fields[field].rule, IntRule) for field in fields):
+        if count and all(self.format.fields[field].rule.plain_integer for field in fields):
             together = self.scan.integers(slice(count * width))
         for at, field in enumerate(fields if count else ()):
             tokens = slice(at, count * width, width)
@@ -121,7 +122,7 @@ class Window:
         )
 
     def is_spaced(self, field: int) -> bool:
-        return getattr(self.format.fields[field].rule, "spaced", False)
+        return self.format.fields[field].rule.spaced
 
     def confirm(self, repeat: Repeat, starts: Indices, ends: Indices) -> None:
         """Reads the rounds that start at these lines."""

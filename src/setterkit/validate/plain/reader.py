@@ -7,19 +7,20 @@ are clean; whatever the batcher declines is read here, so every message comes fr
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, NoReturn, Protocol
 
 from setterkit.base.text_stream import Finding
 from setterkit.base.visible import visible
-from setterkit.model.expr import Const, Expr, fields_in
-from setterkit.model.format import ROOT, Array, Choice, Line, Node, Repeat, TextRule, Until
+from setterkit.model.expr import Expr, fields_in
+from setterkit.model.format import ROOT, Array, Choice, Line, Node, Repeat, Until
+from setterkit.model.kind import Flaw, Kind
 from setterkit.model.scalar import Frame
 from setterkit.model.words import expr_text, number_text
 from setterkit.validate.checks import PROBLEM, Check, Plan
 from setterkit.validate.explain import FrameLens, breach, shown
 from setterkit.validate.findings import Stop
 from setterkit.validate.plain.cursor import Cursor, LineEnded
-from setterkit.validate.plain.tokens import Flaw, diagnose, fits_narrower, misfit, value_of
 
 
 class Batcher(Protocol):
@@ -165,8 +166,8 @@ class Reader:
         except LineEnded:
             self.file_ended(" | ".join(keys))
         if text not in keys:
-            rule = TextRule("".join(keys), Const(1), Const(1), words=keys)
-            text = self.mended(fields[0].name, rule, frozenset(), text)
+            rule = replace(fields[0].rule, chars="".join(keys), words=keys)
+            text = self.mended(fields[0].name, rule, text)
         chosen = next((entry for entry in choice.entries if text in entry.keys), None)
         if chosen is None:
             self.whole = False
@@ -258,27 +259,25 @@ class Reader:
     def field(self, number: int) -> None:
         plan, cursor = self.plan, self.cursor
         rule = self.format.fields[number].rule
-        spaced = isinstance(rule, TextRule) and rule.spaced
         if (
             number in plan.may_be_empty
-            and cursor.is_at_empty_line(spaced and not getattr(rule, "trimmed", 0))
+            and cursor.is_at_empty_line(rule.spaced and not rule.trimmed)
             and cursor.fill(1)
         ):
             text, cursor.start = "", cursor.offset
-        elif spaced and isinstance(rule, TextRule):
+        elif rule.spaced:
             text = cursor.rest_of_line(plan.longest[number], rule.trimmed or bool(rule.words))
         else:
             text = cursor.token(plan.longest[number])
-        value = value_of(rule, plan.allowed[number], text)
+        value = rule.read(text)
         if value is None:
-            name = self.format.fields[number].name
-            clean = self.mended(name, rule, plan.allowed[number], text)
-            value = None if clean is None else value_of(rule, plan.allowed[number], clean)
+            clean = self.mended(self.format.fields[number].name, rule, text)
+            value = None if clean is None else rule.read(clean)
             self.whole &= value is not None
         self.accept(number, value)
 
-    def mended(self, name: str, rule: Any, allowed: frozenset[str], text: str) -> Any:
-        flaws, clean = diagnose(rule, allowed, text)
+    def mended(self, name: str, rule: Kind, text: str) -> Any:
+        flaws, clean = rule.diagnose(text)
         if clean is not None:
             self.findings.edits.append((self.cursor.start, self.cursor.offset, clean.encode()))
         for flaw in flaws:
@@ -301,7 +300,7 @@ class Reader:
         if value is None:
             return
         field = self.format.fields[number]
-        if flaw := misfit(field.rule, value):
+        if flaw := field.rule.misfit(value):
             self.faulty[number] = frame.rows[field.scope]
             self.flaw(
                 flaw,
@@ -315,7 +314,7 @@ class Reader:
                 if not result and result is not None:
                     self.broken(check)
         for owner, rule in plan.narrower[number]:
-            self.members[owner] = self.members[owner] and fits_narrower(rule, value)
+            self.members[owner] = self.members[owner] and rule.admits(value)
 
     def broken(self, check: Check) -> None:
         if check.owner != PROBLEM:

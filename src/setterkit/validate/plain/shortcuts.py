@@ -6,7 +6,8 @@ import re
 from itertools import accumulate
 from typing import Any
 
-from setterkit.model.format import Array, IntRule, Line, Repeat, Rule, TextRule
+from setterkit.model.format import Array, Line, Repeat
+from setterkit.model.kind import Kind, Sort
 from setterkit.validate.checks import PROBLEM, is_fixed_range
 from setterkit.validate.plain.reader import Reader
 
@@ -14,10 +15,12 @@ _INTEGERS = re.compile(rb"(?: (?:0|-?[1-9][0-9]{0,99}))+")
 _STRETCH = 1 << 18  # bytes
 
 
-def _has_only_bounds(rule: Rule) -> bool:
-    if isinstance(rule, TextRule):
-        return rule.chars.isascii() and not (rule.words or rule.automaton or rule.spaced)
-    return isinstance(rule, IntRule) and not rule.choices
+def _has_only_bounds(rule: Kind) -> bool:
+    return (
+        rule.usual
+        and rule.chars.isascii()
+        and not (rule.choices or rule.words or rule.automaton or rule.spaced)
+    )
 
 
 class Shortcuts:
@@ -27,20 +30,20 @@ class Shortcuts:
         self.reader = reader
         self.fields: dict[int, int | None] = {}  # for each block: its one field, if that suits
 
-    def _field(self, scope: int, parts: tuple[Any, ...], kind: type) -> int | None:
+    def _field(self, scope: int, parts: tuple[Any, ...], sort: Sort) -> int | None:
         if scope not in self.fields:
             plan, field = self.reader.plan, parts[0] if len(parts) == 1 else None
             self.fields[scope] = None
             if isinstance(field, int) and not self.reader.given[scope]:
                 rules = [plan.format.fields[field].rule, *(rule for _, rule in plan.narrower[field])]
-                plain = all(isinstance(rule, kind) and _has_only_bounds(rule) for rule in rules)
+                plain = all(rule.sort == sort and _has_only_bounds(rule) for rule in rules)
                 if plain and all(is_fixed_range(plan.format, check, [scope]) for check in plan.inline[field]):
                     self.fields[scope] = field
         return self.fields[scope]
 
     def integers(self, array: Array, count: int) -> int:
         """The rest of a line of integers."""
-        cursor, field = self.reader.cursor, self._field(array.scope, array.fields, IntRule)
+        cursor, field = self.reader.cursor, self._field(array.scope, array.fields, "integer")
         match = field is not None and _INTEGERS.match(cursor.buffer, cursor.at, cursor.at + 102 * count)
         if field is None or not match or cursor.buffer[match.end() : match.end() + 1] != b"\n":
             return 0
@@ -56,7 +59,7 @@ class Shortcuts:
         """Lines that are one string each."""
         reader, cursor, line = self.reader, self.reader.cursor, repeat.body[0]
         parts = line.parts if isinstance(line, Line) and len(repeat.body) == 1 else ()
-        if (field := self._field(repeat.scope, parts, TextRule)) is None:
+        if (field := self._field(repeat.scope, parts, "text")) is None:
             return 0
         cursor.fill(_STRETCH)
         rows = cursor.buffer[cursor.at : cursor.at + _STRETCH].split(b"\n", most)[:-1]
@@ -88,5 +91,5 @@ class Shortcuts:
         reader.totals[reader.format.fields[field].scope] += len(tokens)
 
 
-def _is_made_of(text: bytes, rule: Any) -> bool:
+def _is_made_of(text: bytes, rule: Kind) -> bool:
     return not text.translate(None, rule.chars.encode())

@@ -12,7 +12,7 @@ from setterkit.infer.api import GUESS, draft
 from setterkit.infer.rules import number_text, plain_or_quoted, quoted
 from setterkit.loader.problem import parse_spec
 from setterkit.model.expr import Const
-from setterkit.model.format import IntRule, Line, Spec
+from setterkit.model.format import Line, Spec
 from setterkit.store.files import read_bytes
 from setterkit.validate.api import repair, validate
 from setterkit.workflows.new.create import example_of
@@ -93,9 +93,9 @@ def subtasks_text(spec: Spec, groups: Mapping[str, tuple[Fraction, Sequence[Path
         bounds = {
             field.name: max(int(head[at]) for head in heads)
             for at, field in enumerate(fields)
-            if isinstance(field.rule, IntRule) and isinstance(field.rule.high, Const)
+            if field.rule.whole and isinstance(field.rule.high, Const)
         }
-        highs = {field.name: field.rule.high for field in fields if isinstance(field.rule, IntRule)}
+        highs = {field.name: field.rule.high for field in fields if field.rule.whole}
         narrowed = [
             f"{key}: ..{number_text(high)}" for key, high in bounds.items() if Const(high) != highs[key]
         ]

@@ -1,0 +1,1 @@
+"""The kinds of value, a module each. `model.kind` says what one offers."""
