@@ -95,7 +95,6 @@ MISTAKES = [
     ("input: [n, a[n]]", 1, "quotes"),
     ("input:\n\t- x", 2, "not tabs"),
     ("input: [x]\n---\ninput: [y]", 2, "second document"),
-    ("title:\xa0x\ninput: [x]", 1, "no-break space"),
     ("```yaml\ninput: [x]\n```", 1, "Markdown"),
     (BOMB, 1, "aliases"),
     # limits
@@ -126,6 +125,12 @@ def test_scalars_stay_what_they_look_like():
     )
     a, b, c = (field.rule for field in spec.input.fields)
     assert (a.chars, b.words, c.words) == ("01", ("yes", "no"), ("1:30",))
+
+
+def test_a_no_break_space_is_a_space_outside_quotes():
+    text = 'title: "a\xa0b"\ninput:\n  - n m\nvalues:\n  n m: 1..9\n'
+    pasted = parse_spec(text.replace(" ", "\xa0").encode())
+    assert pasted == parse_spec(text.encode()) and pasted.title == "a\xa0b"
 
 
 def test_a_description_saved_on_windows():

@@ -21,6 +21,7 @@ MAX_BYTES = 128 << 10
 MAX_DEPTH = 40
 
 _QUOTE = "put the value in quotes"
+_QUOTED = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'"""
 _TYPE_WORDS = {"object": "a mapping (key: value)", "array": "a list"}
 
 
@@ -32,7 +33,8 @@ def load_yaml(data: bytes, source: str, schema: str) -> Document:
     """A file with nothing in it is an empty mapping."""
     if len(data) > MAX_BYTES:
         raise SpecError(f"the file has {len(data):,} bytes; the limit is {MAX_BYTES:,}", source, 1)
-    text = read_text(data, source, SpecError)
+    # Text pasted from a page has no-break spaces, which YAML takes for letters. Quotes keep them.
+    text = re.sub(f"({_QUOTED})|\xa0", lambda found: found[1] or " ", read_text(data, source, SpecError))
     loader = _Loader(text, source)
     try:
         document = Document(loader.load(), source, loader.lines)
@@ -136,10 +138,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> SpecEr
     number = min(marks[0 if opened else -1].line, len(lines) - 1) if marks else 0
     line = lines[number]
     hint = "check the indentation and the brackets"
-    spaces = [at for at in range(number + 1) if re.search("^ *\xa0|[:-]\xa0", lines[at])]
-    if spaces:
-        number, hint = spaces[0], "this line has a no-break space where a plain one is needed; retype it"
-    elif line.startswith("```"):
+    if line.startswith("```"):
         hint = "delete the ``` lines: they are Markdown"
     elif "\t" in line:
         hint = "use spaces, not tabs"
