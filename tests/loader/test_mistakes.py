@@ -127,10 +127,9 @@ def test_scalars_stay_what_they_look_like():
     assert (a.chars, b.words, c.words) == ("01", ("yes", "no"), ("1:30",))
 
 
-def test_a_no_break_space_is_a_space_outside_quotes():
-    text = 'title: "a\xa0b"\ninput:\n  - n m\nvalues:\n  n m: 1..9\n'
-    pasted = parse_spec(text.replace(" ", "\xa0").encode())
-    assert pasted == parse_spec(text.encode()) and pasted.title == "a\xa0b"
+def test_a_no_break_space_is_a_space():
+    text = "input:\n  - n m\nvalues:\n  n m: 1..9\nrequire: 'n < m'\n"
+    assert parse_spec(text.replace(" ", "\xa0").encode()) == parse_spec(text.encode())
 
 
 def test_a_description_saved_on_windows():

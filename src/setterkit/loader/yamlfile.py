@@ -21,7 +21,6 @@ MAX_BYTES = 128 << 10
 MAX_DEPTH = 40
 
 _QUOTE = "put the value in quotes"
-_QUOTED = r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'"""
 _TYPE_WORDS = {"object": "a mapping (key: value)", "array": "a list"}
 
 
@@ -33,8 +32,8 @@ def load_yaml(data: bytes, source: str, schema: str) -> Document:
     """A file with nothing in it is an empty mapping."""
     if len(data) > MAX_BYTES:
         raise SpecError(f"the file has {len(data):,} bytes; the limit is {MAX_BYTES:,}", source, 1)
-    # Text pasted from a page has no-break spaces, which YAML takes for letters. Quotes keep them.
-    text = re.sub(f"({_QUOTED})|\xa0", lambda found: found[1] or " ", read_text(data, source, SpecError))
+    # Text pasted from a page has no-break spaces, which YAML takes for letters.
+    text = read_text(data, source, SpecError).replace("\xa0", " ")
     loader = _Loader(text, source)
     try:
         document = Document(loader.load(), source, loader.lines)
