@@ -7,20 +7,20 @@ from dataclasses import dataclass
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
-from setterkit.infer.examples import Example, Text
-from setterkit.infer.structure import Finding, find_structure
+from setterkit.infer.examples import Example, ExampleText
+from setterkit.infer.structure import Fit, find_structure
 from setterkit.infer.writer import Writer
 
 GUESS = "  # guess"
 
 
 @dataclass(frozen=True)
-class Draft:
+class Drafted:
     text: str  # the `input:`, `values:` and `require:` of a description
     doubts: tuple[str, ...]
 
 
-def draft(examples: Sequence[Example]) -> Draft:
+def draft(examples: Sequence[Example]) -> Drafted:
     """Raises `UsageError`, at the line that defeats it."""
     for example in examples:
         if example.size < 4096 and not example.read().strip():
@@ -47,13 +47,13 @@ def draft(examples: Sequence[Example]) -> Draft:
         )
     elif any("until: eof" in line for line in writer.input):
         doubts.append("no number in the examples counts their last lines, so the draft reads `until: eof`")
-    return Draft("\n".join(lines) + "\n", tuple(doubts))
+    return Drafted("\n".join(lines) + "\n", tuple(doubts))
 
 
-def _defeat(finding: Finding, examples: Sequence[Example]) -> UsageError:
+def _defeat(finding: Fit, examples: Sequence[Example]) -> UsageError:
     misfit = finding.misfit
     assert misfit is not None
-    lines = Text(next(example for example in examples if example.shown == misfit.shown)).lines
+    lines = ExampleText(next(example for example in examples if example.shown == misfit.shown)).lines
     found = lines[misfit.line] if misfit.line < len(lines) else ""
     what = f"this line, '{visible(found, 50)}'," if found else "this place"
     hint = "mend or leave out this example, or write the description by hand: 'tk new NAME' starts one"

@@ -20,7 +20,7 @@ class Example:
     read: Callable[[], str]
 
 
-class Text:
+class ExampleText:
     """An example's lines, single-spaced, and one empty line past the end: an empty array may stand there."""
 
     def __init__(self, example: Example) -> None:

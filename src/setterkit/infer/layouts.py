@@ -9,19 +9,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from setterkit.infer import shapes
 from setterkit.infer.examples import NUMBER, as_count
-from setterkit.infer.shapes import (
-    FORMULAS,
-    Count,
-    FreeText,
-    Known,
-    Layout,
-    Part,
-    Place,
-    Row,
-    Typed,
-    counts_over,
-)
+from setterkit.infer.shapes import Count, KeyedRows, Known, Layout, Place, RowPart, RowShape
 
 Sighting = tuple[list[str], Known]  # a line's tokens, and the values read before it
 
@@ -53,12 +43,9 @@ def best_layout(lines: Sequence[Sighting], setting: Setting) -> tuple[float, Lay
     if setting.repeated and not setting.fixed and (typed := _typed(lines, setting)):
         options.append(typed)
     wordy = sum(not all(map(NUMBER.fullmatch, tokens[:3])) for tokens, _ in lines)
-    if (
-        not setting.fixed
-        and 2 * wordy > len(lines)
-        and all(map(str.isascii, (" ".join(t) for t, _ in lines)))
-    ):
-        options.append((4.0, FreeText()))
+    is_ascii = all(" ".join(tokens).isascii() for tokens, _ in lines)
+    if not setting.fixed and 2 * wordy > len(lines) and is_ascii:
+        options.append((4.0, shapes.FreeText()))
     return min(options, key=lambda option: option[0], default=None)
 
 
@@ -71,15 +58,15 @@ def count_cost(
     """
     cost = 0.0
     if len(set(values)) == 1:
-        cost += 0.3 * (values[0] <= 2) + 0.6 * (FORMULAS[count.formula][0] > 1)
+        cost += 0.3 * (values[0] <= 2) + 0.6 * (shapes.FORMULAS[count.formula][0] > 1)
     for place in count.places:
         cost += 0.12 * (place in used) + 0.3 * (place.position < 0) + 0.04 * abs(place.position) / (1 + node)
         cost += 0.01 * len({other.node for other in visible if other.node > place.node})
     return cost
 
 
-def _best_row(lines: Sequence[Sighting], setting: Setting) -> tuple[float, Row] | None:
-    best: tuple[float, Row] | None = None
+def _best_row(lines: Sequence[Sighting], setting: Setting) -> tuple[float, RowShape] | None:
+    best: tuple[float, RowShape] | None = None
     for cost, row in _rows(lines, setting):
         if best is None or cost < best[0]:
             split = [row.split(setting.node, setting.key, tokens, known) for tokens, known in lines]
@@ -107,36 +94,29 @@ def _is_measured(lines: Sequence[Sighting], setting: Setting) -> bool:
     return telling and any(lengths == [known.get(place) for _, known in lines] for place in setting.visible)
 
 
-def _rows(lines: Sequence[Sighting], setting: Setting) -> Iterator[tuple[float, Row]]:
+def _rows(lines: Sequence[Sighting], setting: Setting) -> Iterator[tuple[float, RowShape]]:
     widths = [len(tokens) for tokens, _ in lines]
     least, even = min(widths), min(widths) == max(widths)
     if even and setting.fixed <= least <= MOST_NAMES:
-        yield 0.75 + 0.25 * least if least else 1.5, Row((Part(),) * least)
+        yield 0.75 + 0.25 * least if least else 1.5, RowShape((RowPart(),) * least)
     if even and least > 5 and not setting.fixed:
-        yield 2.3 + 0.5 * (least <= MOST_NAMES), Row((Part(Count(str(least))),))
+        yield 2.3 + 0.5 * (least <= MOST_NAMES), RowShape((RowPart(Count(str(least))),))
     if even and max(1, setting.fixed) <= least <= 2:
         return
     # The narrowest and the widest line refute most counts at once.
     probes = [lines[widths.index(least)], lines[widths.index(max(widths))], *lines[:6]]
     for head in range(setting.fixed, min(least, 5) + 1):
         own = tuple(Place(setting.node, position, setting.key) for position in range(head))
-        knowns = [
-            {
-                **known,
-                **{p: n for p, token in zip(own, tokens, strict=False) if (n := as_count(token)) is not None},
-            }
-            for tokens, known in probes
-        ]
+        knowns = [{**known, **_counts_at(own, tokens)} for tokens, known in probes]
         rests = [len(tokens) - head for tokens, _ in probes]
         visible = (*setting.visible, *own)[-8:]
-        usable = [
-            place
-            for place in visible
-            if all(known.get(place, math.inf) <= max(rests) + 2 for known in knowns)
-        ]
+        most = max(rests) + 2
+        usable = [place for place in visible if all(known.get(place, math.inf) <= most for known in knowns)]
         if even:
             usable = [place for place in usable if len({known[place] for known in knowns}) == 1]
-        for cost, count in counts_over(tuple(usable), odd=head <= 1 and len(usable) <= 4 and not setting.key):
+        for cost, count in shapes.counts_over(
+            tuple(usable), odd=head <= 1 and len(usable) <= 4 and not setting.key
+        ):
             first = count.value(knowns[0])
             if not 0 <= first <= rests[0]:
                 continue
@@ -147,13 +127,20 @@ def _rows(lines: Sequence[Sighting], setting: Setting) -> Iterator[tuple[float, 
                     extra = 0.3 * head + 0.9 * (width - 1) + 0.8 * tail + 0.3 * (max(values) == 1)
                     extra += count_cost(count, values, setting.node, visible, setting.used)
                     extra += 0.9 * (setting.cases in count.places)
-                    yield 1.1 + cost + extra, Row((*[Part()] * head, Part(count, width), *[Part()] * tail))
+                    yield (
+                        1.1 + cost + extra,
+                        RowShape((*[RowPart()] * head, RowPart(count, width), *[RowPart()] * tail)),
+                    )
     if not even and setting.fixed <= 1:
         first_size, second_size = (Count("{0}", (Place(setting.node, i, setting.key),)) for i in (0, 2))
-        yield 2.8, Row((Part(), Part(first_size), Part(), Part(second_size)))
+        yield 2.8, RowShape((RowPart(), RowPart(first_size), RowPart(), RowPart(second_size)))
 
 
-def _typed(lines: Sequence[Sighting], setting: Setting) -> tuple[float, Typed] | None:
+def _counts_at(places: Sequence[Place], tokens: list[str]) -> Known:
+    return {p: n for p, token in zip(places, tokens, strict=False) if (n := as_count(token)) is not None}
+
+
+def _typed(lines: Sequence[Sighting], setting: Setting) -> tuple[float, KeyedRows] | None:
     by_key: dict[str, list[Sighting]] = {}
     for line in lines:
         if not line[0] or len(line[0][0]) > 20 or line[0][0] == "|" or len(by_key) > MOST_KEYS:
@@ -175,4 +162,4 @@ def _typed(lines: Sequence[Sighting], setting: Setting) -> tuple[float, Typed] |
         rows.append((key, found[1]))
     if len({row for _, row in rows}) == 1:
         cost += 0.8
-    return cost, Typed(tuple(rows))
+    return cost, KeyedRows(tuple(rows))

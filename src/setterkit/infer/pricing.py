@@ -4,27 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count as counter
-from itertools import islice
 
+from setterkit.infer import shapes
 from setterkit.infer.examples import NUMBER
 from setterkit.infer.layouts import Setting, Sighting, best_layout
 from setterkit.infer.shapes import (
-    MOST_COUNTERS,
     ROUND,
     Count,
     Layout,
-    Loop,
-    Part,
+    LineLoop,
+    Outline,
     Place,
-    Row,
+    RowShape,
     Skeleton,
     Slot,
     Span,
-    Structure,
-    Typed,
-    Until,
-    nodes_of,
 )
 
 CASES = Count("{0}", (Place(0, 0),))
@@ -39,12 +33,12 @@ class Pricer:
         self.fitted: dict[object, tuple[float, Layout] | None] = {}
         self.samples: dict[int, tuple[list[Span], list[Sighting]]] = {}
 
-    def price(self, skeleton: Skeleton, spans: Spans, finished: bool) -> tuple[float, Structure] | None:
+    def price(self, skeleton: Skeleton, spans: Spans, finished: bool) -> tuple[float, Outline] | None:
         """The cost of the lines, loops aside. None if some slot has no layout."""
         cost, layouts = 0.0, dict[int, Layout]()
-        counted = counting_places(skeleton)
+        counted = shapes.counting_places(skeleton)
         has_cases = any(
-            isinstance(node, Loop) and node.rounds == CASES and len(node.body) > 2 for node in skeleton
+            isinstance(node, LineLoop) and node.rounds == CASES and len(node.body) > 2 for node in skeleton
         )
         cases = Place(0, 0) if has_cases else None
 
@@ -59,9 +53,11 @@ class Pricer:
                     if isinstance(earlier, Slot)
                     for place in offered_places(earlier, spans)
                 )
-                if isinstance(node, Loop):
-                    inner = before if isinstance(node.rounds, Until) else (*before, Place(node.id, ROUND))
-                    if not visit(node.body, inner, True, is_counted and node.rounds != Until(None)):
+                if isinstance(node, LineLoop):
+                    inner = (
+                        before if isinstance(node.rounds, shapes.Ending) else (*before, Place(node.id, ROUND))
+                    )
+                    if not visit(node.body, inner, True, is_counted and node.rounds != shapes.Ending(None)):
                         return False
                     cost -= _likeness(node, nodes[index + 1 : index + 2], layouts, spans)
                     continue
@@ -74,71 +70,54 @@ class Pricer:
                     return False
                 cost += found[0]
                 layouts[node.id] = found[1]
-                counted |= _array_counters(found[1])
+                counted |= shapes.counting_places((), [found[1]])
             return True
 
         if not visit(skeleton, (), False, True):
             return None
         idle = (
-            finished and len(skeleton) > 3 and layouts.get(0) == Row((Part(),)) and Place(0, 0) not in counted
+            finished
+            and len(skeleton) > 3
+            and layouts.get(0) == RowShape((shapes.RowPart(),))
+            and Place(0, 0) not in counted
         )
-        return cost + 1.5 * idle, Structure(skeleton, layouts)  # a lone first number usually counts something
+        return cost + 1.5 * idle, Outline(skeleton, layouts)  # a lone first number usually counts something
 
     def _layout(self, spans: list[Span], setting: Setting, whole: bool) -> tuple[float, Layout] | None:
         if id(spans) not in self.samples:
             self.samples[id(spans)] = spans, list(_sample(spans))
         lines = self.samples[id(spans)][1]
         if not lines:
-            return None if whole else (1.2, Row(()))
+            return None if whole else (1.2, RowShape(()))
         key = id(spans), setting
         if key not in self.fitted:
             self.fitted[key] = best_layout(lines, setting)
         return self.fitted[key]
 
 
-def _likeness(loop: Loop, following: Skeleton, layouts: dict[int, Layout], spans: Spans) -> float:
+def _likeness(loop: LineLoop, following: Skeleton, layouts: dict[int, Layout], spans: Spans) -> float:
     """A second block like the first needs little explaining.
 
     But 2n strings are more often n pairs of them.
     """
-    for other in following:
-        if isinstance(other, Loop) and len(loop.body) == len(other.body) == 1:
-            layout = layouts.get(loop.body[0].id)
-            if isinstance(layout, Row) and layout.parts and layout == layouts.get(other.body[0].id):
-                first = spans[loop.body[0].id][0]
-                if (
-                    len(layout.parts) == 1
-                    and layout.plain
-                    and not any(map(NUMBER.fullmatch, first.text.lines[first.start : first.stop][:3]))
-                ):
-                    return 0.0
-                return 0.25 * len(layout.parts) + (0.7 if loop.rounds == other.rounds else 0.2)
-    return 0.0
-
-
-def counting_places(skeleton: Skeleton) -> frozenset[Place]:
-    counts = (node.rounds for node in nodes_of(skeleton) if isinstance(node, Loop))
-    return frozenset(place for count in counts if isinstance(count, Count) for place in count.places)
-
-
-def _array_counters(layout: Layout) -> frozenset[Place]:
-    rows = (
-        [layout]
-        if isinstance(layout, Row)
-        else [row for _, row in layout.rows]
-        if isinstance(layout, Typed)
-        else []
-    )
-    return frozenset(
-        place for row in rows for part in row.parts if part.length for place in part.length.places
-    )
+    other = following[0] if following else None
+    if not (isinstance(other, LineLoop) and len(loop.body) == len(other.body) == 1):
+        return 0.0
+    layout = layouts.get(loop.body[0].id)
+    if not (isinstance(layout, RowShape) and layout.parts and layout == layouts.get(other.body[0].id)):
+        return 0.0
+    first = spans[loop.body[0].id][0]
+    wordy = not any(map(NUMBER.fullmatch, first.text.lines[first.start : first.stop][:3]))
+    if len(layout.parts) == 1 and layout.plain and wordy:
+        return 0.0
+    return 0.25 * len(layout.parts) + (0.7 if loop.rounds == other.rounds else 0.2)
 
 
 def offered_places(slot: Slot, spans: Spans) -> Iterator[Place]:
     """The values of a line that may count something: its first ones, where it is no long array."""
     widths = [span.text.lines[span.start].count(" ") + 1 for span in spans.get(slot.id, [])[:12]]
     if widths:
-        offered = 1 if min(widths) < max(widths) else widths[0] * (widths[0] <= MOST_COUNTERS)
+        offered = 1 if min(widths) < max(widths) else widths[0] * (widths[0] <= shapes.MOST_COUNTERS)
         yield from (Place(slot.id, position) for position in range(offered))
 
 
@@ -147,13 +126,10 @@ def _sample(spans: list[Span]) -> Iterator[Sighting]:
     looks: Counter[tuple[str, int]] = Counter()
     taken = 0
     for span in spans:
-        yield from (
-            (span.text.lines[at].split(), span.known_at(at))
-            for at in span.text.pinned
-            if span.start <= at < span.stop
-        )
+        pinned = (at for at in span.text.pinned if span.start <= at < span.stop)
+        yield from ((span.text.lines[at].split(), span.known_at(at)) for at in pinned)
         at = span.start
-        for _ in islice(counter(), 3000):
+        for _ in range(3000):
             if at >= span.stop or taken > 400:
                 break
             line = span.text.lines[at]

@@ -37,6 +37,10 @@ def span_text(low: int | Decimal, high: int | Decimal) -> str:
     return f"{number_text(low)}..{number_text(high)}"
 
 
+def _span_or_one(low: int, high: int) -> str:
+    return span_text(low, high) if low < high else str(high)
+
+
 def is_integer(column: Column, names: Names) -> bool:
     """Digits are a string instead where their number is an earlier value, or where they are many 0s
     and 1s.
@@ -57,22 +61,19 @@ def upper_bound(column: Column, names: Names) -> tuple[Place, int] | None:
     """The earlier value V, and 0 or -1, such that `V + that` bounds the column more closely than a
     constant.
     """
-    if (
-        not isinstance(column.low, int)
-        or not isinstance(column.high, int)
-        or column.low < 0
-        or column.count < 3
-    ):
+    integers = isinstance(column.low, int) and isinstance(column.high, int)
+    low, high = column.low or 0, column.high or 0
+    if not integers or low < 0 or high < 2 or column.count < 3:
         return None
     best: tuple[float, Place, int] | None = None
     for place, gap in column.value_gaps.items():
-        if place not in names or gap.most > 0 or column.high < 2:
+        if place not in names or gap.most > 0:
             continue
         # How much likelier the values are, if they are drawn up to V rather than up to their greatest.
-        gain = column.count * math.log(column.high + 1) - gap.logs
-        reached = gain > -1 and (gap.most == 0 or (gap.most == -1 and column.low == 0))
-        if (gain > 1 or reached or 4 * column.high >= 3 * gap.largest) and (best is None or gain > best[0]):
-            best = gain, place, -1 if column.low == 0 and gap.most < 0 else 0
+        gain = column.count * math.log(high + 1) - gap.logs
+        reached = gain > -1 and (gap.most == 0 or (gap.most == -1 and low == 0))
+        if (gain > 1 or reached or 4 * high >= 3 * gap.largest) and (best is None or gain > best[0]):
+            best = gain, place, -1 if low == 0 and gap.most < 0 else 0
     return best and best[1:]
 
 
@@ -92,11 +93,7 @@ def other_rule(column: Column, names: Names) -> str:
     shortest, longest = min(column.lengths), max(column.lengths)
     tie = _length_tie(column, names)
     if column.decimals and not column.integers and column.low is not None and column.high is not None:
-        places = (
-            span_text(min(column.places), max(column.places))
-            if len(column.places) > 1
-            else max(column.places)
-        )
+        places = _span_or_one(min(column.places), max(column.places))
         return f"{{range: {span_text(column.low, column.high)}, decimals: {places}}}"
     if column.integers and longest > LONGEST_INTEGER and not tie and not column.chars <= {"0", "1"}:
         signed = "-" in column.chars
@@ -113,7 +110,7 @@ def other_rule(column: Column, names: Names) -> str:
     wordy = longest > 1 and all(map(str.isalpha, column.few)) and len(column.chars) > 3
     if wordy and not tie and 1 < len(column.few) <= min(FEW, column.count / 3):
         return f"{{one_of: [{', '.join(map(plain_or_quoted, sorted(column.few)))}]}}"
-    length = tie or (span_text(shortest, longest) if shortest < longest else str(longest))
+    length = tie or _span_or_one(shortest, longest)
     return f"{{chars: {quoted(alphabet_text(column.chars))}, length: {length}}}"
 
 

@@ -12,31 +12,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as counter
 
-from setterkit.infer.examples import Text
+from setterkit.infer import shapes
+from setterkit.infer.examples import ExampleText
 from setterkit.infer.layouts import count_cost
-from setterkit.infer.pricing import CASES, Pricer, counting_places, offered_places
-from setterkit.infer.shapes import (
-    ROUND,
-    Count,
-    Known,
-    Loop,
-    Misfit,
-    Place,
-    Reading,
-    Skeleton,
-    Slot,
-    Span,
-    Structure,
-    Until,
-    counts_over,
-)
+from setterkit.infer.pricing import CASES, Pricer, Spans, offered_places
+from setterkit.infer.shapes import ROUND, Count, Ending, Known, LineLoop, Outline, Place, Skeleton, Slot
 
 BUDGET = 2400  # skeletons priced; a few seconds
 MARGIN = 0.7  # structures this near the cheapest are left to the values to decide between
 SENTINELS = {"0", "-1", "0.0", "END", "end", "#", "*", ".", "STOP", "EOF"}
 _BLOCKS = ("2*{0}", "3*{0}", "{0}+{1}")  # for lines, these are two or three blocks
 
-Cursor = tuple[Text, int, Known]
+Cursor = tuple[ExampleText, int, Known]
 
 
 @dataclass(frozen=True)
@@ -44,7 +31,7 @@ class _Level:
     """An open loop, or the file. `cursors` are where its examples stand after `nodes`."""
 
     id: int
-    rounds: Count | Until | None
+    rounds: Count | Ending | None
     nodes: Skeleton
     cursors: tuple[Cursor, ...]
 
@@ -53,7 +40,7 @@ class _Level:
 class _State:
     levels: tuple[_Level, ...]
     loops_cost: float
-    spans: dict[int, list[Span]]
+    spans: Spans
     next_id: int
 
     @property
@@ -61,13 +48,13 @@ class _State:
         return len(self.levels) == 1 and all(at >= text.end for text, at, _ in self.levels[0].cursors)
 
 
-class Search:
-    def __init__(self, texts: Sequence[Text], budget: int = BUDGET) -> None:
+class OutlineSearch:
+    def __init__(self, texts: Sequence[ExampleText], budget: int = BUDGET) -> None:
         self.texts, self.budget = texts, budget
         self.cut_short = False
         self.pricer = Pricer()
 
-    def run(self) -> list[tuple[float, Structure]]:
+    def run(self) -> list[tuple[float, Outline]]:
         """Cheapest first; empty if none was found.
 
         A full search is soon over for a simple format. For a long one it would drown in cheap nonsense,
@@ -79,7 +66,7 @@ class Search:
         if all(" " not in text.lines[0] for text in self.texts):
             after = next(_extended(replace(starts[0], next_id=1), Slot(0), 0.0))
             starts += [s for s in self._steps(after) if len(s.levels) > 1 and s.levels[1].rounds == CASES]
-        found: list[tuple[float, Structure]] = []
+        found: list[tuple[float, Outline]] = []
         for detour, budget in ((0.0, self.budget // 8), (2.0, self.budget // 2)):
             for start in starts[::-1]:
                 found += self._explore(start, detour, budget, min((cost for cost, _ in found), default=1e9))
@@ -91,7 +78,7 @@ class Search:
 
     def _explore(
         self, start: _State, detour: float, budget: int, best: float
-    ) -> Iterator[tuple[float, Structure]]:
+    ) -> Iterator[tuple[float, Outline]]:
         order = counter()
         # Pricing is the costly step, so a state waits under an estimate, and is priced when its turn comes.
         # An entry: priority, order, state, its cost or an estimate, whether it is priced, its detours.
@@ -129,30 +116,25 @@ class Search:
     def _steps(self, state: _State) -> Iterator[_State]:
         *outer, level = state.levels
         new = state.next_id
-        if outer and (len(level.nodes) > 1 or (level.nodes and isinstance(level.nodes[0], Loop))):
+        if outer and (len(level.nodes) > 1 or (level.nodes and isinstance(level.nodes[0], LineLoop))):
             assert level.rounds is not None
             closed = replace(state, levels=tuple(outer))
-            yield from _extended(closed, Loop(level.id, level.rounds, level.nodes), 0.0)
+            yield from _extended(closed, LineLoop(level.id, level.rounds, level.nodes), 0.0)
         if len(level.nodes) >= 12:
             return
         if any(at < text.end for text, at, _ in level.cursors):
             yield from _extended(replace(state, next_id=new + 1), Slot(new), 0.0)
         for cost, rounds in self._rounds(state):
             later = replace(state, next_id=new + 2)
-            for child in _extended(later, Loop(new, rounds, (Slot(new + 1),)), cost):
+            for child in _extended(later, LineLoop(new, rounds, (Slot(new + 1),)), cost):
                 # An odd count must at least end where the lines change their look.
-                if cost < 1.7 or not _amid_a_look(child) or isinstance(rounds, Until) or not rounds.places:
+                if cost < 1.7 or not _amid_a_look(child) or isinstance(rounds, Ending) or not rounds.places:
                     yield child
-            plain = isinstance(rounds, Until) or rounds.formula in ("{0}", "{0}-1") or not rounds.places
+            plain = isinstance(rounds, Ending) or rounds.formula in ("{0}", "{0}-1") or not rounds.places
             inside = tuple(
                 (text, at, {**known, Place(new, ROUND): 1})
                 for text, at, known in level.cursors
-                if at < text.end
-                and (
-                    text.lines[at] != rounds.sentinel
-                    if isinstance(rounds, Until)
-                    else rounds.value(known) > 0
-                )
+                if at < text.end and _has_a_round(rounds, text.lines[at], known)
             )
             if plain and inside and len(outer) < 3:
                 # Many cases under a lone first number are the commonest loop of several lines.
@@ -160,13 +142,13 @@ class Search:
                 levels = (*state.levels, _Level(new, rounds, (), inside))
                 yield _State(levels, state.loops_cost + cost + extra, state.spans, new + 1)
 
-    def _rounds(self, state: _State) -> Iterator[tuple[float, Count | Until]]:
+    def _rounds(self, state: _State) -> Iterator[tuple[float, Count | Ending]]:
         cursors, nested = state.levels[-1].cursors, len(state.levels) > 1
         slots = (node for level in state.levels for node in level.nodes if isinstance(node, Slot))
         offered = (place for slot in slots for place in offered_places(slot, state.spans))
         places = tuple(place for place in offered if all(place in known for _, _, known in cursors))[-8:]
-        used = counting_places(_skeleton(state))
-        for cost, count in counts_over(places, odd=len(places) <= 5):
+        used = shapes.counting_places(_skeleton(state))
+        for cost, count in shapes.counts_over(places, odd=len(places) <= 5):
             values = [count.value(known) for _, _, known in cursors]
             fits = all(
                 0 <= n <= len(text.lines) - at for n, (text, at, _) in zip(values, cursors, strict=True)
@@ -188,21 +170,25 @@ class Search:
                 yield 2.8, Count(str(size))
         last = {text.lines[text.end - 1] for text in self.texts}
         if len(last) == 1 and set(min(last).split()) <= SENTINELS:
-            yield 1.5, Until(min(last))
+            yield 1.5, Ending(min(last))
         if not nested:
-            yield 4.0, Until(None)
+            yield 4.0, Ending(None)
 
 
-def _extended(state: _State, node: Slot | Loop, cost: float) -> Iterator[_State]:
+def _extended(state: _State, node: Slot | LineLoop, cost: float) -> Iterator[_State]:
     *outer, level = state.levels
-    reading, cursors = Reading(), []
+    reading, cursors = shapes.LineWalk(), []
     try:
         for text, at, known in level.cursors:
             cursors.append((text, *reading.walk((node,), text, at, known)))
-    except Misfit:
+    except shapes.Misfit:
         return
     level = replace(level, nodes=(*level.nodes, node), cursors=tuple(cursors))
     yield _State((*outer, level), state.loops_cost + cost, state.spans | reading.spans, state.next_id)
+
+
+def _has_a_round(rounds: Count | Ending, line: str, known: Known) -> bool:
+    return line != rounds.sentinel if isinstance(rounds, Ending) else rounds.value(known) > 0
 
 
 def _amid_a_look(state: _State) -> bool:
@@ -214,5 +200,5 @@ def _skeleton(state: _State) -> Skeleton:
     for level in reversed(state.levels):
         nodes = level.nodes + nodes
         if level.rounds is not None:
-            nodes = (Loop(level.id, level.rounds, nodes),)
+            nodes = (LineLoop(level.id, level.rounds, nodes),)
     return nodes

@@ -6,13 +6,13 @@ A structure has two levels. Its *skeleton* of slots and loops says which lines b
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from setterkit.infer.examples import Text, as_count
+from setterkit.infer.examples import ExampleText, as_count
 
 ROUND = -1  # as a position: the number of a loop's round, from 1
 MOST_COUNTERS = 6  # how many of a line's first tokens may count something
@@ -77,7 +77,7 @@ def counts_over(places: tuple[Place, ...], odd: bool) -> list[tuple[float, Count
     return counts
 
 
-class Until(NamedTuple):
+class Ending(NamedTuple):
     sentinel: str | None  # None: the end of the file
 
 
@@ -85,16 +85,16 @@ class Slot(NamedTuple):
     id: int
 
 
-class Loop(NamedTuple):
+class LineLoop(NamedTuple):
     id: int
-    rounds: Count | Until
-    body: tuple[Slot | Loop, ...]
+    rounds: Count | Ending
+    body: tuple[Slot | LineLoop, ...]
 
 
-Skeleton = tuple[Slot | Loop, ...]
+Skeleton = tuple[Slot | LineLoop, ...]
 
 
-class Part(NamedTuple):
+class RowPart(NamedTuple):
     """One value; or, with a length, an array of `width` values in turn."""
 
     length: Count | None = None
@@ -102,8 +102,8 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Row:
-    parts: tuple[Part, ...]
+class RowShape:
+    parts: tuple[RowPart, ...]
 
     @property
     def plain(self) -> bool:
@@ -125,10 +125,10 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Typed:
+class KeyedRows:
     """Lines whose first token says what follows. Each row starts with that token."""
 
-    rows: tuple[tuple[str, Row], ...]
+    rows: tuple[tuple[str, RowShape], ...]
 
 
 @dataclass(frozen=True)
@@ -136,11 +136,11 @@ class FreeText:
     pass
 
 
-Layout = Row | Typed | FreeText
+Layout = RowShape | KeyedRows | FreeText
 
 
 @dataclass(frozen=True)
-class Structure:
+class Outline:
     skeleton: Skeleton
     layouts: Mapping[int, Layout]
 
@@ -148,37 +148,35 @@ class Structure:
 class Span(NamedTuple):
     """Consecutive lines of one slot. With `loop` they are all the rounds of that loop."""
 
-    text: Text
+    text: ExampleText
     start: int
     stop: int
     known: Known
     loop: int | None = None
 
     def known_at(self, line: int) -> Known:
-        return (
-            self.known
-            if self.loop is None
-            else {**self.known, Place(self.loop, ROUND): line - self.start + 1}
-        )
+        if self.loop is None:
+            return self.known
+        return {**self.known, Place(self.loop, ROUND): line - self.start + 1}
 
 
 class Misfit(Exception):
     """An example departs from a structure at `line`, counted from 0."""
 
-    def __init__(self, text: Text, line: int, why: str) -> None:
+    def __init__(self, text: ExampleText, line: int, why: str) -> None:
         self.shown, self.line, self.why = text.shown, line, why
 
 
-class Reading:
+class LineWalk:
     """The lines of each slot, and each loop's numbers of rounds."""
 
     def __init__(self) -> None:
         self.spans: dict[int, list[Span]] = {}
         self.rounds: dict[int, list[int]] = {}
 
-    def walk(self, nodes: Skeleton, text: Text, at: int, known: Known) -> tuple[int, Known]:
+    def walk(self, nodes: Skeleton, text: ExampleText, at: int, known: Known) -> tuple[int, Known]:
         for node in nodes:
-            if isinstance(node, Loop):
+            if isinstance(node, LineLoop):
                 at = self._loop(node, text, at, known)
                 continue
             if at >= len(text.lines):
@@ -189,21 +187,20 @@ class Reading:
             at += 1
         return at, known
 
-    def _loop(self, loop: Loop, text: Text, at: int, known: Known) -> int:
+    def _loop(self, loop: LineLoop, text: ExampleText, at: int, known: Known) -> int:
         count, lines = loop.rounds, text.lines
-        rounds = len(lines) if isinstance(count, Until) else count.value(known)
-        if isinstance(count, Count) and not 0 <= rounds <= len(lines) - at:
-            if rounds < 0:
-                raise Misfit(text, max(at - 1, 0), "no count stands here")
-            raise Misfit(
-                text, text.end, f"the file ends within the {rounds} rounds that start on line {at + 1}"
-            )
+        rounds = len(lines) if isinstance(count, Ending) else count.value(known)
+        if rounds < 0:
+            raise Misfit(text, max(at - 1, 0), "no count stands here")
+        if isinstance(count, Count) and rounds > len(lines) - at:
+            why = f"the file ends within the {rounds} rounds that start on line {at + 1}"
+            raise Misfit(text, text.end, why)
         if isinstance(count, Count) and len(loop.body) == 1 and isinstance(loop.body[0], Slot):
             self.spans.setdefault(loop.body[0].id, []).append(Span(text, at, at + rounds, known, loop.id))
             at, done = at + rounds, rounds
         else:
             for done in range(rounds + 1):
-                if isinstance(count, Until) and (at >= text.end or lines[at] == count.sentinel):
+                if isinstance(count, Ending) and (at >= text.end or lines[at] == count.sentinel):
                     if count.sentinel is not None and at >= text.end:
                         raise Misfit(text, text.end, f"the last line, '{count.sentinel}', is missing")
                     at += count.sentinel is not None
@@ -214,8 +211,23 @@ class Reading:
         return at
 
 
-def nodes_of(skeleton: Skeleton) -> Iterator[Slot | Loop]:
+def nodes_of(skeleton: Skeleton) -> Iterator[Slot | LineLoop]:
     for node in skeleton:
         yield node
-        if isinstance(node, Loop):
+        if isinstance(node, LineLoop):
             yield from nodes_of(node.body)
+
+
+def rows_of(layout: Layout) -> list[RowShape]:
+    if isinstance(layout, KeyedRows):
+        return [row for _, row in layout.rows]
+    return [layout] if isinstance(layout, RowShape) else []
+
+
+def counting_places(skeleton: Skeleton, layouts: Iterable[Layout] = ()) -> frozenset[Place]:
+    """The values that count the rounds of these loops, or the arrays of these layouts."""
+    counts = [node.rounds for node in nodes_of(skeleton) if isinstance(node, LineLoop)]
+    counts += (
+        part.length for layout in layouts for row in rows_of(layout) for part in row.parts if part.length
+    )
+    return frozenset(place for count in counts if isinstance(count, Count) for place in count.places)

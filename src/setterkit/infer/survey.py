@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 
 from setterkit.infer.columns import Column, Pairs
-from setterkit.infer.examples import Text, as_count
+from setterkit.infer.examples import ExampleText, as_count
 from setterkit.infer.shapes import (
     FreeText,
+    KeyedRows,
     Known,
+    LineWalk,
     Misfit,
+    Outline,
     Place,
-    Reading,
-    Row,
+    RowShape,
     Span,
-    Structure,
-    Typed,
 )
 
 
-class Survey:
-    def __init__(self, structure: Structure) -> None:
+class ValueSurvey:
+    def __init__(self, structure: Outline) -> None:
         self.structure = structure
         self.columns: defaultdict[Place, Column] = defaultdict(Column)
         self.pairs: defaultdict[Place, Pairs] = defaultdict(Pairs)  # by the first of the two
@@ -30,9 +30,9 @@ class Survey:
         self.first_lines: dict[int, tuple[str, int]] = {}  # where each slot was first seen
         self._sums: Counter[Place] = Counter()
 
-    def read(self, text: Text) -> None:
+    def read(self, text: ExampleText) -> None:
         """Raises `Misfit`, after which the survey is of no further use."""
-        reading, misfits = Reading(), []
+        reading, misfits = LineWalk(), []
         self._sums.clear()
         try:
             end, _ = reading.walk(self.structure.skeleton, text, 0, {})
@@ -59,7 +59,7 @@ class Survey:
         if isinstance(layout, FreeText):
             texts = span.text.lines[span.start : span.stop]
             self.columns[Place(node, 0)].add([line.replace(" ", "_") for line in texts], span.known, False)
-        elif isinstance(layout, Typed):
+        elif isinstance(layout, KeyedRows):
             by_key: dict[str, list[int]] = {}
             for at in lines:
                 by_key.setdefault(span.text.lines[at].partition(" ")[0], []).append(at)
@@ -71,7 +71,7 @@ class Survey:
         else:
             self._rows(node, "", layout, span, lines)
 
-    def _rows(self, node: int, key: str, row: Row, span: Span, lines: range | list[int]) -> None:
+    def _rows(self, node: int, key: str, row: RowShape, span: Span, lines: range | list[int]) -> None:
         text = span.text
         if not lines:
             return
@@ -96,7 +96,7 @@ class Survey:
                 known = {**known, place: count}
 
     def _arrays(
-        self, node: int, key: str, row: Row, span: Span, lines: range | list[int]
+        self, node: int, key: str, row: RowShape, span: Span, lines: range | list[int]
     ) -> dict[int, list[str]]:
         """Takes in the row's arrays, and returns its single values by position."""
         is_single = [part.length is None for part in row.parts for _ in range(part.width)]
@@ -106,12 +106,7 @@ class Survey:
         last = row.parts[-1]
         counter = last.length.places[0] if last.length and last.length.formula == "{0}" else None
         # A million ragged rows are common, and need no more than this to be told right.
-        ragged = counter is not None and counter.node == node and head == len(is_single) - 1
-        if (
-            counter
-            and ragged
-            and all(len(t) >= head and t[counter.position] == str(len(t) - head) for t in rows)
-        ):
+        if counter and counter.node == node and head == len(is_single) - 1 and _counted(rows, counter, head):
             singles = {position: [tokens[position] for tokens in rows] for position in singles}
             waiting[head], rows = [token for tokens in rows for token in tokens[head:]], []
         for at, tokens in zip(lines, rows, strict=False):
@@ -124,15 +119,18 @@ class Survey:
                 (singles if is_single[position] else waiting)[position] += column
         # The arrays of a loop are taken in together, which is far quicker, and so are not a run.
         for position, column in waiting.items():
-            self.columns[Place(node, position, key)].add(
-                column, span.known, len(lines) == 1 and span.loop is None
-            )
+            summary = self.columns[Place(node, position, key)]
+            summary.add(column, span.known, len(lines) == 1 and span.loop is None)
             if len(lines) > 1:
-                self.columns[Place(node, position, key)].traits.clear()
+                summary.traits.clear()
         return singles
 
     def bits(self) -> float:
         return sum(column.bits() for column in self.columns.values())
+
+
+def _counted(rows: list[list[str]], counter: Place, head: int) -> bool:
+    return all(len(row) >= head and row[counter.position] == str(len(row) - head) for row in rows)
 
 
 def _values(count: int) -> str:

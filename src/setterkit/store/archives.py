@@ -36,7 +36,7 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
-class Member:
+class Unpacked:
     name: str  # bytes that do not decode are surrogates; empty for the one file inside a .gz, .bz2 or .xz
     path: Path | None = None  # None for a link or a special file
     link: str | None = None  # its target, from the archive's root
@@ -55,7 +55,7 @@ class _Guard:
         return self.last
 
 
-def unpack(path: Path, kind: str, shown: str, budget: Budget, encoding: str) -> list[Member]:
+def unpack(path: Path, kind: str, shown: str, budget: Budget, encoding: str) -> list[Unpacked]:
     """`kind` is zip, tar, or the module that decompresses it. `encoding` is of the names that the archive
     does not declare to be UTF-8.
     """
@@ -70,7 +70,7 @@ def unpack(path: Path, kind: str, shown: str, budget: Budget, encoding: str) -> 
                 stream.seek(0)
                 if head[257:262] == b"ustar" or (b"\0" in head[:100] and _is_tar_header(head)):
                     return _untar(stream, shown, budget, encoding)
-                return [Member("", _save(stream.read, budget, shown))]
+                return [Unpacked("", _save(stream.read, budget, shown))]
     except _DAMAGE as error:
         cause = visible(str(error), 100) or "it ends too soon"
         message = f"this archive is damaged or cut short ({cause})"
@@ -100,7 +100,7 @@ def _save(read: Callable[[int], bytes], budget: Budget, shown: str | None = None
     return path
 
 
-def _unzip(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[Member]:
+def _unzip(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[Unpacked]:
     def vet_index(size: int) -> int:
         if size > _MAX_INDEX_BYTES:
             raise budget.too_many(shown)
@@ -134,9 +134,9 @@ def _unzip(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[M
                     guard.vet = lambda size: min(size, 4096)
                 if stat.S_ISLNK(member.external_attr >> 16):
                     target = stream.read(_MAX_LINK_BYTES).decode(encoding, "surrogateescape")
-                    entries.append(Member(name, link=_beside(name, target)))
+                    entries.append(Unpacked(name, link=_beside(name, target)))
                 else:
-                    entries.append(Member(name, _save(stream.read1, budget)))
+                    entries.append(Unpacked(name, _save(stream.read1, budget)))
         return entries
 
 
@@ -156,7 +156,7 @@ def _beside(name: str, target: str) -> str:
     return posixpath.join(posixpath.dirname(name), target)
 
 
-def _untar(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[Member]:
+def _untar(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[Unpacked]:
     header_bytes = 0
 
     def vet_header(size: int) -> int:
@@ -179,12 +179,12 @@ def _untar(file: IO[bytes], shown: str, budget: Budget, encoding: str) -> list[M
             budget.spend(shown, entries=1, size=member.size)
             if member.isreg() and (stream := archive.extractfile(member)) is not None:
                 guard.vet = int
-                entries.append(Member(name, _save(stream.read, budget)))
+                entries.append(Unpacked(name, _save(stream.read, budget)))
                 guard.vet = vet_header
             elif member.issym() or member.islnk():
-                entries.append(Member(name, link=_beside(name, target) if member.issym() else target))
+                entries.append(Unpacked(name, link=_beside(name, target) if member.issym() else target))
             elif not member.isdir():
-                entries.append(Member(name))
+                entries.append(Unpacked(name))
     # tarfile takes a damaged header for the end, and a checksum is tested only when a stream ends.
     if guard.last != bytes(tarfile.BLOCKSIZE):
         raise tarfile.ReadError("its end is missing")
