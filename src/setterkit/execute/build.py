@@ -91,7 +91,8 @@ def _build(program: Program) -> Built | Run:
     if not language.build:
         return Built(_store(session_dir() / program.key, dict(program.files)))
     name = _build_name(program)
-    kept = (_stored(facts.parent) for facts in (_builds_dir() / name).glob(f"[!.]*/{_FACTS}"))
+    homes = _builds_dir() / name, session_dir() / name
+    kept = (_stored(facts.parent) for home in homes for facts in home.glob(f"[!.]*/{_FACTS}"))
     built = next((each for each in kept if _stands(each, True)), None) or _build_anew(program, name)
     if isinstance(built, Run) or "{class}" not in language.run:
         return built
@@ -147,7 +148,7 @@ def export_build(program: Program) -> tuple[str, dict[str, bytes]] | None:
         built = build(program)
     except JuryError:
         return None
-    if isinstance(built, Run) or built.folder.parent.parent != _builds_dir():
+    if isinstance(built, Run):
         return None
     files = {
         p.relative_to(built.folder).as_posix(): p.read_bytes() for p in built.folder.rglob("*") if p.is_file()
@@ -157,8 +158,8 @@ def export_build(program: Program) -> tuple[str, dict[str, bytes]] | None:
 
 def adopt_build(name: str, files: dict[str, bytes]) -> None:
     """A machine with other tools or headers looks for another name, and so builds its own."""
-    if not (_builds_dir() / name).is_dir():
-        _store(_builds_dir() / name, files)
+    if not (session_dir() / name).is_dir():
+        _store(session_dir() / name, files)
 
 
 def _builds_dir() -> Path:
