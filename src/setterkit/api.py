@@ -26,11 +26,14 @@ PathName = str | os.PathLike[str]
 Data = bytes | bytearray | memoryview | PathName
 
 
-def load(name: str, workspace: PathName = ".") -> Problem:
-    """The workspace's problem of this name, or else the shipped one."""
+def load(name: str, workspace: PathName = ".", *, sandbox: bool = True) -> Problem:
+    """The workspace's problem of this name, or else the shipped one.
+
+    `sandbox=False` runs an imported problem's programs with your own rights.
+    """
     if not os.path.isdir(workspace):
         raise UsageError("the workspace must be a folder, and there is no such folder", os.fspath(workspace))
-    return Problem(open_jury(Path(workspace), name))
+    return Problem(open_jury(Path(workspace), name, sandbox))
 
 
 class Problem:

@@ -14,7 +14,7 @@ from setterkit.store.expectations import read_expectation
         ("(* expect: MLE *)", "MLE"),
         ("#!/bin/sh\n# expect: WA\n# expect: score 0", "WA, score 0"),
         ("expect: int = 5\n# we expect: nothing", "None"),
-        ("\n" * 20 + "# expect: WA", "None"),
+        ("# Expected: O(n log n)\n# expected: 42\nexpected = AC\n# otherwise TLE", "None"),
     ],
 )
 def test_an_expectation_is_read_from_a_comment(source, expected):
@@ -25,3 +25,17 @@ def test_an_expectation_is_read_from_a_comment(source, expected):
 def test_an_unreadable_one_is_refused(text):
     with pytest.raises(SpecError, match=r"a\.py:2: cannot read"):
         read_expectation(f"\n# expect: {text}".encode(), "a.py")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("# expected: WA", "// expects: TLE or MLE", "# exepct: score 30", "# expect WA", "# expect = WA"),
+        *("import sys  # expect: WA", '"""expect: WA"""', "/* Expected - wa, score 7..20 */"),
+        "\n" * 20 + "# expect: WA",
+    ],
+)
+def test_one_that_would_be_passed_over_is_refused(line):
+    with pytest.raises(SpecError, match=rf"a\.py:{len(line.splitlines())}: this looks like an expectation"):
+        read_expectation(line.encode(), "a.py")
+    assert read_expectation(line.encode(), "a.py", strict=False) is None

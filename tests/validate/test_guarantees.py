@@ -75,7 +75,12 @@ def test_a_subtask_in_code(judged):
         ("values.reject('no', 'k', 7)", DESCRIPTION, 3, "no such value"),
         ("return (", DESCRIPTION, 2, "validators/p.py:3: SyntaxError"),
         ("pass", DESCRIPTION.replace(":rule", ":rules"), 2, "did you mean 'rule'"),
-        ("pass", DESCRIPTION.replace("check: p.py:rule", ""), 2, "would never run"),
+        (
+            "pass",
+            DESCRIPTION.replace("check: p.py:rule", ""),
+            2,
+            "validators/p.py:1: 'p' does not use this file",
+        ),
     ],
 )
 def test_a_fault_of_the_code_is_no_verdict(judged, body, description, code, words):

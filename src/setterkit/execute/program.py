@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -12,6 +14,7 @@ from setterkit.base.errors import UsageError
 from setterkit.execute.languages import LANGUAGES, Language, language_of
 from setterkit.execute.records import Program
 
+_IMPORTS = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]+))"
 _JAVA_NOISE = rb'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
 _JAVA_PARTS = rb"[{}]|\bpublic\s+(?:\w+\s+){0,3}?(?:class|interface|enum|record)\s+([\w$\x80-\xff]{1,200})"
 
@@ -71,16 +74,21 @@ def _included(path: Path, program: Program) -> tuple[tuple[str, bytes], ...]:
     sources = [program.source]
     for source in sources:
         for other in others:
-            if other.name not in found and re.search(_mention(other), source) and other.is_file():
+            if other.name not in found and _is_named(other.name, source) and other.is_file():
                 found[other.name] = other.read_bytes()
                 sources.append(found[other.name])
     return tuple(sorted(found.items()))
 
 
-def _mention(path: Path) -> bytes:
-    if path.suffix == ".py":
-        return rb"(?m)^\s*(?:from|import)\b[^\n#]*\b" + re.escape(bytes(PurePath(path.stem))) + rb"\b"
-    return re.escape(bytes(PurePath(path.name)))
+def _is_named(name: str, source: bytes) -> bool:
+    return name in imported_files(source) if name.endswith(".py") else os.fsencode(name) in source
+
+
+def imported_files(source: bytes) -> set[str]:
+    """The files that Python code may import from beside it. A `heapq.py` there hides no module."""
+    found = re.findall(_IMPORTS, source.decode("utf-8-sig", "replace"))
+    modules = {word for one, many in found for word in re.findall(r"(?:^|,)\s*(\w+)", one or many)}
+    return {f"{module}.py" for module in modules - sys.stdlib_module_names - {"numpy"}}
 
 
 def _public_class(source: bytes) -> str | None:

@@ -21,14 +21,6 @@ def load_guarantees(problem: ProblemFiles) -> Hooks:
     named = {
         hook for fmt in (spec.input, *(subtask.input for subtask in spec.subtasks)) for hook in fmt.hooks
     }
-    if not named and (unused := problem.file("validators", ".py")):
-        hint = f"add `check: {unused.name}:FUNCTION`, or delete the file"
-        raise SpecError(
-            f"no `check` names a function of {problem.shown(unused)}, so it would never run",
-            spec.input.source,
-            1,
-            hint,
-        )
     functions = {hook: _function(problem, hook) for hook in sorted(named, key=lambda hook: hook.line)}
     return lambda hook: functions.get(hook) or _function(problem, hook)
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from setterkit.base.errors import UsageError
 from setterkit.model.format import Spec
+from setterkit.store.strays import refuse_strays
 from setterkit.store.workspace import ProblemFiles, open_problem
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from setterkit.validate.records import Repair, Validation
 
 # With a program that travels goes its build, so that a cluster compiles it once. A worker loads the rest.
-_TRAVELS = ("files", "sandbox", "choices", "rules", "reference", "interactor")
+_TRAVELS = ("files", "choices", "name_encoding", "rules", "reference", "interactor")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,6 @@ class Jury:
     """Threads may share it, and it pickles. It does not see later changes to a part that it has loaded."""
 
     files: ProblemFiles
-    sandbox: bool = True  # False runs other people's programs with the user's own rights
     choices: tuple[str | None, tuple[str, ...], str | None] = (None, (), None)  # see `checking_by`
     name_encoding: str | None = None  # of the names in the archives that this call is given
 
@@ -52,11 +52,19 @@ class Jury:
     def spec(self) -> Spec:
         return self.files.spec
 
+    @property
+    def sandbox(self) -> bool:
+        return self.files.sandbox
+
     @cached_property
     def guarantees(self) -> Hooks:
         from setterkit.jury.guarantees import load_guarantees
 
-        return load_guarantees(self.files)
+        formats = (self.spec.input, *(subtask.input for subtask in self.spec.subtasks))
+        named = {f"{self.name}.yaml", *(each.file for fmt in formats for each in fmt.hooks)}
+        guarantees = load_guarantees(self.files)
+        refuse_strays(self.files, "validators", named)
+        return guarantees
 
     def validate(self, input: Data) -> Validation:
         from setterkit.validate.api import validate
@@ -116,30 +124,37 @@ class Jury:
 
         return solutions_of(self.files)
 
+    @cached_property
+    def _reference(self) -> Solution | None:
+        from setterkit.store.solutions import reference_of
+
+        return reference_of(self.files)
+
     @property
     def has_reference(self) -> bool:
-        return any(solution.role == "reference" for solution in self.solutions)
+        return self._reference is not None
 
     @cached_property
     def reference(self) -> Solution:
-        if not self.has_reference:
+        if self._reference is None:
             raise UsageError(
                 f"there is no reference solution: no reference/{self.name}/solution.EXT in a known language",
                 hint="write one, such as solution.py or solution.cpp",
             )
-        return self.solutions[0]
+        return self._reference
 
     def solution_at(self, path: Path, shown: str | None = None) -> Solution:
         """A file that the user names: one of the problem's own, or a submission."""
         from setterkit.store.solutions import open_solution
 
-        return open_solution(self.files, path, self.sandbox, shown)
+        return open_solution(self.files, path, shown)
 
     @cached_property
     def seeds(self) -> tuple[StoredTest, ...]:
         """The hand-made tests: the samples, then the rest."""
         from setterkit.store.seeds import seed_tests
 
+        refuse_strays(self.files, "seeds", {self.name})
         return seed_tests(self.files)
 
     @property
@@ -160,4 +175,4 @@ class Jury:
 
 
 def open_jury(workspace: Path, name: str, sandbox: bool = True, name_encoding: str | None = None) -> Jury:
-    return Jury(open_problem(workspace, name), sandbox, name_encoding=name_encoding)
+    return Jury(open_problem(workspace, name, sandbox), name_encoding=name_encoding)

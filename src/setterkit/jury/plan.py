@@ -13,6 +13,7 @@ from setterkit.model.format import Format
 from setterkit.store.cache import cached
 from setterkit.store.files import read_bytes
 from setterkit.store.modules import load_module
+from setterkit.store.strays import refuse_strays
 from setterkit.store.workspace import ProblemFiles
 
 
@@ -29,20 +30,11 @@ def generators_of(problem: ProblemFiles) -> dict[str, Callable[..., Any]]:
         for name, f in vars(module).items()
         if inspect.isfunction(f) and f.__module__ == module.__name__
     }
-    found = {
+    return {
         name: f
         for name, f in own.items()
         if name[0] != "_" and list(inspect.signature(f).parameters)[:1] == ["rng"]
     }
-    if not found and not _named_in_plan(problem, path.name):
-        hint = "a generator is `def name(rng):`, and returns the input's values by name"
-        raise SpecError("this file has no generator, so it would never run", problem.shown(path), 1, hint)
-    return dict(found)
-
-
-def _named_in_plan(problem: ProblemFiles, name: str) -> bool:
-    path = problem.file("gen", ".yaml")
-    return path is not None and name.encode() in read_bytes(path)
 
 
 def needs_arguments(function: Callable[..., Any], keywords: Mapping[str, Any]) -> str | None:
@@ -55,8 +47,26 @@ def needs_arguments(function: Callable[..., Any], keywords: Mapping[str, Any]) -
 
 
 def load_plan(problem: ProblemFiles) -> Plan:
-    if odd := problem.file("gen", ".yml"):
-        raise SpecError("a plan is read from a name that ends in .yaml", problem.shown(odd), 1, "rename it")
+    plan, script = _read_plan(problem), f"{problem.name}.py"
+    programs = {case.program for case in plan.cases if case.program}
+    refuse_strays(problem, "gen", {f"{problem.name}.yaml", script, *programs})
+    if problem.file("gen", ".py") and script not in programs:
+        functions, called = generators_of(problem), {case.generator for case in plan.cases}
+        if not any(name in called or not needs_arguments(each, {}) for name, each in functions.items()):
+            message = (
+                "no case gives its generators their arguments" if functions else "this file has no generator"
+            )
+            hint = (
+                f"write a case with `generator:` and `args:` in gen/{problem.name}.yaml"
+                if functions
+                else "a generator is `def name(rng):`, and returns the input's values by name; "
+                "a script needs a case with `program:`"
+            )
+            raise SpecError(f"{message}, so it would never run", f"gen/{script}", 1, hint)
+    return plan
+
+
+def _read_plan(problem: ProblemFiles) -> Plan:
     path = problem.root / "gen" / f"{problem.name}.yaml"
     if not path.exists():
         return Plan()

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import os
+from pathlib import PurePosixPath
 from typing import Any
 
-from setterkit.base.errors import SpecError
 from setterkit.check.config import Config, make_rules
 from setterkit.check.rules import Rules
 from setterkit.store.cache import cached
 from setterkit.store.files import read_bytes
+from setterkit.store.strays import refuse_strays
 from setterkit.store.workspace import ProblemFiles
 
 
 def load_rules(problem: ProblemFiles) -> Rules:
     folder, source = problem.root / "checkers", f"checkers/{problem.name}.yaml"
     files = sorted(path for path in folder.glob(f"{problem.name}.*") if path.stem == problem.name)
-    if (odd := folder / f"{problem.name}.yml") in files:
-        raise SpecError(
-            "a checker's rules are read from a name that ends in .yaml", problem.shown(odd), 1, "rename it"
-        )
     config = Config({}, source, {})
     if problem.root / source in files:
         content = read_bytes(problem.root / source)
@@ -41,4 +38,13 @@ def load_rules(problem: ProblemFiles) -> Rules:
     for key, program in ("program", rules.program), ("interactor", rules.interactor):
         if program is not None and not os.path.isfile(folder / program.file):
             raise config.error((key,), f"there is no file checkers/{program.file}")
+        packaged = problem.imported and program and PurePosixPath(program.file).parts[0] == problem.name
+        if packaged and program and program.protocol == "python" and problem.sandbox:
+            hint = "give its 'protocol:'; --no-sandbox runs it with your own rights"
+            raise config.error((key,), "a package's code would run inside tk, with no sandbox", hint)
+    named = [program.file for program in (rules.program, rules.interactor) if program]
+    refuse_strays(problem, "checkers", [f"{problem.name}.yaml", *named, *[problem.name] * problem.imported])
+    if rules.interactor and rules.interactor.protocol != "testlib" and rules.program:
+        message = f"this interactor gives the verdict, so checkers/{rules.program.file} would never run"
+        raise config.error(("interactor",), message, "move that file away, or use 'protocol: testlib'")
     return rules

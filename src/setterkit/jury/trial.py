@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from setterkit.base.errors import JuryError
 from setterkit.check.records import CheckResult
+from setterkit.execute.build import build
+from setterkit.execute.pool import sandbox_fault
 from setterkit.execute.records import Data, Program, Run
 from setterkit.execute.run import run, solution_job
+from setterkit.execute.tools import tools_of
 from setterkit.jury.dialogue import interact
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import TestResult
@@ -41,6 +45,19 @@ def judge_test(
     if job.output_file and job.output_file not in done.files and check.verdict != "FAIL":
         check = CheckResult("WA", f"it wrote no file {job.output_file}", code="too-short")
     return _result(name, done, check)
+
+
+def missing_tool(program: Program) -> str | None:
+    """Why this machine can give no verdict on the program, not even `CE`. It is built on the way."""
+    if not program.language.run:
+        return "no language has its suffix; languages.yaml in the workspace adds languages"
+    try:
+        tools_of(program.language)
+        if not (program.sandboxed and sandbox_fault()):  # which stops every program, and so the command
+            build(program)
+    except JuryError as error:
+        return "; ".join(filter(None, (error.message, error.hint)))
+    return None
 
 
 def _result(name: str, done: Run, check: CheckResult | None) -> TestResult:

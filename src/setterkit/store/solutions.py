@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from setterkit.base.errors import SpecError, UsageError
+from setterkit.base.errors import SpecError
 from setterkit.execute.languages import Language, language_of
 from setterkit.execute.program import load_program
 from setterkit.execute.records import Program
 from setterkit.store.expectations import Expected, read_expectation
 from setterkit.store.files import require_file
-from setterkit.store.languages import languages_of as languages_of
+from setterkit.store.languages import languages_of
+from setterkit.store.strays import files_in, looks_meant, refuse_strays
 from setterkit.store.workspace import ProblemFiles
 
 Role = Literal["reference", "right", "wrong", "submission"]
@@ -29,43 +29,43 @@ class Solution:
     expected: Expected | None = None
 
 
-def has_reference(problem: ProblemFiles) -> bool:
-    return bool(_references(problem))
-
-
-def reference_of(problem: ProblemFiles) -> Solution:
-    found = _references(problem)
-    if not found:
-        raise UsageError(
-            f"there is no reference solution: no reference/{problem.name}/solution.EXT in a known language",
-            hint="write one, such as solution.py or solution.cpp",
-        )
-    return _own(problem, found[0], "reference")
+def reference_of(problem: ProblemFiles) -> Solution | None:
+    """Of several `solution.EXT`, the first by name gives the answers, and the others are right solutions."""
+    if path := _reference_path(problem):
+        return _own(problem, path)
+    solutions_of(problem)  # which names a file that may be meant as the reference
+    return None
 
 
 def solutions_of(problem: ProblemFiles) -> tuple[Solution, ...]:
     """The reference first, then the other right ones, then the wrong ones."""
     languages = languages_of(problem)
-    right = sorted(
-        _sources(problem.reference_dir, languages), key=lambda path: path not in _references(problem)[:1]
-    )
-    wrong = _sources(problem.reference_dir / "wrong", languages)
-    found = [_own(problem, path, _role(problem, path)) for path in (*right, *wrong)]
-    included = {(one.path.parent, name) for one in found for name, _ in one.program.files[1:]}
-    return tuple(
-        one for one in found if one.role == "reference" or (one.path.parent, one.path.name) not in included
-    )
+    paths = [
+        path
+        for folder in (problem.reference_dir, problem.reference_dir / "wrong")
+        for path in files_in(folder)
+        if language_of(path, languages) or (problem.imported and looks_meant(path))
+    ]
+    found = sorted((_own(problem, path) for path in paths), key=lambda one: one.role != "reference")
+    included = {one.path.parent / name for one in found for name, _ in one.program.files[1:]}
+    refuse_strays(problem, "reference", {*paths, *included})
+    return tuple(one for one in found if one.path not in included or _stands_alone(one))
 
 
-def open_solution(
-    problem: ProblemFiles, path: Path, sandbox: bool = True, shown: str | None = None
-) -> Solution:
+def _stands_alone(module: Solution) -> bool:
+    """Whether a file that another solution imports is a solution itself."""
+    source = module.program.source
+    runs = b"__main__" in source and (b"input(" in source or b"stdin" in source)
+    return runs or module.role == "reference" or module.expected is not None
+
+
+def open_solution(problem: ProblemFiles, path: Path, shown: str | None = None) -> Solution:
     """A file that the user names. Unless it is one of the problem's own, it runs in the sandbox."""
     role, shown = _role(problem, require_file(path)), shown or str(path)
     if role != "submission":
-        own = _own(problem, path, role)
+        own = _own(problem, path)
         return replace(own, name=shown, program=replace(own.program, name=shown))
-    program = load_program(path, shown, languages=languages_of(problem), sandboxed=sandbox)
+    program = load_program(path, shown, languages=languages_of(problem), sandboxed=problem.sandbox)
     return Solution(path, shown, role, replace(program, hidden=private_paths(problem, path.parent)))
 
 
@@ -85,23 +85,17 @@ def submissions_in(problem: ProblemFiles, folder: Path) -> tuple[list[Path], lis
     return programs, others
 
 
-def left_out(problem: ProblemFiles) -> list[tuple[Path, str]]:
-    """What lies in reference/NAME/ and is not run, but for notes and headers."""
-    if not problem.reference_dir.is_dir():
-        return []
-    programs, others = submissions_in(problem, problem.reference_dir)
-    quiet = {".md", ".txt", *(suffix for language in languages_of(problem) for suffix in language.beside)}
-    return [
-        *((path, "only wrong/ is searched") for path in programs if _role(problem, path) == "submission"),
-        *((path, why) for path, why in others if path.suffix not in quiet and not path.is_symlink()),
-    ]
-
-
 def jury_program(problem: ProblemFiles, path: Path) -> Program:
-    """A checker or an interactor, with the headers beside it."""
+    """Any program of the problem's, with the headers beside it. An imported problem's runs in the sandbox."""
     if not path.is_file():
         raise SpecError("no such file", problem.shown(path))
-    return load_program(path, problem.shown(path), languages=languages_of(problem), beside=True)
+    languages = languages_of(problem)
+    if problem.imported:  # a package may have solutions in any language; such a one is left unjudged
+        languages += (Language(path.suffix[1:], (path.suffix,), run=()),)
+    program = load_program(path, problem.shown(path), languages=languages, beside=True)
+    if problem.imported and problem.sandbox:
+        return replace(program, sandboxed=True, hidden=private_paths(problem))
+    return program
 
 
 def private_paths(problem: ProblemFiles, *others: Path) -> tuple[str, ...]:
@@ -110,32 +104,22 @@ def private_paths(problem: ProblemFiles, *others: Path) -> tuple[str, ...]:
     return tuple(str(path.absolute()) for path in (*folders, Path(os.path.expanduser("~")), *others))
 
 
-def _own(problem: ProblemFiles, path: Path, role: Role) -> Solution:
+def _own(problem: ProblemFiles, path: Path) -> Solution:
     program = jury_program(problem, path)
-    return Solution(path, program.name, role, program, read_expectation(program.source, program.name))
+    expected = read_expectation(program.source, program.name, strict=not problem.imported)
+    return Solution(path, program.name, _role(problem, path), program, expected)
 
 
 def _role(problem: ProblemFiles, path: Path) -> Role:
     folder, own = path.parent.resolve(), problem.reference_dir.resolve()
     if folder == own:
-        return "reference" if path.name in [first.name for first in _references(problem)[:1]] else "right"
+        return "reference" if problem.reference_dir / path.name == _reference_path(problem) else "right"
     return "wrong" if folder == own / "wrong" else "submission"
 
 
-def _references(problem: ProblemFiles) -> list[Path]:
-    """Of several, the first by name gives the answers, and the others are right solutions."""
-    return [
-        path for path in _sources(problem.reference_dir, languages_of(problem)) if path.stem == "solution"
-    ]
-
-
-def _sources(folder: Path, languages: Sequence[Language]) -> list[Path]:
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [
-        path
-        for path in paths
-        if language_of(path, languages) and not _junk(Path(path.name)) and path.is_file()
-    ]
+def _reference_path(problem: ProblemFiles) -> Path | None:
+    named = (path for path in files_in(problem.reference_dir) if path.stem == "solution")
+    return next((path for path in named if language_of(path, languages_of(problem))), None)
 
 
 def _junk(path: Path) -> bool:

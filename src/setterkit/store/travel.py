@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from setterkit.execute.parcels import Tree
-from setterkit.model.format import Spec
 from setterkit.store import languages
 from setterkit.store.workspace import ProblemFiles
 
@@ -15,19 +15,13 @@ def carry_problem(thing: Any) -> Any:
     if not isinstance(thing, ProblemFiles):
         return NotImplemented
     root = thing.root
-    others = {path.stem for path in (root / "validators").glob("*.yaml")} - {thing.name}
     # All of the shared folders goes, since a problem's code may read or include any file beside it.
-    paths = [
-        path
-        for folder in ("validators", "gen", "checkers")
-        for path in (root / folder).rglob("*")
-        if path.suffix != ".yaml" or path.stem not in others
-    ]
+    paths = [path for folder in ("validators", "gen", "checkers") for path in (root / folder).rglob("*")]
     files = {path.relative_to(root).as_posix(): path for path in (*paths, *thing.reference_dir.rglob("*"))}
     files[languages.FILE] = thing.workspace / languages.FILE
     tree = Tree(tuple((name, path) for name, path in sorted(files.items()) if path.is_file()))
-    return _arrived, (thing.name, tree, thing.spec)
+    return _arrived, (tree, {**vars(thing), "root": None, "workspace": None})
 
 
-def _arrived(name: str, root: Path, spec: Spec) -> ProblemFiles:
-    return ProblemFiles(name, root, root, spec)
+def _arrived(root: Path, fields: dict[str, Any]) -> ProblemFiles:
+    return replace(ProblemFiles(**fields), root=root, workspace=root)

@@ -28,6 +28,8 @@ class ProblemFiles:
     root: Path  # holds validators/, gen/, ...: the workspace, or the shipped problems
     workspace: Path  # output always goes here
     spec: Spec
+    imported: bool = False  # its programs are other people's
+    sandbox: bool = True  # False runs other people's programs with the user's own rights
 
     def file(self, folder: str, suffix: str) -> Path | None:
         """`FOLDER/NAME.SUFFIX`, if the problem has it."""
@@ -68,18 +70,19 @@ def problem_roots(workspace: Path) -> dict[str, Path]:
     roots = {
         path.stem: root
         for root in (shipped_root(), workspace)
-        for path in (root / "validators").glob("*.yaml")
-        if _NAME.fullmatch(path.stem)
+        for path in (root / "validators").glob("*.*")
+        if _NAME.fullmatch(path.stem) and path.suffix.lower() in (".yaml", ".yml")
     }
     return dict(sorted(roots.items()))
 
 
-def open_problem(workspace: Path, name: str) -> ProblemFiles:
+def open_problem(workspace: Path, name: str, sandbox: bool = True) -> ProblemFiles:
     check_name(name)
     workspace = workspace.absolute()
     source = f"validators/{name}.yaml"
-    if not (workspace / source).exists() and (workspace / f"validators/{name}.yml").exists():
-        raise UsageError("a description's name ends in .yaml", f"validators/{name}.yml", hint="rename it")
+    misnamed = (path for path in (workspace / "validators").glob(f"{name}.[yY]*") if path.stem == name)
+    if not (workspace / source).exists() and (odd := next(misnamed, None)):
+        raise UsageError("a description's name ends in .yaml", f"validators/{odd.name}", hint="rename it")
     root = next((root for root in (workspace, shipped_root()) if (root / source).exists()), None)
     if root is None:
         known = problem_roots(workspace)
@@ -95,7 +98,16 @@ def open_problem(workspace: Path, name: str) -> ProblemFiles:
         return parse_spec(data, name, source)
 
     problem = ProblemFiles(name, root, workspace, cached("spec", name.encode() + b"\0" + data, parse))
-    return _with_roster(problem)
+    return _with_roster(replace(problem, imported=_is_imported(problem, data), sandbox=sandbox))
+
+
+def _is_imported(problem: ProblemFiles, description: bytes) -> bool:
+    """Earlier releases wrote no roster; their imports show by the seeds, or by limits above the draft."""
+    return (
+        problem.roster_path.exists()
+        or any(problem.seeds_dir.glob("imported-*.in"))
+        or re.search(rb"\n  output: \S+\s+# A draft\.", description) is not None
+    )
 
 
 def _with_roster(problem: ProblemFiles) -> ProblemFiles:

@@ -6,23 +6,30 @@ resort against a run that is stuck inside C code; such a run counts as out of st
 
 from __future__ import annotations
 
+import os
 import pickle
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from subprocess import DEVNULL, PIPE
+from typing import IO, Any, NamedTuple
 
 from setterkit.execute.probe.meter import ITSELF, Near
 from setterkit.execute.probe.mutants import Mutant
+from setterkit.execute.sandbox import Box
 from setterkit.execute.tools import environment
+from setterkit.model.format import Limits
 
 _START = "import sys; sys.path.append(sys.argv.pop()); from setterkit.execute.probe.child import main; main()"
+_PACKAGE = Path(__file__).parents[2]
+_COMMAND = [sys.executable, "-P", "-c", _START, str(_PACKAGE.parent)]
+_LIMITS = Limits(seconds=86_400, memory_bytes=4 << 30)  # the child watches each run's time itself
 _STUCK_SECONDS = 5.0  # of CPU time, beyond what the steps may take
 _SLOWEST_STEP_SECONDS = 2e-5
 _BUSY_MACHINE = 1 if sys.platform == "win32" else 20  # elsewhere the child watches its own CPU time
@@ -53,13 +60,60 @@ class Layout:
     lines_around: dict[int, int]  # how many lines are compiled again for a change of this one
 
 
-class Probe:
-    """Use as a context manager, from one thread."""
+class Child(NamedTuple):
+    stdin: IO[bytes]
+    stdout: IO[bytes]
+    kill: Callable[[], None]
 
-    def __init__(self, source: str, input_file: str | None = None, output_file: str | None = None) -> None:
-        self._greeting = source, input_file, output_file
-        self._folder = tempfile.TemporaryDirectory(prefix="tk-probe-", ignore_cleanup_errors=True)
-        self._child: subprocess.Popen[bytes] | None = None
+
+@contextmanager
+def _plain() -> Iterator[Child]:
+    with (
+        tempfile.TemporaryDirectory(prefix="tk-probe-", ignore_cleanup_errors=True) as folder,
+        subprocess.Popen(
+            _COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=folder, env=environment()
+        ) as process,
+    ):
+        assert process.stdin and process.stdout
+        try:
+            yield Child(process.stdin, process.stdout, process.kill)
+        finally:
+            process.kill()
+
+
+@contextmanager
+def _confined(box: Box) -> Iterator[Child]:
+    from setterkit.execute.launch import Command, start
+
+    command = Command(_COMMAND, _LIMITS, _LIMITS.seconds, replace(box, shown=(*box.shown, str(_PACKAGE))))
+    down, up = os.pipe(), os.pipe()
+    with open(down[1], "wb") as stdin, open(up[0], "rb") as stdout, ExitStack() as stack:
+        with open(down[0], "rb"), open(up[1], "wb"):  # only the child keeps these ends
+            supervisor = stack.enter_context(start(command, down[0], up[1], "jury")).supervisor
+        supervisor.reusable = False  # so leaving closes it, which ends the child
+        yield Child(stdin, stdout, supervisor.hang_up)
+
+
+class _Replies(pickle.Unpickler):
+    """Plain data alone: the program can write to the child's pipe, and a pickle can name any function."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        raise pickle.UnpicklingError
+
+
+class Probe:
+    """Use as a context manager, from one thread. With a `box`, the child runs in that sandbox."""
+
+    def __init__(
+        self,
+        source: str,
+        input_file: str | None = None,
+        output_file: str | None = None,
+        box: Box | None = None,
+    ) -> None:
+        self._greeting, self._box = (source, input_file, output_file), box
+        self._child: Child | None = None
+        self._running = ExitStack()
         self._variants: list[Mutant | str] = []
         self._sent = 0  # how many of them the child knows
         self._deadline: float | None = None
@@ -80,7 +134,6 @@ class Probe:
     def close(self) -> None:
         self._closed.set()
         self._stop()
-        self._folder.cleanup()
 
     def trace(self, data: bytes, limit: int) -> Trace:
         self._send("trace", _seconds(limit), data, limit)
@@ -105,14 +158,7 @@ class Probe:
 
     def _start(self) -> Layout:
         try:
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[3])],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                cwd=self._folder.name,
-                env=environment(),
-            )
+            self._child = self._running.enter_context(_confined(self._box) if self._box else _plain())
         except OSError as error:
             raise ProbeFailed(f"Python did not start: {error}") from error
         self._send(*self._greeting)
@@ -121,25 +167,23 @@ class Probe:
         return Layout(*reply)
 
     def _stop(self) -> None:
-        if child := self._child:
-            self._child, self._sent = None, 0
-            child.kill()
-            with suppress(OSError), child:  # closes the pipes, and waits
-                pass
+        self._child, self._sent = None, 0
+        with suppress(OSError):
+            self._running.close()
 
     def _send(self, *request: object) -> None:
         if self._child is None:
             self._start()
-        assert self._child and self._child.stdin
+        assert self._child
         with suppress(OSError):  # a dead child shows in the reply
             self._child.stdin.write(pickle.dumps(request))
             self._child.stdin.flush()
 
     def _receive(self, seconds: float) -> Any:
-        assert self._child and self._child.stdout
+        assert self._child
         self._deadline = time.monotonic() + seconds * _BUSY_MACHINE
         try:
-            return pickle.load(self._child.stdout)
+            return _Replies(self._child.stdout).load()
         except (EOFError, pickle.UnpicklingError, OSError):
             self._stop()
             return None

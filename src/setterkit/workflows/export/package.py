@@ -23,7 +23,7 @@ from setterkit.jury.scoring import Outcome, score_tests
 from setterkit.model.format import Limits
 from setterkit.store.files import read_bytes
 from setterkit.store.seeds import statement
-from setterkit.store.solutions import Solution, jury_program, left_out
+from setterkit.store.solutions import Solution, jury_program
 from setterkit.store.tests import open_tests
 from setterkit.store.testsets import numbered
 from setterkit.store.tree import write_package
@@ -73,7 +73,6 @@ def export(
         )
         notes = [
             *found.warnings(),
-            *(f"{jury.files.shown(path)} is left out: {why}" for path, why in left_out(jury.files)),
         ]
         solutions = jury.solutions
         results = _judged(jury, solutions, ready, target, format, executor, progress, notes)

@@ -33,9 +33,6 @@ def open_entries(jury: Jury, paths: Sequence[Path]) -> Iterator[tuple[list[Solut
                 found.append(jury.solution_at(path))
         if not paths:
             found += jury.solutions
-            notes += [
-                f"{jury.files.shown(path)}: skipped: {why}" for path, why in stored.left_out(jury.files)
-            ]
         if not found:
             raise UsageError(
                 f"there is no solution in reference/{jury.name}/", hint="write one, or name a file"
@@ -88,7 +85,7 @@ def confined(
 ) -> tuple[list[Solution], list[str]]:
     """All go into the sandbox. Where there is none, only the problem's own solutions may run."""
     fault = next(iter(executor.map(_fault, [None]))) if jury.sandbox else None
-    stranger = next((solution for solution in solutions if solution.role == "submission"), None)
+    stranger = next((solution for solution in solutions if solution.program.sandboxed), None)
     if fault and stranger:
         hint = "--no-sandbox runs it with your own rights; use that only for a program that you trust"
         raise JuryError(f"not run, since there is no sandbox here: {fault}", stranger.name, hint=hint)

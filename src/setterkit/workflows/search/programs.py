@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.util import decode_source
 
+from setterkit.execute.build import box_for
 from setterkit.execute.probe.client import Probe, ProbeFailed
 from setterkit.execute.probe.miniature import Miniature, miniature_of
 from setterkit.execute.probe.mutants import parse
@@ -57,7 +58,9 @@ def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Ri
     with ExitStack() as stack:
 
         def probe_of(source: str) -> Probe:
-            return stack.enter_context(Probe(source, spec.input_file, spec.output_file))
+            return stack.enter_context(
+                Probe(source, spec.input_file, spec.output_file, box_for(jury.reference.program))
+            )
 
         reference = Reference(program, None)
         with suppress(ProbeFailed):

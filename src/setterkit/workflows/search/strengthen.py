@@ -9,6 +9,7 @@ from setterkit.execute.executor import Executor
 from setterkit.execute.probe.mutants import mutants_of
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
+from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
 from setterkit.search.reference import Reference
 from setterkit.search.rivals import Rivals
@@ -45,7 +46,7 @@ def strengthen(
     with open_rivals(jury, inputs, exact=False) as rivals:
         if rivals is None:  # solving the cases will report the failure
             return cases
-        add_rivals(jury, rivals)
+        add_rivals(jury, rivals, note)
         session = Session(fmt, jury.guarantees, rivals, seed, effort)
         improved = session.improved(cases) if session.search(inputs, report) else cases
         if note and (text := _remark(rivals.reference, searched=improved is not cases)):
@@ -53,15 +54,19 @@ def strengthen(
         return improved
 
 
-def add_rivals(jury: Jury, rivals: Rivals) -> None:
+def add_rivals(jury: Jury, rivals: Rivals, note: Callable[[str], None] | None = None) -> None:
     if rivals.reference.probe and (source := rivals.reference.program.source):
         miniature = rivals.reference.miniature
         for mutant in mutants_of(source):
             if not miniature or mutant.line not in miniature.changed_lines:
                 rivals.add_mutant(mutant)
     for solution in jury.solutions:
-        if solution.role == "wrong":
+        if solution.role != "wrong":
+            continue
+        if not (lack := missing_tool(solution.program)):
             rivals.add_wrong(runnable(jury, solution.program, jury.spec.limits))
+        elif note:
+            note(f"the search did not try {solution.name}: {lack}")
 
 
 def _remark(reference: Reference, searched: bool) -> str | None:
