@@ -96,6 +96,8 @@ CASES = [
     (UNTIL, b"0 1\n1 0\n1 1\n0 0\n", "rounds", 4, 1, None),
     (one("1..9"), b"1" * (5 << 20), "too-long", 1, 1, None),
     ("input: [n, 'a[n]', 'b[max(a)]']\nvalues: {n a b: 0..9}", b"0\n\n\n", "no-count", 3, 1, None),
+    ("input: [n, 'a[n]', x]\nvalues: {n a: 0..9, x: 0..max(a)}", b"0\n\n1\n", "no-bound", 3, 1, None),
+    (ARRAY + "\nrequire: n // a < 3", b"2\n4 0\n", "division-by-zero", 2, 3, None),
     (ARRAY + "\nrequire: distinct(a)", b"3\n4 5 4\n", "require", 2, 5, None),
     (ARRAY + "\nrequire: increasing(a)", b"3\n4 4 5\n", "require", 2, 3, None),
     (ARRAY + "\nrequire: max(a) < n", b"3\n1 7 2\n", "require", 2, 3, None),

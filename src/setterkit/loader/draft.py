@@ -20,6 +20,7 @@ class Draft:
     source: str
     declared: frozenset[str]  # every name that has a rule, read or not
     inputs: Draft | None = None  # for an output: the input, whose names it may use
+    problem: Draft | None = None  # for a subtask or a plan's case: the draft that it narrows
     scopes: list[Scope] = field(default_factory=lambda: [Scope(ROOT, -1, "root")])
     fields: list[Field] = field(default_factory=list)
     counts: dict[int, Expr | Until | None] = field(default_factory=dict)

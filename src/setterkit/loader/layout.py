@@ -10,6 +10,7 @@ from typing import Any
 from setterkit.base.errors import SpecError, did_you_mean
 from setterkit.kinds.integer import Integer
 from setterkit.kinds.word import Word
+from setterkit.loader.defined import definedness
 from setterkit.loader.document import Document, Place
 from setterkit.loader.draft import Draft
 from setterkit.loader.graphs import build_graph
@@ -50,9 +51,8 @@ class Layout:
         inputs: Draft | None = None,
     ) -> None:
         self.document = document
-        self.problem = problem
         self.sections = [(section, section.rules()) for section in (Section(document, ()), *narrowings)]
-        self.draft = Draft(document.source, frozenset(self.sections[0][1]), inputs)
+        self.draft = Draft(document.source, frozenset(self.sections[0][1]), inputs, problem)
         self.conditions: list[Condition] = []
         self.graphs: list[Graph] = []
         self.hooks: list[Hook] = []
@@ -65,7 +65,8 @@ class Layout:
     def finish(self, body: tuple[Node, ...]) -> Format:
         draft = self.draft
         parts = tuple(self.conditions), tuple(self.graphs), tuple(self.hooks), tuple(draft.given)
-        return Format(draft.source, body, tuple(draft.scopes), tuple(draft.fields), *parts)
+        fmt = Format(draft.source, body, tuple(draft.scopes), tuple(draft.fields), *parts)
+        return replace(fmt, conditions=(*dict.fromkeys(definedness(draft, fmt)), *fmt.conditions))
 
     def check_ending(self, body: tuple[Node, ...], last: bool) -> None:
         for node in body:
@@ -353,11 +354,13 @@ class Layout:
         place: Place = ("values", keys[site.name])
         with blame(self.document, place):
             rows = [self.draft.intervals.rows(scope)[0] for scope in self.draft.path(site.scope)[1:]]
-            optional = self.problem is not None and 0 in rows
+            optional = self.draft.problem is not None and 0 in rows
             rule = build_rule(replace(site, optional=optional), self.document.data["values"][keys[site.name]])
         for section, narrowed in self.sections[1:]:
             if site.name in narrowed:
                 with blame(section.document, (*section.path, "values", narrowed[site.name])):
-                    rule = narrow_rule(site, rule, section.data["values"][narrowed[site.name]], self.problem)
+                    rule = narrow_rule(
+                        site, rule, section.data["values"][narrowed[site.name]], self.draft.problem
+                    )
         with blame(self.document, path):
             return self.draft.add_field(site.name, site.scope, rule, "value", self.document.line(*place))

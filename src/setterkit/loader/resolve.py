@@ -8,6 +8,7 @@ from functools import reduce
 from setterkit.base.errors import did_you_mean
 from setterkit.kinds.table import KINDS
 from setterkit.loader.draft import Draft
+from setterkit.loader.empty_rules import refuse_empty
 from setterkit.loader.functions import of_column, of_string
 from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
@@ -35,6 +36,7 @@ def resolve_number(
     value = resolver.number(tree)
     if whole and value.kind == "decimal":
         raise ExprError("this must be an integer", "use // to divide")
+    refuse_empty(draft, value.expr)
     return value.expr
 
 
@@ -47,8 +49,10 @@ def resolve_condition(draft: Draft, tree: Syntax, scope: int) -> list[tuple[int,
     tests = {s: test for s, test in tests.items() if outer.reads(test.expr, s)} or tests
     if any(test.kind != "condition" for test in tests.values()):
         raise ExprError("this is a value, not a condition", "compare it with something")
-    if any(test.expr == Const(0) for test in tests.values()):
-        raise ExprError("this condition is never true")
+    for test in tests.values():
+        if isinstance(test.expr, Const):
+            raise ExprError(f"this condition is {'always' if test.expr.value else 'never'} true")
+        refuse_empty(draft, test.expr)
     return [(s, test.expr) for s, test in tests.items()]
 
 
@@ -75,6 +79,12 @@ class Resolver(Operands):
             return self.element(*args)
         if name in COMPARISONS:
             return self.compare(name, *map(self.resolve, args))
+        if name == "count" and args[:1] == args[1:] and isinstance(own := args[0], Name):
+            raise ExprError(
+                f"this compares each {own.name} with itself, so it counts them all",
+                f"to count the letter, write count({own.name}, '{own.name}'); "
+                f"for the number of values, write len({own.name})",
+            )
         if name in _OF_COLUMNS and not (name in ("min", "max") and len(args) > 1):
             return of_string(self, name, args) or of_column(self, name, args)
         if name == "concat":

@@ -114,13 +114,20 @@ Node = Line | Repeat | Choice
 
 @dataclass(frozen=True)
 class Condition:
-    """`test` holds in every row of `scope`. An entry's `when` is a condition in the entry's scope."""
+    """`test` holds in every row of `scope`. An entry's `when` is a condition in the entry's scope.
+
+    `kind` is its fault's code. The last two are not written: the rule `text` needs them to have a value.
+    """
 
     scope: int
     test: Expr
     text: str
     line: int
-    kind: Literal["require", "when"] = "require"
+    kind: Literal["require", "when", "division-by-zero", "no-bound"] = "require"
+
+    @property
+    def is_premise(self) -> bool:
+        return self.kind in ("division-by-zero", "no-bound")
 
 
 @dataclass(frozen=True)

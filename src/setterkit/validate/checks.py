@@ -39,6 +39,10 @@ class Check:
     field: int
     condition: Condition | None = None
 
+    @property
+    def is_premise(self) -> bool:
+        return self.condition is not None and self.condition.is_premise
+
 
 @dataclass
 class Plan:
@@ -119,7 +123,8 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
     plan = Plan(fmt, tuple(subtasks), [[] for _ in fmt.fields], [[] for _ in fmt.fields])
     seen: set[tuple[int, Expr]] = set()
     for owner, own in enumerate((fmt, *subtasks), PROBLEM):
-        for check in _checks(fmt, own, owner):
+        # Where a rule has no value, only that is reported, so it is found first.
+        for check in sorted(_checks(fmt, own, owner), key=lambda check: not check.is_premise):
             if owner == PROBLEM:
                 seen.add((check.scope, check.test))
             elif (check.scope, check.test) in seen:

@@ -18,6 +18,11 @@ from setterkit.model.words import expr_text, number_text, range_text
 from setterkit.validate.checks import Check
 
 _OF_ORDER = frozenset((*ORDERS, "distinct", "permutation"))
+_BROKEN = {
+    "when": "this kind of line is not allowed here: '{}' does not hold",
+    "division-by-zero": "'{}' divides by zero",
+    "no-bound": "the bound {} has no value",
+}
 
 
 class Lens(Protocol):
@@ -131,8 +136,7 @@ def _operands(expr: Expr) -> Iterator[Expr]:
 def _broken_condition(check: Check, lens: Lens) -> Finding:
     fmt, test, condition = lens.format, check.test, check.condition
     assert condition is not None
-    broken = f"'{condition.text}' does not hold"
-    broken = f"this kind of line is not allowed here: {broken}" if condition.kind == "when" else broken
+    broken = _BROKEN.get(condition.kind, "'{}' does not hold").format(condition.text)
     tokens = [fmt.fields[field] for field in sorted(fields_in(test)) if fmt.fields[field].is_token]
     name = tokens[-1].name if tokens else None
     if isinstance(test, Aggregate) and test.name in _OF_ORDER:

@@ -102,6 +102,7 @@ def _check_columns(reader: Reader, columns: Columns) -> None:
             counted = any(plan.format.fields[used].role == "counter" for used in fields_in(check.test))
             for finding in islice(columns.breaches(check), 1 if counted else MOST_BREACHES):
                 findings.add(finding)
+                faulty.update(fields_in(check.test) if check.is_premise else ())
     for graph in plan.format.graphs:
         if not faulty & graph_fields(graph) and (found := columns.graph_breach(graph)):
             findings.add(found)

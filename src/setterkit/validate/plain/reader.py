@@ -325,6 +325,8 @@ class Reader:
         if not any(self.faulty.get(used) == rows[fields[used].scope] for used in fields_in(check.test)):
             if check.condition is None:
                 self.faulty[check.field] = rows[check.scope]
+            elif check.is_premise:
+                self.faulty.update((used, rows[fields[used].scope]) for used in fields_in(check.test))
             self.findings.add(
                 breach(check, FrameLens(self.frame, self.current_places.__getitem__, self.places))
             )
