@@ -1,8 +1,10 @@
 import ast
+import re
 from functools import cache
 from pathlib import Path
 
 import setterkit
+from setterkit.kinds.table import KINDS
 
 PACKAGE = Path(setterkit.__file__).parent
 LAYERS = [
@@ -34,3 +36,14 @@ def test_each_folder_imports_only_from_those_above_it():
         return LAYERS.index(module.partition(".")[0])
 
     assert [(user, used) for user, all in imports().items() for used in all if rank(used) > rank(user)] == []
+
+
+def test_the_engines_ask_a_kind_and_never_test_its_type():
+    """They cannot name one. The loader makes rules, and the generator makes stand-in integers."""
+    named = {(user, used) for user, all in imports().items() for used in all if used.startswith("kinds")}
+    outside = {pair for pair in named if not pair[0].startswith(("kinds", "loader"))}
+    assert outside == {("generate.analyse.restate", "kinds.integer")}
+    assert all(user.startswith("loader") for user, used in named if used == "kinds.table")
+    names = "|".join(kind.__name__ for kind in KINDS)
+    probe = re.compile(rf"isinstance\(.*, [^)]*\b({names})\b|(type|getattr|hasattr)\([\w.\[\]]*\brule[,)]")
+    assert [path.name for path in PACKAGE.rglob("*.py") if probe.search(path.read_text("utf-8"))] == []

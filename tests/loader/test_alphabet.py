@@ -5,7 +5,8 @@ import pytest
 
 from setterkit.base.errors import SpecError
 from setterkit.infer.rules import alphabet_text
-from setterkit.loader.alphabet import _characters, _spelt, alphabet
+from setterkit.loader.alphabet import _characters, _meant, _spelt, alphabet
+from setterkit.loader.parse import ExprError
 from setterkit.loader.pattern import VISIBLE
 from setterkit.loader.problem import parse_spec
 
@@ -19,7 +20,9 @@ SLIPS = {
     "*+/-": ["*+-/"],
     "+|-": ["+-|"],
     "A-Za-z": ["A-z"],
-    "а-я": ["а..я", "aя".replace("я", "-я")],
+    "0-9A-F": ["0-F"],
+    "a-z _-": ["a-z -_"],
+    "а-я": ["а..я", "\N{LATIN SMALL LETTER A}-я"],
 }
 HONEST = [
     *("[]", "()[]{}", "[()]", "[{()}]", "[.]", "(?)", "(0-9+*)", "a-z[]", "<>^v", "S.T", "X.O", "..#", ".,!"),
@@ -87,3 +90,19 @@ def test_every_set_of_characters_has_a_spelling_and_drafts_use_one():
     for _ in range(3000):
         chars = set(rng.sample(rng.choice((" " + VISIBLE, " ,|/;.-[]{}()'az09~")), rng.randint(1, 6)))
         assert set(alphabet(_spelt("".join(chars)))) == chars == set(alphabet(alphabet_text(chars)))
+
+
+def test_spaces_between_ranges_are_no_slip_in_free_text():
+    spec = parse_spec(b"input: [s]\nvalues: {s: {text: 1..9, chars: a-c A-C 0-1}}")
+    assert spec.input.fields[0].rule.chars == "abc ABC01"
+
+
+def test_what_a_message_offers_can_be_read():
+    rng = random.Random(2)
+    for _ in range(5000):
+        text = "".join(rng.choices("az0Z--..,, |/[]+", k=rng.randint(1, 7)))
+        try:
+            _characters(text)
+        except ExprError:
+            continue
+        assert _characters(_meant(text)), text

@@ -14,6 +14,8 @@ from setterkit.model.scalar import digits_of
 
 
 class Word(String):
+    usual = True
+
     @classmethod
     def widest(cls, entry: Keys) -> Kind | None:
         return None if are_integers(entry.get("one_of", ())) else cls(Const(1))

@@ -28,12 +28,12 @@ _NAMES = {
 }
 
 
-def alphabet(text: str) -> str:
-    """`a-z0-9` are ranges; a `-` first or last is itself."""
-    refuse_slip(text)
+def alphabet(text: str, also: str = "") -> str:
+    """`a-z0-9` are ranges; a `-` first or last is itself. It has the characters of `also` in any case."""
     if not text:
         raise ExprError("the alphabet is empty")
-    return _characters(text)
+    refuse_slip(text, lambda text: "'" + text.replace("'", "''") + "'", also)
+    return "".join(dict.fromkeys(_characters(text) + also))
 
 
 def _characters(text: str) -> str:
@@ -59,12 +59,10 @@ def between(first: int, last: int) -> str:
     return "".join(char for char in map(chr, range(first, last + 1)) if char.isprintable())
 
 
-def refuse_slip(
-    text: str, show: Callable[[str], str] = lambda text: "'" + text.replace("'", "''") + "'"
-) -> None:
-    """`show` writes an alphabet as its place needs it; by default, for YAML."""
+def refuse_slip(text: str, show: Callable[[str], str], also: str = "") -> None:
+    """`show` writes an alphabet as its place in the description needs it."""
     chars, meant = _characters(text), _meant(text)
-    if meant != text and set(_characters(meant)) != set(chars):
+    if set(_characters(meant) + also) != set(chars + also):
         raise ExprError(
             f"the alphabet {show(text)} looks like a slip for {show(meant)}",
             f"write {show(meant)} if that is meant; or {show(_spelt(chars))} for what it allows now",
@@ -108,7 +106,7 @@ def _without_separators(text: str) -> str:
         # One character between two others may well stand for itself, as in `.,!`, `\|/` and `a-z A-Z`.
         alike = all(map(str.isalnum, items)) or (separator != " " and all(len(item) > 1 for item in items))
         if len(items) > 2 or len(separator) > 1 or alike:
-            return "".join(sorted(items, key="-".__eq__))
+            return _joined(items)
     return text
 
 
@@ -118,22 +116,21 @@ def _without_stray_ranges(text: str) -> str:
         return text
     items = []
     for match in _ITEM.finditer(text):
-        first, last = match.groups()
-        if (
-            not first
-            or first == last
-            or not first.isascii()
-            or first in " !:[{"
-            or (_family(first) or "") == _family(last)
-        ):
-            items.append(match[0])
-        elif first + last == "Az":
-            items.append("A-Za-z")
-        elif first + last in ("aя", "AЯ"):  # the Latin twin of the first Cyrillic letter
-            items.append("а-я" if first == "a" else "А-Я")
+        first, last = match[0][0], match[0][-1]
+        punctuation = first in " !:[" and last in "/@`"  # a whole block of it
+        if not last.isascii():  # a Latin letter may stand for its Cyrillic twin
+            items.append({"a-я": "а-я", "A-Я": "А-Я"}.get(match[0], match[0]))
+        elif first == last or punctuation:
+            items.append(match[0] if punctuation else first)
+        elif (first + last).isalnum():
+            items.append(_spelt("".join(filter(str.isalnum, _characters(match[0])))))
         else:
-            items += match[0] if last.isascii() else [match[0]]
-    return "".join(sorted(items, key="-".__eq__))
+            items += match[0]
+    return _joined(items)
+
+
+def _joined(items: list[str]) -> str:
+    return "".join(item for item in items if item != "-") + "-" * ("-" in items)
 
 
 def _spelt(chars: str) -> str:

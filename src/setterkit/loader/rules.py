@@ -195,7 +195,7 @@ class _Narrowing:
         if "text" in entry:
             rule = replace(rule, chars=old or VISIBLE + " ", trimmed=True)
         if "chars" in entry:
-            universe = alphabet(entry["chars"]) + " " * ("text" in entry and " " not in entry["chars"])
+            universe = alphabet(entry["chars"], also=" " * ("text" in entry))
             rule = replace(rule, chars=universe)
         if "pattern" in entry:
             rule = self.pattern(rule, entry["pattern"], universe, limited="chars" in entry)

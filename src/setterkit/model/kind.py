@@ -59,6 +59,9 @@ class Kind:
     # terms. Whole columns are then read and written at once; else the kind is asked for each value.
     usual: ClassVar[bool] = False
 
+    def __init_subclass__(cls) -> None:
+        cls.usual = vars(cls).get("usual", False)  # an inherited promise would let the fast path skip a test
+
     @property
     def numeric(self) -> bool:
         return self.sort in ("integer", "decimal")
