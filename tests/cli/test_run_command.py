@@ -13,6 +13,8 @@ pytestmark = needs_sandbox
 SUBTASKS = DOUBLE + "subtasks:\n  small: {points: 30, values: {n: ..3}}\n  full: {points: 70}\n"
 SMALL_ONLY = "print(2 * min(3, int(input())))\n"
 
+BY_FILES = "print(2 * int(open('input.txt').read()), file=open('output.txt', 'w'))"
+
 
 def test_a_class_gets_a_table_json_csv_and_html(tk, write, tmp_path):
     doubling(write, SUBTASKS)
@@ -104,6 +106,7 @@ def test_a_checkers_partial_scores_count_and_its_crash_is_no_verdict(tk, write):
 
 def test_named_files(tk, write):
     doubling(write, DOUBLE + "files: {input: input.txt, output: output.txt}\n")
+    write("reference/double/solution.py", BY_FILES)
     write(
         "files.py", "print('noise'); print(2 * int(open('input.txt').read()), file=open('output.txt', 'w'))"
     )
@@ -202,6 +205,7 @@ def test_a_source_that_is_not_plain_text_is_named(tk, write, source, words):
 
 def test_a_program_that_overlooks_the_input_file_is_told(tk, write):
     doubling(write, DOUBLE + "files: {input: input.txt, output: output.txt}\n")
+    write("reference/double/solution.py", BY_FILES)
     assert "the input is in the file input.txt" in tk("run", "double", write("a.py", DOUBLER)).out
 
 

@@ -180,11 +180,12 @@ def test_wrong_calls(shrink, write, text, source, options, message):
     assert message in result.err
 
 
-def test_a_failing_reference_is_never_blamed_on_the_solution(shrink, stress, write):
+def test_a_failing_reference_is_never_blamed_on_the_solution(shrink, stress, write, tmp_path):
     write("reference/total/solution.py", READ + "a[1]\nprint(sum(a))")
     result = shrink(WRONG, "--json")
-    assert result.json["input"].startswith("2\n")
-    assert "the reference crashed" in result.err
+    assert result.code == 3 and "the reference crashed" in result.err
+    [saved] = tmp_path.glob("failures/*.in")
+    assert saved.read_text().startswith("1\n") and saved.name in result.err
     assert stress(RIGHT).code == 3
 
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from setterkit.base.errors import SpecError
-from setterkit.store.seeds import add_seed, samples, seed_tests, statement
+from setterkit.store.seeds import add_seed, seed_tests, statement
 from setterkit.store.workspace import open_problem
 
 
@@ -46,4 +46,4 @@ def test_a_shipped_problem_keeps_its_new_seeds_in_the_workspace(tmp_path):
     path = add_seed(problem, b"1 1\nc\n")
     assert path == tmp_path / "seeds/clouds/counterexample-1.in"
     assert seed_tests(problem)[-1].input == path
-    assert len(samples(problem)) == 2
+    assert sum(test.sample for test in seed_tests(problem)) == 2

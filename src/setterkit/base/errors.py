@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 
 class TkError(Exception):
@@ -41,6 +42,11 @@ class JuryError(TkError):
     """A failure of the jury's own programs, or of the machine."""
 
     exit_code = 3
+    input: bytes | None = None  # the valid input that it happened on; `tk` saves it
+
+    def on(self, input: bytes | Path) -> JuryError:
+        self.input = input if isinstance(input, bytes) else input.read_bytes()
+        return self
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:

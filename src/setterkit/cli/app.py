@@ -5,11 +5,14 @@ from __future__ import annotations
 from importlib import import_module
 from keyword import iskeyword
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from setterkit.base.errors import UsageError
+from setterkit.base.errors import JuryError, UsageError
+
+if TYPE_CHECKING:
+    from setterkit.jury.jury import Jury
 
 # Each is the function `command` of the module `commands/NAME.py`, which may return its exit code.
 COMMANDS = (
@@ -61,8 +64,16 @@ def build_app(args: list[str]) -> typer.Typer:
 
 
 def run_app(args: list[str]) -> int:
+    opened: list[Jury] = []  # by `common.open_jury`
     try:
-        code = build_app(args)(args or ["--help"], prog_name="tk", standalone_mode=False)
+        code = build_app(args)(args or ["--help"], prog_name="tk", standalone_mode=False, obj=opened)
+    except JuryError as error:
+        if error.input is not None and opened:
+            from setterkit.store.seeds import save_failure
+
+            saved = f"the input is saved as {save_failure(opened[-1].files, error.input)}"
+            error.hint = f"{error.hint}\n    {saved}" if error.hint else saved
+        raise
     except SystemExit as error:  # Typer's answer to a closed pipe is exit code 1, which is a verdict here
         raise error.__context__ if isinstance(error.__context__, BrokenPipeError) else error from None
     except typer.Abort:

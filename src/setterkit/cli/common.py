@@ -26,7 +26,8 @@ def open_jury(
 ) -> Jury:
     from setterkit.jury import jury
 
-    return jury.open_jury(workspace(ctx), name, not no_sandbox, name_encoding)
+    ctx.obj.append(opened := jury.open_jury(workspace(ctx), name, not no_sandbox, name_encoding))
+    return opened
 
 
 def _complete_name(ctx: typer.Context, incomplete: str) -> list[str]:

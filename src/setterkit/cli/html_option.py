@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from setterkit.cli.common import note
+from setterkit.cli.common import note, workspace
 from setterkit.cli.targets import check_report, save
 
 
-def _writable(path: Path | None) -> Path | None:
+def _writable(ctx: typer.Context, path: Path | None) -> Path | None:
     if path is not None:
-        check_report(path, "--html", (".html", ".htm"), b"<!doctype html>")
+        check_report(workspace(ctx), path, "--html", (".html", ".htm"), b"<!doctype html>")
     return path
 
 

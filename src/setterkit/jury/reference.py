@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice
 
-from setterkit.base.errors import JuryError
+from setterkit.base.errors import JuryError, SpecError
 from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import build_error, run, solution_job
 from setterkit.jury.dialogue import Interactor, interact
@@ -12,6 +14,8 @@ from setterkit.jury.jury import Jury
 from setterkit.model.format import Limits
 
 _FAILURES = {"RE": "crashed", "TLE": "did not finish", "MLE": "ran out of memory", "OLE": "wrote too much"}
+_TRIED = 30  # generated inputs, before a reference is called silent
+_printing: set[str] = set()  # the references that are known not to be
 
 
 def jury_limits(limits: Limits) -> Limits:
@@ -25,31 +29,62 @@ def jury_limits(limits: Limits) -> Limits:
 
 
 def answer(jury: Jury, input: Data, name: str = "the input") -> bytes:
-    """For an interactive problem, what a testlib interactor wrote for its checker; else nothing."""
+    """For an interactive problem, what a testlib interactor wrote for its checker; else nothing.
+
+    Nothing may be the right answer to one input, so a reference that prints nothing is tried on others.
+    """
+    output = output_of(jury, input, name)
+    if not (output.strip() or jury.interactive or _ever_prints(jury)):
+        raise silence(jury).on(input)
+    return output
+
+
+def output_of(jury: Jury, input: Data, name: str) -> bytes:
+    """As `answer`, for a caller that sees a whole set's outputs, and so can tell silence itself."""
     program, limits = jury.reference.program, jury_limits(jury.spec.limits)
     job = solution_job(jury.spec, program, input, quick=True, limits=limits)
     if jury.interactor:
         return _converse(jury.interactor, job, input, name)
     done = run(replace(job, wall_seconds=limits.seconds * program.language.time_factor))
     if not done.ok:
-        raise _failure(program, done, name)
+        raise _failure(program, done, input, name)
     if job.output_file and job.output_file not in done.files:
-        raise JuryError(f"the reference wrote no {job.output_file} on {name}", program.name)
+        raise JuryError(f"the reference wrote no {job.output_file} on {name}", program.name).on(input)
     return done.stdout
+
+
+def silence(jury: Jury) -> JuryError:
+    hint = f"is its main() called? If answers are mostly empty, put another test in seeds/{jury.name}/"
+    return JuryError("the reference prints nothing on every test", jury.reference.name, hint=hint)
+
+
+def _ever_prints(jury: Jury) -> bool:
+    from setterkit.generate.suite import cases
+
+    if (key := jury.reference.program.key) not in _printing:
+        seeds = (seed.input for seed in jury.seeds if jury.validate(seed.input).ok)
+        drawn = (case.data for case in islice(cases(jury.spec.input, 1, jury.guarantees), _TRIED))
+        with suppress(SpecError):  # limits that the generator cannot meet
+            if any(output_of(jury, data, "a valid input").strip() for data in chain(seeds, drawn)):
+                _printing.add(key)
+    return key in _printing
 
 
 def _converse(interactor: Interactor, job: Job, input: Data, name: str) -> bytes:
     done, check, output = interact(interactor, replace(job, wall_seconds=job.limits.seconds), input, b"")
     if check is None:
-        raise _failure(job.program, done, name)
+        raise _failure(job.program, done, input, name)
     if check.verdict == "FAIL":
-        raise JuryError(f"on {name}: {check.message}")
+        raise JuryError(f"on {name}: {check.message}").on(input)
     if not check.ok:
-        raise JuryError(f"the interactor rejects the reference on {name}: {check.message}", job.program.name)
+        message = f"the interactor rejects the reference on {name}: {check.message}"
+        raise JuryError(message, job.program.name).on(input)
     return output
 
 
-def _failure(program: Program, done: Run, name: str) -> JuryError:
+def _failure(program: Program, done: Run, input: Data, name: str) -> JuryError:
     if done.status == "CE":
         return build_error(program, done)
-    return JuryError(f"the reference {_FAILURES[done.status]} on {name}: {done.message}", program.name)
+    return JuryError(f"the reference {_FAILURES[done.status]} on {name}: {done.message}", program.name).on(
+        input
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from setterkit.base.errors import UsageError
@@ -20,3 +21,12 @@ def read_bytes(path: Path) -> bytes:
         return require_file(path).read_bytes()
     except OSError as error:
         raise UsageError(f"cannot be read: {error.strerror}", str(path)) from None
+
+
+def is_problems_file(workspace: Path, path: Path) -> bool:
+    """By its name or through a link. A report may lie beside a test set."""
+    folders = ["validators", "gen", "reference", "checkers", "seeds"]
+    folders += ["testsets"] * (path.resolve().suffix not in (".html", ".csv"))
+    places = (path.resolve(), Path(os.path.abspath(path)))
+    homes = [home for name in folders for home in (workspace / name, (workspace / name).resolve())]
+    return any(place.is_relative_to(home) for place in places for home in homes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,6 +36,10 @@ class StoredTest:
     file_name: str = ""  # the input's name inside its folder or archive
     answer_file_name: str = ""
     groups: tuple[str, ...] | None = None  # an imported package lists a test's groups, where we have rules
+    only: str | None = None  # the subtask that its set was made for: it earns no other's points
+
+    def counted_in(self, subtasks: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name for name in subtasks if self.only in (None, name))
 
 
 @dataclass(frozen=True)
@@ -150,7 +154,10 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
         if posixpath.basename(file.name) == MANIFEST and (manifest := _manifest(file.path))
     }
     listed = {
-        f"{file.name.removesuffix(MANIFEST)}{test['name']}.in": (file, test)
+        f"{file.name.removesuffix(MANIFEST)}{test['name']}.in": (
+            file,
+            test | {"only": manifest.get("subtask")},
+        )
         for file, manifest in manifests.items()
         for test in manifest["tests"]
     }
@@ -173,6 +180,7 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
                 file.name,
                 answer.name if answer else "",
                 tuple(map(str, groups)) if isinstance(groups, list) else None,
+                entry.get("only"),
             )
         )
     skipped = (

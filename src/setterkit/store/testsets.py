@@ -148,7 +148,7 @@ class Draft:
 
 
 @contextlib.contextmanager
-def replacing(folder: Path) -> Iterator[Draft]:
+def replacing(folder: Path, subtask: str | None = None) -> Iterator[Draft]:
     """A second run on the same folder waits. Without `commit`, the folder stays as it was."""
     shown, folder = folder, folder.resolve()
     nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
@@ -163,6 +163,9 @@ def replacing(folder: Path) -> Iterator[Draft]:
     with locked(work):
         _clear(folder, work)
         _own_files(folder, shown, glance=True)  # refuse before the work is done, not after
+        if subtask and (old := parse_manifest(folder / MANIFEST)) and "subtask" not in old:
+            message = f"this is a whole set, which the tests of '{subtask}' alone must not replace"
+            raise UsageError(message, str(shown), hint="give them a folder of their own with --out DIR")
         try:
             (work / "new").mkdir()
             yield Draft(folder, work, shown)

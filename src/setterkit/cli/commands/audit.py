@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from setterkit.base.errors import UsageError
 from setterkit.cli import common
 from setterkit.cli.html_option import Html, save_page
 
@@ -40,21 +40,16 @@ def command(
     """
     from setterkit.cli.text.audit import audit_lines
     from setterkit.execute.executor import LocalExecutor
-    from setterkit.store.tests import open_tests
     from setterkit.workflows.audit.as_json import audit_json
     from setterkit.workflows.audit.examine import audit_tests
+    from setterkit.workflows.sets import open_set
 
     jury = common.open_jury(ctx, name, no_sandbox, name_encoding)
-    where = tests or jury.files.testset_dir
-    if tests is None and not jury.files.testset_dir.exists():
-        raise UsageError(
-            f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
-        )
-    with open_tests(where, name_encoding=name_encoding) as found:
+    where, executor = tests or jury.files.testset_dir, LocalExecutor(jobs)
+    with ExitStack() as stack:
         with common.progress() as progress:
-            audit = audit_tests(
-                jury, found, where, LocalExecutor(jobs), effort=effort, keep=keep, progress=progress
-            )
+            found = stack.enter_context(open_set(jury, tests, executor, progress))
+            audit = audit_tests(jury, found, where, executor, effort=effort, keep=keep, progress=progress)
         if html:
             from setterkit.report.pages import audit_page
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.cli import common
 from setterkit.cli.common import Cluster, Jobs, Json, Name, NoSandbox, note, print_json, say
@@ -46,42 +46,40 @@ def command(
     the exit code is 1 if a right one is rejected, a wrong one passes, or one belies its 'expect:' comment.
     """
     from setterkit.cli.text import run as run_table
-    from setterkit.store.tests import open_tests
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.run.entries import confined, open_entries
     from setterkit.workflows.run.judge import judge, prepare_tests
+    from setterkit.workflows.sets import open_set
 
     jury, named = common.open_jury(ctx, name, no_sandbox, name_encoding), paths or []
     if csv:
-        check_report(csv, "--csv", (".csv",), "solution,verdict,".encode("utf-8-sig"))
-    with open_entries(jury, named) as (solutions, notes):
-        if tests is None and not jury.files.testset_dir.exists():
-            raise UsageError(
-                f"there are no tests in testsets/{name}", hint=f"run 'tk gen {name}', or give --tests"
-            )
-        where = tests or jury.files.testset_dir
-        with open_tests(where, name_encoding=name_encoding) as found:
-            stored = found.require()
-            with open_executor(jobs, cluster) as executor, common.progress() as progress:
-                private = [where, *(path if path.is_dir() else path.parent for path in named)]
-                solutions, more = confined(jury, solutions, executor, private)
-                ready = prepare_tests(jury, stored, executor, progress)
-                judgement = judge(jury, solutions, ready, executor, run_all=run_all, progress=progress)
-            judgement = replace(judgement, notes=(*notes, *found.warnings(), *more, *judgement.notes))
-            results = judgement.solutions
-            ok = all(result.verdict == "AC" if named else not result.surprise for result in results)
-            for line in judgement.notes:
-                note(visible(line))
-            if as_json:
-                print_json({"ok": ok and not judgement.jury_failed, **judgement.as_json()})
-            else:
-                say(run_table.text(judgement, own=not named))
-            if csv:
-                save(csv, run_table.as_csv(judgement))
-            if html:
-                from setterkit.report.pages import run_page
+        check_report(common.workspace(ctx), csv, "--csv", (".csv",), "solution,verdict,".encode("utf-8-sig"))
+    with ExitStack() as stack:
+        solutions, notes = stack.enter_context(open_entries(jury, named))
+        with open_executor(jobs, cluster) as executor, common.progress() as progress:
+            found = stack.enter_context(open_set(jury, tests, executor, progress))
+            private = [
+                tests or jury.files.testset_dir,
+                *(path if path.is_dir() else path.parent for path in named),
+            ]
+            solutions, more = confined(jury, solutions, executor, private)
+            ready = prepare_tests(jury, found.tests, executor, progress)
+            judgement = judge(jury, solutions, ready, executor, run_all=run_all, progress=progress)
+        judgement = replace(judgement, notes=(*notes, *found.warnings(), *more, *judgement.notes))
+        results = judgement.solutions
+        ok = all(result.verdict == "AC" if named else not result.surprise for result in results)
+        for line in judgement.notes:
+            note(visible(line))
+        if as_json:
+            print_json({"ok": ok and not judgement.jury_failed, **judgement.as_json()})
+        else:
+            say(run_table.text(judgement, own=not named))
+        if csv:
+            save(csv, run_table.as_csv(judgement))
+        if html:
+            from setterkit.report.pages import run_page
 
-                save_page(html, run_page(jury, judgement))
+            save_page(html, run_page(jury, judgement))
     if judgement.jury_failed:
         note("tk: the checker or the interactor failed, so the scores marked FAIL mean nothing")
     raise typer.Exit(3 if judgement.jury_failed else 0 if ok else 1)

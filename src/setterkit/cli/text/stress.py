@@ -15,7 +15,7 @@ import typer
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.cli.common import note, print_json, say
-from setterkit.cli.targets import check_target, save
+from setterkit.cli.targets import check_input_target, save_input
 
 if TYPE_CHECKING:
     from setterkit.jury.jury import Jury
@@ -65,20 +65,10 @@ class Call:
             _ = self.jury.seeds
         if self.out is None:
             return
-        check_target(self.out, "--out")
         for what, path in ("solution", self.solution), ("input", self.given):
             if path is not None and self.out.exists() and self.out.samefile(path):
                 raise UsageError(f"--out would overwrite the {what}", str(self.out), hint="give another name")
-        if self.out.is_file() and _is_source(self.jury, self.out):
-            raise UsageError(
-                "--out would overwrite a program or a problem's file", str(self.out), hint="give another name"
-            )
-
-
-def _is_source(jury: Jury, path: Path) -> bool:
-    from setterkit.execute.languages import language_of
-
-    return path.suffix in (".yaml", ".md") or language_of(path, jury.languages) is not None
+        check_input_target(self.jury.files.workspace, self.out, "--out")
 
 
 def report(call: Call, finding: Finding) -> None:
@@ -131,7 +121,7 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     if kept is not None and kept.is_relative_to(Path.cwd()):
         kept = kept.relative_to(Path.cwd())
     if call.out is not None:
-        save(call.out, data)
+        save_input(call.out, data)
     files = call.out, kept, None if changed else call.given
     file = next(
         (f for f in files if f and f.is_file() and f.stat().st_size == len(data) and f.read_bytes() == data),

@@ -16,8 +16,9 @@ from setterkit.jury.jury import Jury
 from setterkit.jury.outputs import check_on_valid
 from setterkit.jury.scoring import Outcome, Score, score_tests
 from setterkit.store.outputs import open_outputs
-from setterkit.store.tests import StoredTest, open_tests
+from setterkit.store.tests import StoredTest
 from setterkit.store.unpack import MISNAMED
+from setterkit.workflows.sets import open_set
 
 _NO_OUTPUT = CheckResult("WA", "there is no output for this test", code="no-output")
 
@@ -52,8 +53,9 @@ def check_set(
 ) -> CheckedSet:
     """The reference gives the answers that the tests lack."""
     with ExitStack() as stack:
-        found = stack.enter_context(open_tests(tests_path, name_encoding=jury.name_encoding))
-        tests = found.require()
+        own = answers_path is None and tests_path.resolve() == jury.files.testset_dir.resolve()
+        found = stack.enter_context(open_set(jury, None if own else tests_path, executor, progress))
+        tests = found.tests
         outputs = stack.enter_context(open_outputs(outputs_path, tests, jury.name_encoding))
         if not outputs.by_test:
             hint = f"name each output after its test: {tests[0].name}.out"
@@ -122,4 +124,4 @@ def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> Checked
         "output": output_shown,
         "answer": test.answer_shown or "the reference's answer",
     }
-    return CheckedOutput(test.name, result or _NO_OUTPUT, validation.subtasks, paths)
+    return CheckedOutput(test.name, result or _NO_OUTPUT, test.counted_in(validation.subtasks), paths)

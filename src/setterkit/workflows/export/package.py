@@ -24,12 +24,12 @@ from setterkit.model.format import Limits
 from setterkit.store.files import read_bytes
 from setterkit.store.seeds import statement
 from setterkit.store.solutions import Solution, jury_program
-from setterkit.store.tests import open_tests
 from setterkit.store.testsets import numbered
 from setterkit.store.tree import write_package
 from setterkit.validate.api import read_output
 from setterkit.workflows.run.entries import confined
 from setterkit.workflows.run.judge import Progress, judge, prepare_tests
+from setterkit.workflows.sets import open_set
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,9 @@ def export(
     target = _target(format, options)
     leaf = f"{jury.name}.zip" if format == "zip" else short_name(jury.name) if target.kattis else jury.name
     out = out or jury.files.workspace / "exports" / format / leaf
-    if tests_path is None and not jury.files.testset_dir.exists():
-        hint = f"run 'tk gen {jury.name}', or give --tests"
-        raise UsageError(f"there are no tests in testsets/{jury.name}", hint=hint)
     kit = _kit(jury)
-    with open_tests(tests_path or jury.files.testset_dir, name_encoding=jury.name_encoding) as found:
-        stored = found.require()
+    with open_set(jury, tests_path, executor, progress) as found:
+        stored = found.tests
         ready = sorted(prepare_tests(jury, stored, executor, progress), key=lambda test: not test.sample)
         ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]
         listed = any(test.groups is not None for test in stored)

@@ -8,12 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from setterkit.base.atomic import write_new
 from setterkit.base.errors import JuryError, UsageError, did_you_mean
 from setterkit.columns.chance import VERSION
 from setterkit.execute.executor import Executor
 from setterkit.generate.plan import MAX_COUNT, MAX_EFFORT
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
+from setterkit.jury.reference import output_of, silence
+from setterkit.store.files import read_bytes
+from setterkit.store.origins import Confirmation, origins_of, program_digest
+from setterkit.store.roster import roster_file
+from setterkit.store.seeds import is_imported
 from setterkit.store.tests import StoredTest
 from setterkit.store.testsets import numbered, replacing
 from setterkit.workflows.gen.inputs import Inputs, Progress
@@ -31,7 +37,7 @@ class GeneratedTest:
 
 @dataclass(frozen=True)
 class Suite:
-    jury: str
+    problem: str
     seed: int
     effort: int
     tests: tuple[GeneratedTest, ...]
@@ -40,7 +46,7 @@ class Suite:
 
 
 @dataclass(frozen=True)
-class Built:
+class WrittenSet:
     folder: Path
     manifest: dict[str, Any]
     notes: tuple[str, ...]
@@ -54,13 +60,15 @@ class _Making:
         self,
         jury: Jury,
         executor: Executor,
-        count: int | None,
-        seed: int | None,
-        subtask: str | None,
-        effort: int | None,
-        answers: bool,
-        progress: Progress | None,
+        *,
+        count: int | None = None,
+        seed: int | None = None,
+        subtask: str | None = None,
+        effort: int | None = None,
+        answers: bool = True,
+        progress: Progress = lambda stage, done, total: None,
     ) -> None:
+        """What is None comes from the plan."""
         names = [each.name for each in jury.spec.subtasks]
         if subtask is not None and subtask not in names:
             hint = did_you_mean(subtask, names) or (
@@ -71,56 +79,42 @@ class _Making:
             if value is not None and not low <= value <= high:
                 raise UsageError(f"--{option} must be in {low}..{high}, but is {value}")
         plan = jury.plan
-        self.jury, self.executor, self.progress = (
-            jury,
-            executor,
-            progress or (lambda stage, done, total: None),
-        )
-        self.seed, self.effort = (
-            plan.seed if seed is None else seed,
-            plan.effort if effort is None else effort,
-        )
-        self.inputs = Inputs(jury, plan, count or plan.count, self.seed, subtask, executor, self.progress)
         if answers and not jury.has_reference:
             raise UsageError(
                 f"there is no reference solution: no reference/{jury.name}/solution.EXT in a known language",
                 hint="write it, or ask for inputs alone with --no-answers",
             )
-        self.reference = jury.reference if answers else None
+        self.jury, self.executor, self.progress, self.answers = jury, executor, progress, answers
+        self.seed = plan.seed if seed is None else seed
+        self.effort = plan.effort if effort is None else effort
         self.effort *= self.effort > 0 and jury.has_reference
+        self.inputs = Inputs(jury, plan, count or plan.count, self.seed, subtask, executor, progress)
 
     def tests(self) -> Iterator[GeneratedTest]:
         inputs, jury = self.inputs, self.jury
         inputs.gather()
         cases = list(inputs.cases.values())
-        if self.reference is not None:  # a wrong reference is found before the search leans on it
-            seeds = [(inputs.cases[key].data, test) for key, test in inputs.seeds.items()]
-            known = dict(
-                zip(
-                    inputs.seeds,
-                    self.executor.map(partial(_seed_answer, jury), seeds),
-                    strict=True,
-                )
-            )
+        known: dict[bytes, bytes] = {}
+        if self.answers:  # a wrong reference is found before the search leans on it
+            found = self.executor.map(partial(_seed_answer, jury), inputs.seeds.items())
+            known.update(zip(inputs.seeds, found, strict=True))
         if self.effort and not inputs.complete and not all(case.keep for case in cases):
             cases = self._strengthened(cases)
         places = {key: at for at, key in enumerate(list(inputs.cases)[: inputs.fixed])}
         cases.sort(
-            key=lambda case: (
-                places.get(case.data, len(places)),
-                not case.family.startswith("edge/"),
-                len(case.data),
-            )
+            key=lambda c: (places.get(c.data, len(places)), not c.family.startswith("edge/"), len(c.data))
         )
-        names = [numbered(at + 1, len(cases)) for at in range(len(cases))]
-        solved: Iterator[bytes | None] = iter([None] * len(cases))
-        if self.reference is not None:
-            rest = [(name, case) for name, case in zip(names, cases, strict=True) if case.data not in known]
-            found = self.executor.map(partial(_answer, jury), rest)
-            solved = (known[case.data] if case.data in known else next(found) for case in cases)
-        for at, (name, case, output) in enumerate(zip(names, cases, solved, strict=True)):
-            self.progress("solving" if self.reference else "writing", at + 1, len(cases))
+        named = {numbered(at, len(cases)): case for at, case in enumerate(cases, 1)}
+        rest = [(c.data, f"test {name} ({c.why})") for name, c in named.items() if c.data not in known]
+        found = self.executor.map(partial(_solved, jury), rest if self.answers else ())
+        silent = self.answers and not jury.interactive
+        for at, (name, case) in enumerate(named.items(), 1):
+            output = known[case.data] if case.data in known else next(found, None)
+            silent = silent and not (output or b"").strip()
+            self.progress("solving" if self.answers else "writing", at, len(cases))
             yield GeneratedTest(name, case.data, output, case.family, case.why, case.subtasks)
+        if silent:
+            raise silence(jury).on(cases[0].data)
 
     def _strengthened(self, cases: Sequence[Case]) -> list[Case]:
         from setterkit.workflows.search.strengthen import strengthen
@@ -150,33 +144,18 @@ class _Making:
         return found
 
 
-def _solved(jury: Jury, data: bytes, name: str) -> bytes:
-    from setterkit.jury.reference import answer
-
-    output = answer(jury, data, name)
+def _solved(jury: Jury, test: tuple[bytes, str]) -> bytes:
+    data, name = test
+    output = output_of(jury, data, name)
     if jury.spec.output is not None and (fault := jury.checker.answer_fault(data, output)):
-        raise JuryError(
-            f"on {name}, {fault.message} (line {fault.line}, column {fault.column})", jury.reference.name
-        )
+        message = f"on {name}, {fault.message} (line {fault.line}, column {fault.column})"
+        raise JuryError(message, jury.reference.name).on(data)
     return output
-
-
-def _answer(jury: Jury, test: tuple[str, Case]) -> bytes:
-    name, case = test
-    try:
-        return _solved(jury, case.data, f"test {name} ({case.why})")
-    except JuryError as error:
-        lines = case.data.decode().splitlines()
-        short = len(case.data) <= 200 and len(lines) <= 12
-        hint = (
-            f"its input: {' ⏎ '.join(lines)}" if short else "--no-answers --effort 0 writes the inputs alone"
-        )
-        raise JuryError(error.message, error.path, error.line, error.hint or hint) from None
 
 
 def _seed_answer(jury: Jury, seed: tuple[bytes, StoredTest]) -> bytes:
     data, test = seed
-    output = _solved(jury, data, test.shown)
+    output = _solved(jury, (data, test.shown))
     if test.answer is not None and not jury.interactive:
         result = jury.checker.check(data, output, test.answer)
         if not result.ok:
@@ -187,50 +166,34 @@ def _seed_answer(jury: Jury, seed: tuple[bytes, StoredTest]) -> bytes:
                 jury.reference.name,
                 hint=hint,
             )
-    return output
+    return read_bytes(test.answer) if test.answer and is_imported(jury.files, test) else output
 
 
-def make_tests(
-    jury: Jury,
-    executor: Executor,
-    *,
-    count: int | None = None,
-    seed: int | None = None,
-    subtask: str | None = None,
-    effort: int | None = None,
-    answers: bool = True,
-    progress: Progress | None = None,
-) -> Suite:
-    """A test set in memory. What is None comes from the plan."""
-    making = _Making(jury, executor, count, seed, subtask, effort, answers, progress)
-    tests = tuple(making.tests())
-    return Suite(
-        jury.name, making.seed, making.effort, tests, tuple(making.inputs.notes), making.inputs.complete
-    )
+def make_tests(jury: Jury, executor: Executor, **options: Any) -> Suite:
+    """A test set in memory. The options are those of `_Making`."""
+    making = _Making(jury, executor, **options)
+    tests, inputs = tuple(making.tests()), making.inputs
+    return Suite(jury.name, making.seed, making.effort, tests, tuple(inputs.notes), inputs.complete)
 
 
-def build(
-    jury: Jury,
-    executor: Executor,
-    *,
-    out: Path | None = None,
-    count: int | None = None,
-    seed: int | None = None,
-    subtask: str | None = None,
-    effort: int | None = None,
-    answers: bool = True,
-    progress: Progress | None = None,
-) -> Built:
+def build(jury: Jury, executor: Executor, *, out: Path | None = None, **options: Any) -> WrittenSet:
     """Replaces the folder's test set as a whole, or not at all."""
-    making = _Making(jury, executor, count, seed, subtask, effort, answers, progress)
-    folder = out or jury.files.testset_dir
-    with replacing(folder) as draft:
+    making, folder = _Making(jury, executor, **options), out or jury.files.testset_dir
+    inputs = making.inputs
+    keys = {"problem": jury.name, "seed": making.seed, "generator": VERSION, "effort": making.effort}
+    keys |= {"subtask": inputs.subtask} if inputs.subtask else {}
+    keys |= {"reference": program_digest(jury.reference.program)} if making.answers else {}
+    # Taken first, so that a file which is edited during the work counts as changed.
+    keys["made_from"] = origins_of(jury.files, jury.plan, jury.seeds)
+    confirmation = Confirmation(jury.files, jury.reference.program) if making.answers else None
+    if jury.spec.roster and not jury.files.roster_path.exists():  # it is known only from the old manifest
+        write_new(jury.files.roster_path, roster_file(jury.spec.roster))
+    with replacing(folder, inputs.subtask) as draft:
         for test in making.tests():
             draft.add(
                 test.name, test.input, test.answer, family=test.family, subtasks=test.subtasks, why=test.why
             )
-        keys = {"problem": jury.name, "seed": making.seed, "generator": VERSION, "effort": making.effort}
-        manifest = draft.commit(
-            **keys, **({"subtask": subtask} if subtask else {}), complete=making.inputs.complete
-        )
-    return Built(folder, manifest, tuple(making.inputs.notes), making.inputs.complete)
+        manifest = draft.commit(**keys, complete=inputs.complete)
+    if confirmation:
+        confirmation.save([(test["sha256"], test["answer_sha256"]) for test in manifest["tests"]])
+    return WrittenSet(folder, manifest, tuple(inputs.notes), inputs.complete)

@@ -66,7 +66,7 @@ def _examine(jury: Jury, test: StoredTest) -> tuple[tuple[str, ...], bytes]:
             failure.message, test.answer_shown or f"the reference's answer to {test.shown}", failure.line
         )
     if test.groups is None:
-        return validation.subtasks, made
+        return test.counted_in(validation.subtasks), made
     return tuple(subtask.name for subtask in jury.spec.subtasks if subtask.name in test.groups), made
 
 
@@ -89,6 +89,8 @@ def judge(
     done = executor.map(partial(_judge_part, jury, tuple(tests), run_all), tasks)
     for index, (results, remark) in enumerate(done):
         remarks += [remark] if remark and not index % parts else []
+        if solutions[index // parts].role == "reference":
+            _require_no_crash(solutions[index // parts], tests, results)
         found[index // parts].update((result.name, result) for result in results)
         progress("judging", index + 1, len(tasks))
     spec = jury.spec
@@ -97,6 +99,14 @@ def judge(
         for solution, ran in zip(solutions, found, strict=True)
     )
     return Judgement(jury.name, spec.limits, tuple(tests), results_of, (*remarks, *_notes(spec, tests)))
+
+
+def _require_no_crash(reference: Solution, tests: Sequence[JudgeTest], results: list[TestResult]) -> None:
+    for crash in (result for result in results if result.verdict == "RE"):
+        input = next(test.input for test in tests if test.name == crash.name)
+        raise JuryError(f"the reference crashed on test {crash.name}: {crash.message}", reference.name).on(
+            input
+        )
 
 
 def _judge_part(

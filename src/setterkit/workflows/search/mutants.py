@@ -48,7 +48,7 @@ def judge_mutants(
     by_size = sorted(tests, key=lambda test: _size(test[1]))
     small = [bytes_of(data) for at, (_, data) in enumerate(by_size) if not at or _size(data) <= _QUICK_BYTES]
     with open_rivals(jury, small, exact=True) as rivals:
-        if rivals is None or not rivals.reference.probe or not (source := rivals.reference.program.source):
+        if not rivals.reference.probe or not (source := rivals.reference.program.source):
             return MutantReport((), 0, "the reference does not run with its steps counted")
         mutants = {rivals.add_mutant(mutant): mutant for mutant in mutants_of(source)}
         killers: dict[Rival, str] = {}

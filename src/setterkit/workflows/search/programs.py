@@ -14,7 +14,7 @@ from setterkit.execute.probe.mutants import parse
 from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
 from setterkit.jury.jury import Jury
-from setterkit.jury.reference import jury_limits
+from setterkit.jury.reference import jury_limits, output_of
 from setterkit.model.format import Limits
 from setterkit.search.reference import Reference, Runnable
 from setterkit.search.rivals import Accepts, Rivals
@@ -42,10 +42,11 @@ def runnable(jury: Jury, program: Program, limits: Limits) -> Runnable:
 
 
 @contextmanager
-def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals | None]:
-    """With no rival yet. None if the reference fails on the shortest of the inputs.
+def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals]:
+    """With no rival yet. If the block meets a valid input that the reference fails on, that is an error.
 
-    The probe is used only if it answers those as a real run does. Unless `exact`, a reference
+    The probe is used only if it answers the shortest inputs as a real run does.
+    Unless `exact`, a reference
     that fills large tables for any input may be replaced by its miniature.
     """
     spec, checker = jury.spec, jury.checker
@@ -54,7 +55,9 @@ def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Ri
         return checker.check(data, output, answer).verdict in ("AC", "FAIL")  # its failure exposes nobody
 
     program = runnable(jury, jury.reference.program, jury_limits(spec.limits))
-    trials = {data: program.run(data) for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]}
+    trials = {
+        data: output_of(jury, data, "a valid input") for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]
+    }
     with ExitStack() as stack:
 
         def probe_of(source: str) -> Probe:
@@ -70,17 +73,18 @@ def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Ri
                 if steps > _HEAVY_STEPS and not exact and (small := miniature_of(program.source or "")):
                     reference = _lightened(program, probe_of(small.source), small, inputs, steps) or reference
         outside = checker.rules.program is not None and checker.rules.program.protocol != "python"
-        yield (
-            None if None in trials.values() else Rivals(reference, accepts, _PROCESS_WORK if outside else 60)
-        )
+        yield Rivals(reference, accepts, _PROCESS_WORK if outside else 60)
+    # Only a real run counts, since the probe may fail where the program does not.
+    if reference.failing is not None:
+        output_of(jury, reference.failing, "a valid input that the search found")
 
 
-def _least_steps(probe: Probe, answers: dict[bytes, bytes | None], accepts: Accepts) -> int | None:
+def _least_steps(probe: Probe, answers: dict[bytes, bytes], accepts: Accepts) -> int | None:
     """None if the probe does not give these answers."""
     least = _TRIAL_STEPS
     for data, answer in answers.items():
         output, steps = probe.run(data, _TRIAL_STEPS)[0]
-        if output is None or answer is None:
+        if output is None:
             if steps < _TRIAL_STEPS:
                 return None
         elif output != answer and not accepts(data, output, answer):

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from setterkit.base.visible import visible
 from setterkit.execute.executor import Executor
 from setterkit.execute.probe.mutants import mutants_of
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
 from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
-from setterkit.search.reference import Reference
 from setterkit.search.rivals import Rivals
 from setterkit.search.session import WORK, Session
 from setterkit.workflows.search.programs import open_rivals, runnable
 
 Progress = Callable[[str, int, int], None]
-_SHOWN_BYTES = 200
 
 
 def strengthen(
@@ -44,13 +41,12 @@ def strengthen(
 
     inputs = [case.data for case in cases]
     with open_rivals(jury, inputs, exact=False) as rivals:
-        if rivals is None:  # solving the cases will report the failure
-            return cases
         add_rivals(jury, rivals, note)
         session = Session(fmt, jury.guarantees, rivals, seed, effort)
         improved = session.improved(cases) if session.search(inputs, report) else cases
-        if note and (text := _remark(rivals.reference, searched=improved is not cases)):
-            note(text)
+        if note and improved is cases:
+            name = jury.reference.name
+            note(f"there was no search: even the least inputs are too large, or too slow for {name}")
         return improved
 
 
@@ -67,14 +63,3 @@ def add_rivals(jury: Jury, rivals: Rivals, note: Callable[[str], None] | None = 
             rivals.add_wrong(runnable(jury, solution.program, jury.spec.limits))
         elif note:
             note(f"the search did not try {solution.name}: {lack}")
-
-
-def _remark(reference: Reference, searched: bool) -> str | None:
-    name, failing = reference.program.name, reference.failing
-    if failing is not None and reference.program.run(failing) is None:
-        shown = visible(failing[:_SHOWN_BYTES].decode(errors="replace").replace("\n", "⏎"))
-        cut = "..." if len(failing) > _SHOWN_BYTES else ""
-        return f"{name} fails on a valid input that the search met; mend it, or the limits: {shown}{cut}"
-    if not searched:
-        return f"there was no search: even the least inputs are too large, or too slow for {name}"
-    return None

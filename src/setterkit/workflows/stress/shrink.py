@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from setterkit.base.errors import JuryError, UsageError
+from setterkit.base.errors import UsageError
 from setterkit.jury.jury import Jury
 from setterkit.model.format import Format
 from setterkit.store.solutions import Solution
@@ -76,7 +76,6 @@ class Shrinking:
     runs: int = 0
     searched: int = 0
     notes: list[str] = field(default_factory=list)
-    jury_errors: list[JuryError] = field(default_factory=list)
 
     def finish(self, seconds: float, runs: int | None) -> Finding:
         self.start, self.allowed = time.monotonic(), math.ceil(seconds)
@@ -92,13 +91,6 @@ class Shrinking:
                 repeats = self.confirm()
             except KeyboardInterrupt:
                 ending = "interrupted"
-            except JuryError as error:  # in the last run; the result is still worth having
-                self.jury_errors.append(error)
-        if self.jury_errors:
-            count = len(self.jury_errors)
-            self.notes.append(
-                f"the jury's programs failed on {count} valid inputs, left out: {self.jury_errors[-1]}"
-            )
         return Finding(
             self.best, self.runs, self.searched, len(first.input), ending, repeats, tuple(self.notes)
         )
@@ -118,11 +110,7 @@ class Shrinking:
         if self.progress:
             stage = f"shrinking: {len(self.best.input):,} bytes after {self.runs - self.searched:,} runs"
             self.progress(stage, min(int(time.monotonic() - self.start), self.allowed), self.allowed)
-        try:
-            return fails_alike(bench, data, kind_of(self.best.result))
-        except JuryError as error:
-            self.jury_errors.append(error)
-            return None
+        return fails_alike(bench, data, kind_of(self.best.result))
 
     def keep(self, bench: Bench, data: bytes) -> bool:
         trial = self.run(bench, data)

@@ -60,9 +60,9 @@ def try_input(bench: Bench, data: bytes, *, quick: bool = True) -> Trial:
     result = judge_test(bench.jury, bench.program, data, expected, quick=quick, limits=bench.limits)
     fault = None if result.verdict == "AC" else bench.jury.checker.answer_fault(data, expected)
     if fault is not None:
-        raise JuryError(f"on {name}, {fault.message}", bench.jury.reference.name)
+        raise JuryError(f"on {name}, {fault.message}", bench.jury.reference.name).on(data)
     if result.verdict == "FAIL":
-        raise JuryError(f"on {name}: {result.message}")
+        raise JuryError(f"on {name}: {result.message}").on(data)
     return Trial(data, expected, result)
 
 

@@ -1,0 +1,120 @@
+"""The one door to a problem's own test set, which opens only while the set is true to the problem."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from setterkit.base.errors import JuryError, UsageError
+from setterkit.execute.executor import Executor
+from setterkit.jury.jury import Jury
+from setterkit.jury.reference import jury_limits, output_of, silence
+from setterkit.jury.trial import judge_test
+from setterkit.store.files import read_bytes
+from setterkit.store.origins import (
+    Confirmation,
+    first_change,
+    first_change_of_seeds,
+    origins_of,
+    program_digest,
+)
+from setterkit.store.seeds import is_imported
+from setterkit.store.tests import FoundTests, StoredTest, open_tests
+from setterkit.store.testsets import Manifest, file_hash
+
+Progress = Callable[[str, int, int], None]
+
+
+@contextmanager
+def open_set(jury: Jury, path: Path | None, executor: Executor, progress: Progress) -> Iterator[FoundTests]:
+    """The problem's own set; or the tests at `path`, as they are."""
+    if path is None and not jury.files.testset_dir.exists():
+        hint = f"run 'tk gen {jury.name}', or give --tests"
+        raise UsageError(f"there are no tests in testsets/{jury.name}", hint=hint)
+    with open_tests(path or jury.files.testset_dir, name_encoding=jury.name_encoding) as found:
+        found.require()
+        if path is None:
+            if found.manifest:
+                _hold_to_origins(jury, found.manifest)
+            if jury.has_reference:
+                _hold_to_reference(jury, found, executor, progress)
+        yield found
+
+
+def _mend(jury: Jury) -> str:
+    return f"run 'tk gen {jury.name}' to make the set anew"
+
+
+def _hold_to_origins(jury: Jury, manifest: Manifest) -> None:
+    if isinstance(recorded := manifest.get("made_from"), dict):
+        change = first_change(recorded, origins_of(jury.files, jury.plan, jury.seeds))
+    else:
+        change = first_change_of_seeds(jury.files, manifest, jury.seeds)
+    if change:
+        name, what = change
+        raise UsageError(f"this {what} since testsets/{jury.name} was made", name, hint=_mend(jury))
+
+
+def _hold_to_reference(jury: Jury, found: FoundTests, executor: Executor, progress: Progress) -> None:
+    manifest, program = found.manifest or {}, jury.reference.program
+    tests = [test for test in found.tests if test.answer]
+    hashes = [(file_hash(test.input), file_hash(test.answer)) for test in tests if test.answer]
+    if not tests:
+        return
+    try:
+        confirmation = Confirmation(jury.files, program)
+    except JuryError:  # this machine lacks its compiler, which matters only if something has changed
+        written = {(test["sha256"], test.get("answer_sha256")) for test in manifest.get("tests", ())}
+        if manifest.get("reference") == program_digest(program) and written.issuperset(hashes):
+            return
+        raise
+    if confirmation.covers(hashes):
+        return
+    outcomes, generated = [], manifest.get("generator") is not None
+    for outcome in executor.map(partial(_confirm, jury, generated), tests):
+        outcomes.append(outcome)
+        progress("confirming the answers", len(outcomes), len(tests))
+    if set(outcomes) - {None} == {False}:
+        raise silence(jury)
+    if None not in outcomes:
+        confirmation.save(hashes)
+
+
+def _confirm(jury: Jury, generated: bool, test: StoredTest) -> bool | None:
+    """Whether the reference said anything. None for an invalid input, which the caller will report."""
+    assert test.answer
+    if not jury.validate(test.input).ok:
+        return None
+    program, folder = jury.reference.program, f"testsets/{jury.name}"
+    if jury.interactive:
+        result = judge_test(jury, program, test.input, test.answer, limits=jury_limits(jury.spec.limits))
+        said, fault = True, None if result.verdict == "AC" else f"{result.verdict}: {result.message}"
+    else:
+        output = output_of(jury, test.input, f"{folder}/{test.file_name}")
+        both_ways = generated and jury.rules.mode == "custom" and not is_imported(jury.files, test)
+        said, fault = (
+            bool(output.strip()),
+            _contradiction(jury, test.input, output, read_bytes(test.answer), both_ways),
+        )
+    if fault:
+        error = JuryError(
+            f"{program.name} contradicts this answer: {fault}",
+            f"{folder}/{test.answer_file_name}",
+            hint=_mend(jury),
+        )
+        raise error.on(test.input) if jury.interactive else error
+    return said
+
+
+def _contradiction(jury: Jury, input: Path, output: bytes, answer: bytes, both_ways: bool) -> str | None:
+    """A checker may accept whatever is as good as the answer, so a worse answer shows only the other way."""
+    if output == answer:
+        return None
+    result = jury.checker.check(input, output, answer)
+    if not result.ok:
+        return f"line {result.line}: " * bool(result.line) + result.message
+    if both_ways and (reverse := jury.checker.check(input, answer, output)).score != result.score:
+        return reverse.message or "they earn different scores"
+    return None
