@@ -317,7 +317,7 @@ def test_each_command_names_an_archives_files_in_the_encoding_given(tk, write):
         ("run", "sum", "class.zip", "--tests", "t.zip", "--no-sandbox"),
     ):
         plain, named = tk(*call), tk(*call, "--name-encoding", "gbk")
-        assert r"\xc9\xfa" in plain.out and "--name-encoding" in plain.out + plain.err
+        assert r"\xd1\xa7\xc9\xfa" in plain.out and "--name-encoding" in plain.out + plain.err
         assert "学生" in named.out and "--name-encoding" not in named.out + named.err
     for call in (
         ("audit", "sum", "--tests"),

@@ -8,6 +8,7 @@ import pytest
 
 from setterkit.base import text_stream
 from setterkit.loader.problem import parse_spec
+from setterkit.validate import api
 from setterkit.validate.api import repair, validate
 
 # Loose limits, so that a wrong mend would seldom be caught by a range.
@@ -57,6 +58,17 @@ def test_a_copy_has_the_same_values_on_the_same_lines(description, block, monkey
             assert validate(spec, result.data).ok
             assert rows(result.data.decode()) == rows(text), text
     assert mended > 50
+
+
+@pytest.mark.parametrize("description", [*PROBLEMS, "input: [s, t]\nvalues: {s t: {text: 1..9}}"])
+def test_trimming_at_once_gives_the_same_copy(description, monkeypatch):
+    spec, rng = parse_spec(description.encode()), random.Random(2)
+    clean = PROBLEMS.get(description, "a b\nc\n")
+    files = [spoilt(clean.replace("\n", end), rng).encode() for end in (" \n", "  \r\n") for _ in range(150)]
+    one_by_one = [repair(spec, data).data for data in files]
+    monkeypatch.setattr(api, "_MANY_SPACES", 0)
+    assert [repair(spec, data).data for data in files] == one_by_one
+    assert any(one_by_one)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,6 @@ does not tell what it read, the build is kept only while `tk` runs.
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import json
 import os
@@ -23,6 +22,7 @@ from setterkit.base.atomic import drafting
 from setterkit.base.characters import foreign_format
 from setterkit.base.errors import JuryError
 from setterkit.base.folders import cache_dir, session_dir
+from setterkit.base.text import wide_mark
 from setterkit.base.visible import visible
 from setterkit.execute import compilers, sandbox
 from setterkit.execute.launch import Command, launch
@@ -200,8 +200,8 @@ def _refusal(program: Program, command: tuple[str, ...], done: Run) -> Run:
 def _misencoded(program: Program, message: str) -> str | None:
     """The cause in plain words, where the compiler could not read the source as text."""
     source = program.source
-    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return 'the source is in UTF-16 (Notepad\'s "Unicode"); save it as UTF-8'
+    if wide := wide_mark(source):
+        return f'the source is in {wide} (Notepad\'s "Unicode"); save it as UTF-8'
     if kind := foreign_format(source[:4096]):
         return f"this is {kind}, not source code"
     try:

@@ -21,6 +21,16 @@ def is_litter(name: str) -> bool:
     return re.search(_LITTER, name) is not None
 
 
+def wholly_undecoded(name: str) -> str:
+    """Where a part is not UTF-8, its bytes that happen to be would show as letters of another script."""
+    if name.isascii():
+        return name
+    parts = ((part, part.encode("utf-8", "surrogateescape")) for part in re.split(r"([/\\])", name))
+    return "".join(
+        part if escaped(part) == part else raw.decode("ascii", "surrogateescape") for part, raw in parts
+    )
+
+
 def escaped(name: str) -> str:
     """Each byte that could not be decoded becomes `%XX`, which any file or table can hold."""
     return re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name)

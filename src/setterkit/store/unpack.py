@@ -14,7 +14,7 @@ from typing import IO
 from setterkit.base.errors import UsageError
 from setterkit.base.text import check_encoding
 from setterkit.base.visible import visible
-from setterkit.store.entry_names import escaped, is_litter, relative_name, writable_name
+from setterkit.store.entry_names import escaped, is_litter, relative_name, wholly_undecoded, writable_name
 from setterkit.store.limits import MAX_ARCHIVE_DEPTH, MAX_FOLDER_DEPTH, Budget
 from setterkit.store.pairing import ARCHIVE_SUFFIX, natural_key
 
@@ -172,7 +172,8 @@ class _Lister:
         self.budget.spend(shown, entries=len(entries))
         lead = "" if shown == "." else shown.rstrip(os.sep) + os.sep
         for entry in entries:
-            name, place = prefix + escaped(entry.name), lead + visible(entry.name)
+            own = wholly_undecoded(entry.name)
+            name, place = prefix + escaped(own), lead + visible(own)
             if not self.admits(name, place):
                 continue
             if entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(self.root):
@@ -199,8 +200,9 @@ class _Lister:
         if any(escaped(entry.name) != entry.name for entry in entries):
             self.found.misnamed.append(file.shown)
         for entry in entries:
-            shown = f"{file.shown}/" + visible(entry.name.replace("\\", "/").removeprefix("./"))
-            if not self.admits(inner := prefix + relative_name(entry.name), shown):
+            name = wholly_undecoded(entry.name) if self.name_encoding == "utf-8" else entry.name
+            shown = f"{file.shown}/" + visible(name.replace("\\", "/").removeprefix("./"))
+            if not self.admits(inner := prefix + relative_name(name), shown):
                 continue
             source = entry
             for _ in range(8):  # a link is followed inside the archive only

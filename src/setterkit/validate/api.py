@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Container
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +25,8 @@ from setterkit.validate.records import Fault, Repair, Validation
 
 if TYPE_CHECKING:
     from setterkit.model.table import Table
+
+_MANY_SPACES = 1000  # at the ends of lines; fewer are mended, and listed, one by one
 
 
 class InvalidInput(UsageError):
@@ -100,8 +103,11 @@ def repair(spec: Spec, source: Source, hooks: Hooks | None = None, encoding: str
 
     A file that is not UTF-8 is first converted from `encoding`.
     """
-    if encoding and not is_utf8(data := b"".join(raw_blocks(source))):
+    data = b"".join(raw_blocks(source))
+    if encoding and not is_utf8(data):
         return _converted(spec, data, hooks, encoding)
+    if trimmed := _trimmed(spec, data, hooks):
+        return trimmed
     request = replace(_request(spec, source, hooks, None), new_findings=lambda: Findings(200, 1000, math.inf))
     reading = read(request)
     validation = _validation(spec, request, reading)
@@ -121,11 +127,26 @@ def _converted(spec: Spec, data: bytes, hooks: Hooks | None, encoding: str) -> R
     try:
         text = read_text(data, "", encoding=encoding)
     except UsageError as error:
-        return Repair(
-            None, Validation(False, (), (replace(fault, line=error.line or 1, message=error.message),))
-        )
+        fault = replace(fault, line=error.line or 1, message=error.message)
+        return Repair(None, Validation(False, (), (fault,)))
     rest = repair(spec, text.encode(errors="surrogatepass"), hooks)
-    faults = (replace(fault, fix=f"convert it from {encoding}"), *rest.validation.problems)
+    return _after(replace(fault, fix=f"convert it from {encoding}"), rest)
+
+
+def _trimmed(spec: Spec, data: bytes, hooks: Hooks | None) -> Repair | None:
+    """Generators often end every line with a space. Taken off at once, they leave the fast path open."""
+    many = data.count(b" \n") + data.count(b" \r\n") > _MANY_SPACES
+    if not many or any(field.rule.spaced for field in spec.input.fields):
+        return None
+    first = next((f for f in validate(spec, data, hooks).problems if f.code == "trailing-space"), None)
+    if first is None:
+        return None
+    data, count = re.subn(rb" (?<!  ) *(?=\r?\n)", b"", data)
+    return _after(replace(first, count=count), repair(spec, data, hooks))
+
+
+def _after(fault: Fault, rest: Repair) -> Repair:
+    faults = (fault, *rest.validation.problems)
     return Repair(rest.data, Validation(False, (), faults, rest.validation.truncated))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -167,14 +167,11 @@ def _answer_notices(found: FoundTests, tests: Sequence[CheckedTest]) -> Iterator
 def _duplicates(tests: Sequence[CheckedTest], sizes: Sequence[int]) -> Iterator[Notice]:
     """Reads only files of equal size again."""
     alike = Counter(sizes)
-    first: dict[int, dict[bytes | str, StoredTest]] = defaultdict(dict)
-    for checked, size in zip(tests, sizes, strict=True):
-        if alike[size] > 1:
-            from setterkit.store.testsets import file_hash
+    first: dict[bytes, StoredTest] = {}
+    for test in (checked.test for checked, size in zip(tests, sizes, strict=True) if alike[size] > 1):
+        from hashlib import file_digest
 
-            test = checked.test
-            earlier = first[size].setdefault(
-                file_hash(test.input) if size > 1024 else test.input.read_bytes(), test
-            )
-            if earlier is not test:
-                yield Notice("duplicate", test.shown, f"the same input as {earlier.shown}")
+        with test.input.open("rb") as file:
+            earlier = first.setdefault(file_digest(file, "sha256").digest(), test)
+        if earlier is not test:
+            yield Notice("duplicate", test.shown, f"the same input as {earlier.shown}")
