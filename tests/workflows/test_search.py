@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from setterkit.base.errors import JuryError
 from setterkit.execute.executor import LocalExecutor
 from setterkit.jury.jury import open_jury
 from setterkit.search import bench, rivals, session
@@ -109,8 +110,10 @@ def test_keeps_the_edges_and_subtasks_and_is_the_same_for_any_jobs(problem):
 
 
 def test_reports_an_input_that_the_reference_fails_on(problem):
-    made = suite(problem(ONE_NUMBER, "n = int(input())\nprint(10**15 // (n - 271828))\n"), answers=True)
-    assert any("fails on a valid input" in note and note.endswith("271828⏎") for note in made.notes)
+    p = problem(ONE_NUMBER, "n = int(input())\nprint(10**15 // (n - 271828))\n")
+    with pytest.raises(JuryError, match="crashed on a valid input that the search found") as caught:
+        suite(p, answers=True)
+    assert caught.value.input == b"271828\n"
 
 
 def test_mutants_are_killed_exposed_or_left(problem):
