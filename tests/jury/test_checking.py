@@ -56,7 +56,9 @@ def test_a_file_with_the_problems_name_is_its_checker_unless_it_is_the_interacto
     assert problem(py="", md="notes").rules.program == Program("p.py", "python")
     rules = problem("interactor: p.py\nprotocol: kattis").rules
     assert (rules.mode, rules.interactor) == ("exact", Program("p.py", "kattis"))
-    rules = problem("interactor: {program: p.py, protocol: testlib}\nfull_score: 10\nargs: [-x, 1]", cpp="").rules
+    rules = problem(
+        "interactor: {program: p.py, protocol: testlib}\nfull_score: 10\nargs: [-x, 1]", cpp=""
+    ).rules
     assert rules.program == Program("p.cpp", "testlib", ("-x", "1"), 10)
     with pytest.raises(SpecError, match=r"several checkers: p\.cpp, p\.py"):
         _ = problem("").rules

@@ -14,7 +14,9 @@ from setterkit.jury.jury import open_jury
 from setterkit.search import session
 from setterkit.workflows.run import entries
 
-VALIDATOR = "import sys\nsys.exit(42 if sys.stdin.read().split() == open(sys.argv[2]).read().split() else 43)\n"
+VALIDATOR = (
+    "import sys\nsys.exit(42 if sys.stdin.read().split() == open(sys.argv[2]).read().split() else 43)\n"
+)
 INTERACTOR = """import sys
 n = int(open(sys.argv[1]).read())
 print(n, flush=True)

@@ -57,12 +57,21 @@ def test_notes_litter_and_other_problems_files_may_lie_there(sums):
     names = [
         *("checkers/sums.md", "checkers/testlib.h", "checkers/sums.py~", "checkers/sums.yaml.bak"),
         *("checkers/.sums.yaml.swp", "checkers/__pycache__/sums.pyc", "checkers/helper.py", "gen/README"),
-        *("reference/sums/notes.txt", "reference/sums/Makefile", "reference/sums/a.out", "reference/README.md"),
+        *(
+            "reference/sums/notes.txt",
+            "reference/sums/Makefile",
+            "reference/sums/a.out",
+            "reference/README.md",
+        ),
         *("reference/sums/wrong/Thumbs.db", "reference/sums/Main.class", "reference/sums/notes/idea.pdf"),
         *("checkers/sums-2.py", "gen/sums-2.cpp", "reference/sums-2/a.kt", "reference/sums-hard/solution.py"),
         *("checkers/Sum.py", "checkers/check.cpp", "seeds/sums-2/1.in"),
     ]
-    others = {"validators/sums-2.yaml": "", "validators/Sum.yaml": "", "checkers/Sum.yaml": "program: check.cpp"}
+    others = {
+        "validators/sums-2.yaml": "",
+        "validators/Sum.yaml": "",
+        "checkers/Sum.yaml": "program: check.cpp",
+    }
     jury = sums({**dict.fromkeys(names, "text\n"), **others})
     load_all(jury)
     assert (jury.rules.mode, len(jury.solutions)) == ("exact", 1)
@@ -75,7 +84,11 @@ def test_what_a_used_file_imports_or_opens_is_used(sums):
 
 
 def test_a_comment_uses_nothing(sums):
-    files = {"gen/sums.yaml": "count: 5\n# program: sums.cpp\n", "gen/other.yaml": "# sums.cpp", "gen/sums.cpp": ""}
+    files = {
+        "gen/sums.yaml": "count: 5\n# program: sums.cpp\n",
+        "gen/other.yaml": "# sums.cpp",
+        "gen/sums.cpp": "",
+    }
     with pytest.raises(TkError, match=r"gen/sums\.cpp"):
         _ = sums(files).plan
 
@@ -90,13 +103,18 @@ def test_generators_that_never_run_are_refused(sums, source, words):
 
 
 def test_a_checker_behind_an_interactor_that_decides_is_refused(sums):
-    files = {"checkers/sums.yaml": "interactor: talk.py\n", "checkers/talk.py": "", "checkers/sums.py": CHECKER}
+    files = {
+        "checkers/sums.yaml": "interactor: talk.py\n",
+        "checkers/talk.py": "",
+        "checkers/sums.py": CHECKER,
+    }
     with pytest.raises(TkError, match=r"checkers/sums\.py would never run"):
         _ = sums(files).rules
 
 
 @pytest.mark.parametrize(
-    "name", ["checkers/clouds.yaml", "gen/clouds.py", "reference/clouds/wrong/a.py", "validators/clouds.yaml.txt"]
+    "name",
+    ["checkers/clouds.yaml", "gen/clouds.py", "reference/clouds/wrong/a.py", "validators/clouds.yaml.txt"],
 )
 def test_the_workspace_cannot_change_half_of_a_shipped_problem(tmp_path, write, name):
     write(name, "")

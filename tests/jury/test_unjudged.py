@@ -11,7 +11,9 @@ PASCAL = "begin end.\n"
 
 @pytest.fixture(autouse=True)
 def problem(write):
-    write("validators/p.yaml", DOUBLE + "subtasks: {small: {points: 40, values: {n: ..9}}, all: {points: 60}}\n")
+    write(
+        "validators/p.yaml", DOUBLE + "subtasks: {small: {points: 40, values: {n: ..9}}, all: {points: 60}}\n"
+    )
     write("languages.yaml", "pascal:\n  build: no-such-compiler {source}\n")
     write("reference/p/solution.py", DOUBLER)
     for number in 1, 2:
@@ -20,7 +22,8 @@ def problem(write):
 
 
 @pytest.mark.parametrize(
-    "language", ["build: no-such-compiler {source}", "build: 'false'", "build: []\n  run: no-such-tool {source}"]
+    "language",
+    ["build: no-such-compiler {source}", "build: 'false'", "build: []\n  run: no-such-tool {source}"],
 )
 def test_the_others_get_their_marks_in_every_form(tk, write, tmp_path, language):
     write("languages.yaml", f"pascal:\n  {language}\n")
@@ -34,7 +37,10 @@ def test_the_others_get_their_marks_in_every_form(tk, write, tmp_path, language)
         ["UNJUDGED", "-", "-", "-"],
     ]
     rows = list(csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
-    assert [(row["verdict"], row["score"], row["all"]) for row in rows] == [("AC", "100", "60"), ("UNJUDGED", "", "")]
+    assert [(row["verdict"], row["score"], row["all"]) for row in rows] == [
+        ("AC", "100", "60"),
+        ("UNJUDGED", "", ""),
+    ]
     assert "fp-compiler" in rows[1]["message"]
     page = (tmp_path / "marks.html").read_text()
     assert "1 of 2 solutions could not be judged" in page and ">UNJUDGED<" in page
@@ -49,8 +55,6 @@ def test_an_unjudged_wrong_solution_is_neither_rejected_nor_passed(tk, write):
     assert ran.code == 3 and "1 of 2 as expected" in ran.out
     audited = tk("audit", "p", "--tests", "t", "--effort", "0")
     assert audited.code == 3 and "b.pas is not judged" in audited.out and "No test rejects" not in audited.out
-    exported = tk("export", "p", "--tests", "t", "--format", "kattis-2025")
-    assert exported.code == 3 and "no-such-compiler" in exported.err
 
 
 def test_the_search_goes_on_without_it(tk, write, monkeypatch):

@@ -12,6 +12,8 @@ from setterkit.jury.scoring import Score
 from setterkit.model.format import Limits
 from setterkit.store.solutions import Solution
 
+UNJUDGED = "UNJUDGED"  # this machine lacks the tools of the program's language
+
 
 @dataclass(frozen=True)
 class JudgeTest:
@@ -29,7 +31,7 @@ class TestResult:
     __test__ = False  # for pytest, which would take it for a group of tests
 
     name: str
-    verdict: str  # AC WA PE TLE MLE OLE RE CE, or FAIL if the checker or the interactor is at fault
+    verdict: str  # AC WA PE TLE MLE OLE RE CE, UNJUDGED, or FAIL if the checker or the interactor is at fault
     score: Fraction = Fraction(0)  # 0..1
     seconds: float = 0.0
     memory_bytes: int = 0
@@ -61,22 +63,29 @@ class SolutionResult:
     surprise: str | None = None  # how one of the problem's own solutions belies its folder or its `expect:`
 
     @property
+    def judged(self) -> bool:
+        """If not, it has no score: a 0 would be a mark."""
+        return self.verdict != UNJUDGED
+
+    @property
     def slowest(self) -> TestResult | None:
         return max(self.tests, key=lambda test: test.seconds, default=None)
 
     def as_json(self) -> dict[str, Any]:
-        solution, failure = self.solution, self.failure
+        solution, failure, score = self.solution, self.failure, self.score.as_json()
+        if not self.judged:
+            score |= {"score": None, "subtasks": [{**block, "score": None} for block in score["subtasks"]]}
         return {
             "path": solution.name,
             "language": solution.program.language.name,
             "role": solution.role,
             "sandboxed": solution.program.sandboxed,
             "verdict": self.verdict,
-            **self.score.as_json(),
+            **score,
             "failed_test": (failure.name or None) if failure else None,
             "message": failure.message if failure else "",
             "compiler_output": failure.stderr.decode(errors="replace")
-            if failure and not self.tests
+            if failure and self.verdict == "CE"
             else None,
             "seconds": round(self.slowest.seconds, 3) if self.slowest else 0,
             "time_limit": self.time_limit,
@@ -96,8 +105,13 @@ class Judgement:
     notes: tuple[str, ...] = ()
 
     @property
-    def jury_failed(self) -> bool:
-        return any(result.verdict == "FAIL" for result in self.solutions)
+    def fault(self) -> str | None:
+        """Why some solution has no true verdict, through no fault of its own."""
+        if any(result.verdict == "FAIL" for result in self.solutions):
+            return "the checker or the interactor failed, so the scores marked FAIL mean nothing"
+        if count := sum(not result.judged for result in self.solutions):
+            return f"{count} of {len(self.solutions)} could not be judged, for lack of a language's tools"
+        return None
 
     def as_json(self) -> dict[str, Any]:
         return {

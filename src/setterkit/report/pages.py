@@ -130,8 +130,10 @@ def run_page(jury: Jury, judgement: Judgement) -> str:
         sum(row.tone == "good" for row in rows),
     )
     ok = as_meant == len(rows)
-    if judgement.jury_failed:
+    if any(result.verdict == "FAIL" for result in results):
         headline = "The checker failed"
+    elif unjudged := sum(not result.judged for result in results):
+        headline = f"{unjudged:,} of {len(rows):,} solutions could not be judged"
     elif len(rows) == 1:
         failure = results[0].failure
         where = f" on test {failure.name}" if failure and failure.name else ""
@@ -142,7 +144,9 @@ def run_page(jury: Jury, judgement: Judgement) -> str:
         headline = f"{as_meant:,} of {len(rows):,} solutions get what they should"
     best = max(results, key=lambda result: result.score.total).score
     score = Figure(
-        "Best score" if len(rows) > 1 else "Score", f"{float(best.total):g}", f"of {float(best.maximum):g}"
+        "Best score" if len(rows) > 1 else "Score",
+        f"{float(best.total):g}" if any(result.judged for result in results) else "-",
+        f"of {float(best.maximum):g}",
     )
     subject = rows[0].result.solution.name if len(rows) == 1 else counted(len(rows), "solution")
     return _page(

@@ -50,7 +50,7 @@ def rows_of(
             Row(
                 result,
                 solution.name.removeprefix(f"reference/{judgement.problem}/"),
-                "good" if as_meant and result.verdict != "FAIL" else "bad",
+                "good" if as_meant and result.judged and result.verdict != "FAIL" else "bad",
                 tuple(
                     _cell(cards[test.name], test.name, ran.get(test.name), brief) for test in judgement.tests
                 ),

@@ -58,4 +58,4 @@ def command(
         common.print_json(audit_json(audit))
     else:
         common.say("\n".join(audit_lines(audit)))
-    raise typer.Exit(3 if audit.judgement and audit.judgement.jury_failed else 0 if audit.ok else 1)
+    raise typer.Exit(3 if audit.judgement and audit.judgement.fault else 0 if audit.ok else 1)

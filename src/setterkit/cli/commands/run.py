@@ -71,7 +71,7 @@ def command(
         for line in judgement.notes:
             note(visible(line))
         if as_json:
-            print_json({"ok": ok and not judgement.jury_failed, **judgement.as_json()})
+            print_json({"ok": ok and not judgement.fault, **judgement.as_json()})
         else:
             say(run_table.text(judgement, own=not named))
         if csv:
@@ -80,6 +80,6 @@ def command(
             from setterkit.report.pages import run_page
 
             save_page(html, run_page(jury, judgement))
-    if judgement.jury_failed:
-        note("tk: the checker or the interactor failed, so the scores marked FAIL mean nothing")
-    raise typer.Exit(3 if judgement.jury_failed else 0 if ok else 1)
+    if judgement.fault:
+        note(f"tk: {judgement.fault}")
+    raise typer.Exit(3 if judgement.fault else 0 if ok else 1)

@@ -56,7 +56,7 @@ def _right(audit: Audit) -> Iterator[str]:
     for result in audit.right:
         passed = sum(test.verdict == "AC" for test in result.tests)
         line = f"  {result.solution.name:{width}}  {result.verdict:4}"
-        line += f" agrees on {passed} of {len(result.tests)}"
+        line += f" agrees on {passed} of {len(result.tests)}" * result.judged
         if slowest := result.slowest:
             line += f"; slowest {slowest.seconds:.2f} s of {result.time_limit:g} s, on {slowest.name}"
         yield line
@@ -69,7 +69,9 @@ def _wrong(audit: Audit) -> Iterator[str]:
     for result in audit.wrong:
         names = audit.rejecting(result)
         tests = f"{counted(len(names), 'test')}: {listed(names)}" if names else "no test"
-        yield f"  {result.solution.name:{width}}  {result.verdict:4} rejected by {tests}"
+        yield (
+            f"  {result.solution.name:{width}}  {result.verdict:4}" + f" rejected by {tests}" * result.judged
+        )
 
 
 def _mutants(audit: Audit) -> Iterator[str]:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from rich.cells import cell_len
 
 from setterkit.base.visible import visible, visible_lines
-from setterkit.jury.records import Judgement, SolutionResult
+from setterkit.jury.records import UNJUDGED, Judgement, SolutionResult
 from setterkit.jury.scoring import Score
 
 
@@ -31,8 +31,9 @@ def text(judgement: Judgement, own: bool) -> str:
     ]
     for result in results:
         slowest = f"{result.slowest.seconds:.2f} of {result.time_limit:g} s" if result.slowest else "-"
-        scores = [_points(result.score.total), *(_points(score) for _, _, score in _columns(result.score))]
-        rows.append([visible(result.solution.name), result.verdict, *scores, slowest, _why(result)])
+        rows.append(
+            [visible(result.solution.name), result.verdict, *_scores(result, "-"), slowest, _why(result)]
+        )
     parts = [_details(results[0])] if len(results) == 1 else []
     parts += [_aligned(rows, range(2, len(rows[0]) - 1)), _summary(judgement, own)]
     return "\n\n".join(filter(None, parts))
@@ -55,7 +56,9 @@ def _details(result: SolutionResult) -> str:
 def _summary(judgement: Judgement, own: bool) -> str:
     results, tests = judgement.solutions, len(judgement.tests)
     lines = [f"{visible(result.solution.name)}: {result.surprise}" for result in results if result.surprise]
-    good = sum(not r.surprise and r.verdict != "FAIL" if own else r.verdict == "AC" for r in results)
+    good = sum(
+        not r.surprise and r.verdict not in ("FAIL", UNJUDGED) if own else r.verdict == "AC" for r in results
+    )
     what = "as expected" if own else "accepted"
     return "\n".join([*lines, f"{good} of {len(results)} {what}, on {tests} test{'s' * (tests != 1)}"])
 
@@ -63,6 +66,11 @@ def _summary(judgement: Judgement, own: bool) -> str:
 def _why(result: SolutionResult) -> str:
     failure = result.failure
     return "" if failure is None else ": ".join(filter(None, (visible(failure.name), failure.message)))
+
+
+def _scores(result: SolutionResult, none: str) -> list[str]:
+    scores = result.score.total, *(score for _, _, score in _columns(result.score))
+    return [_points(score) if result.judged else none for score in scores]
 
 
 def _columns(score: Score) -> list[tuple[str, Fraction, Fraction]]:
@@ -99,10 +107,9 @@ def as_csv(judgement: Judgement) -> bytes:
         ["solution", "verdict", "score", *names, "seconds", "time_limit", "failed_test", "message"]
     )
     for result in judgement.solutions:
-        scores = [_points(result.score.total), *(_points(score) for _, _, score in _columns(result.score))]
         times = f"{result.slowest.seconds:.3f}" if result.slowest else "", f"{result.time_limit:g}"
         why = (_inert(result.failure.name), _inert(result.failure.message)) if result.failure else ("", "")
-        writer.writerow([_inert(result.solution.name), result.verdict, *scores, *times, *why])
+        writer.writerow([_inert(result.solution.name), result.verdict, *_scores(result, ""), *times, *why])
     return file.getvalue().encode("utf-8-sig")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
 from setterkit.jury.jury import Jury
-from setterkit.jury.records import Judgement, JudgeTest
+from setterkit.jury.records import UNJUDGED, Judgement, JudgeTest
 from setterkit.store.seeds import add_seed
 from setterkit.store.tests import FoundTests, StoredTest
 from setterkit.workflows.audit.answers import duplicates_in, summarise_answers
@@ -91,7 +91,7 @@ def _mutants(jury: Jury, valid: Sequence[StoredTest], judgement: Judgement | Non
     source = jury.reference.name
     if effort == 0 or judgement is None:
         return Mutants(source, (), "--effort is 0" if judgement else "no test is valid")
-    if judgement.solutions[0].verdict in ("RE", "CE", "FAIL"):
+    if judgement.solutions[0].verdict in ("RE", "CE", "FAIL", UNJUDGED):
         return Mutants(source, (), "the reference itself fails")
     report = judge_mutants(jury, [(test.name, test.input) for test in valid], effort=effort)
     return Mutants(source, report.results, report.skipped)

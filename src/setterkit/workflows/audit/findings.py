@@ -126,7 +126,7 @@ def _wrong(jury: Jury, audit: Audit) -> Iterator[Finding]:
     for result in audit.wrong:
         name, rejecting = result.solution.name, audit.rejecting(result)
         stress = _command(jury, "stress", result.solution.path, "--keep")
-        if result.verdict == "FAIL":
+        if result.verdict == "FAIL" or not result.judged:
             continue
         if result.verdict == "CE":
             if result.surprise:
@@ -146,6 +146,9 @@ def _wrong(jury: Jury, audit: Audit) -> Iterator[Finding]:
 
 def _checker(audit: Audit) -> Iterator[Finding]:
     for result in (*audit.right, *audit.wrong):
+        if not result.judged and result.failure:
+            message = f"{result.solution.name} is not judged: {result.failure.message}"
+            yield Finding("unjudged", True, message, "Add its language's tools, or move it away")
         if result.verdict == "FAIL" and (test := result.failure):
             message = f"The checker fails on {result.solution.name}, test {test.name}: {test.message}"
             yield Finding("checker-fails", True, message, "Mend the checker or that test's answer")

@@ -8,15 +8,16 @@ from fractions import Fraction
 from functools import partial
 
 from setterkit.base.errors import JuryError
+from setterkit.base.visible import visible
 from setterkit.check.records import plain_number
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import Program, bytes_of
 from setterkit.execute.run import limits_for, remark_on
 from setterkit.jury.jury import Jury
-from setterkit.jury.records import Judgement, JudgeTest, SolutionResult, TestResult
+from setterkit.jury.records import UNJUDGED, Judgement, JudgeTest, SolutionResult, TestResult
 from setterkit.jury.reference import answer
 from setterkit.jury.scoring import Outcome, score_tests, still_matters
-from setterkit.jury.trial import judge_test
+from setterkit.jury.trial import judge_test, missing_tool
 from setterkit.model.format import Spec
 from setterkit.store.solutions import Solution
 from setterkit.store.tests import StoredTest
@@ -113,6 +114,8 @@ def _judge_part(
     jury: Jury, tests: Sequence[JudgeTest], run_all: bool, task: tuple[Program, slice]
 ) -> tuple[list[TestResult], str]:
     program, part = task
+    if lack := missing_tool(program):
+        return [TestResult(test.name, UNJUDGED, message=visible(lack, 500)) for test in tests[part]], ""
 
     def result_of(test: JudgeTest) -> TestResult:
         return judge_test(jury, program, test.input, test.answer, name=test.name)
@@ -129,7 +132,7 @@ def _in_order(
     for test in tests:
         if run_all or still_matters(spec, _outcome(test, None), lost):
             results.append(result := result_of(test))
-            if result.verdict == "CE":
+            if result.verdict in ("CE", UNJUDGED):
                 break
             if not result.score:
                 lost.append(_outcome(test, result.score))
@@ -144,8 +147,8 @@ def _summed(
     spec: Spec, solution: Solution, tests: Sequence[JudgeTest], ran: list[TestResult]
 ) -> SolutionResult:
     failures = [result for result in ran if result.verdict != "AC"]
-    failure = min(failures, key=lambda result: result.verdict not in ("FAIL", "CE"), default=None)
-    if failure and failure.verdict == "CE":
+    failure = min(failures, key=lambda result: result.verdict not in ("FAIL", "CE", UNJUDGED), default=None)
+    if failure and failure.verdict in ("CE", UNJUDGED):
         failure, ran = replace(failure, name=""), []
     scores = {result.name: result.score for result in ran}
     result = SolutionResult(
@@ -162,7 +165,7 @@ def _summed(
 
 def _surprise(result: SolutionResult) -> str | None:
     role, expected, verdict = result.solution.role, result.solution.expected, result.verdict
-    if role == "submission" or verdict == "FAIL":
+    if role == "submission" or verdict in ("FAIL", UNJUDGED):
         return None
     if verdict == "CE" and not (expected and "CE" in expected.verdicts):
         return "it does not compile"
