@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from setterkit.check.compare import compare
+from setterkit.check.modes.table import compare
 from setterkit.check.rules import Rules
 
 MILLIONTH = Fraction(1, 10**6)
@@ -111,21 +111,22 @@ def test_a_bom_needs_its_option_in_every_mode(rules):
 
 
 @every_mode
-@pytest.mark.parametrize(
-    "encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251", "cp866", "koi8-u"]
-)
-def test_another_encoding_is_pe_in_an_output_and_free_in_an_answer(rules, encoding):
-    text = "12 34 56 78 да\n"
-    result = compare(rules, text.encode(encoding), text.encode())
-    assert (result.verdict, result.code) == ("PE", "encoding")
-    assert compare(rules, text.encode(), text.encode(encoding)).ok
-    assert compare(rules, text.replace("да", "нет").encode(encoding), text.encode()).verdict == "WA"
-    assert compare(rules, text.replace("да", "ад").encode(), text.encode(encoding)).verdict == "WA"
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32"])
+def test_a_wide_encoding_is_named_and_not_decoded(rules, encoding):
+    text = "12 34\n"
+    assert brief(compare(rules, text.encode(encoding), text.encode())) == ("PE", "encoding", 1, 1)
+    result = compare(rules, text.encode(), text.encode(encoding))
+    assert (result.verdict, result.file) == ("FAIL", "answer") and f"--encoding {encoding}" in result.message
 
 
-def test_a_code_page_that_happens_to_be_utf8_and_text_encoded_twice():
-    assert compare(Rules(), "Ні\n".encode(), "Ні\n".encode("cp1251")).ok
-    assert compare(Rules(), "ТАК\n".encode().decode("cp1251").encode(), "ТАК\n".encode()).verdict == "WA"
+@pytest.mark.parametrize("mode", ["exact", "lines", "tokens", "floats"])
+@pytest.mark.parametrize("encoding", ["cp1251", "cp866", "gbk"])
+def test_no_code_page_is_tried(mode, encoding):
+    rules, plain, legacy = Rules(mode), "1 да\n".encode(), "1 да\n".encode(encoding)
+    assert compare(rules, legacy, legacy).ok
+    assert compare(rules, legacy, plain).verdict == compare(rules, b"1 no\n", legacy).verdict == "WA"
+    result = compare(rules, plain, legacy)
+    assert (result.verdict, result.file) == ("FAIL", "answer") and "not UTF-8" in result.message
 
 
 @every_mode
@@ -240,7 +241,7 @@ def test_unordered_lines_and_tokens():
 
 
 @every_mode
-@pytest.mark.parametrize("data", [b"ab\rcd", b"\r", b"\r" * 5000, b"a\r" * 3000, b"\xff\xfe\x00", b"\x1a"])
+@pytest.mark.parametrize("data", [b"ab\rcd", b"\r", b"\r" * 5000, b"a\r" * 3000, b"\xff\x00", b"\x1a"])
 def test_odd_line_ends_and_marks_end_with_a_verdict(rules, data):
     assert compare(rules, data, b"x\n").verdict == "WA"
     assert compare(rules, b"x\n", data).verdict == "WA"

@@ -14,10 +14,9 @@ from fractions import Fraction
 
 import pytest
 
-from setterkit.check import compare as comparing
-from setterkit.check import gaps, pieces, source
-from setterkit.check.compare import compare
-from setterkit.check.modes import fast_tokens, tokens, unordered
+from setterkit.check import pieces, source
+from setterkit.check.modes import fast_tokens, floats, layout, tokens, unordered
+from setterkit.check.modes.table import compare
 from setterkit.check.rules import ALLOW, Rules
 
 FUZZ = int(os.environ.get("TK_FUZZ", "1"))
@@ -147,7 +146,7 @@ def test_no_form_of_the_answer_costs_a_point():
         saved = b"".join(line + rng.choice([b"\n", b" \n", b"\t \n"]) for line in answer.splitlines())
         saved = rng.choice([saved, saved.rstrip(b"\n"), saved + b"\n", saved + b" \n\n "])
         saved = saved.replace(b"\n", rng.choice([b"\n", b"\r\n", b"\r"]))
-        saved = saved.decode().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16"]))
+        saved = saved.decode().encode(rng.choice(["utf-8", "utf-8-sig"]))
         clean, dirty = compare(rules, output, answer), compare(rules, output, saved)
         assert dirty.ok or not clean.ok, (rules, output, saved)
         assert (dirty.verdict == "WA") == (clean.verdict == "WA"), (rules, output, saved)
@@ -156,9 +155,9 @@ def test_no_form_of_the_answer_costs_a_point():
 def small_blocks(patch, rng):
     patch.setattr(source, "BLOCK", rng.choice([1, 2, 3, 5, 8, 13]))
     patch.setattr(pieces, "LONG", 20)
-    patch.setattr(gaps, "SHORTCUT", rng.choice([0, 1000]))
-    patch.setattr(comparing, "FAST_TOKENS", 0)
-    patch.setattr(comparing, "FAST_FLOATS", 0)
+    patch.setattr(layout, "SHORTCUT", rng.choice([0, 1000]))
+    patch.setattr(tokens, "FAST_TOKENS", 0)
+    patch.setattr(floats, "FAST_FLOATS", 0)
 
 
 def test_block_edges_and_fast_paths_change_nothing_and_all_that_is_shown_is_safe(monkeypatch):
@@ -181,7 +180,7 @@ def test_the_shortcut_for_usual_flaws_changes_nothing(monkeypatch):
         output, answer = (b"1%b2%b3\n" % tuple(rng.choices(ends, [4] * 4 + [1] * 6, k=2)) for _ in range(2))
         whole = compare(rules, output, answer)
         with monkeypatch.context() as patch:
-            patch.setattr(gaps, "SHORTCUT", 0)
+            patch.setattr(layout, "SHORTCUT", 0)
             patch.setattr(source, "BLOCK", rng.choice([4, 6, 100]))
             assert compare(rules, output, answer) == whole, (rules, output, answer)
 
@@ -190,7 +189,7 @@ def test_the_fast_squeeze_is_the_plain_one():
     for rng in cases(2000):
         block = bytes(rng.choices([*b"  \n\r\t\v\fab\xff", rng.randrange(256)], k=rng.randint(1, 12)))
         for inside in False, True:
-            assert fast_tokens.squeeze(block, inside) == tokens.squeeze(block, inside)
+            assert fast_tokens.squeeze(block, inside, tokens.squeeze) == tokens.squeeze(block, inside)
 
 
 def written(value, places):
@@ -225,7 +224,7 @@ def exactly_within(rules, found, expected):
 
 
 def test_floats_fast_and_plain_agree_with_fractions(monkeypatch):
-    monkeypatch.setattr(comparing, "FAST_FLOATS", 0)
+    monkeypatch.setattr(floats, "FAST_FLOATS", 0)
     verdicts = []
     for rng in cases(700):
         absolute, relative = (Fraction(1, 10 ** rng.choice([1, 6, 9, 15, 18, 24])) for _ in range(2))
@@ -272,6 +271,6 @@ def test_a_huge_output_takes_little_memory(tmp_path, mode, filling, verdict):
 
 
 def test_the_plain_comparison_needs_only_the_standard_library():
-    script = "import sys, setterkit.check.compare; print(*sys.modules)"
+    script = "import sys, setterkit.check.modes.table; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"numpy", "yaml"} & set(done.stdout.split())

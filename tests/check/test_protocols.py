@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from setterkit.check.protocols import read_cms, read_kattis, read_testlib, reply, report_file
+from setterkit.check.protocols import REPLIES, read_cms, read_kattis, read_testlib, report_file
 from setterkit.check.records import ACCEPTED, CheckResult, checker_failed, scored
 
 
@@ -92,7 +92,7 @@ def test_kattis_and_cms():
     [ACCEPTED, scored(Fraction(0)), scored(Fraction(2, 5)), CheckResult("PE", "x"), checker_failed("broken")],
 )
 def test_what_is_replied_reads_back(result, full):
-    testlib, kattis, cms = (reply(protocol, result, full) for protocol in ("testlib", "kattis", "cms"))
+    testlib, kattis, cms = (REPLIES[protocol](result, full) for protocol in ("testlib", "kattis", "cms"))
     assert brief(read_testlib(testlib.exit_code, testlib.stderr.encode(), full)) == brief(result)
     feedback = {name: text.encode() for name, text in kattis.feedback.items()}
     for back in (
@@ -103,11 +103,11 @@ def test_what_is_replied_reads_back(result, full):
 
 
 def test_replies_keep_to_what_judges_take():
-    assert reply("cms", scored(1 - Fraction(1, 10**15))).stdout == "0.9999999999\n"
-    assert reply("cms", scored(Fraction(0), "a·b")).stderr == "a\\u00b7b\n"
-    assert reply("testlib", scored(Fraction(2, 5), "so"), Fraction(100)).stderr == "points 40 so\n"
-    assert "score.txt" not in reply("kattis", ACCEPTED).feedback
-    assert "score.txt" not in reply("kattis", scored(Fraction(0)), Fraction(5)).feedback
+    assert REPLIES["cms"](scored(1 - Fraction(1, 10**15)), None).stdout == "0.9999999999\n"
+    assert REPLIES["cms"](scored(Fraction(0), "a·b"), None).stderr == "a\\u00b7b\n"
+    assert REPLIES["testlib"](scored(Fraction(2, 5), "so"), Fraction(100)).stderr == "points 40 so\n"
+    assert "score.txt" not in REPLIES["kattis"](ACCEPTED, None).feedback
+    assert "score.txt" not in REPLIES["kattis"](scored(Fraction(0)), Fraction(5)).feedback
     report = ElementTree.fromstring(report_file(scored(Fraction(1, 2), "</result> &"), None, xml=True))
     assert (report.attrib, report.text) == ({"outcome": "points", "points": "0.5"}, "0.5 </result> &")
 

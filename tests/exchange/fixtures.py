@@ -99,6 +99,31 @@ def interact(values, solution):
     "seeds/echo/statement.md": "Double each of three numbers.\n",
 }
 
+# The same in C, with solutions that part from it in each way.
+ECHO_IN_C = {
+    **{name: text for name, text in ECHO.items() if not name.startswith("checkers/")},
+    "checkers/echo.yaml": "interactor: {program: talk.c, protocol: testlib}\n",
+    "checkers/talk.c": """\
+#include <stdio.h>
+int main(int count, char **paths) {
+    int n, twice;
+    if (fscanf(fopen(paths[1], "r"), "%d", &n) != 1) return 3;
+    for (int step = 0; step < 3; step++) {
+        printf("%d\\n", n + step);
+        fflush(stdout);
+        if (scanf("%d", &twice) != 1) return fputs("wrong output format Unexpected end of file", stderr), 2;
+        if (twice != 2 * (n + step)) return 1;
+    }
+    return 0;
+}
+""",
+}
+PARTING = {
+    "reference/echo/to-the-end.py": "for line in open(0):\n    print(2 * int(line), flush=True)\n",
+    "reference/echo/wrong/silent.py": "pass\n",
+    "reference/echo/wrong/leaves.py": "import os\nn = int(input())\nos.close(0)\nprint(2 * n)\n",
+}
+
 
 def put(root, files):
     for name, content in files.items():

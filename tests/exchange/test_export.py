@@ -1,11 +1,13 @@
 import json
 import shutil
+import subprocess
 import zipfile
 
 import pytest
 import yaml
 
-from exchange.fixtures import MEAN, SPLIT, contents, install, put
+from exchange.fixtures import ECHO, MEAN, SPLIT, contents, install, put
+from setterkit.exchange.formats.table import FORMATS
 from setterkit.statement.latex import latex_of
 
 TWICE = {
@@ -88,7 +90,7 @@ def test_nothing_is_overwritten(tk, write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "said"), [("large.out", "17\n", "gets WA"), ("large.in", "10\n", "invalid")]
+    ("name", "text", "said"), [("large.out", "17\n", "contradicts"), ("large.in", "10\n", "invalid")]
 )
 def test_a_stale_or_invalid_set_is_not_exported(tk, write, tmp_path, name, text, said):
     install(tmp_path, TWICE)
@@ -188,6 +190,74 @@ def test_the_zip_lists_limits_and_blocks(tk, tmp_path):
     assert (settings["seconds"], settings["memory_mib"], settings["samples"]) == (2, 256, ["1.dat"])
     assert settings["blocks"][1] == {"name": "full", "points": 70, "tests": ["1.dat", "2.dat"]}
     assert (tmp_path / "flat/problem/solutions/wrong/too-much.py").is_file()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_file_holds_a_statement_s_comment(tk, tmp_path, format):
+    text = "Double it.<!-- SECRET\n\n![a](hint.png) -->\n\n[//]: # (SECRET)\n"
+    install(tmp_path, TWICE)
+    put(tmp_path, {"seeds/twice/statement.md": text, "seeds/twice/hint.png": "SECRET"})
+    assert tk("export", "twice", "--format", format, "--out", "twice").code == 0
+    everything = b"".join(contents(tmp_path / "twice").values())
+    assert b"Double it." in everything and b"SECRET" not in everything
+
+
+@pytest.mark.parametrize("format", ["zip", "kattis-2025"])
+@pytest.mark.parametrize(
+    ("name", "source", "said"),
+    [
+        ("other.py", "print(8)", "a right solution gets WA"),
+        ("wrong/lucky.py", TWICE["reference/twice/solution.py"], "passes every test"),
+        ("wrong/slow.py", "# expect: TLE\nprint(8)", "it should get TLE, but gets WA"),
+    ],
+)
+def test_a_solution_that_belies_its_place_stops_the_export(tk, tmp_path, format, name, source, said):
+    install(tmp_path, {**TWICE, f"reference/twice/{name}": source})
+    done = tk("export", "twice", "--format", format, "--out", "twice")
+    assert done.code == 3 and name in done.err and said in done.err
+    assert not (tmp_path / "twice").exists()
+
+
+@pytest.mark.parametrize(
+    ("format", "folder"),
+    [
+        ("zip", "problem/samples"),
+        ("kattis-legacy", "data/sample"),
+        ("kattis-2025", "data/sample"),
+        ("domjudge", "attachments"),
+        ("dmoj", "samples"),
+    ],
+)
+def test_an_interactive_sample_has_its_dialogue(tk, tmp_path, format, folder):
+    assert tk("export", install(tmp_path, ECHO), "--format", format, "--out", "echo").code == 0
+    found = {path.name: path.read_text() for path in (tmp_path / "echo" / folder).glob("*.interaction")}
+    assert found == {"001.interaction": "<2\n>4\n<3\n>6\n<4\n>8\n"}
+
+
+def test_domjudge_gets_only_what_its_importer_knows(tk, tmp_path):
+    """Held to the importer of 8.3 and 9.0: any other `validation` leaves it with no checker."""
+    parts = {
+        "reference/split/parts.py": "import part\n",
+        "reference/split/part.py": "print(1, int(input()) - 1)\n",
+    }
+    done = tk("export", install(tmp_path, SPLIT | parts), "--format", "domjudge")
+    assert "the points are left out" in done.err
+    with zipfile.ZipFile(tmp_path / "exports/domjudge/split.zip") as archive:
+        names = archive.namelist()
+        archive.extractall(package := tmp_path / "split")
+    limits = {"memory": 256, "output": 64}
+    assert loaded(package / "problem.yaml") == {"name": "split", "limits": limits, "validation": "custom"}
+    assert (package / "domjudge-problem.ini").read_text() == "timelimit=2\n"
+    assert [name for name in names if name.endswith(".in")] == ["data/sample/001.in", "data/secret/002.in"]
+    assert {
+        "problem_statement/problem.html",
+        "output_validators/check/build",
+        "submissions/accepted/parts_py/",
+        "submissions/wrong_answer/zero-if-large.py",
+    } <= set(names)
+    run = ["sh", "output_validators/check/run", "data/secret/002.in", "data/secret/002.ans", tmp_path]
+    codes = [subprocess.run(run, input=text, cwd=package).returncode for text in (b"2 88\n", b"0 90\n")]
+    assert codes == [42, 43]
 
 
 def test_a_statement_s_pictures_travel(tk, tmp_path):

@@ -1,12 +1,21 @@
 """The exported programs, run with nothing but a bare Python: on PyPy 3.9 where it is installed."""
 
+import itertools
+import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
-from exchange.fixtures import MEAN, SPLIT, install, put
+from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, SPLIT, install, put
+from setterkit.check.modes.table import MODES, compare
+from setterkit.check.protocols import testlib_reply as reply_to
+from setterkit.check.rules import Rules
+from setterkit.exchange.programs import Kit, checker_script, validator_script
+from setterkit.jury.jury import open_jury
 
 PYTHON = shutil.which("pypy3") or sys.executable
 
@@ -63,6 +72,64 @@ def test_the_validator_says_what_tk_says(tk, write, tmp_path):
         assert run(script, stdin=bad) == (1, "", said)
 
 
+def test_a_plain_problem_s_programs_are_short(tmp_path):
+    jury = open_jury(tmp_path, "clouds")
+    kit = Kit(jury.spec, jury.rules)
+    assert checker_script(kit, "testlib").data.count(b"\n") < 850
+    assert validator_script(kit, 0, 1).data.count(b"\n") < 2800
+
+
+@pytest.mark.parametrize("ignore_case", [False, True])
+@pytest.mark.parametrize("mode", MODES)
+def test_each_mode_gives_the_verdicts_of_tk(tmp_path, write, mode, ignore_case):
+    rules = Rules(mode, ignore_case, absolute=Fraction(1, 10) if mode == "floats" else None)
+    kit = Kit(replace(open_jury(tmp_path, "clouds").spec, output=None), rules)
+    write("checker.py", checker_script(kit, "testlib").data)
+    write("input", "1 2\n.c\n")
+    texts = [
+        "-1 0\n",
+        "-1  0 \r\n",
+        "-1\n0\n",
+        "0 -1",
+        "-1 0.01\n",
+        "-1\u00a00\n",
+        "\ufeff-1 0\n",
+        "Я\n",
+        "я\n",
+        "",
+    ]
+    files = [text.encode() for text in texts] + ["-1 0".encode("utf-16"), "я".encode("cp1251")]
+    pairs = list(itertools.product(range(len(files)), repeat=2))
+    for number, data in enumerate(files):
+        write(str(number), data)
+    driver = (
+        f"import checker\nfor one, other in {pairs}: print(checker.main(['input', str(one), str(other)]))"
+    )
+    done = subprocess.run([PYTHON, "-S", "-c", driver], cwd=tmp_path, capture_output=True, timeout=120)
+    ours = [reply_to(compare(rules, files[one], files[other]), None).exit_code for one, other in pairs]
+    assert list(map(int, done.stdout.split())) == ours
+    assert b"NotImplementedError" not in done.stderr and b"NameError" not in done.stderr
+
+
+@pytest.mark.parametrize("files", [ECHO, ECHO_IN_C], ids=["python", "c"])
+def test_an_interactor_outlives_the_solution(tk, tmp_path, files):
+    package = export(tk, tmp_path, files, "zip")
+    call = [package / name for name in ("problem/interactor.py", "001.in", "tout", "001.out")]
+    closed, pipe = os.pipe()
+    os.close(closed)
+    for said, code in (b"", 1), (b"4\n", 1), (b"4\n6\n8\n", 0):
+        assert subprocess.run([PYTHON, *call], input=said, stdout=pipe, timeout=120).returncode == code
+        (package / "tout").unlink()
+    os.close(pipe)
+
+
+def test_a_checker_may_import_the_classes_that_it_is_given(tk, tmp_path):
+    source = "from setterkit import Reader, Values\n" + SPLIT["checkers/split.py"] + "# {{é}}\n"
+    package = export(tk, tmp_path, {**SPLIT, "checkers/split.py": source}, "zip")
+    assert run(*(package / name for name in ("problem/checker.py", "002.in", "002.out", "002.out")))[0] == 0
+    assert b"{{" not in (package / "problem/checker.py").read_bytes()
+
+
 def test_hooks_and_declared_integers_reach_kattis(tk, tmp_path):
     package = export(tk, tmp_path, MEAN, "kattis-legacy")
     assert [run(package / "input_validators/validate.py", stdin=f"1\n{a}\n")[0] for a in (5, 0)] == [42, 43]
@@ -110,9 +177,9 @@ def test_kattis_s_scales(tk, tmp_path, arguments, code, scores):
 
 
 def test_a_checker_s_crash_is_never_a_wrong_answer(tk, tmp_path):
-    crashing = SPLIT["checkers/split.py"].replace("if a and b else 0.5", "if a and b else 1 / a")
+    crashing = SPLIT["checkers/split.py"].replace("if a and b else 0.5", "if a and b else 1 / b")
     package = export(tk, tmp_path, {**SPLIT, "checkers/split.py": crashing}, "zip")
-    put(package, {"half": "0 90\n"})
+    put(package, {"half": "90 0\n"})
     code, _, err = run(
         package / "problem/checker.py", *(package / name for name in ("002.in", "half", "002.out"))
     )

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from exchange.fixtures import ECHO, MEAN, SPLIT, SPLIT_IN_C
+from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, PARTING, SPLIT, SPLIT_IN_C
 
 CASES = {
     "clouds": ("clouds",),
@@ -10,7 +10,8 @@ CASES = {
     "tolerance": (MEAN,),
     "partial-scores": (SPLIT, "--pass-fail"),
     "checker-in-c": (SPLIT_IN_C,),
-    "interactive": (ECHO,),
+    "interactive": (ECHO | PARTING,),
+    "interactor-in-c": (ECHO_IN_C | PARTING,),
 }
 
 

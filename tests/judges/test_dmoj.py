@@ -5,7 +5,7 @@ import sys
 import pytest
 import yaml
 
-from exchange.fixtures import ECHO, MEAN, SPLIT, SPLIT_IN_C
+from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, PARTING, SPLIT, SPLIT_IN_C
 
 CASES = {
     "clouds": "clouds",
@@ -13,7 +13,8 @@ CASES = {
     "tolerance": MEAN,
     "partial-scores": SPLIT,
     "checker-in-c": SPLIT_IN_C,
-    "interactive": ECHO,
+    "interactive": ECHO | PARTING,
+    "interactor-in-c": ECHO_IN_C | PARTING,
 }
 
 
@@ -53,6 +54,7 @@ def test_the_same_blocks_pass_as_under_tk_run(judge, exported, tmp_path, case):
         )
         batches = [re.findall(r"Test case +\d+ (\S+)", batch) for batch in re.split(r"Batch #\d+", said)[1:]]
         assert len(batches) == len(points) and all(batches), said
+        assert "InternalError" not in said, said
         passed = [set(batch) == {"AC"} for batch in batches]
         assert passed == [block["score"] > 0 for block in ours[path.name]["subtasks"]], (path.name, said)
         if case != "partial-scores":

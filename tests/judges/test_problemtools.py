@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from exchange.fixtures import ECHO, MEAN, SPLIT, SPLIT_IN_C
+from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, PARTING, SPLIT, SPLIT_IN_C
 
 PARTS = ("-p", "config", "data", "graders", "submissions")
 
@@ -38,7 +38,9 @@ def test_scores_are_those_of_tk_run(judge, exported, problem):
 
 
 @pytest.mark.parametrize(
-    "problem", [MEAN, SPLIT_IN_C, ECHO], ids=["tolerance", "checker-in-c", "interactive"]
+    "problem",
+    [MEAN, SPLIT_IN_C, ECHO | PARTING, ECHO_IN_C | PARTING],
+    ids=["tolerance", "checker-in-c", "interactive", "interactor-in-c"],
 )
 def test_verdicts_are_those_of_tk_run(judge, exported, problem):
     theirs, ours = verified(judge, exported, problem, junk=problem is MEAN)

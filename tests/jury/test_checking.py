@@ -210,7 +210,7 @@ def check(values, output, answer):
     ],
 )
 def test_a_checker_in_python(problem, output, verdict, score, words):
-    result = check_output(problem(py=ANY_ORDER), INPUT, output, "3 2 1".encode("utf-16"))
+    result = check_output(problem(py=ANY_ORDER), INPUT, output, b"3 2 1\r\n")
     assert (result.verdict, float(result.score)) == (verdict, score)
     assert words in result.message
 

@@ -11,7 +11,9 @@ from typing import Any
 
 from setterkit.base.errors import SpecError, UsageError, did_you_mean
 from setterkit.base.visible import visible
-from setterkit.check.rules import ALLOW, MODES, Program, Rules
+from setterkit.check.modes.kattis import flags_of
+from setterkit.check.modes.table import MODES
+from setterkit.check.rules import ALLOW, Program, Rules
 
 USUAL_TOLERANCE = Fraction(1, 10**6)
 
@@ -74,8 +76,6 @@ def make_rules(config: Config, programs: Sequence[str]) -> Rules:
 
 
 def _kattis_flags(config: Config) -> tuple[str, ...]:
-    from setterkit.check.modes.kattis import flags_of
-
     for key in {"case", "allow"}.intersection(config.data):
         raise config.error((key,), f"'{key}' has no effect in the mode kattis", "give its flags as 'args'")
     try:
@@ -176,7 +176,10 @@ def override(rules: Rules, mode: str | None, allow: Iterable[str], tolerance: st
     options = [
         part.strip() for item in ([allow] if isinstance(allow, str) else allow) for part in item.split(",")
     ]
-    for what, words, known in ("mode", [mode] if mode else [], MODES), ("'allow' option", options, ALLOW):
+    for what, words, known in (
+        ("mode", [mode] if mode else [], (*MODES, "custom")),
+        ("'allow' option", options, ALLOW),
+    ):
         for word in words:
             if word not in known:
                 hint = did_you_mean(word, known) or f"use one of: {', '.join(known)}"

@@ -2,39 +2,31 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
 from setterkit.check.places import decoded
-from setterkit.check.source import SPACE_CHAR, TOKEN_CHAR, Text
+from setterkit.check.rules import Rules
+from setterkit.check.source import SPACE_CHAR, TOKEN, TOKEN_CHAR, Text
 
 LONG = 1 << 20  # above any block's size, so only a piece that spans blocks can be longer
-_TOKEN = re.compile(rb"\S+")
 
-Batch = TypeVar("Batch", bytes, list[bytes])
-
-
-class Long(bytes):
-    """Stands for a piece of more than `LONG` bytes. Equal pieces have equal stand-ins."""
-
-    start: int  # in the stream
-    end: int
+Batch = TypeVar("Batch", bytes, list[Any])
 
 
 class _Unfinished:
-    """The piece that a block ends in."""
+    """The piece that a block ends in. Past `LONG` bytes, its hash stands for it."""
 
-    def __init__(self, start: int) -> None:
-        self.start = self.end = start
+    def __init__(self) -> None:
+        self.size = 0
         self.parts: list[bytes] = []
 
     def add(self, part: bytes) -> None:
-        self.end += len(part)
+        self.size += len(part)
         self.parts.append(part)
-        if self.end - self.start > LONG:
-            if self.end - self.start - len(part) <= LONG:
+        if self.size > LONG:
+            if self.size - len(part) <= LONG:
                 from hashlib import sha256
 
                 self.digest = sha256()
@@ -42,24 +34,21 @@ class _Unfinished:
             self.parts.clear()
 
     def finish(self) -> list[bytes]:
-        if self.end - self.start <= LONG:
-            return [b"".join(self.parts)] if self.end > self.start else []
-        piece = Long(b"\n" + self.digest.hexdigest().encode())  # no real piece holds a line feed
-        piece.start, piece.end = self.start, self.end
-        return [piece]
+        if self.size <= LONG:
+            return [b"".join(self.parts)] if self.size else []
+        return [b"\n" + self.digest.hexdigest().encode()]  # no real piece holds a line feed
 
 
-def pieces(blocks: Iterable[bytes], start: int = 0, lines: bool = False) -> Iterator[list[bytes]]:
+def pieces(blocks: Iterable[bytes], lines: bool = False) -> Iterator[list[bytes]]:
     """The tokens, or the lines that are not empty. No batch is empty."""
-    last = _Unfinished(start)
+    last = _Unfinished()
     for block in blocks:
-        start += len(block)
         parts = block.split(b"\n") if lines else _split(block)
         last.add(parts[0])
         if len(parts) > 1:
             if batch := [*last.finish(), *filter(None, parts[1:-1])]:
                 yield batch
-            last = _Unfinished(start - len(parts[-1]))
+            last = _Unfinished()
             last.add(parts[-1])
     if batch := last.finish():
         yield batch
@@ -93,7 +82,7 @@ def token_start(text: Text, number: int, start: int = 0) -> int:
         number += inside and not block[:1].isspace()  # the rest of a token that was counted
         count = len(block.split())
         if number < count:
-            return at + next(islice(_TOKEN.finditer(block), number, None)).start()
+            return at + next(islice(TOKEN.finditer(block), number, None)).start()
         number, at, inside = number - count, at + len(block), not block[-1:].isspace()
     return text.end
 
@@ -120,5 +109,7 @@ def folded(block: bytes) -> bytes:
     return decoded(block).translate(_SmallLetters()).encode("utf-8", "surrogateescape")
 
 
-def blocks_of(text: Text, start: int, ignore_case: bool) -> Iterator[bytes]:
-    return map(folded, text.blocks(start)) if ignore_case else text.blocks(start)
+def blocks_of(text: Text, start: int, rules: Rules) -> Iterator[bytes]:
+    if rules.ignore_case:
+        return map(folded, text.blocks(start))
+    return text.blocks(start)

@@ -160,20 +160,15 @@ def _placed(result: CheckResult) -> str:
 
 def _points(result: CheckResult, full_score: Fraction | None) -> str:
     """Rounded down to ten places, so that a partial score never becomes the full one."""
-    whole, part = divmod(result.score * (full_score or 1) * 10**10 // 1, 10**10)
+    whole, part = divmod(result.score * (1 if full_score is None else full_score) * 10**10 // 1, 10**10)
     return f"{whole}.{part:010}".rstrip("0").rstrip(".")
-
-
-def reply(protocol: str, result: CheckResult, full_score: Fraction | None = None) -> Reply:
-    """What a checker tells a judge. `full_score` is what the judge takes a score to be out of."""
-    return _REPLIES[protocol](result, _placed(result), _points(result, full_score), full_score is not None)
 
 
 def report_file(result: CheckResult, full_score: Fraction | None, xml: bool) -> str:
     """What testlib writes to the file that a fourth argument names; `-appes` after it asks for XML."""
     from html import escape
 
-    points = _points(result, full_score) if result.verdict == "WA" and result.score else None
+    points = _points(result, full_score) if result.passes and result.score != 1 else None
     message = f"{points} {_placed(result)}" if points else _placed(result)
     if not xml:
         return message
@@ -182,9 +177,10 @@ def report_file(result: CheckResult, full_score: Fraction | None, xml: bool) -> 
     return f'<?xml version="1.0" encoding="utf-8"?><result outcome = {outcome}>{escape(message)}</result>\n'
 
 
-def _testlib_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:
-    if result.verdict == "WA" and result.score:
-        return Reply(7, stderr=f"points {points} {message}\n")
+def testlib_reply(result: CheckResult, full_score: Fraction | None) -> Reply:
+    message = _placed(result)
+    if result.passes and result.score != 1:
+        return Reply(7, stderr=f"points {_points(result, full_score)} {message}\n")
     replies = {
         "AC": (0, "ok"),
         "WA": (1, "wrong answer"),
@@ -195,17 +191,19 @@ def _testlib_reply(result: CheckResult, message: str, points: str, scaled: bool)
     return Reply(exit_code, stderr=f"{prefix} {message}\n")
 
 
-def _kattis_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:
+def kattis_reply(result: CheckResult, full_score: Fraction | None) -> Reply:
+    message, scaled = _placed(result), full_score is not None
     feedback = {"judgemessage.txt": f"{message}\n"}
     if result.verdict == "FAIL":
         return Reply(3, stderr=f"{message}\n", feedback={**feedback, "judgeerror.txt": f"{message}\n"})
     # The legacy format wants score.txt with every 42 of a scored problem, and never otherwise.
-    if result.score and (scaled or not result.ok):
-        feedback["score.txt" if scaled else "score_multiplier.txt"] = f"{points}\n"
-    return Reply(42 if result.score else 43, feedback=feedback)
+    if result.passes and (scaled or result.score != 1):
+        feedback["score.txt" if scaled else "score_multiplier.txt"] = f"{_points(result, full_score)}\n"
+    return Reply(42 if result.passes else 43, feedback=feedback)
 
 
-def _cms_reply(result: CheckResult, message: str, points: str, scaled: bool) -> Reply:
+def cms_reply(result: CheckResult, full_score: Fraction | None) -> Reply:
+    message, points = _placed(result), _points(result, full_score)
     # The contestant sees the first line, so it must not give the answer away.
     if result.verdict == "WA" and result.expected:
         message = f"translate:wrong\n{message}"
@@ -218,4 +216,5 @@ def _cms_reply(result: CheckResult, message: str, points: str, scaled: bool) -> 
     )
 
 
-_REPLIES = {"testlib": _testlib_reply, "kattis": _kattis_reply, "cms": _cms_reply}
+# What a checker tells a judge. `full_score` is what the judge takes a score to be out of.
+REPLIES = {"testlib": testlib_reply, "kattis": kattis_reply, "cms": cms_reply}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from decimal import Decimal
-from typing import IO, NoReturn
+from typing import IO, NoReturn, Union
 
 from setterkit.base.visible import visible
 from setterkit.check.modes.floats import PLAIN, SCIENTIFIC
@@ -23,7 +23,7 @@ _LINE = re.compile(rb"([^\n]*)")
 # Inside `Reader` the usual names are its methods.
 Int = int
 Float = float
-Bound = int | float | Decimal | None
+Bound = Union[int, float, Decimal, None]  # noqa: UP007
 
 
 class Rejected(BaseException):

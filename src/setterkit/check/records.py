@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Verdict = Literal["AC", "WA", "PE", "FAIL"]
 Role = Literal["input", "output", "answer", "checker"]
@@ -17,6 +17,12 @@ class Excerpt:
     text: str
     caret: int  # where in the text the place is, from 0
     line: int = 0
+
+
+class Flaw(NamedTuple):
+    code: str
+    output: int  # its place in each file, in bytes
+    answer: int
 
 
 @dataclass(frozen=True)
@@ -34,10 +40,16 @@ class CheckResult:
     allow: tuple[str, ...] = ()  # the options that together would accept the output
     file: Role = "output"
     points: Fraction | None = None  # a checker program's own number, before scaling
+    flaws: tuple[Flaw, ...] = field(default=(), compare=False, repr=False)  # from which `words` says more
 
     @property
     def ok(self) -> bool:
         return self.verdict == "AC"
+
+    @property
+    def passes(self) -> bool:
+        """It is accepted, or earns a part of the score."""
+        return self.ok or self.score > 0
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-MODES = ("exact", "lines", "tokens", "floats", "unordered", "kattis", "custom")
 ALLOW = ("crlf", "bom", "trailing-spaces", "missing-final-newline", "trailing-blank-lines", "scientific")
 
 
@@ -31,6 +30,11 @@ class Rules:
     program: Program | None = None
     interactor: Program | None = None
     args: tuple[str, ...] = ()  # the flags of the mode `kattis`
+
+    @property
+    def checks_output(self) -> bool:
+        """A testlib interactor may leave the verdict to a checker, which reads the file that it wrote."""
+        return self.interactor is None or (self.interactor.protocol == "testlib" and self.mode != "exact")
 
     def with_args(self, args: tuple[str, ...]) -> Rules:
         """For a test that gives whatever judges it arguments of its own."""

@@ -10,28 +10,27 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Union
 
-Source = bytes | Path
+from setterkit.base.text import wide_mark
+from setterkit.check.records import CheckResult
+
+Source = Union[bytes, Path]  # noqa: UP007
 
 BLOCK = 1 << 17  # small enough that a block and its temporaries stay in the processor's cache
 SPACE = b" \t\n\r\v\f"  # what `bytes.split` and a pattern's \s take for whitespace
 SPACE_CHAR = re.compile(rb"\s")
 TOKEN_CHAR = re.compile(rb"\S")
+TOKEN = re.compile(rb"\S+")
 LINE_FEED = re.compile(rb"\n")
+CONVERT = "'tk validate --fix --encoding {}' converts it to UTF-8"
 
 _UNFINISHED = re.compile(rb"[\x80-\xbf]{0,3}")
-_WIDE = (
-    ("utf-32", re.compile(rb"\xff\xfe\0\0|\0\0\xfe\xff")),
-    ("utf-16", re.compile(rb"\xff\xfe|\xfe\xff")),
-    ("utf-16-le", re.compile(rb"(?:[^\0]\0){2,}\Z")),
-    ("utf-16-be", re.compile(rb"(?:\0[^\0]){2,}\Z")),
-)
 
 
 @dataclass(frozen=True)
 class Text:
-    """The bytes `start..end` of a file. `marks` maps what was taken off or decoded to its name."""
+    """The bytes `start..end` of a file. `marks` maps what was taken off to its name."""
 
     file: IO[bytes]
     start: int
@@ -93,30 +92,24 @@ def open_raw(source: Source, stack: ExitStack) -> Text:
 
 
 def open_text(source: Source, stack: ExitStack) -> Text:
-    """As UTF-8, without a byte-order mark or the end-of-file mark of DOS."""
+    """Without UTF-8's byte-order mark or the end-of-file mark of DOS."""
     text = open_raw(source, stack)
-    head = text.read(0, 16)
-    if head.startswith(codecs.BOM_UTF8):
+    if text.read(0, 3) == codecs.BOM_UTF8:
         text = replace(text, start=3, marks={"bom": "UTF-8"})
-    elif b"\0" in head or head[:1] >= b"\xfe":
-        for encoding, pattern in _WIDE:
-            if pattern.match(head):
-                text = recode(text, encoding, stack)
-                break
     if text.read(text.end - 1, text.end) == b"\x1a":
         text = replace(text, end=text.end - 1, marks={**text.marks, "ctrl-z": "Ctrl-Z"})
     return text
 
 
-def recode(text: Text, encoding: str, stack: ExitStack) -> Text:
-    decode = codecs.getincrementaldecoder(encoding)("backslashreplace").decode
-
-    def blocks() -> Iterator[bytes]:
-        for block in text.blocks():
-            yield decode(block).encode()
-        yield decode(b"", True).encode()
-
-    return replace(spool(blocks(), stack), marks={**text.marks, "encoding": encoding.upper()})
+def wide_fault(output: Text, answer: Text) -> CheckResult | None:
+    """The verdict where either is UTF-16 or UTF-32, which is named and never decoded."""
+    if wide := wide_mark(answer.read(0, 4)):
+        message = f"the answer starts with a {wide} byte-order mark; {CONVERT.format(wide.lower())}"
+        return CheckResult("FAIL", message, 1, 1, code="invalid-answer", file="answer")
+    if wide := wide_mark(output.read(0, 4)):
+        message = f"the output starts with a {wide} byte-order mark; no option allows that: save it as UTF-8"
+        return CheckResult("PE", message, 1, 1, code="encoding")
+    return None
 
 
 def rewrite(text: Text, change: Callable[[bytes], bytes], mark: str, name: str, stack: ExitStack) -> Text:

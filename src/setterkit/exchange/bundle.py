@@ -1,192 +1,98 @@
-"""One Python file that holds a frozen problem and tk's own plain modules, and runs on Python 3.9 or PyPy.
+"""One Python file that holds a frozen problem and the part of tk that it needs, for Python 3.9 or PyPy.
 
-A judge so gives the verdicts of the very code that gave ours.
+A judge so gives the verdicts of the very code that gave ours. The program is given as a value, built from
+functions, `partial` and frozen dataclasses. What that value does not reach stays behind.
 """
 
 from __future__ import annotations
 
-import ast
 import dataclasses
-import sys
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
+from functools import partial
+from types import FunctionType
+from typing import Any
 
-from setterkit.exchange.runtime.kit import Kit
+from setterkit.exchange.linker import Key, link
 
-_ROOT = Path(__file__).parent.parent
-# Reached only by imports inside functions that a stand-alone program never calls.
-_LEFT_OUT = (
-    *("setterkit.execute.run", "setterkit.execute.records", "setterkit.execute.languages"),
-    *("setterkit.generate", "setterkit.api", "setterkit.store.solutions"),
-    *("setterkit.loader.problem", "setterkit.loader.yamlfile", "setterkit.jury.reference"),
-)
+_WIDTH = 110
+# DMOJ does not list a module that it loads, and a dataclass looks its own up.
+_LIST_MODULE = """
+import sys
 
-_LOADER = '''
-
-def _either(first, second):
-    """`first | second`, which Python 3.9 lacks for types."""
-    try:
-        return first | second
-    except TypeError:
-        union = abc.ABCMeta("Union", (), {})
-        for member in first, second:
-            if type(member) in (type, abc.ABCMeta):
-                union.register(member)
-        return union
+sys.modules[__name__] = type("Module", (), {})()
+sys.modules[__name__].__dict__ = globals()
+"""
 
 
-class _Importer:
-    """Imports the modules above. An installed setterkit, of whatever version, is never used."""
-
-    def find_spec(self, name, path=None, target=None):
-        if name in SOURCES:
-            return ModuleSpec(name, self, is_package=True)
-        if name.startswith("setterkit."):
-            raise ModuleNotFoundError(name + " is not part of this program", name=name)
-
-    def create_module(self, spec):
-        return None
-
-    def exec_module(self, module):
-        module.__file__, module._either = module.__name__, _either
-        if sys.version_info < (3, 10):
-            module.zip = lambda *columns, strict=False: zip(*columns)
-        exec(compile(SOURCES[module.__name__], module.__name__, "exec"), module.__dict__)
+def script(purpose: str, main: partial[int]) -> bytes:
+    """A program that exits with what `main` returns for its arguments."""
+    return _bundle(purpose, "main", main, '\nif __name__ == "__main__":\n    sys.exit(main(sys.argv[1:]))\n')
 
 
-for _name in [name for name in sys.modules if name.partition(".")[0] == "setterkit"]:
-    del sys.modules[_name]
-sys.meta_path.insert(0, _Importer())
-'''
+def plugin(purpose: str, name: str, make: partial[Any]) -> bytes:
+    """A module for a judge to load, in which `name` is what `make` returns."""
+    return _bundle(purpose, "make", make, f"{name} = make()\n", _LIST_MODULE)
 
 
-def bundle(purpose: str, entry: str, kit: Kit, tail: str) -> bytes:
-    """`tail` is the file's last lines; it may import the module `entry`, and `KIT` from
-    `setterkit.frozen`.
-    """
-    classes: set[type] = set()
-    value = _literal(kit, classes)
-    imports = sorted(f"from {kind.__module__} import {kind.__name__}\n" for kind in classes)
-    names = _closure([entry, *(kind.__module__ for kind in classes if kind is not Fraction)])
-    sources = {name: _portable(name) for name in sorted(names)}
-    sources["setterkit.frozen"] = f"{''.join(imports)}\nKIT = {value}\n"
-    listed = "".join(f'"{name}": {_quoted(source)},\n' for name, source in sources.items())
-    head = (
-        f'#!/usr/bin/env python3\n"""{purpose}\n\nWritten by `tk export`. '
-        'It needs only Python 3.9 or later.\n"""\n\n'
+def _bundle(purpose: str, name: str, value: object, tail: str, prelude: str = "") -> bytes:
+    freezer = _Freezer()
+    text = freezer.literal(value, "")
+    imports = "".join(f"from {key[0]} import {key[1]} as {alias}\n" for alias, key in freezer.names.items())
+    empty = (field for field, filled in freezer.filled.items() if not filled)
+    head = f'#!/usr/bin/env python3\n"""{purpose}\n\n'
+    head += 'Written by `tk export`, for Python 3.9 or later. The problem is at the end.\n"""\n\n'
+    return head.encode() + link(
+        f"import sys\n{imports}{name} = {text}\n{tail}", freezer.classes, empty, prelude
     )
-    imported = "import abc\nimport sys\nfrom importlib.machinery import ModuleSpec\n\n"
-    return f"{head}{imported}SOURCES = {{\n{listed}}}\n{_LOADER}\n\n{tail}".encode("ascii")
 
 
-def _quoted(source: str) -> str:
-    """In ASCII, and with no `{{`, which Kattis's tools would take for one of the package's constants."""
-    text = source.replace("\\", "\\\\").replace("'''", "\\'\\'\\'").replace("{{", "{\\x7b")
-    return f"'''\\\n{text.encode('ascii', 'backslashreplace').decode()}\n'''"
+class _Freezer:
+    def __init__(self) -> None:
+        self.names: dict[str, Key] = {}
+        self.classes: set[Key] = set()  # those that are values, which a problem's own code may use at will
+        self.filled: dict[str, bool] = {}  # for each name of a field
 
+    def name(self, thing: Any) -> str:
+        name, key = thing.__name__, (thing.__module__, thing.__qualname__)
+        while self.names.setdefault(name, key) != key:
+            name += "_"
+        return str(name)
 
-def _literal(value: object, classes: set[type]) -> str:
-    """As `repr`, but with sets in order, so that the same problem gives the same text."""
-    if dataclasses.is_dataclass(value):
-        classes.add(type(value))
-        arguments = (_literal(getattr(value, field.name), classes) for field in dataclasses.fields(value))
-        return f"{type(value).__name__}({', '.join(arguments)})"
-    if isinstance(value, tuple):
-        return f"({''.join(_literal(item, classes) + ', ' for item in value)})"
-    if isinstance(value, frozenset):
-        return f"frozenset([{', '.join(sorted(_literal(item, classes) for item in value))}])"
-    if isinstance(value, Fraction):
-        classes.add(Fraction)
-        return f"Fraction({value.numerator:#x}, {value.denominator:#x})"
-    # Python limits the length of a decimal literal.
-    return hex(value) if isinstance(value, int) and abs(value) >> 200 else ascii(value)
+    def literal(self, value: Any, indent: str) -> str:
+        """As `repr`, but with sets in order, so that the same problem gives the same text."""
+        if isinstance(value, type):
+            self.classes.add((value.__module__, value.__qualname__))
+        if isinstance(value, type | FunctionType):
+            return self.name(value)
+        if isinstance(value, partial):
+            return self.call(f"{self.name(partial)}(", (value.func, *value.args), value.keywords, ")", indent)
+        if dataclasses.is_dataclass(value):
+            fields = [
+                (field, getattr(value, field.name)) for field in dataclasses.fields(value) if field.init
+            ]
+            self.filled |= {field.name: bool(item or self.filled.get(field.name)) for field, item in fields}
+            given = {field.name: item for field, item in fields if item != field.default}
+            return self.call(f"{self.name(type(value))}(", (), given, ")", indent)
+        if isinstance(value, tuple):
+            return self.call("(", value, {}, ",)" if len(value) == 1 else ")", indent)
+        if isinstance(value, frozenset):
+            items = sorted(value, key=lambda item: self.literal(item, ""))
+            return self.call("frozenset([", items, {}, "])", indent)
+        if isinstance(value, Fraction):
+            return self.call(f"{self.name(Fraction)}(", value.as_integer_ratio(), {}, ")", indent)
+        if isinstance(value, int) and abs(value) >> 200:
+            return hex(value)  # Python limits the length of a decimal literal
+        lines = value.splitlines(keepends=True) if isinstance(value, bytes) else []
+        # Kattis's tools would take '{{' for the start of one of the package's constants.
+        text = f"\n{indent}".join(map(repr, lines or [value])).replace("{{", "{\\x7b")
+        return f"(\n{indent}{text}\n{indent})" if lines[1:] else text
 
-
-def _path(module: str) -> Path | None:
-    base = _ROOT.joinpath(*module.split(".")[1:])
-    return next((path for path in (base / "__init__.py", base.with_suffix(".py")) if path.is_file()), None)
-
-
-@cache
-def _parsed(module: str) -> tuple[bytes, ast.Module]:
-    path = _path(module)
-    assert path is not None
-    source = path.read_bytes().replace(b"\r\n", b"\n")
-    return source, ast.parse(source)
-
-
-def _imports(node: ast.AST, late: bool) -> Iterator[str]:
-    """With `late`, also those inside functions."""
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.Import):
-            yield from (alias.name for alias in child.names)
-        elif isinstance(child, ast.ImportFrom) and child.module:
-            yield child.module
-            inner = (f"{child.module}.{alias.name}" for alias in child.names)
-            yield from (
-                name for name in inner if name.startswith("setterkit.") and _path(name) and name.islower()
-            )
-        elif isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING":
-            continue
-        elif isinstance(child, ast.stmt | ast.ExceptHandler) and (
-            late or not isinstance(child, ast.FunctionDef)
-        ):
-            yield from _imports(child, late)
-
-
-@cache
-def _is_plain(module: str) -> bool:
-    if module.partition(".")[0] != "setterkit":
-        return module.partition(".")[0] in sys.stdlib_module_names
-    return not module.startswith(_LEFT_OUT) and all(map(_is_plain, _imports(_parsed(module)[1], late=False)))
-
-
-def _closure(modules: list[str]) -> set[str]:
-    found: set[str] = set()
-    while modules:
-        module = modules.pop()
-        if module.partition(".")[0] == "setterkit" and module not in found and _is_plain(module):
-            found.add(module)
-            modules += [module.rpartition(".")[0], *_imports(_parsed(module)[1], late=True)]
-    return found
-
-
-@cache
-def _portable(module: str) -> str:
-    """Its source, with `_either(A, B)` for each `A | B` that may join types at run time."""
-    source, tree = _parsed(module)
-    starts = [0]
-    for line in source.split(b"\n"):
-        starts.append(starts[-1] + len(line) + 1)
-
-    def extent(node: ast.expr) -> tuple[int, int]:
-        return starts[node.lineno - 1] + node.col_offset, starts[(node.end_lineno or 0) - 1] + (
-            node.end_col_offset or 0
-        )
-
-    def unions(node: ast.AST) -> Iterator[ast.BinOp]:
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
-            yield node
-        else:
-            yield from (union for child in ast.iter_child_nodes(node) for union in unions(child))
-
-    def rewritten(start: int, end: int, found: list[ast.BinOp]) -> bytes:
-        text = b""
-        for union in sorted(set(found), key=extent):
-            if extent(union)[0] >= start:
-                sides = (rewritten(*extent(side), list(unions(side))) for side in (union.left, union.right))
-                text += source[start : extent(union)[0]] + b"_either(%s)" % b", ".join(sides)
-                start = extent(union)[1]
-        return text + source[start:end]
-
-    places = [statement.value for statement in tree.body if isinstance(statement, ast.Assign)]
-    for node in ast.walk(tree):
-        if (
-            isinstance(node, ast.Call)
-            and isinstance(node.func, ast.Name)
-            and node.func.id in ("isinstance", "cast")
-        ):
-            places.append(node.args[node.func.id == "isinstance"])
-    return rewritten(0, len(source), [union for place in places for union in unions(place)]).decode()
+    def call(self, start: str, items: Any, named: dict[str, Any], end: str, indent: str) -> str:
+        inner = indent + "    "
+        parts = [self.literal(item, inner) for item in items]
+        parts += [f"{name}={self.literal(item, inner)}" for name, item in named.items()]
+        line = ", ".join(parts)
+        if "\n" not in line and len(inner + start + line) < _WIDTH:
+            return start + line + end
+        body = line if "\n" not in line and len(inner + line) < _WIDTH else f",\n{inner}".join(parts)
+        return f"{start}\n{inner}{body},\n{indent}{end.lstrip(',')}"

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import ast
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
 from setterkit.check.rules import Rules
-from setterkit.exchange.bundle import bundle
-from setterkit.exchange.runtime.kit import Kit
-from setterkit.store.tree import Content, Script
+from setterkit.exchange.programs import Kit
+from setterkit.store.tree import Content
 
 MIB = 1 << 20
 
@@ -24,6 +21,7 @@ class Case:
     answer: bytes | Path
     sample: bool
     subtasks: tuple[str, ...]  # those whose rules it meets
+    dialogue: bytes = b""  # of an interactive sample with the reference, as in Kattis's .interaction files
 
 
 @dataclass(frozen=True)
@@ -38,10 +36,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Entry:
-    """One of the problem's solutions.
-
-    `verdicts` is empty unless the format sorts solutions by how they fail.
-    """
+    """One of the problem's solutions."""
 
     name: str
     role: str  # reference, right, slow (right, but it may pass the time limit) or wrong
@@ -67,9 +62,9 @@ class Package:
     blocks: tuple[Block, ...]  # each test is in at least one; those without points come last
     scored: bool  # the problem has subtasks, points for samples or partial scores, and they are wanted
     solutions: tuple[Entry, ...]
-    statement: str | None  # Markdown
+    statement: str | None  # Markdown, without its comments
     pictures: tuple[tuple[str, Path], ...]  # those that lie beside the statement, and that it shows
-    plain_answers: bool  # each is laid out as `output:` says, and is ASCII if case is ignored
+    plain_answers: bool  # a judge that knows only bytes and the case of A-Z reads each as we do
     options: Options
 
     @property
@@ -81,7 +76,8 @@ class Package:
         """Whether the rules are this mode and no more, case aside, so that a judge's own comparison
         may serve.
         """
-        return self.plain_answers and replace(self.kit.rules, ignore_case=False) == Rules(mode)
+        plain = self.plain_answers and self.kit.tidy_answers
+        return plain and replace(self.kit.rules, ignore_case=False) == Rules(mode)
 
 
 @dataclass
@@ -104,36 +100,8 @@ def yaml_file(data: object) -> bytes:
     ).encode()
 
 
-def validator_script(package: Package, accept: int, reject: int) -> Script:
-    kit = package.kit
-    kit = Kit(kit.spec, Rules(), tuple(file for file in kit.files if file[0].startswith("validators/")))
-    purpose = (
-        f"Validates the input on stdin: exit code {accept}, or {reject} and why. "
-        "Arguments: subtasks that it must be in."
-    )
-    return _script(purpose, "validator", kit, f"sys.argv[1:], {accept}, {reject}")
-
-
-def checker_script(package: Package, protocol: str, full_score: Fraction | None = None) -> Script:
-    what = "Talks to a solution" if package.kit.rules.interactor else "Checks an output"
-    scale = None if full_score is None else str(full_score)
-    purpose = f"{what}, by the {protocol} convention.{f' Scores are out of {scale}.' if scale else ''}"
-    return _script(purpose, "checker", checker_kit(package), f"sys.argv[1:], {protocol!r}, {scale!r}")
-
-
-def checker_kit(package: Package) -> Kit:
-    kit = package.kit
-    own = tuple(file for file in kit.files if file[0].startswith("checkers/"))
-    return replace(kit, spec=replace(kit.spec, subtasks=()), files=own)
-
-
-def _script(purpose: str, module: str, kit: Kit, arguments: str) -> Script:
-    entry = f"setterkit.exchange.runtime.{module}"
-    tail = (
-        'if __name__ == "__main__":\n    from setterkit.frozen import KIT\n'
-        f"    from {entry} import main\n\n    sys.exit(main(KIT, {arguments}))\n"
-    )
-    return Script(bundle(purpose, entry, kit, tail))
+def dialogue_files(folder: str, tests: Iterable[Case]) -> Iterator[tuple[str, bytes]]:
+    return ((f"{folder}/{test.name}.interaction", test.dialogue) for test in tests if test.dialogue)
 
 
 def solution_files(folder: str, solutions: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
@@ -141,29 +109,4 @@ def solution_files(folder: str, solutions: Iterable[Entry]) -> Iterator[tuple[st
     for entry in solutions:
         yield from (
             (f"{folder}/{'wrong/' * (entry.role == 'wrong')}{name}", data) for name, data in entry.files
-        )
-
-
-def portability_notes(kit: Kit) -> Iterator[str]:
-    """What the problem's own Python needs that a judge may lack."""
-    for name, source in kit.files:
-        try:
-            tree = ast.parse(source, feature_version=(3, 9))
-        except SyntaxError as error:
-            yield f"{name}:{error.lineno}: Python 3.9, which many judges run, cannot read this: {error.msg}"
-            continue
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = (
-                    [node.module or ""] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-                )
-                for module in {name.partition(".")[0] for name in names} - {
-                    *sys.stdlib_module_names,
-                    "setterkit",
-                }:
-                    yield f"{name}:{node.lineno}: the judge needs the Python package '{module}'"
-    for program in kit.programs:
-        yield (
-            f"the judge needs '{(program.build or program.run)[0].replace('{python}', 'python3')}' "
-            f"for the {program.role}"
         )

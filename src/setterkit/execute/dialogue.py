@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import select
+import threading
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 
 from setterkit.base.errors import JuryError
@@ -25,8 +26,13 @@ class Dialogue:
     jury_first: bool = False  # it had ended, or closed its output, when the solution ended
 
 
-def converse(solution: Job, jury: Job, settles: Callable[[Run], bool]) -> Dialogue:
-    """If the jury's program ends first and its run `settles` the verdict, the solution is stopped at once."""
+def converse(
+    solution: Job, jury: Job, settles: Callable[[Run], bool], heard: list[tuple[bool, bytes]] | None = None
+) -> Dialogue:
+    """If the jury's program ends first and its run `settles` the verdict, the solution is stopped at once.
+
+    `heard` gets all that is said, in order, with whether the jury said it.
+    """
     if not has_supervisor():
         raise JuryError("interactive problems need Linux or macOS", hint="on Windows, use WSL")
     built, jury_built = build(solution.program), build(jury.program)
@@ -38,20 +44,40 @@ def converse(solution: Job, jury: Job, settles: Callable[[Run], bool]) -> Dialog
     ours = replace(ours, wall_seconds=ours.wall_seconds + _JURY_SHARE)
     patience = ours.wall_seconds + _JURY_GRACE
     theirs = replace(theirs, limits=replace(theirs.limits, seconds=patience), wall_seconds=patience)
-    with ExitStack() as stack:
+    with ExitStack() as taps, ExitStack() as stack:
         down, up = os.pipe(), os.pipe()
         for pipe in down, up:
             stack.callback(os.close, pipe[0])
             os.fchmod(pipe[0], 0o666)  # so that the sandbox's user can open /dev/stdin
+        mouths = [down[1], up[1]]
+        if heard is not None:
+            mouths = [_tapped(mouth, mouth == down[1], heard, taps) for mouth in mouths]
         try:
-            first = stack.enter_context(start(theirs, up[0], down[1], "jury"))
-            second = stack.enter_context(start(ours, down[0], up[1], "solution"))
+            first = stack.enter_context(start(theirs, up[0], mouths[0], "jury"))
+            second = stack.enter_context(start(ours, down[0], mouths[1], "solution"))
         finally:
-            os.close(down[1])
-            os.close(up[1])
+            for mouth in mouths:
+                os.close(mouth)
         solution_run, jury_run = _finish((second, down[0]), (first, up[0]), settles)
     jury_first = second.reply["deserted"] or second.reply["stopped"] == "asked"
     return Dialogue(explained(solution.program, solution_run), jury_run, jury_first)
+
+
+def _tapped(mouth: int, is_jury: bool, heard: list[tuple[bool, bytes]], taps: ExitStack) -> int:
+    """A pipe to write to instead. What is noted before it is passed on comes before any reply to it."""
+    ear, new_mouth = os.pipe()
+
+    def pass_on() -> None:
+        with suppress(BrokenPipeError), open(ear, "rb", 0) as source, open(mouth, "wb") as sink:
+            while data := source.read(1 << 16):
+                heard.append((is_jury, data))
+                sink.write(data)
+                sink.flush()
+
+    tap = threading.Thread(target=pass_on, daemon=True)
+    tap.start()
+    taps.callback(tap.join, _JURY_GRACE)
+    return new_mouth
 
 
 def _finish(

@@ -6,7 +6,9 @@ import pickle
 from dataclasses import dataclass, replace
 
 from setterkit.base.visible import visible
-from setterkit.check import protocols, rules
+from setterkit.check import rules
+from setterkit.check.dialogue import program_verdict
+from setterkit.check.modes.program import call_of
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Data, Job, Program, Run
@@ -54,14 +56,14 @@ def interact(
     talk = converse(
         replace(job, stdin=b"", files=(), output_file=None),
         _job(interactor, input, answer),
-        settles=lambda done: not _passes(_verdict(interactor, done)),
+        settles=lambda done: not _verdict(interactor, done).passes,
     )
     solution, jury = talk.solution, talk.jury
     if jury is None or solution.status == "CE":
         return solution, None, b""
     verdict = _verdict(interactor, jury)
     waited = solution.status == "TLE" and "on the clock" in solution.message
-    if solution.ok or (talk.jury_first and not _passes(verdict)) or (waited and jury.status == "TLE"):
+    if solution.ok or (talk.jury_first and not verdict.passes) or (waited and jury.status == "TLE"):
         return solution, verdict, jury.files.get("output", b"")
     if waited and not talk.jury_first and jury.seconds < solution.wall_seconds / 4:
         solution = replace(
@@ -70,23 +72,34 @@ def interact(
     return solution, None, b""
 
 
-def _passes(verdict: CheckResult) -> bool:
-    return verdict.ok or verdict.score > 0
+def transcript(interactor: Interactor, job: Job, input: Data, answer: Data) -> bytes:
+    """What the two say: '<' starts each line that the solution reads, and '>' each that it writes."""
+    from setterkit.execute.dialogue import converse
+
+    heard: list[tuple[bool, bytes]] = []
+    converse(
+        replace(job, stdin=b"", files=(), output_file=None),
+        _job(interactor, input, answer),
+        lambda _: False,
+        heard,
+    )
+    lines, unfinished = [], {True: b"", False: b""}
+    for is_jury, data in heard:
+        *whole, unfinished[is_jury] = (unfinished[is_jury] + data).split(b"\n")
+        lines += [(is_jury, line) for line in whole]
+    lines += [rest for rest in unfinished.items() if rest[1]]
+    return b"".join((b"<" if is_jury else b">") + line + b"\n" for is_jury, line in lines)
 
 
 def _job(interactor: Interactor, input: Data, answer: Data) -> Job:
     called, program = interactor.called, interactor.program
-    files: tuple[tuple[str, Data], ...] = (("input", input), ("answer", answer))
-    if called.protocol == "testlib":
-        return Job(program, b"", _LIMITS, ("input", "output", "answer", *called.args), files, ("output",))
-    if called.protocol == "kattis":
-        args = ("input", "answer", "feedback/", *called.args)
-        return Job(program, b"", _LIMITS, args, (*files, ("feedback/", b"")), ("feedback/",))
+    if called.protocol != "python":
+        return Job(program, b"", _LIMITS, *call_of(called, input, None, answer))
     from setterkit.validate.api import read_values
 
     problem = interactor.problem
     path = problem.root / "checkers" / called.file
-    task = pickle.dumps((path, interactor.shown, read_values(problem.spec.input, input), called.full_score))
+    task = pickle.dumps((path, called, read_values(problem.spec.input, input)))
     return Job(program, b"", _LIMITS, (), (("task", task), ("answer", answer)), ("result",), quick=True)
 
 
@@ -95,17 +108,6 @@ def _verdict(interactor: Interactor, done: Run) -> CheckResult:
     if done.status not in ("OK", "RE") or (called.protocol == "python" and "result" not in done.files):
         said = done.message or "it ended without a verdict"
         return checker_failed(f"the interactor {visible(interactor.shown)} failed: {done.status}: {said}")
-    if called.protocol == "python":
-        result: CheckResult = pickle.loads(done.files["result"])
-    elif called.protocol == "testlib":
-        result = protocols.read_testlib(done.exit_code, done.stderr, called.full_score)
-        if (
-            result.verdict == "PE" and "end of file" in result.message
-        ):  # testlib's word for a solution that left
-            result = replace(result, verdict="WA", code="too-short")
-    else:
-        feedback = {name.rpartition("/")[2]: content for name, content in done.files.items()}
-        result = protocols.read_kattis(
-            done.exit_code, {"judgeerror.txt": done.stderr, **feedback}, called.full_score, called.verbatim
-        )
-    return replace(result, message=result.message.replace("the checker", "the interactor", 1))
+    return (
+        pickle.loads(done.files["result"]) if called.protocol == "python" else program_verdict(called, done)
+    )

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
+from setterkit.base.own_code import describe, line_in
 from setterkit.model.format import Hook
 from setterkit.model.values import Rejection, Values
-from setterkit.store.modules import describe, line_in, load_module
+from setterkit.store.modules import load_module
 from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.guarantees import Hooks
 

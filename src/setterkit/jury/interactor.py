@@ -8,39 +8,14 @@ import pickle
 import re
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from fractions import Fraction
 from pathlib import Path
-from typing import IO
 
 from setterkit.base.errors import SpecError
-from setterkit.base.visible import visible
-from setterkit.check.modes.custom import result_of
-from setterkit.check.reader import Reader, Rejected
-from setterkit.check.records import CheckResult, checker_failed
+from setterkit.check.dialogue import Contestant, play
 from setterkit.store.files import read_bytes
-from setterkit.store.modules import describe, line_in, load_module
+from setterkit.store.modules import load_module
 
 _DEFINES = rb"(?m)^(?:\xef\xbb\xbf)?(?:\s*def +interact\b|interact *[:=]|from .*\binteract\b)"
-
-
-class Contestant(Reader):
-    """Reads what the solution prints, as a checker reads an output, and sends it lines."""
-
-    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
-        super().__init__(source)
-        self._sink = sink
-
-    def send(self, *values: object) -> None:
-        """One line, with a space between the values. It is flushed."""
-        with suppress(BrokenPipeError):  # it has ended, which the next read tells
-            self._sink.write(" ".join(map(str, values)).encode() + b"\n")
-            self._sink.flush()
-
-    def hang_up(self) -> None:
-        """The solution sees the end of its input."""
-        with suppress(BrokenPipeError):
-            self._sink.close()
 
 
 def load_function(path: Path, shown: str) -> Callable[..., object]:
@@ -55,36 +30,13 @@ def load_function(path: Path, shown: str) -> Callable[..., object]:
     return function
 
 
-def play(
-    path: Path,
-    shown: str,
-    values: object,
-    answer: bytes,
-    full_score: Fraction | None,
-    source: IO[bytes],
-    sink: IO[bytes],
-) -> CheckResult:
-    """One dialogue. A solution that earns a score must have printed nothing after it."""
-    solution = Contestant(source, sink)
-    try:
-        function = load_function(path, shown)
-        arguments = values, solution, Reader(answer, "answer")
-        result = result_of(function(*arguments[: len(inspect.signature(function).parameters)]), full_score)
-        if result.score:
-            solution.hang_up()
-            solution.end()
-    except Rejected as rejection:
-        return rejection.result
-    except (Exception, SystemExit) as error:
-        return checker_failed(
-            f"{visible(shown)}:{line_in(error, path) or 1}: {visible(describe(error), 300)}"
-        )
-    return result
-
-
 def main() -> None:
-    path, shown, values, full_score = pickle.loads(Path("task").read_bytes())
+    path, called, values = pickle.loads(Path("task").read_bytes())
     with open(os.dup(1), "wb") as sink:
         os.dup2(2, 1)  # a stray print must not reach the solution
-        result = play(path, shown, values, Path("answer").read_bytes(), full_score, sys.stdin.buffer, sink)
+        function, solution = (
+            load_function(path, f"checkers/{called.file}"),
+            Contestant(sys.stdin.buffer, sink),
+        )
+        result = play(function, path, called, values, Path("answer").read_bytes(), solution)
         Path("result").write_bytes(pickle.dumps(result))

@@ -99,9 +99,7 @@ class Jury:
 
     @property
     def checks_output(self) -> bool:
-        """A testlib interactor may leave the verdict to a checker, which reads the file that it wrote."""
-        called = self.rules.interactor
-        return called is None or (called.protocol == "testlib" and self.rules.mode != "exact")
+        return self.rules.checks_output
 
     @cached_property
     def interactor(self) -> Interactor | None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from setterkit.base.deadline import Overdue, within
 from setterkit.base.errors import SpecError
+from setterkit.base.own_code import line_in
 from setterkit.base.visible import visible
 from setterkit.check.modes.custom import run_function
 from setterkit.check.records import CheckResult, checker_failed
@@ -17,7 +18,7 @@ from setterkit.check.rules import Rules
 from setterkit.check.source import Source
 from setterkit.model.format import Limits
 from setterkit.store.files import read_bytes
-from setterkit.store.modules import describe, line_in, load_module
+from setterkit.store.modules import load_module
 from setterkit.store.workspace import ProblemFiles
 
 Custom = Callable[[Source, Source, Source], CheckResult]  # input, output, answer
@@ -35,11 +36,11 @@ def sources_among(problem: ProblemFiles, names: list[str]) -> list[str]:
     return [name for name in names if language_of(name, languages_of(problem))]
 
 
-def open_custom(problem: ProblemFiles, rules: Rules, fast: bool) -> Custom:
+def open_custom(problem: ProblemFiles, rules: Rules) -> Custom:
     assert rules.program is not None
     path = problem.root / "checkers" / rules.program.file
     if rules.program.protocol == "python":
-        return _open_function(problem, rules, path, fast)
+        return _open_function(problem, rules, path)
     return _open_program(problem, rules, path)
 
 
@@ -55,7 +56,7 @@ def _is_script(source: bytes) -> bool:
     return not re.search(rb"^(?:check *[:=]|from .*\bcheck\b)", source, re.MULTILINE)
 
 
-def _open_function(problem: ProblemFiles, rules: Rules, path: Path, fast: bool) -> Custom:
+def _open_function(problem: ProblemFiles, rules: Rules, path: Path) -> Custom:
     from setterkit.validate.api import read_values
 
     shown = problem.shown(path)
@@ -65,17 +66,14 @@ def _open_function(problem: ProblemFiles, rules: Rules, path: Path, fast: bool) 
         raise SpecError("a checker needs 'def check(values, output, answer)'", shown, 1, hint)
 
     def check(input: Source, output: Source, answer: Source) -> CheckResult:
-        values = read_values(problem.spec.input, input, None if fast else False)
+        values = read_values(problem.spec.input, input)
         try:
             return within(
-                PROGRAM_LIMITS.seconds, partial(run_function, function, values, output, answer, rules)
+                PROGRAM_LIMITS.seconds, partial(run_function, function, path, values, output, answer, rules)
             )
         except Overdue as error:
             place = f"{visible(shown)}:{line_in(error, path) or 1}"
             return checker_failed(f"{place}: stopped here, past the limit of {PROGRAM_LIMITS.seconds:g} s")
-        except (Exception, SystemExit) as error:
-            line = line_in(error, path) or 1
-            return checker_failed(f"{visible(shown)}:{line}: {visible(describe(error), 300)}")
 
     return check
 

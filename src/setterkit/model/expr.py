@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Union
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Aggregate:
     base: int = 1
 
 
-Expr = Const | Ref | Position | Element | Op | Aggregate
+Expr = Union[Const, Ref, Position, Element, Op, Aggregate]  # noqa: UP007
 
 
 def walk(expr: Expr) -> Iterator[Expr]:
@@ -97,7 +98,7 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 
 def fields_in(expr: Expr) -> frozenset[int]:
-    return frozenset(node.field for node in walk(expr) if isinstance(node, Ref | Element))
+    return frozenset(node.field for node in walk(expr) if isinstance(node, (Ref, Element)))
 
 
 def conjuncts(expr: Expr) -> Iterator[Expr]:

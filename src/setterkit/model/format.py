@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, Union
 
 from setterkit.model.expr import Aggregate, Element, Expr, Op, Position, Ref
 from setterkit.model.kind import Kind
@@ -109,7 +109,7 @@ class Choice:
     entries: tuple[Entry, ...]
 
 
-Node = Line | Repeat | Choice
+Node = Union[Line, Repeat, Choice]  # noqa: UP007
 
 
 @dataclass(frozen=True)

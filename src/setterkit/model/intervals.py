@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import Optional
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
 from setterkit.model.format import Array, Entry, Format, Repeat, Until
 from setterkit.model.scalar import COMPARISONS, MAX_BITS, OPERATIONS, ORDERS, Number
 
-Interval = tuple[Number | None, Number | None]  # None where no bound is known
+Interval = tuple[Optional[Number], Optional[Number]]  # noqa: UP045  # None where no bound is known
 _UNKNOWN: Interval = (None, None)
 _TRUTHS = frozenset((*COMPARISONS, *ORDERS, "and", "or", "not", "prime", "distinct", "permutation"))
 
@@ -59,7 +60,7 @@ class Intervals:
     def of(self, expr: Expr) -> Interval:
         if isinstance(expr, Const):
             return _UNKNOWN if isinstance(expr.value, str) else (expr.value, expr.value)
-        if isinstance(expr, Ref | Element):
+        if isinstance(expr, (Ref, Element)):
             return self.field(expr.field) if self.format.fields[expr.field].rule.numeric else _UNKNOWN
         if isinstance(expr, Position):
             most = self.rows(expr.scope)[1]
@@ -72,7 +73,7 @@ class Intervals:
     def _op(self, expr: Op) -> Interval:
         first = expr.args[0]
         if expr.name in ("len", "digit_count", "count", "count_distinct", "int"):
-            if not isinstance(first, Ref | Element):
+            if not isinstance(first, (Ref, Element)):
                 return (None if expr.name == "int" else 0), None
             shortest, longest = self.field(first.field)
             if expr.name == "int":
@@ -88,7 +89,7 @@ class Intervals:
         values = [self.of(part.args[0]) for part in expr.parts]
         if expr.name in ("min", "max", "first", "last"):
             return _extreme(min, [low for low, _ in values]), _extreme(max, [high for _, high in values])
-        for part, value in zip(expr.parts, values, strict=True):
+        for part, value in zip(expr.parts, values):  # noqa: B905
             rows: Interval = (1, 1)
             for scope in self.format.path(part.scope)[len(self.format.path(expr.within)) :]:
                 rows = _combine("*", rows, self.rows(scope))

@@ -34,7 +34,7 @@ class Link:
 
 
 Content = bytes | Path | Script | Link
-Tree = Mapping[str, Content]  # by relative path, with forward slashes
+Tree = Mapping[str, Content]  # by relative path, with forward slashes; one at the end means a folder
 
 
 def refuse_existing(root: Path, names: Iterable[str], hint: str) -> None:
@@ -61,7 +61,9 @@ def adding(root: Path, tree: Tree) -> Iterator[None]:
 def write_tree(draft: Path, tree: Tree) -> None:
     for name, content in tree.items():
         path = draft / name
-        path.parent.mkdir(parents=True, exist_ok=True)
+        (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
+        if name.endswith("/"):
+            continue
         if isinstance(content, Link):
             try:
                 path.symlink_to(content.target)
@@ -116,7 +118,8 @@ def _write_zip(path: Path, tree: Tree) -> None:
             content = item.content if isinstance(item, Link) else item
             entry = zipfile.ZipInfo(name)
             entry.create_system, entry.compress_type = 3, zipfile.ZIP_DEFLATED
-            entry.external_attr = (0o100755 if isinstance(content, Script) else 0o100644) << 16
+            mode = 0o40755 if name.endswith("/") else 0o100755 if isinstance(content, Script) else 0o100644
+            entry.external_attr = mode << 16
             if isinstance(content, Path):
                 entry.file_size = content.stat().st_size
                 with content.open("rb") as source, archive.open(entry, "w") as file:

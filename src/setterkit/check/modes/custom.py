@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
+from setterkit.base.own_code import crash_text
 from setterkit.base.visible import visible
-from setterkit.check.form import mark_flaws, presentation_error
+from setterkit.check.form import mark_flaws
 from setterkit.check.reader import Reader, Rejected
 from setterkit.check.records import CheckResult, checker_failed, meant, scored
-from setterkit.check.rules import Rules
-from setterkit.check.source import Source, Text, open_text
+from setterkit.check.rules import Program, Rules
+from setterkit.check.source import Source, Text, open_text, wide_fault
 from setterkit.check.tidy import ANSWER_FORM, write_tidy
+from setterkit.check.words import presentation_error
 
 
 def run_function(
-    function: Callable[..., object], values: object, output: Source, answer: Source, rules: Rules
+    function: Callable[..., object], path: Path, values: object, output: Source, answer: Source, rules: Rules
 ) -> CheckResult:
-    """The function's own exceptions pass through. An output with unread tokens earns no score."""
+    """`path` is the function's file. An output with unread tokens earns no score."""
+    assert rules.program is not None
     with ExitStack() as stack:
 
         def tidied(text: Text, mend: frozenset[str]) -> IO[bytes]:
@@ -31,16 +35,32 @@ def run_function(
             return file
 
         found, wanted = open_text(output, stack), open_text(answer, stack)
+        if wide := wide_fault(found, wanted):
+            return wide
         reader = Reader(tidied(found, rules.allow), scientific="scientific" in rules.allow)
-        try:
-            returned = function(values, reader, Reader(tidied(wanted, ANSWER_FORM), "answer"))
-            result = result_of(returned, rules.program.full_score if rules.program else None)
-            if result.score:
-                reader.end()
-        except Rejected as rejection:
-            return rejection.result
+        arguments = values, reader, Reader(tidied(wanted, ANSWER_FORM), "answer")
+        result = called_with(function, path, rules.program, arguments, reader.end)
         flaws = mark_flaws(found, wanted, rules) if result.score else []
         return presentation_error(flaws, found, wanted) if flaws else result
+
+
+def called_with(
+    function: Callable[..., object],
+    path: Path,
+    called: Program,
+    arguments: Sequence[object],
+    end: Callable[[], None],
+) -> CheckResult:
+    """What a checker or an interactor in Python decides. With a score, `end` holds that nothing is unread."""
+    try:
+        result = result_of(function(*arguments), called.full_score)
+        if result.score:
+            end()
+    except Rejected as rejection:
+        return rejection.result
+    except (Exception, SystemExit) as error:
+        return checker_failed(crash_text(error, path, f"checkers/{called.file}"))
+    return result
 
 
 def _number(returned: object) -> Fraction | None:

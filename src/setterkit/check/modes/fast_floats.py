@@ -6,13 +6,12 @@ Digits are read eight at a time, as one 64-bit word. A value is then within 1e-1
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 import numpy as np
 from numpy.typing import NDArray
 
 from setterkit.check import source
-from setterkit.check.modes.floats import Judge
 from setterkit.check.pieces import folded
 from setterkit.check.rules import Rules
 from setterkit.check.source import Text
@@ -109,7 +108,11 @@ def _same_text(found: _Block, wanted: _Block, which: Places) -> Mask:
 
 
 def pass_over(
-    output: Text, answer: Text, rules: Rules, judge: Judge, integer_tokens: Container[int] | None
+    output: Text,
+    answer: Text,
+    rules: Rules,
+    judge: Callable[[bytes, bytes, int], object],
+    integer_tokens: Container[int] | None,
 ) -> tuple[int, int, int]:
     """Places in both texts, and the number of tokens before them, up to which all is well.
 

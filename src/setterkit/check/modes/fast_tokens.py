@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-
-from setterkit.check.modes import tokens
 
 
 @lru_cache(maxsize=8)
@@ -16,11 +15,11 @@ def _spaces(size: int) -> NDArray[np.uint8]:
     return np.full(size, 32, np.uint8)
 
 
-def squeeze(block: bytes, inside: bool) -> bytes:
+def squeeze(block: bytes, inside: bool, plain: Callable[[bytes, bool], bytes]) -> bytes:
     data = np.frombuffer(block, np.uint8)
     least = data.min()
     if least < 9 or (least < 32 and (data - np.uint8(14)).min() < 18):
-        return tokens.squeeze(block, inside)  # a control character is part of a token
+        return plain(block, inside)  # a control character is part of a token
     solid = data > 32
     keep = np.empty_like(solid)
     keep[0] = inside or solid[0]

@@ -6,11 +6,17 @@ import re
 from collections.abc import Callable, Container
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
+from typing import Optional
 
-from setterkit.check.modes.tokens import Difference
+from setterkit.check.compare import Task, compare_texts, same_start
+from setterkit.check.modes.tokens import Difference, explain
 from setterkit.check.pieces import blocks_of, in_step, pieces, token_start
+from setterkit.check.places import excerpt, place, quoted
+from setterkit.check.records import CheckResult
 from setterkit.check.rules import Rules
 from setterkit.check.source import Text
+
+FAST_FLOATS = 1 << 18  # bytes below which the plain way is done before NumPy has loaded
 
 PLAIN = re.compile(rb"-?(?:\d+(?:\.\d*)?|\.\d+)")
 # The exponent is short, since an exact difference has as many digits as the exponent says.
@@ -18,7 +24,28 @@ SCIENTIFIC = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,4})?")
 _NAN = re.compile(rb"(?<!\S)[-+]?(?:nan(?:\(\w{0,20}\))?|1\.#(?:ind|qnan)0{0,20})(?!\S)", re.IGNORECASE)
 
 Objection = tuple[str, str, tuple[str, ...]]  # code, the end of the message, options that would allow it
-Judge = Callable[[bytes, bytes, int], Objection | None]  # found, expected, the token's number
+Judge = Callable[[bytes, bytes, int], Optional[Objection]]  # noqa: UP045  # found, expected, the token's number
+
+
+def compare_floats(task: Task) -> CheckResult:
+    return compare_texts(task, _wrong_number)
+
+
+def _wrong_number(task: Task, output: Text, answer: Text) -> CheckResult | None:
+    if (at := first_nan(answer)) is not None:
+        line, column = place(answer, at)
+        message = f"the answer holds {quoted(answer, at)}, which no output can match"
+        shown = excerpt(answer, at, line)
+        return CheckResult("FAIL", message, line, column, code="invalid-answer", found=shown, file="answer")
+    if same_start(output, answer) is None:
+        return None
+    judge, passed = number_judge(task.rules, task.integer_tokens), (0, 0, 0)
+    if task.fast and answer.end > FAST_FLOATS:
+        from setterkit.check.modes.fast_floats import pass_over
+
+        passed = pass_over(output, answer, task.rules, judge, task.integer_tokens)
+    difference = first_difference(output, answer, judge, task.rules, passed)
+    return explain(difference, output, answer) if difference else None
 
 
 def number_judge(rules: Rules, integer_tokens: Container[int] | None) -> Judge:
@@ -64,11 +91,11 @@ def _tolerance_text(rules: Rules) -> str:
 
 
 def first_difference(
-    output: Text, answer: Text, judge: Judge, ignore_case: bool, passed: tuple[int, int, int] = (0, 0, 0)
+    output: Text, answer: Text, judge: Judge, rules: Rules, passed: tuple[int, int, int] = (0, 0, 0)
 ) -> Difference | None:
     """`passed`: places in the output and the answer before which all is well, and the tokens before them."""
     at, wanted, before = passed
-    sides = pieces(blocks_of(output, at, ignore_case)), pieces(blocks_of(answer, wanted, ignore_case))
+    sides = pieces(blocks_of(output, at, rules)), pieces(blocks_of(answer, wanted, rules))
 
     def places(number: int) -> tuple[int, int]:
         return token_start(output, number, at), token_start(answer, number, wanted)

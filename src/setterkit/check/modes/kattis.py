@@ -13,10 +13,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from setterkit.base.visible import visible
+from setterkit.check.compare import Task
 from setterkit.check.modes.tokens import Difference, explain
 from setterkit.check.places import fault
 from setterkit.check.records import ACCEPTED, CheckResult
-from setterkit.check.source import Source, open_raw
+from setterkit.check.source import open_raw
 
 # What glibc's scanf takes for a number: hexadecimal too, and an exponent that has no digits.
 _DECIMAL = re.compile(rb"([-+]?(?:\d+(?:\.\d*)?|\.\d+))(?:(e[-+]?\d+)|e[-+]?)?", re.IGNORECASE)
@@ -67,18 +68,18 @@ def _same(flags: Flags, found: bytes, wanted: bytes) -> bool:
     return found == wanted if flags.case_sensitive else found.lower() == wanted.lower()
 
 
-def compare_as_kattis(args: Sequence[str], output: Source, answer: Source) -> CheckResult:
+def compare_as_kattis(task: Task) -> CheckResult:
     """Holds both files in memory."""
-    flags = flags_of(args)
+    flags = flags_of(task.rules.args)
     with ExitStack() as stack:
-        texts = open_raw(output, stack), open_raw(answer, stack)
+        texts = open_raw(task.output, stack), open_raw(task.answer, stack)
         found, wanted = (text.read(0, text.end) for text in texts)
         if found == wanted or (not flags.space_change_sensitive and found.split() == wanted.split()):
             return ACCEPTED
         for one, other in zip_longest(re.finditer(rb"\S+", found), re.finditer(rb"\S+", wanted)):
             if not (one and other and (one[0] == other[0] or _same(flags, one[0], other[0]))):
                 places = one.start() if one else len(found), other.start() if other else len(wanted)
-                return explain(Difference(*places), *texts)
+                return task.words(explain(Difference(*places), *texts), *texts)
         if flags.space_change_sensitive:
             gaps = (re.finditer(rb"(?:\A|(?<=\S)(?!\S))\s*", data) for data in (found, wanted))
             for one, other in zip_longest(*gaps):

@@ -10,11 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import Protocol
 
 from setterkit.check import protocols
-from setterkit.check.form import mark_flaws, presentation_error
+from setterkit.check.form import mark_flaws
 from setterkit.check.records import CheckResult, checker_failed, plain_number
 from setterkit.check.rules import Program, Rules
-from setterkit.check.source import Source, open_text
+from setterkit.check.source import Source, open_text, wide_fault
 from setterkit.check.tidy import ANSWER_FORM, write_tidy
+from setterkit.check.words import presentation_error
 
 
 class Ended(Protocol):
@@ -37,9 +38,11 @@ Launch = Callable[[Source, tuple[str, ...], Files, tuple[str, ...]], "Ended | Ch
 def run_program(rules: Rules, launch: Launch, input: Source, output: Source, answer: Source) -> CheckResult:
     assert rules.program is not None
     if rules.program.verbatim:
-        return _read(rules.program, _call(rules.program, launch, input, output, answer))
+        return read_ending(rules.program, _call(rules.program, launch, input, output, answer))
     with TemporaryDirectory(prefix="tk-check-") as folder, ExitStack() as stack:
         found, wanted = open_text(output, stack), open_text(answer, stack)
+        if wide := wide_fault(found, wanted):
+            return wide
         for name, text, mend in ("output", found, rules.allow), ("answer", wanted, ANSWER_FORM):
             with Path(folder, name).open("w+b") as file:
                 write_tidy(text, mend, file)
@@ -51,11 +54,11 @@ def run_program(rules: Rules, launch: Launch, input: Source, output: Source, ans
 def _measured(program: Program, launch: Launch, input: Source, output: Path, answer: Path) -> CheckResult:
     """With no `full_score`, the points of the jury's own answer are the scale, if they are above 1."""
     done = _call(program, launch, input, output, answer)
-    result = _read(program, done)
+    result = read_ending(program, done)
     known = program.full_score is not None or (program.protocol == "cms" and result.verdict != "FAIL")
     if known or not result.points or result.code == "checker-failed":
         return result
-    best = _read(program, _call(program, launch, input, answer, answer))
+    best = read_ending(program, _call(program, launch, input, answer, answer))
     if best.code != "unscaled-score" or best.points is None:
         # It has a word for acceptance, and did not use it for this output.
         unaccepted = result.code == "unscaled-score" and best.ok and best.points is None
@@ -63,20 +66,28 @@ def _measured(program: Program, launch: Launch, input: Source, output: Path, ans
     scale = f"{plain_number(result.points)} of the {plain_number(best.points)} points that the answer gets"
     if result.points > best.points:
         return checker_failed(f"the checker gave {scale}; 'full_score:' sets the scale", result.points)
-    result = _read(replace(program, full_score=best.points), done)
+    result = read_ending(replace(program, full_score=best.points), done)
     return replace(result, message=f"{result.message} ({scale})")
 
 
 def _call(
     program: Program, launch: Launch, input: Source, output: Source, answer: Source
 ) -> Ended | CheckResult:
-    sources: dict[str, Source] = {"input": input, "output": output, "answer": answer, "feedback/": b""}
+    args, files, keep = call_of(program, input, output, answer)
+    return launch(b"" if "output" in args[:3] else output, args, files, keep)
+
+
+def call_of(
+    program: Program, input: Source, output: Source | None, answer: Source
+) -> tuple[tuple[str, ...], Files, tuple[str, ...]]:
+    """Its arguments, its files, and what to bring back. An interactor has no `output`, but may write one."""
+    sources = {"input": input, "output": output, "answer": answer, "feedback/": b""}
     names = tuple(name + "/" * (name == "feedback") for name in protocols.ARGUMENTS[program.protocol])
-    files, folders = tuple((name, sources[name]) for name in names), tuple({"feedback/"}.intersection(names))
-    return launch(b"" if "output" in names else output, names + program.args, files, folders)
+    files = tuple((name, source) for name in names if (source := sources[name]) is not None)
+    return names + program.args, files, tuple(name for name in names if sources[name] is None or "/" in name)
 
 
-def _read(program: Program, done: Ended | CheckResult) -> CheckResult:
+def read_ending(program: Program, done: Ended | CheckResult) -> CheckResult:
     if isinstance(done, CheckResult):
         return done
     if program.protocol == "kattis":

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from setterkit.base.visible import visible
+from setterkit.check.compare import Task, compare_texts, same_start
 from setterkit.check.pieces import blocks_of, pieces, token_start
 from setterkit.check.places import decoded, fault, quoted
 from setterkit.check.records import CheckResult
@@ -44,7 +45,7 @@ def _wider(gap: bytes, more: bytes) -> bytes:
 
 
 def _items(text: Text, rules: Rules) -> Iterator[bytes]:
-    blocks = blocks_of(text, 0, rules.ignore_case)
+    blocks = blocks_of(text, 0, rules)
     return chain.from_iterable(
         pieces(_tidy_lines(blocks), lines=True) if rules.unit == "lines" else pieces(blocks)
     )
@@ -87,8 +88,13 @@ def _suspects(output: Text, answer: Text, rules: Rules) -> Callable[[bytes], boo
     return lambda item: hash(salted(item)) % parts == odd
 
 
-def compare_unordered(output: Text, answer: Text, rules: Rules) -> CheckResult | None:
-    picked = _suspects(output, answer, rules)
+def compare_unordered(task: Task) -> CheckResult:
+    return compare_texts(task, _wrong_item)
+
+
+def _wrong_item(task: Task, output: Text, answer: Text) -> CheckResult | None:
+    rules = task.rules
+    picked = None if same_start(output, answer) is None else _suspects(output, answer, rules)
     if picked is None:
         return None
     left = Counter(filter(picked, _items(answer, rules)))

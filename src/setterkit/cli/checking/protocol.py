@@ -11,7 +11,7 @@ from pathlib import Path
 from setterkit.base.errors import JuryError, TkError, UsageError
 from setterkit.base.visible import visible
 from setterkit.check.config import number_of
-from setterkit.check.protocols import ARGUMENTS, reply, report_file
+from setterkit.check.protocols import ARGUMENTS, REPLIES, report_file
 from setterkit.check.records import CheckResult, checker_failed
 from setterkit.cli.checking.files import check_files
 from setterkit.cli.output import note, print_json, say
@@ -42,7 +42,7 @@ def serve(
             result = _check(protocol, files, more, opened)
         except TkError as error:
             result = checker_failed(" ".join(map(visible, str(error).split())))
-    answer = reply(protocol, result, full_score)
+    answer = REPLIES[protocol](result, full_score)
     if "feedback" in files and files["feedback"].is_dir():
         for name, text in answer.feedback.items():
             (files["feedback"] / name).write_bytes(text.encode())

@@ -18,7 +18,7 @@ def command(
     ctx: typer.Context,
     name: Name,
     format: Annotated[
-        str, typer.Option("--format", metavar="F", help="zip, kattis-legacy, kattis-2025 or dmoj.")
+        str, typer.Option("--format", metavar="F", help="zip, kattis-legacy, kattis-2025, domjudge or dmoj.")
     ],
     out: Annotated[
         Path | None,
@@ -38,7 +38,9 @@ def command(
             "--pass-fail", help="Leave the scores out, for a judge that has none, such as BAPCtools."
         ),
     ] = False,
-    language: Annotated[str, typer.Option(metavar="CODE", help="Kattis: the statement's language.")] = "en",
+    language: Annotated[
+        str, typer.Option(metavar="CODE", help="Kattis, DOMjudge: the statement's language.")
+    ] = "en",
     naming: Annotated[
         str,
         typer.Option(

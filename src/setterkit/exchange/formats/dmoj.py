@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
-from setterkit.exchange.bundle import bundle
+from setterkit.exchange.bundle import plugin
 from setterkit.exchange.package import (
     Package,
     Written,
-    checker_kit,
+    dialogue_files,
     number,
     solution_files,
-    validator_script,
     yaml_file,
 )
-
-_ENTRY = "setterkit.exchange.runtime.dmoj"
-_IMPORTS = f"from setterkit.frozen import KIT\nfrom {_ENTRY} import checker, grader\n\n"
+from setterkit.exchange.programs import checking, talking, validator_script
+from setterkit.exchange.runtime.dmoj import checker, grader
+from setterkit.statement.markdown import with_brackets
 
 
 def write_dmoj(package: Package) -> Written:
@@ -25,18 +25,16 @@ def write_dmoj(package: Package) -> Written:
     init: dict[str, Any] = {"binary_data": True, "output_limit_length": spec.limits.output_bytes}
     if rules.interactor:
         init["custom_judge"] = "grader.py"
-        tail = f"{_IMPORTS}Grader = grader(KIT, partial_scores={not package.options.pass_fail})\n"
-        written.files["grader.py"] = bundle(
-            "Talks to a solution, inside the DMOJ judge.", _ENTRY, checker_kit(package), tail
+        make: partial[Any] = partial(
+            grader, talking(package.kit), partial_scores=not package.options.pass_fail
         )
+        written.files["grader.py"] = plugin("Talks to a solution, inside the DMOJ judge.", "Grader", make)
     elif package.compares_by("exact") and not rules.ignore_case:
         init["checker"] = "identical"
     else:
         init["checker"] = "checker.py"
-        tail = f"{_IMPORTS}check = checker(KIT, partial_scores={not package.options.pass_fail})\n"
-        written.files["checker.py"] = bundle(
-            "Checks an output, inside the DMOJ judge.", _ENTRY, checker_kit(package), tail
-        )
+        make = partial(checker, checking(package.kit), partial_scores=not package.options.pass_fail)
+        written.files["checker.py"] = plugin("Checks an output, inside the DMOJ judge.", "check", make)
     if named := " and ".join(filter(None, (spec.input_file, spec.output_file))):
         written.notes.append(
             f"DMOJ has only the standard streams, not {named}: change the statement and the solutions"
@@ -54,13 +52,14 @@ def write_dmoj(package: Package) -> Written:
     written.files["init.yml"] = f"# Set on the site: {limits}.\n".encode() + yaml_file(init)
     for test in package.tests:
         written.files |= {f"tests/{test.name}.in": test.input, f"tests/{test.name}.out": test.answer}
-    written.files["validator.py"] = validator_script(package, 0, 1)
+    written.files.update(dialogue_files("samples", package.tests))
+    written.files["validator.py"] = validator_script(package.kit, 0, 1)
     if package.statement:
-        written.files["statement.md"] = package.statement.encode()
+        written.files["statement.md"] = with_brackets(package.statement).encode()
         written.files.update(package.pictures)
     written.files.update(solution_files("solutions", package.solutions))
-    partial = f", {number(sum(block.points for block in package.blocks))} points with partial points allowed"
+    points = f", {number(sum(block.points for block in package.blocks))} points with partial points allowed"
     written.notes.append(
-        f"DMOJ keeps limits on the site, not in init.yml: set {limits}{partial * package.scored}"
+        f"DMOJ keeps limits on the site, not in init.yml: set {limits}{points * package.scored}"
     )
     return written

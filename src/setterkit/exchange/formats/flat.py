@@ -11,11 +11,11 @@ from setterkit.exchange.package import (
     MIB,
     Package,
     Written,
-    checker_script,
+    dialogue_files,
     number,
     solution_files,
-    validator_script,
 )
+from setterkit.exchange.programs import checker_script, validator_script
 
 _EXTRAS = "problem"
 _EXAMPLE = re.compile(r"((?:[A-Za-z_][A-Za-z_.-]*/)?(?:[A-Za-z_][A-Za-z_.-]*)?)([0-9]{1,6})([A-Za-z_.-]*)")
@@ -87,13 +87,14 @@ def write_flat(package: Package) -> Written:
     written.files[f"{_EXTRAS}/problem.json"] = (
         json.dumps(settings, indent=2, ensure_ascii=False).encode() + b"\n"
     )
-    written.files[f"{_EXTRAS}/validator.py"] = validator_script(package, 0, 1)
+    written.files[f"{_EXTRAS}/validator.py"] = validator_script(package.kit, 0, 1)
     written.files[f"{_EXTRAS}/{program}"] = checker_script(
-        package, options.protocol, None if options.pass_fail else scale
+        package.kit, options.protocol, None if options.pass_fail else scale
     )
     if package.statement:
         written.files[f"{_EXTRAS}/statement.md"] = package.statement.encode()
         written.files.update((f"{_EXTRAS}/{name}", path) for name, path in package.pictures)
+    written.files.update(dialogue_files(f"{_EXTRAS}/samples", package.tests))
     written.files.update(solution_files(f"{_EXTRAS}/solutions", package.solutions))
     written.notes.append(
         "a plain upload reads only the tests: enter the limits and "

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from setterkit.exchange.formats.dmoj import write_dmoj
+from setterkit.exchange.formats.domjudge import write_domjudge
 from setterkit.exchange.formats.flat import write_flat
 from setterkit.exchange.formats.kattis.legacy import write_legacy
 from setterkit.exchange.formats.kattis.v2025 import write_2025
@@ -16,14 +17,16 @@ from setterkit.exchange.package import Package, Written
 class Target:
     write: Callable[[Package], Written]
     options: tuple[str, ...]  # the fields of `Options` that it reads
-    kattis: bool = (
-        False  # it files each wrong solution under its verdict, and has a rule for its folder's name
-    )
+    suffix: str = ""  # of its default name
+    scores: bool = True  # False is always as with --pass-fail
+    plain_name: bool = False  # its folder's name may have only a-z and 0-9
+    every_verdict: bool = False  # it files a wrong solution by all of its verdicts, not by the first
 
 
 FORMATS = {
-    "zip": Target(write_flat, ("pass_fail", "naming", "tests_only", "protocol", "full_score")),
-    "kattis-legacy": Target(write_legacy, ("pass_fail", "language"), kattis=True),
-    "kattis-2025": Target(write_2025, ("pass_fail", "language"), kattis=True),
+    "zip": Target(write_flat, ("pass_fail", "naming", "tests_only", "protocol", "full_score"), ".zip"),
+    "kattis-legacy": Target(write_legacy, ("pass_fail", "language"), plain_name=True),
+    "kattis-2025": Target(write_2025, ("pass_fail", "language"), plain_name=True, every_verdict=True),
+    "domjudge": Target(write_domjudge, ("pass_fail", "language"), ".zip", scores=False),
     "dmoj": Target(write_dmoj, ("pass_fail",)),
 }

@@ -13,17 +13,22 @@ from setterkit.check.rules import Rules
 from setterkit.exchange.formats.flat import namer
 from setterkit.exchange.formats.kattis.common import short_name
 from setterkit.exchange.formats.table import FORMATS, Target
-from setterkit.exchange.package import Block, Case, Entry, Options, Package, portability_notes
-from setterkit.exchange.runtime.kit import Foreign, Kit
+from setterkit.exchange.package import Block, Case, Entry, Options, Package
+from setterkit.exchange.programs import Kit, portability_notes
+from setterkit.exchange.runtime.foreign import Foreign
+from setterkit.exchange.runtime.own_python import OwnFile
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
+from setterkit.execute.run import solution_job
+from setterkit.jury.dialogue import transcript
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import JudgeTest, SolutionResult
 from setterkit.jury.scoring import Outcome, score_tests
 from setterkit.model.format import Limits
+from setterkit.statement.markdown import pictures_in, without_comments
 from setterkit.store.files import read_bytes
 from setterkit.store.seeds import statement
-from setterkit.store.solutions import Solution, jury_program
+from setterkit.store.solutions import jury_program
 from setterkit.store.testsets import numbered
 from setterkit.store.tree import write_package
 from setterkit.validate.api import read_output
@@ -50,14 +55,18 @@ def export(
     progress: Progress,
 ) -> Exported:
     target = _target(format, options)
-    leaf = f"{jury.name}.zip" if format == "zip" else short_name(jury.name) if target.kattis else jury.name
+    leaf = (short_name(jury.name) if target.plain_name else jury.name) + target.suffix
     out = out or jury.files.workspace / "exports" / format / leaf
-    kit = _kit(jury)
+    options = options if target.scores else replace(options, pass_fail=True)
+    text = statement(jury.files)
+    text = text and without_comments(text, f"seeds/{jury.name}/statement.md")
     with open_set(jury, tests_path, executor, progress) as found:
         stored = found.tests
         ready = sorted(prepare_tests(jury, stored, executor, progress), key=lambda test: not test.sample)
         ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]
         listed = any(test.groups is not None for test in stored)
+        kit, notes = _kit(jury, ready), list(found.warnings())
+        results = _judged(jury, ready, target, executor, progress, notes)
         cases = tuple(
             Case(
                 t.name,
@@ -65,22 +74,17 @@ def export(
                 t.answer,
                 t.sample,
                 jury.validate(t.input).subtasks if listed else t.subtasks,
+                _dialogue(jury, t),
             )
             for t in ready
         )
-        notes = [
-            *found.warnings(),
-        ]
-        solutions = jury.solutions
-        results = _judged(jury, solutions, ready, target, format, executor, progress, notes)
-        partial = any(0 < test.score < 1 for result in results.values() for test in result.tests)
+        partial = any(0 < test.score < 1 for result in results for test in result.tests)
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
         has_scores = bool(jury.spec.subtasks or jury.spec.sample_points or partial or scales)
         scored = has_scores and not options.pass_fail
         blocks = _blocks(jury, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
-        entries = tuple(_entry(solution, results.get(solution.name), scored) for solution in solutions)
-        plain = all(_is_plain(jury, kit.rules, test) for test in ready)
-        text = statement(jury.files)
+        entries = tuple(_entry(result, scored) for result in results)
+        plain = all(_is_plain(kit.rules, test) for test in ready)
         package = Package(kit, cases, blocks, scored, entries, text, _pictures(jury, text), plain, options)
         written = target.write(package)
         write_package(out, dict(written.files))
@@ -101,7 +105,7 @@ def _target(format: str, options: Options) -> Target:
     return FORMATS[format]
 
 
-def _kit(jury: Jury) -> Kit:
+def _kit(jury: Jury, tests: Sequence[JudgeTest]) -> Kit:
     spec, rules = jury.spec, jury.rules
     formats = (spec.input, *(subtask.input for subtask in spec.subtasks))
     python, programs = {f"validators/{hook.file}" for fmt in formats for hook in fmt.hooks}, []
@@ -113,50 +117,47 @@ def _kit(jury: Jury) -> Kit:
             python.add(f"checkers/{called.file}")
         elif called:
             program = jury_program(jury.files, jury.files.root / "checkers" / called.file)
-            programs.append(Foreign(role, program.files, program.language.build, program.language.run))
-    return Kit(
-        spec,
-        rules,
-        tuple((name, read_bytes(jury.files.root / name)) for name in sorted(python)),
-        tuple(programs),
-    )
+            builds = tuple(filter(None, (program.language.build, program.language.fallback)))
+            programs.append(Foreign(role, program.files, builds, program.language.run))
+    files = tuple(OwnFile(name, read_bytes(jury.files.root / name)) for name in sorted(python))
+    compared = tests if spec.output and rules.checks_output and rules.mode != "custom" else ()
+    tidy = not any(read_output(spec, test.input, test.answer, keep=False).faults for test in compared)
+    return Kit(spec, rules, files, tuple(programs), tidy)
 
 
 def _judged(
     jury: Jury,
-    solutions: Sequence[Solution],
     tests: Sequence[JudgeTest],
     target: Target,
-    format: str,
     executor: Executor,
     progress: Progress,
     notes: list[str],
-) -> dict[str, SolutionResult]:
-    """Runs the reference, so that stale answers never reach a judge, and the wrong solutions if
-    their verdicts are needed.
-    """
-    chosen = [one for one in solutions if one.role == "reference" or (one.role == "wrong" and target.kattis)]
-    if not chosen:
-        return {}
-    chosen, more = confined(jury, chosen, executor, [])
+) -> tuple[SolutionResult, ...]:
+    """Every solution, none of which may belie its folder or its `expect:`."""
+    if not jury.solutions:
+        return ()
+    solutions, more = confined(jury, jury.solutions, executor, [])
+    notes += more
     results = judge(
-        jury, chosen, tests, executor, run_all=format == "kattis-2025", progress=progress
+        jury, solutions, tests, executor, run_all=target.every_verdict, progress=progress
     ).solutions
     for result in results:
-        name, failure = result.solution.name, result.failure
-        if failure and (failure.verdict == "FAIL" or result.solution.role == "reference"):
-            said = (
-                f"gets {failure.verdict}{f' on test {failure.name}' * bool(failure.name)}: {failure.message}"
-            )
-            if failure.verdict not in ("TLE", "MLE"):
-                raise JuryError(
-                    f"it {said}",
-                    name,
-                    hint=f"'tk run {jury.name}' shows more; 'tk gen' makes the answers anew",
-                )
-            notes.append(f"{name} {said}")
-    notes += more
-    return {result.solution.name: result for result in results}
+        failure = result.failure
+        if failure and not result.judged:
+            raise JuryError(f"it could not be judged: {failure.message}", result.solution.name)
+        if said := result.surprise or (result.verdict == "FAIL" and "it gets FAIL"):
+            where = f" (test {failure.name}: {failure.message})" if failure and failure.name else ""
+            hint = f"'tk run {jury.name}' shows more; mend the solution or the tests, or say 'expect:' in it"
+            raise JuryError(said + where, result.solution.name, hint=hint)
+    return results
+
+
+def _dialogue(jury: Jury, test: JudgeTest) -> bytes:
+    if not (test.sample and jury.interactor and jury.has_reference):
+        return b""
+    return transcript(
+        jury.interactor, solution_job(jury.spec, jury.reference.program, b""), test.input, test.answer
+    )
 
 
 def _blocks(
@@ -188,26 +189,29 @@ def _blocks(
     return tuple(sorted(blocks, key=lambda block: not block.points))
 
 
-def _entry(solution: Solution, result: SolutionResult | None, scored: bool) -> Entry:
+def _entry(result: SolutionResult, scored: bool) -> Entry:
+    solution = result.solution
     program, name = solution.program, solution.path.name
     main = program.files[0][0] if program.language.name == "java" else name
     if program.language.name == "pypy" and not name.endswith(".py"):
         name = main = f"{solution.path.stem}.py"
     may_fail = solution.expected is not None and bool(solution.expected.verdicts - {"AC"})
     role = "slow" if solution.role == "right" and may_fail else solution.role
-    entry = Entry(name, role, ((main, program.source), *program.files[1:]))
-    if result is None or role != "wrong":
-        return entry
+    files = (main, program.source), *program.files[1:]
     verdicts = tuple((test.name, "AC" if scored and test.score else test.verdict) for test in result.tests)
-    return replace(entry, verdicts=verdicts or (("", result.verdict),), passes=result.verdict == "AC")
+    return Entry(
+        name, role, files, verdicts or (("", result.verdict),), role == "wrong" and result.verdict == "AC"
+    )
 
 
 def _pictures(jury: Jury, text: str | None) -> tuple[tuple[str, Path], ...]:
-    names = set(re.findall(r"!\[[^\]]*\]\((\w[\w.-]*\.(?i:png|jpe?g|svg|pdf))[) ]", text or ""))
+    names = (
+        name for name in pictures_in(text or "") if re.fullmatch(r"\w[\w.-]*\.(?i:png|jpe?g|svg|pdf)", name)
+    )
     return tuple((name, path) for name in sorted(names) if (path := jury.files.seeds_dir / name).is_file())
 
 
-def _is_plain(jury: Jury, rules: Rules, test: JudgeTest) -> bool:
+def _is_plain(rules: Rules, test: JudgeTest) -> bool:
     """Whether a judge that knows only bytes and ASCII's case reads this answer as we do."""
     if rules.mode not in ("exact", "tokens") or rules.interactor:
         return False
@@ -218,14 +222,15 @@ def _is_plain(jury: Jury, rules: Rules, test: JudgeTest) -> bool:
         or answer.startswith(b"\xef\xbb\xbf")
         or (rules.ignore_case and not answer.isascii())
     )
-    return not odd and (jury.spec.output is None or not read_output(jury.spec, test.input, answer).faults)
+    return not odd
 
 
 def _general_notes(package: Package, has_scores: bool, target: Target, out: Path) -> Iterator[str]:
     spec = package.kit.spec
     if has_scores and not package.scored:
-        yield "--pass-fail: the points are left out, and a solution must pass every test in full"
-    elif package.has_program and not package.scored and target.kattis:
+        why = "--pass-fail" if target.scores else "the format has no scores"
+        yield f"{why}: the points are left out, and a solution must pass every test in full"
+    elif package.has_program and not package.scored and target.plain_name:
         yield (
             "the package is pass-fail, so a partial score would be a rejection; "
             "'full_score:' beside the checker keeps them"
@@ -238,6 +243,6 @@ def _general_notes(package: Package, has_scores: bool, target: Target, out: Path
         yield f"there is no statement: write seeds/{spec.name}/statement.md"
     if not any(entry.role == "reference" for entry in package.solutions):
         yield "there is no reference solution, so nothing has checked the answers"
-    if target.kattis and (stem := out.name.removesuffix(".zip")) != short_name(stem):
+    if target.plain_name and (stem := out.name.removesuffix(".zip")) != short_name(stem):
         yield f"Kattis's tools want only a-z and 0-9 in a package's name: rename it to '{short_name(stem)}'"
     yield from portability_notes(package.kit)

@@ -11,6 +11,7 @@ from typing import Any
 
 from setterkit.base.deadline import Overdue, within
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
+from setterkit.base.own_code import describe, line_in
 from setterkit.columns.chance import Source
 from setterkit.columns.convert import values_of
 from setterkit.execute.records import Job, Program
@@ -25,7 +26,6 @@ from setterkit.generate.suite import case_of
 from setterkit.jury.jury import Jury
 from setterkit.model.format import Format, Limits, Spec
 from setterkit.model.values import ShapeError, Values, format_values
-from setterkit.store.modules import describe, line_in
 from setterkit.validate.api import validate
 
 GENERATOR_SECONDS = 60.0  # for one test

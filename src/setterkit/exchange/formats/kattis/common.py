@@ -15,9 +15,8 @@ from setterkit.exchange.package import (
     Entry,
     Package,
     Written,
-    checker_script,
-    validator_script,
 )
+from setterkit.exchange.programs import checker_script, validator_script
 from setterkit.statement.latex import escape, latex_of
 from setterkit.store.tree import Link, Script
 
@@ -25,10 +24,17 @@ UNJUDGED = "other_solutions"
 FOLDERS = {"WA": "wrong_answer", "PE": "wrong_answer", "TLE": "time_limit_exceeded"}  # any other is a crash
 
 _PYTHON = '#!/bin/sh\nexec "$(command -v python3 || command -v pypy3)" "$(dirname "$0")/check.py" '
+RUN = Script(f'{_PYTHON}"$@"\n'.encode())
 
 
 def folder_for(verdict: str) -> str:
     return FOLDERS.get(verdict, "run_time_error")
+
+
+def first_failure(package: Package, entry: Entry) -> str:
+    """The verdict of a judge that runs the samples first, and stops at a failure."""
+    failed = {name: verdict for name, verdict in entry.verdicts if verdict != "AC"}
+    return next((failed[test.name] for test in package.tests if test.name in failed), "WA")
 
 
 def short_name(name: str) -> str:
@@ -40,14 +46,18 @@ def file_name(name: str) -> str:
     return re.sub(r"^[.-]|[^A-Za-z0-9_.-]", "_", name)
 
 
-def settings(package: Package, written: Written) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The keys of problem.yaml that both versions have, and those of its `limits`."""
+def limits(package: Package, written: Written) -> dict[str, Any]:
     spec = package.kit.spec
     limits = {"memory": -(-spec.limits.memory_bytes // MIB), "output": -(-spec.limits.output_bytes // MIB)}
     if spec.limits.memory_bytes % MIB or spec.limits.output_bytes % MIB:
         written.notes.append(
             f"the limits are rounded up to whole MiB: memory {limits['memory']}, output {limits['output']}"
         )
+    return limits
+
+
+def rights(package: Package, written: Written) -> dict[str, Any]:
+    spec = package.kit.spec
     written.notes.append(
         "the format needs a licence: problem.yaml says 'permission', "
         "the narrowest; name the rights owner there"
@@ -57,22 +67,33 @@ def settings(package: Package, written: Written) -> tuple[dict[str, Any], dict[s
         "uuid": str(identity),
         "license": "permission",
         "rights_owner": f"The authors of {spec.title}",
-    }, limits
+    }
 
 
 def add_validators(package: Package, written: Written, checker_folder: str) -> list[str] | None:
     """Returns the arguments of the judge's own comparison, or None if the package has a checker instead."""
-    written.files["input_validators/validate.py"] = validator_script(package, 42, 43)
+    written.files["input_validators/validate.py"] = validator_script(package.kit, 42, 43)
     case = [] if package.kit.rules.ignore_case else ["case_sensitive"]
+    if package.kit.rules.mode == "kattis":
+        return list(package.kit.rules.args)
     if package.compares_by("exact"):
         return [*case, "space_change_sensitive"]
     if package.compares_by("tokens"):
         return case
-    written.files[f"{checker_folder}/check.py"] = checker_script(package, "kattis")
+    written.files[f"{checker_folder}/check.py"] = checker_script(package.kit, "kattis")
     if package.kit.programs:
         written.files[f"{checker_folder}/build"] = Script(f"{_PYTHON}--build\n".encode())
-        written.files[f"{checker_folder}/run"] = Script(f'{_PYTHON}"$@"\n'.encode())
+        written.files[f"{checker_folder}/run"] = RUN
     return None
+
+
+def legacy_checking(package: Package, written: Written, checker_folder: str) -> dict[str, str]:
+    """As `add_validators`, but it returns the keys for a problem.yaml from before 2025."""
+    flags = add_validators(package, written, checker_folder)
+    if flags is not None:
+        return {"validator_flags": " ".join(flags)} if flags else {}
+    scores = " score" * (package.scored and package.has_program)
+    return {"validation": f"custom{' interactive' * bool(package.kit.rules.interactor)}{scores}"}
 
 
 class Data:
@@ -90,6 +111,8 @@ class Data:
                 self.files[f"data/{group}/{test.name}{suffix}"] = (
                     content if home == group else Link(target, content)
                 )
+            if test.dialogue and group == "sample":
+                self.files[f"data/sample/{test.name}.interaction"] = test.dialogue
 
     def add_ungrouped(self, tests: tuple[Case, ...]) -> None:
         self.add("sample", (test for test in tests if test.sample))
@@ -149,9 +172,13 @@ def add_solutions(package: Package, written: Written, place: Callable[[Entry], s
             written.files[f"{where}/{name}"] = entry.files[0][1]
 
 
+def untitled(statement: str) -> str:
+    return re.sub(r"\A\s*# .*\n+", "", statement)
+
+
 def add_statement(package: Package, written: Written, folder: str) -> None:
     """As LaTeX: the legacy format and BAPCtools take nothing else. The judge prints the title itself."""
-    markdown = re.sub(r"\A\s*# .*\n+", "", package.statement or "") or "The statement is yet to be written."
+    markdown = untitled(package.statement or "") or "The statement is yet to be written."
     pictures = {name: file_name(name) for name, _ in package.pictures if not name.lower().endswith(".svg")}
     body, lost = latex_of(markdown, pictures)
     title = package.kit.spec.title

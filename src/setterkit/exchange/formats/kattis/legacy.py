@@ -1,4 +1,4 @@
-"""The `kattis-legacy` format, which problemtools and DOMjudge read."""
+"""The `kattis-legacy` format, which Kattis and problemtools read."""
 
 from __future__ import annotations
 
@@ -12,14 +12,9 @@ from setterkit.exchange.package import Entry, Package, Written, number, yaml_fil
 
 def write_legacy(package: Package) -> Written:
     written, spec = Written(), package.kit.spec
-    shared, limits = kattis.settings(package, written)
-    problem: dict[str, Any] = {"name": spec.title, **shared, "limits": limits}
-    flags = kattis.add_validators(package, written, "output_validators/check")
-    if flags is None:
-        scores = " score" * (package.scored and package.has_program)
-        problem["validation"] = f"custom{' interactive' * bool(package.kit.rules.interactor)}{scores}"
-    elif flags:
-        problem["validator_flags"] = " ".join(flags)
+    problem: dict[str, Any] = {"name": spec.title, **kattis.rights(package, written)}
+    problem["limits"] = kattis.limits(package, written)
+    problem |= kattis.legacy_checking(package, written, "output_validators/check")
     if package.scored:
         problem |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
         _add_groups(package, written)
@@ -27,11 +22,8 @@ def write_legacy(package: Package) -> Written:
         kattis.Data(written).add_ungrouped(package.tests)
     written.files["problem.yaml"] = yaml_file(problem)
     written.files[".timelimit"] = f"{spec.limits.seconds:g}\n".encode()
-    written.files["domjudge-problem.ini"] = f"timelimit={spec.limits.seconds:g}\n".encode()
     written.notes.append(
-        "the format has no time limit: DOMjudge reads the "
-        f"{spec.limits.seconds:g} s from domjudge-problem.ini, "
-        "but Kattis derives its own from the accepted solutions "
+        "the format has no time limit: Kattis derives its own from the accepted solutions "
         f"(verifyproblem -t {spec.limits.seconds:g} fixes it)"
     )
     kattis.add_statement(package, written, "problem_statement")
@@ -73,12 +65,9 @@ def _add_groups(package: Package, written: Written) -> None:
 def _place(package: Package, entry: Entry) -> str | None:
     if entry.role != "wrong":
         return None if entry.role == "slow" else "accepted"
-    failed = {name: verdict for name, verdict in entry.verdicts if verdict != "AC"}
     if not package.scored:
-        order = sorted(package.tests, key=lambda test: not test.sample)
-        return next(
-            (kattis.folder_for(failed[test.name]) for test in order if test.name in failed), "wrong_answer"
-        )
+        return kattis.folder_for(kattis.first_failure(package, entry))
+    failed = {name: verdict for name, verdict in entry.verdicts if verdict != "AC"}
     firsts = [
         next((failed[test.name] for test in block.tests if test.name in failed), None)
         for block in package.blocks

@@ -12,7 +12,7 @@ from setterkit.exchange.package import Entry, Package, Written, number, yaml_fil
 
 def write_2025(package: Package) -> Written:
     written, spec = Written(), package.kit.spec
-    shared, limits = kattis.settings(package, written)
+    shared, limits = kattis.rights(package, written), kattis.limits(package, written)
     seconds = Fraction(str(round(spec.limits.seconds, 3)))
     limits = {"time_limit": float(seconds), **limits}
     if seconds.denominator > 1:

@@ -1,4 +1,4 @@
-"""The whitespace of an output whose tokens are right, held against the answer's.
+"""The modes `exact` and `lines`: the tokens are right, and the whitespace is held against the answer's.
 
 The answer's line ends, trailing spaces and ending are only its form: an output may have them
 clean, or as the answer has them at the same place.
@@ -9,11 +9,14 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 from setterkit.check import source
-from setterkit.check.pieces import Long, in_step, pieces, token_start
+from setterkit.check.compare import Task, compare_texts
+from setterkit.check.form import LAYOUT
+from setterkit.check.modes.tokens import wrong_token
+from setterkit.check.pieces import in_step, token_start
+from setterkit.check.records import CheckResult, Flaw
 from setterkit.check.source import SPACE, TOKEN_CHAR, Text, same_length
 
 # Whitespace becomes letters and all else a space, so that cutting into tokens gives the gaps.
@@ -27,15 +30,18 @@ _BREAK = re.compile(rb"\r{0,2}\n|\r")
 _BREAK_CHAR = re.compile(rb"[\r\n]")
 _SIGNS = {"crlf": rb"\r\n", "lone-cr": rb"\r(?!\n)", "trailing-spaces": rb"[ \t\v\f]"}
 
-# No `allow` option pardons these, so once one is found the rest cannot change the advice.
-LAYOUT = frozenset({"line-break", "missing-line-break", "blank-line", "missing-blank-line", "lone-cr"})
+_FREE_IN_LINES = frozenset({"crlf", "trailing-spaces", "leading-spaces", "spacing"})
 
 
-@dataclass(frozen=True)
-class Flaw:
-    code: str
-    output: int
-    answer: int
+def compare_exactly(task: Task) -> CheckResult:
+    return compare_texts(task, wrong_token, _find_flaws)
+
+
+def compare_lines(task: Task) -> CheckResult:
+    def find_flaws(output: Text, answer: Text, skip: int, allow: frozenset[str]) -> list[Flaw]:
+        return _find_flaws(output, answer, skip, allow | _FREE_IN_LINES, by_line=True)
+
+    return compare_texts(task, wrong_token, find_flaws)
 
 
 class _Gap:
@@ -106,7 +112,9 @@ def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool, free: frozenset[str]
     return sorted(flaws, key=lambda flaw: flaw.output)
 
 
-def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_line: bool) -> list[Flaw]:
+def _find_flaws(
+    output: Text, answer: Text, skip: int, free: frozenset[str], by_line: bool = False
+) -> list[Flaw]:
     """The first flaw of each kind that is not `free`, in order. The texts have the same tokens.
 
     Their first `skip` bytes are the same, and are none or end with a token. `by_line` leaves out the ending.
@@ -128,7 +136,7 @@ def find_flaws(output: Text, answer: Text, skip: int, free: frozenset[str], by_l
             break
         pairs = list(zip(found, wanted)) if found != wanted else []  # noqa: B905
         for one, other in dict.fromkeys(pairs):
-            codes = {flaw.code for flaw in _inner_flaws(_gap_of(one, output), _gap_of(other, answer))}
+            codes = {flaw.code for flaw in _inner_flaws(_gap_of(one), _gap_of(other))}
             if codes - free - flaws.keys() and not flaws.keys() & LAYOUT:
                 token = number + pairs.index((one, other))
                 add(_inner_flaws(_gap_after(bodies[0], token), _gap_after(bodies[1], token)))
@@ -162,14 +170,24 @@ def _cut(text: Text, skip: int) -> tuple[Text, Text, Text]:
     return text.part(start, first), text.part(first, end), text.part(end, text.end)
 
 
-def _gaps(body: Text) -> Iterator[list[bytes]]:
-    return pieces((block.translate(_TO_LETTERS) for block in body.blocks()), body.start)
+def _gaps(body: Text) -> Iterator[list[bytes | _Gap]]:
+    """In batches, each gap as its letters. One that fills a block stays in the file."""
+    at = body.start
+    while at < body.end:
+        if block := body.read(at, at + source.BLOCK).rstrip():
+            at += len(block)
+            yield from filter(None, [[*block.translate(_TO_LETTERS).split()]])
+        else:
+            start, at = at, body.find(TOKEN_CHAR, at)
+            yield [_Gap(body.part(start, at))]
 
 
-def _gap_of(piece: bytes, text: Text) -> _Gap:
-    if isinstance(piece, Long):
-        return _Gap(text.part(piece.start, piece.end))
-    return _Gap(Text(io.BytesIO(piece.translate(_FROM_LETTERS)), 0, len(piece), {}))
+def _gap_of(gap: bytes | _Gap) -> _Gap:
+    return (
+        gap
+        if isinstance(gap, _Gap)
+        else _Gap(Text(io.BytesIO(gap.translate(_FROM_LETTERS)), 0, len(gap), {}))
+    )
 
 
 def _gap_after(body: Text, token: int) -> _Gap:

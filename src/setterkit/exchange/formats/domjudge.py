@@ -1,0 +1,48 @@
+"""The `domjudge` format: those keys and files of Kattis's legacy format that DOMjudge 8.3 and 9.0 import."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from setterkit.exchange.formats.kattis import common as kattis
+from setterkit.exchange.package import Entry, Package, Written, dialogue_files, yaml_file
+from setterkit.statement.html import html_of
+from setterkit.store.tree import Script
+
+_CHECKER = "output_validators/check"
+
+
+def write_domjudge(package: Package) -> Written:
+    written, spec = Written(), package.kit.spec
+    files, checking = written.files, kattis.legacy_checking(package, written, _CHECKER)
+    if "validation" in checking:  # without these two, DOMjudge would guess how to run a Python file
+        files.setdefault(f"{_CHECKER}/build", Script(b"#!/bin/sh\n"))
+        files[f"{_CHECKER}/run"] = kattis.RUN
+    files["problem.yaml"] = yaml_file(
+        {"name": spec.title, "limits": kattis.limits(package, written), **checking}
+    )
+    files["domjudge-problem.ini"] = f"timelimit={spec.limits.seconds:g}\n".encode()
+    kattis.Data(written).add_ungrouped(package.tests)
+    # It shows teams no sample of an interactive problem, but it does show attachments.
+    files.update(dialogue_files("attachments", package.tests))
+    if package.statement:
+        pictures = {name: path.read_bytes() for name, path in package.pictures}
+        page = html_of(kattis.untitled(package.statement), spec.title, package.options.language, pictures)
+        files["problem_statement/problem.html"] = page.encode()
+        kattis.add_statement(package, written, "problem_statement")
+        written.notes.append(
+            "DOMjudge shows problem_statement/problem.html, where formulas stay in TeX; "
+            "a problem.pdf beside it is shown instead"
+        )
+    kattis.add_solutions(package, written, partial(_place, package))
+    # It finds a solution of several files by its folder's own entry in the archive.
+    inner = [name for name in files if name.startswith("submissions/") and name.count("/") == 3]
+    files.update((name[: name.rindex("/") + 1], b"") for name in inner)
+    return written
+
+
+def _place(package: Package, entry: Entry) -> str | None:
+    if entry.role != "wrong":
+        return None if entry.role == "slow" else "accepted"
+    verdict = kattis.first_failure(package, entry)
+    return "output_limit" if verdict == "OLE" else kattis.folder_for(verdict)

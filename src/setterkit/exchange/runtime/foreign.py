@@ -1,0 +1,162 @@
+"""A checker or an interactor that is a program of its own, built and run on the judge."""
+
+from __future__ import annotations
+
+import atexit
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from setterkit.base.errors import JuryError
+from setterkit.base.folders import cache_dir
+from setterkit.check.dialogue import program_verdict
+from setterkit.check.modes.program import Files, call_of, run_program
+from setterkit.check.records import CheckResult
+from setterkit.check.rules import Program, Rules
+from setterkit.check.source import Source
+from setterkit.exchange.runtime.serve import Check
+
+
+@dataclass(frozen=True)
+class Foreign:
+    role: str  # checker or interactor
+    files: tuple[tuple[str, bytes], ...]  # the main one first
+    builds: tuple[tuple[str, ...], ...]  # its language's commands, tried in turn
+    run: tuple[str, ...]
+
+
+class _Ending(NamedTuple):
+    exit_code: int
+    stdout: bytes
+    stderr: bytes
+    files: dict[str, bytes]
+
+
+def building(programs: tuple[Foreign, ...], serve: Callable[[list[str]], int], words: list[str]) -> int:
+    """`--build` builds the programs beside this file."""
+    if words != ["--build"]:
+        return serve(words)
+    for program in programs:
+        _command(program, build_here=True)
+    return 0
+
+
+def by_program(program: Foreign, rules: Rules, input: Source, output: Source, answer: Source) -> CheckResult:
+    return run_program(rules, partial(_launch, program), input, output, answer)
+
+
+def talk_by_program(
+    program: Foreign,
+    called: Program,
+    check: Check | None,
+    input: bytes,
+    answer: bytes,
+    source: IO[bytes],
+    sink: IO[bytes],
+) -> CheckResult:
+    """`check` has the last word, on the file that the interactor wrote."""
+    heard, spoken = os.pipe()
+    relay = threading.Thread(target=_pass_on, args=(heard, sink), daemon=True)
+    relay.start()
+    with open(spoken, "wb") as stdout:
+        done = _launch(program, source, *call_of(called, input, None, answer), stdout)
+    result = program_verdict(called, done)
+    if result.passes:  # else the solution may be stuck, and never take the rest
+        relay.join()
+    return check(input, done.files.get("output", b""), answer) if check and result.ok else result
+
+
+def _pass_on(heard: int, sink: IO[bytes]) -> None:
+    """As under tk, the interactor can go on writing after the solution has ended, and no signal kills it."""
+    with open(heard, "rb", 0) as pipe:
+        while data := pipe.read(1 << 16):
+            with suppress(OSError, ValueError):
+                while data:
+                    data = data[os.write(sink.fileno(), data) :]
+    sink.close()
+
+
+def _launch(
+    program: Foreign,
+    stdin: Source | IO[bytes],
+    args: tuple[str, ...],
+    files: Files,
+    keep: tuple[str, ...],
+    stdout: IO[bytes] | None = None,
+) -> _Ending:
+    def content(source: Source) -> bytes:
+        return source if isinstance(source, bytes) else source.read_bytes()
+
+    with tempfile.TemporaryDirectory(prefix="tk-") as name:
+        folder = Path(name)
+        for file, source in files:
+            (folder / file).mkdir() if file.endswith("/") else (folder / file).write_bytes(content(source))
+        run = partial(subprocess.run, [*_command(program), *args], cwd=folder, stderr=subprocess.PIPE)
+        if isinstance(stdin, (bytes, Path)):
+            done = run(input=content(stdin), stdout=subprocess.PIPE, timeout=60)
+        else:
+            done = run(stdin=stdin, stdout=stdout)
+        made = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+        kept = {file: path.read_bytes() for file, path in made.items() if keep and file.startswith(keep)}
+    return _Ending(done.returncode, done.stdout or b"", done.stderr, kept)
+
+
+def _command(program: Foreign, build_here: bool = False) -> list[str]:
+    """Builds it once: beside this file when the judge asks, or else on first use, in the user's cache."""
+    name = f"{program.role}-{hashlib.sha256(repr(program).encode()).hexdigest()[:16]}"
+    beside = Path(sys.argv[0]).absolute().parent
+    folder = beside / name if build_here or (beside / name).is_dir() else cache_dir() / "exported" / name
+    if not folder.is_dir():
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            draft = Path(tempfile.mkdtemp(dir=folder.parent))
+            draft.chmod(0o755)
+        except OSError:  # a judge's user may have no home
+            folder = draft = Path(tempfile.mkdtemp(prefix="tk-"))
+            atexit.register(shutil.rmtree, draft, ignore_errors=True)
+        _build(program, draft)
+        try:
+            draft.rename(folder)
+        except OSError:  # another process was quicker
+            shutil.rmtree(draft)
+    return _filled(program, program.run, folder)
+
+
+def _build(program: Foreign, folder: Path) -> None:
+    for name, content in program.files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    errors = []
+    for command in program.builds:
+        done = subprocess.run(_filled(program, command, folder), cwd=folder, capture_output=True)
+        if not done.returncode:
+            return
+        errors.append(done.stderr.decode(errors="replace")[:2000])
+    if errors:
+        shutil.rmtree(folder)
+        raise JuryError(f"the {program.role} does not build: {errors[0]}")
+
+
+def _filled(program: Foreign, command: tuple[str, ...], folder: Path) -> list[str]:
+    main = program.files[0][0]
+    values = {
+        "source": folder / main,
+        "binary": folder / "program",
+        "folder": folder,
+        "class": main.partition(".")[0],
+    }
+    settings = {**values, "python": sys.executable, "memory": 1024, "stack": 256}
+    return [
+        re.sub(r"\{(\w+)\}", lambda match: str(settings.get(match[1], match[0])), word) for word in command
+    ]

@@ -1,0 +1,50 @@
+"""A problem's own Python on a judge: a checker, an interactor or guarantees."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import IO, Any
+
+from setterkit.base.own_code import run_source
+from setterkit.check.dialogue import Contestant, play
+from setterkit.check.modes.custom import run_function
+from setterkit.check.records import CheckResult
+from setterkit.check.rules import Program, Rules
+from setterkit.check.source import Source
+from setterkit.model.format import Format
+from setterkit.validate.api import read_values
+
+
+@dataclass(frozen=True)
+class OwnFile:
+    name: str  # its path in a workspace
+    source: bytes
+    library: tuple[type, ...] = ()  # the classes that it is given, and may import from setterkit
+
+    def function(self, name: str) -> Any:
+        library = sys.modules["setterkit"] = ModuleType("setterkit")
+        vars(library).update((each.__name__, each) for each in self.library)
+        return getattr(run_source(self.source, Path(self.name), self.name), name)
+
+
+def by_function(
+    file: OwnFile, rules: Rules, fmt: Format, input: Source, output: Source, answer: Source
+) -> CheckResult:
+    values = read_values(fmt, input, False)
+    return run_function(file.function("check"), Path(file.name), values, output, answer, rules)
+
+
+def talk_by_function(
+    file: OwnFile,
+    called: Program,
+    fmt: Format,
+    input: bytes,
+    answer: bytes,
+    source: IO[bytes],
+    sink: IO[bytes],
+) -> CheckResult:
+    values, solution = read_values(fmt, input, False), Contestant(source, sink)
+    return play(file.function("interact"), Path(file.name), called, values, answer, solution)
