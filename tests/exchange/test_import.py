@@ -21,7 +21,6 @@ PACKAGE = {
     "submissions/accepted/lower.py": (
         "input()\nprint(' ', ['even', 'odd'][sum(map(int, input().split())) % 2])\n"
     ),
-    "submissions/accepted/old.py": "print 'odd'\n",
     "submissions/wrong_answer/odd.py": "#!/usr/bin/env python3\nprint('odd')\n",
     "submissions/run_time_error/odd.py": "raise SystemExit(1)\n",
 }
@@ -59,7 +58,7 @@ def results(tk, name, workspace="."):
 def test_solutions_get_their_published_verdicts(tk, tmp_path, packed):
     put(tmp_path / "from/oddsum", PACKAGE)
     done = tk("import", shutil.make_archive("upload", "zip", "from") if packed else "from/oddsum")
-    assert done.code == 0 and "1 .py2" in done.err and "mended" in done.err
+    assert done.code == 0 and "valid as they are" in done.err
     assert results(tk, "oddsum") == {
         "solution.py": ("AC", 100),
         "odd.py": ("RE", 0),
@@ -69,6 +68,12 @@ def test_solutions_get_their_published_verdicts(tk, tmp_path, packed):
     assert all(part in description for part in ("title: Odd sum", "time: 3s", "memory: 512MiB", "- a[n]"))
     statement = (tmp_path / "seeds/oddsum/statement.md").read_text()
     assert all(part in statement for part in ("## Input", "*Add* $a_i$.", "A. Setter", "cc by-sa"))
+
+
+def test_python_2_is_told_from_python_3(tk, tmp_path):
+    put(tmp_path / "odd", {**PACKAGE, "submissions/accepted/old.py": "print 'odd'\n"})
+    assert "1 .py2" in tk("import", "odd").err
+    assert (tmp_path / "reference/odd/old.py2").exists()
 
 
 def test_the_tests_outlive_the_next_gen(tk, tmp_path):
@@ -95,6 +100,15 @@ NEW = {
         (LEGACY, 60, 20),
         ({**LEGACY, "data/secret/g3/testdata.yaml": "accept_score: 4\n"}, 38, 24),
         ({**LEGACY, "data/testdata.yaml": "on_reject: continue\n"}, 61, 21),
+        ({**LEGACY, "data/secret/g3/testdata.yaml": "accept_score: 4\non_reject: break\n"}, 38, 20),
+        ({**LEGACY, "data/secret/g3/testdata.yaml": "accept_score: 4\ngrader_flags: min max\n"}, 34, 24),
+        ({**LEGACY, "data/secret/g3/testdata.yaml": "accept_score: 4\ngrader_flags: avg\n"}, 34, 22),
+        ({**LEGACY, "data/secret/g3/testdata.yaml": "accept_score: 4\nreject_score: 1\n"}, 38, 25),
+        ({**LEGACY, "data/secret/testdata.yaml": "on_reject: break\n"}, 60, 0),
+        ({**LEGACY, "data/secret/testdata.yaml": "grader_flags: max\n"}, 30, 20),
+        ({**LEGACY, "problem.yaml": "type: scoring\ngrading: {accept_score: 5}\n"}, 15, 5),
+        ({**NEW, "data/secret/test_group.yaml": "score_aggregation: min\n"}, 10, 0),
+        ({**NEW, "data/secret/test_group.yaml": "score_aggregation: pass-fail\n"}, 100, 0),
         (NEW, 60, 20),
         ({**NEW, "data/secret/g3/test_group.yaml": "max_score: 30\nscore_aggregation: sum\n"}, 60, 35),
         ({**NEW, "data/secret/g2/test_group.yaml": "max_score: 20\nrequire_pass: secret/g1\n"}, 60, 0),
@@ -115,17 +129,19 @@ def test_an_export_comes_back_with_the_same_results(tk, tmp_path, files, format)
     assert tk("export", name, "--format", format, "--out", name).code == 0
     (tmp_path / "again").mkdir()
     assert tk("-C", "again", "import", name).code == 0
-    assert results(tk, name, "again") == results(tk, name)
+    # For Kattis an output that earns a part of the score is accepted.
+    again, first = results(tk, name, "again"), results(tk, name)
+    assert {key: score for key, (_, score) in again.items()} == {
+        key: score for key, (_, score) in first.items()
+    }
+    assert all(again[key] == result for key, result in first.items() if result[1] in (0, 100))
 
 
 @pytest.mark.parametrize(
     ("flags", "rules"),
     [
-        ("case_sensitive space_change_sensitive", {"mode": "exact"}),
-        (
-            "case_sensitive float_absolute_tolerance 1e-2",
-            {"mode": "floats", "tolerance": {"absolute": "1e-2"}, "allow": ["scientific"]},
-        ),
+        ("", {"mode": "kattis"}),
+        ("float_absolute_tolerance 1e-2", {"mode": "kattis", "args": ["float_absolute_tolerance", "1e-2"]}),
     ],
 )
 def test_the_default_validator_s_flags(tk, tmp_path, flags, rules):
@@ -185,6 +201,27 @@ def test_it_overwrites_nothing(tk, write, tmp_path, taken):
         (
             {"problem.yaml": "problem_format_version: 2025-09\ntype: multi-pass\n"},
             "cannot judge a multi-pass",
+        ),
+        ({"problem.yaml": "problem_format_version: 2031-01\n"}, "'problem_format_version' must be one of"),
+        ({"problem.yaml": "type: scoring\ngrading: {objective: min}\n"}, "the best score here is the least"),
+        ({"include/cpp/main.cpp": ""}, "odd/include: tk cannot add code"),
+        ({"static_validator/a.py": ""}, "tk cannot judge a submission's source"),
+        ({"data/secret/testdata.yaml": "grader_flags: always_accept\n"}, "but the problem is pass-fail"),
+        ({"data/secret/testdata.yaml": "output_validator_flags: loose\n"}, "has no flag 'loose'"),
+        ({"problem.yaml": "type: scoring\n", "data/testdata.yaml": "on_reject: stop\n"}, "break, continue"),
+        ({"problem.yaml": "type: scoring\n", "data/testdata.yaml": "grading: custom\n"}, "needs one grader"),
+        ({"output_validator/v.py": "", "output_validator/run": ""}, "does not follow the script 'run'"),
+        ({"data/secret/a.in": "../gone/a.in"}, "a.in: this is a link that was saved as text"),
+        ({"data/secret/more": "../sample"}, "more: this is a link that was saved as text"),
+        ({"data/secret/a.in": "version https://git-lfs.github.com/spec/v1\n"}, "git lfs pull"),
+        ({**NEW, "data/secret/g1/1.in": "1\n", "data/secret/g1/1.ans": "1\n"}, "may hold no test"),
+        (
+            {"problem.yaml": NEW["problem.yaml"], "data/secret/test_group.yaml": "require_pass: x\n"},
+            "earlier",
+        ),
+        (
+            {"problem.yaml": NEW["problem.yaml"], "data/secret/test_group.yaml": "max_score: unbounded"},
+            "bound",
         ),
     ],
 )

@@ -6,6 +6,7 @@ from setterkit.check.records import CheckResult
 from setterkit.check.source import Source
 from setterkit.jury.checking import input_fault
 from setterkit.jury.jury import Jury
+from setterkit.model.roster import Listed
 
 
 def check_output(
@@ -17,11 +18,15 @@ def check_output(
 
 
 def check_on_valid(
-    jury: Jury, input: Source, output: Source, answer: Source | None, name: str
+    jury: Jury, input: Source, output: Source, answer: Source | None, name: str, listed: Listed | None = None
 ) -> CheckResult:
     """`FAIL` if the answer breaks `output:` by more than its form."""
     if answer is None:
         from setterkit.jury import reference
 
         answer = reference.answer(jury, input, name)
+    if jury.spec.roster:
+        from setterkit.jury.listed import for_test
+
+        jury = for_test(jury, input, listed)
     return jury.checker.answer_fault(input, answer) or jury.checker.check(input, output, answer)

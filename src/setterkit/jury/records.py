@@ -10,6 +10,7 @@ from setterkit.check.records import CheckResult, plain_number
 from setterkit.execute.records import Data
 from setterkit.jury.scoring import Score
 from setterkit.model.format import Limits
+from setterkit.model.roster import Listed
 from setterkit.store.solutions import Solution
 
 UNJUDGED = "UNJUDGED"  # this machine lacks the tools of the program's language
@@ -24,6 +25,7 @@ class JudgeTest:
     answer: Data
     subtasks: tuple[str, ...] = ()
     sample: bool = False
+    listed: Listed | None = None
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,14 @@ class TestResult:
     output: bytes = b""  # the start of it, unless AC
     stderr: bytes = b""  # the end of it, unless AC; for CE, the compiler's words
     check: CheckResult | None = None  # with the place and the two lines, unless AC
+    points: Fraction | None = None  # the checker's own number
 
     def as_json(self) -> dict[str, Any]:
         return {
             "name": self.name,
             "verdict": self.verdict,
             "score": plain_number(self.score),
+            "points": None if self.points is None else plain_number(self.points),
             "seconds": round(self.seconds, 3),
             "memory_mib": round(self.memory_bytes / 2**20, 1),
             "message": self.message,

@@ -13,8 +13,10 @@ from setterkit.execute.run import run, solution_job
 from setterkit.execute.tools import tools_of
 from setterkit.jury.dialogue import interact
 from setterkit.jury.jury import Jury
+from setterkit.jury.listed import for_test
 from setterkit.jury.records import TestResult
 from setterkit.model.format import Limits
+from setterkit.model.roster import Listed
 
 _KEPT = 2000  # bytes of a rejected program's output and errors
 
@@ -28,8 +30,10 @@ def judge_test(
     name: str = "",
     quick: bool = False,
     limits: Limits | None = None,
+    listed: Listed | None = None,
 ) -> TestResult:
     """Trusts the input and the answer. The limits are the problem's, unless others are given."""
+    jury = for_test(jury, input, listed)
     job = solution_job(jury.spec, program, input, quick=quick, limits=limits)
     if jury.interactor:
         done, check, output = interact(jury.interactor, job, input, answer)
@@ -64,7 +68,7 @@ def _result(name: str, done: Run, check: CheckResult | None) -> TestResult:
     """With no `check`, the run's own status is the verdict."""
     figures = done.seconds, done.memory_bytes
     if check and check.ok:
-        return TestResult(name, "AC", check.score, *figures)
+        return TestResult(name, "AC", check.score, *figures, points=check.points)
     kept = done.stdout[:_KEPT], done.stderr if done.status == "CE" else done.stderr[-_KEPT:]
     if check is None:
         return TestResult(name, done.status, TestResult.score, *figures, done.message, *kept)

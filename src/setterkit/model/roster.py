@@ -19,6 +19,7 @@ class Listed:
     name: str
     sha256: str
     args: tuple[str, ...] | None = None  # for the checker or the interactor, in place of its own
+    answer: str | None = None  # a file in checkers/, in place of the set's answer
     as_is: bool = False  # it breaks the description, and is valid on the package's word
 
 
@@ -32,7 +33,7 @@ class ScoreGroup:
     each: Fraction = Fraction(1)  # what a test of its own is worth, unless the checker gives points
     rejected: Fraction = Fraction(0)  # what a rejected one earns
     most: Fraction | None = None  # its greatest score, where its items do not tell it
-    bounded: bool = False  # a score above that, or a test's above `each`, is the jury's failure
+    bounded: bool = False  # a checker that gives a test more than `each` has failed
     weight: Fraction = Fraction(1)  # multiplies its score
     accepts: str = "all"  # it is accepted if all of its items are, if any is, or always
     worst: bool = False  # a rejection has the worst verdict among the items, not the first
@@ -40,6 +41,12 @@ class ScoreGroup:
     requires: tuple[str, ...] = ()  # earlier groups: unless all are accepted, it is rejected and earns 0
     grader: tuple[str, ...] = ()  # a program in checkers/ and its arguments, to judge the items instead
     closed: bool = False  # as long as its subtask has no rules, that takes no other test
+
+    @cached_property
+    def needs_all(self) -> bool:
+        """Whether it holds only tests, and any one rejection loses all of it."""
+        plain = self.scoring in ("min", "all") and self.accepts == "all" and not self.rejected
+        return plain and not self.grader and all(isinstance(item, str) for item in self.items)
 
     def groups(self) -> Iterator[ScoreGroup]:
         """Itself, and those inside it at any depth."""
@@ -71,3 +78,12 @@ class Roster:
     def members(self) -> dict[str, frozenset[str]]:
         """The tests of each group, at any depth."""
         return {name: frozenset(group.tests()) for name, group in self.groups.items()}
+
+    @cached_property
+    def homes(self) -> dict[str, list[ScoreGroup]]:
+        """The groups that have each test as an item."""
+        found: dict[str, list[ScoreGroup]] = {}
+        for group in self.groups.values():
+            for test in (item for item in group.items if isinstance(item, str)):
+                found.setdefault(test, []).append(group)
+        return found

@@ -60,7 +60,7 @@ def _value(key: str, value: Any) -> Any:
         return Fraction(str(value))
     if key in ("args", "requires", "grader"):
         return tuple(map(str, value))
-    return str(value) if key in ("name", "sha256") else value
+    return str(value) if key in ("name", "sha256", "answer") else value
 
 
 def roster_of_set(folder: Path, spec: Spec) -> Roster | None:

@@ -23,8 +23,8 @@ def command(
     """Turn a Kattis package, legacy or 2025-09, into a problem of the workspace.
 
     It takes the tests, groups, limits, checker, solutions and statement, and drafts a description from the
-    tests. Nothing is overwritten, and nothing from the package is run. Read its checker and solutions before
-    you run other commands: from then on they are the problem's own, and trusted.
+    tests. Nothing is overwritten, and nothing from the package is run. Other commands run its programs in the
+    sandbox, and score its tests as the package's own judge would.
     """
     from setterkit.workflows.importing.package import import_package
 

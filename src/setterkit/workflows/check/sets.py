@@ -11,10 +11,11 @@ from pathlib import Path
 from setterkit.base.errors import UsageError
 from setterkit.check.records import CheckResult
 from setterkit.execute.executor import Executor
+from setterkit.jury import listed
 from setterkit.jury.checking import input_fault
 from setterkit.jury.jury import Jury
 from setterkit.jury.outputs import check_on_valid
-from setterkit.jury.scoring import Outcome, Score, score_tests
+from setterkit.jury.scoring import Outcome, Score
 from setterkit.store.outputs import open_outputs
 from setterkit.store.tests import StoredTest
 from setterkit.store.unpack import MISNAMED
@@ -29,6 +30,7 @@ class CheckedOutput:
     result: CheckResult
     subtasks: tuple[str, ...]
     paths: dict[str, str]  # of the input, the output and the answer, as messages give them
+    listed: str | None = None  # its name in the problem's roster
 
 
 @dataclass(frozen=True)
@@ -79,12 +81,16 @@ def check_set(
             work.append((replace(test, answer=None, answer_shown=None) if itself else test, file))
         checked: list[CheckedOutput] = []
         items = [(test, file and file.path, file.shown if file else "") for test, file in work]
-        for done in executor.map(partial(_check_one, jury), items):
-            checked.append(done)
-            progress("checking", len(checked), len(tests))
+        for done, ways in enumerate(executor.map(partial(_check_one, jury), items), 1):
+            checked += ways
+            progress("checking", done, len(tests))
         sample_names = _sample_names(jury, tests)
-        outcomes = [Outcome(t.name, t.subtasks, t.result.score, t.name in sample_names) for t in checked]
-        score = score_tests(jury.spec, outcomes)
+        outcomes = [
+            Outcome(t.name, t.subtasks, r.score, t.name in sample_names, t.listed, r.verdict, r.points)
+            for t in checked
+            for r in [t.result]
+        ]
+        score = listed.score(jury, outcomes)
         warnings = (
             *found.warnings(),
             *(f"{file.shown}: matches no test" for file in outputs.unmatched),
@@ -113,15 +119,18 @@ def _sample_names(jury: Jury, tests: tuple[StoredTest, ...]) -> set[str]:
     return {first[data] for data in inputs if data in first}
 
 
-def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> CheckedOutput:
-    test, output, output_shown = item
-    validation = jury.validate(test.input)
-    result = input_fault(validation)
-    if result is None and output is not None:
-        result = check_on_valid(jury, test.input, output, test.answer, test.shown)
-    paths = {
-        "input": test.shown,
-        "output": output_shown,
-        "answer": test.answer_shown or "the reference's answer",
-    }
-    return CheckedOutput(test.name, result or _NO_OUTPUT, test.counted_in(validation.subtasks), paths)
+def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> list[CheckedOutput]:
+    stored, output, output_shown = item
+    validation, checked = jury.validate(stored.input), []
+    for test, way in listed.ways_of(jury, stored, validation.listed):
+        result = input_fault(validation)
+        if result is None and output is not None:
+            result = check_on_valid(jury, test.input, output, test.answer, test.shown, way)
+        paths = {
+            "input": test.shown,
+            "output": output_shown,
+            "answer": test.answer_shown or "the reference's answer",
+        }
+        subtasks = test.counted_in(validation.subtasks)
+        checked.append(CheckedOutput(test.name, result or _NO_OUTPUT, subtasks, paths, way and way.name))
+    return checked

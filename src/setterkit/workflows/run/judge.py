@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 
 from setterkit.base.errors import JuryError
@@ -14,9 +13,10 @@ from setterkit.execute.executor import Executor
 from setterkit.execute.records import Program, bytes_of
 from setterkit.execute.run import limits_for, remark_on
 from setterkit.jury.jury import Jury
+from setterkit.jury.listed import score, ways_of
 from setterkit.jury.records import UNJUDGED, Judgement, JudgeTest, SolutionResult, TestResult
 from setterkit.jury.reference import answer
-from setterkit.jury.scoring import Outcome, score_tests, still_matters
+from setterkit.jury.scoring import Outcome, still_matters
 from setterkit.jury.trial import judge_test, missing_tool
 from setterkit.model.format import Spec
 from setterkit.store.solutions import Solution
@@ -40,22 +40,21 @@ def prepare_tests(
     unclaimed = (
         {test.input.read_bytes() for test in jury.samples} if not any(t.sample for t in tests) else set()
     )
-    ready = []
-    for test, (subtasks, made) in zip(tests, executor.map(partial(_examine, jury), tests), strict=True):
+    ready, examined = [], executor.map(partial(_examine, jury), tests)
+    for done, (test, (first, *again)) in enumerate(zip(tests, examined, strict=True), 1):
         copies = {
             data
             for data in unclaimed
             if test.input.stat().st_size == len(data) and bytes_of(test.input) == data
         }
         unclaimed -= copies
-        ready.append(
-            JudgeTest(test.name, test.input, test.answer or made, subtasks, test.sample or bool(copies))
-        )
-        progress("validating tests", len(ready), len(tests))
+        ready += [replace(first, sample=test.sample or bool(copies)), *again]
+        progress("validating tests", done, len(tests))
     return tuple(ready)
 
 
-def _examine(jury: Jury, test: StoredTest) -> tuple[tuple[str, ...], bytes]:
+def _examine(jury: Jury, test: StoredTest) -> list[JudgeTest]:
+    """The test, once for each way in which it is listed."""
     validation = jury.validate(test.input)
     if not validation.ok:
         fault = validation.problems[0]
@@ -66,9 +65,11 @@ def _examine(jury: Jury, test: StoredTest) -> tuple[tuple[str, ...], bytes]:
         raise JuryError(
             failure.message, test.answer_shown or f"the reference's answer to {test.shown}", failure.line
         )
-    if test.groups is None:
-        return test.counted_in(validation.subtasks), made
-    return tuple(subtask.name for subtask in jury.spec.subtasks if subtask.name in test.groups), made
+    subtasks = test.counted_in(validation.subtasks)
+    return [
+        JudgeTest(way.name, way.input, way.answer or made, subtasks, listed=listed)
+        for way, listed in ways_of(jury, test, validation.listed)
+    ]
 
 
 def judge(
@@ -96,7 +97,7 @@ def judge(
         progress("judging", index + 1, len(tasks))
     spec = jury.spec
     results_of = tuple(
-        _summed(spec, solution, tests, _in_order(spec, tests, run_all, lambda test, ran=ran: ran[test.name]))  # type: ignore[misc]
+        _summed(jury, solution, tests, _in_order(spec, tests, run_all, lambda test, ran=ran: ran[test.name]))  # type: ignore[misc]
         for solution, ran in zip(solutions, found, strict=True)
     )
     return Judgement(jury.name, spec.limits, tuple(tests), results_of, (*remarks, *_notes(spec, tests)))
@@ -118,7 +119,7 @@ def _judge_part(
         return [TestResult(test.name, UNJUDGED, message=visible(lack, 500)) for test in tests[part]], ""
 
     def result_of(test: JudgeTest) -> TestResult:
-        return judge_test(jury, program, test.input, test.answer, name=test.name)
+        return judge_test(jury, program, test.input, test.answer, name=test.name, listed=test.listed)
 
     return _in_order(jury.spec, tests[part], run_all, result_of), remark_on(program)
 
@@ -135,30 +136,33 @@ def _in_order(
             if result.verdict in ("CE", UNJUDGED):
                 break
             if not result.score:
-                lost.append(_outcome(test, result.score))
+                lost.append(_outcome(test, result))
     return results
 
 
-def _outcome(test: JudgeTest, score: Fraction | None) -> Outcome:
-    return Outcome(test.name, test.subtasks, score, test.sample)
+def _outcome(test: JudgeTest, result: TestResult | None) -> Outcome:
+    unrun = Outcome(test.name, test.subtasks, None, test.sample, test.listed and test.listed.name)
+    return (
+        replace(unrun, score=result.score, verdict=result.verdict, points=result.points) if result else unrun
+    )
 
 
 def _summed(
-    spec: Spec, solution: Solution, tests: Sequence[JudgeTest], ran: list[TestResult]
+    jury: Jury, solution: Solution, tests: Sequence[JudgeTest], ran: list[TestResult]
 ) -> SolutionResult:
     failures = [result for result in ran if result.verdict != "AC"]
     failure = min(failures, key=lambda result: result.verdict not in ("FAIL", "CE", UNJUDGED), default=None)
     if failure and failure.verdict in ("CE", UNJUDGED):
         failure, ran = replace(failure, name=""), []
-    scores = {result.name: result.score for result in ran}
+    by_name = {result.name: result for result in ran}
     result = SolutionResult(
         solution,
         failure.verdict if failure else "AC",
-        score_tests(spec, [_outcome(test, scores.get(test.name)) for test in tests]),
+        score(jury, [_outcome(test, by_name.get(test.name)) for test in tests]),
         tuple(ran),
-        tuple(test.name for test in tests if test.name not in scores),
+        tuple(test.name for test in tests if test.name not in by_name),
         failure,
-        limits_for(solution.program, spec.limits).seconds,
+        limits_for(solution.program, jury.spec.limits).seconds,
     )
     return replace(result, surprise=_surprise(result))
 
@@ -171,7 +175,8 @@ def _surprise(result: SolutionResult) -> str | None:
         return "it does not compile"
     if expected is None:
         if role == "wrong":
-            return "a wrong solution passes every test" if verdict == "AC" else None
+            passes = verdict == "AC" and result.score.total >= result.score.maximum
+            return "a wrong solution passes every test" if passes else None
         return None if verdict == "AC" else f"a right solution gets {verdict}"
     # A right solution that may be slow must still never be wrong, so there every test counts.
     got = [test.verdict for test in result.tests if role != "wrong" and test.verdict != "AC"] or [verdict]

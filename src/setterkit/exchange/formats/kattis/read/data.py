@@ -1,182 +1,95 @@
-"""A Kattis package's tests, and its groups as blocks of points."""
+"""A Kattis package's folder data/: its tests, in their groups."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 
 from setterkit.base.errors import UsageError
 from setterkit.exchange.formats.kattis.read.folder import Folder, Settings
-from setterkit.loader.problem import MAX_SUBTASKS
+from setterkit.exchange.incoming import IncomingTest
+
+_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*")
 
 
 @dataclass(frozen=True)
-class Test:
-    input: Path
-    answer: Path | None
-    flags: tuple[str, ...]  # for the output validator
-
-
-@dataclass(frozen=True)
-class Group:
-    name: str
+class DataFolder:
+    path: str  # from the package: data/secret/g1
     own: Settings
-    settings: Settings  # with those of the groups around it
-    items: tuple[Test | Group, ...]
+    settings: Settings  # with those of the folders around it
+    items: tuple[IncomingTest | DataFolder, ...]
+    configured: bool  # it has a file of settings, if only an empty one
 
-    def tests(self) -> Iterator[Test]:
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    def tests(self) -> Iterator[IncomingTest]:
         for item in self.items:
-            yield from item.tests() if isinstance(item, Group) else [item]
+            yield from item.tests() if isinstance(item, DataFolder) else [item]
 
-    def groups(self) -> list[Group]:
-        return [item for item in self.items if isinstance(item, Group)]
+    def folders(self) -> list[DataFolder]:
+        return [item for item in self.items if isinstance(item, DataFolder)]
 
-
-@dataclass(frozen=True)
-class Points:
-    name: str
-    points: Fraction
-    tests: tuple[Test, ...]
+    def walk(self) -> Iterator[DataFolder]:
+        yield self
+        for folder in self.folders():
+            yield from folder.walk()
 
 
-def read_data(package: Folder, needs_answers: bool) -> Group:
-    def read(folder: Path, outer: Settings) -> Group:
-        own = package.settings(
-            next((p for p in [folder / "test_group.yaml"] if p.exists()), folder / "testdata.yaml")
-        )
+def read_data(package: Folder, legacy: bool, needs_answers: bool) -> DataFolder:
+    """Each test's `args` are what its folders, or its own file, give the output validator."""
+    top = package.root / "data"
+
+    def read(folder: Path, outer: Settings) -> DataFolder:
+        new_style = folder / "test_group.yaml"
+        file = new_style if new_style.exists() else folder / "testdata.yaml"
+        own = package.settings(file)
         settings = Settings({**outer.data, **own.data}, own.shown)
-        items: list[Test | Group] = []
-        for path in package.entries(folder):
-            if (
-                path.is_dir()
-                and path.suffix != ".files"
-                and (folder.name != "data" or path.name in ("sample", "secret"))
-            ):
+        items: list[IncomingTest | DataFolder] = []
+        for path in sorted(package.entries(folder), key=lambda path: path.name.removesuffix(".in")):
+            is_group = path.suffix != ".files" and (folder != top or path.name in ("sample", "secret"))
+            if is_group and not path.suffix:
+                package.real(path)  # refuses a link to a folder that was saved as text
+            if not ((is_group and path.is_dir()) or (path.suffix in (".in", ".ans") and folder != top)):
+                continue
+            if not _NAME.fullmatch(path.name):
+                package.notes.append(f"{package.shown(path)} is left out: the format ignores such a name")
+            elif path.is_dir():
                 items.append(read(path, settings))
-            elif path.suffix == ".in" and folder != package.root / "data":
+            elif path.suffix == ".in":
                 items.append(test(path, settings))
-            elif path.suffix == ".ans" and not os.path.lexists(path.with_suffix(".in")):
+            elif not os.path.lexists(path.with_suffix(".in")):
                 package.notes.append(f"{package.shown(path)} is left out: it has no input")
-        return Group(folder.name, own, settings, tuple(items))
+        return DataFolder(
+            folder.relative_to(package.root).as_posix(), own, settings, tuple(items), file.exists()
+        )
 
-    def test(path: Path, group: Settings) -> Test:
-        answer, own = path.with_suffix(".ans"), package.settings(path.with_suffix(".yaml"))
-        settings = Settings({**group.data, **own.data}, own.shown if own.data else group.shown)
+    def test(path: Path, settings: Settings) -> IncomingTest:
+        answer, shown = path.with_suffix(".ans"), package.shown(path)
+        if not legacy and (own := package.settings(path.with_suffix(".yaml"))).data:
+            settings = Settings({**settings.data, **own.data}, own.shown)
         if needs_answers and not package.has(answer):
-            raise UsageError(f"this test has no answer: there is no {answer.name}", package.shown(path))
+            raise UsageError(f"this test has no answer: there is no {answer.name}", shown)
         if settings.words("args") or path.with_suffix(".files").is_dir():
             raise UsageError(
-                "this test gives solutions arguments or files, and tk gives only an input",
-                package.shown(path),
+                "this test gives solutions arguments or files, and tk gives only an input", shown
             )
-        flags = settings.words("output_validator_args") or settings.words("output_validator_flags")
-        return Test(path, answer if package.has(answer) else None, tuple(flags))
-
-    data = read(package.root / "data", Settings({}, ""))
-    if not any(data.tests()):
-        raise UsageError(
-            "no tests found in data/sample or data/secret",
-            package.named,
-            hint="if a script generates them, run it first",
+        key = (
+            "output_validator_args" if "output_validator_args" in settings.data else "output_validator_flags"
         )
+        named = isinstance(settings.data.get(key), dict)
+        flags = settings.section(key).words("flags") if named else settings.words(key)
+        real_answer = package.real(answer) if package.has(answer) else None
+        return IncomingTest(
+            shown, package.real(path), real_answer, path.is_relative_to(top / "sample"), (*flags,)
+        )
+
+    data = read(top, Settings({}, ""))
+    if all(test.sample for test in data.tests()):
+        hint = "if a script generates them, run it first"
+        raise UsageError("no tests found in data/secret", package.named, hint=hint)
     return data
-
-
-def legacy_points(package: Folder, data: Group) -> tuple[Fraction, list[Points]]:
-    """Each sample's points, and the other blocks."""
-
-    def blocks(group: Group, name: str) -> list[Points]:
-        settings, tests = group.settings, tuple(group.tests())
-        flags = [flag for flag in settings.words("grader_flags") if flag in ("sum", "avg", "min", "max")] or [
-            "sum"
-        ]
-        each = settings.number("accept_score", 1)
-        parts = [
-            block
-            for index, item in enumerate(group.items, 1)
-            for block in (
-                blocks(item, item.name if name == "secret" else f"{name}-{item.name}")
-                if isinstance(item, Group)
-                else [Points(f"{name}-{index}", each, (item,))]
-            )
-        ]
-        if settings.text("grading") == "custom" or flags[-1] == "max" or settings.number("reject_score", 0):
-            package.notes.append(
-                f"tk cannot score as {group.own.shown} says: here a block's points need all of its tests"
-            )
-        elif (
-            flags[-1] == "sum" and settings.text("on_reject", "break") == "break" and len(parts) > 1 and each
-        ):
-            package.notes.append(
-                f"Kattis stops at the first failure in '{name}'; tk also scores the tests after it"
-            )
-        if not parts:
-            return []
-        if flags[-1] in ("min", "max") or not any(part.points for part in parts):
-            return [Points(name, (max if flags[-1] == "max" else min)(part.points for part in parts), tests)]
-        share = len(group.items) if flags[-1] == "avg" else 1
-        return [Points(part.name, part.points / share, part.tests) for part in parts]
-
-    found = {
-        group.name: blocks(group, group.name)
-        for group in data.groups()
-        if group.name == "secret" or "ignore_sample" not in data.settings.words("grader_flags")
-    }
-    samples, secret = found.get("sample", []), found.get("secret", [])
-    if all(len(block.tests) == 1 for block in samples):
-        return (samples[0].points if samples else Fraction(0)), _few(package, secret)
-    return Fraction(0), _few(package, [block for block in samples if block.points] + secret)
-
-
-def points_2025(package: Folder, data: Group) -> tuple[Fraction, list[Points]]:
-    by_path = {group.name: group for group in data.groups()}
-    secret = by_path.get("secret")
-    if secret is None:
-        return Fraction(0), []
-    groups = [group for group in secret.groups() if group.own.data]
-    by_path |= {f"secret/{group.name}": group for group in groups}
-
-    def blocks(group: Group, usual: str, most: int) -> list[Points]:
-        needed = (
-            by_path[name]
-            for owner in (secret, group)
-            for name in owner.own.words("require_pass")
-            if name in by_path
-        )
-        more, tests = tuple(test for other in needed for test in other.tests()), tuple(group.tests())
-        if group.own.text("max_score", str(most) if most else "unbounded") == "unbounded":
-            raise UsageError(
-                "this group's score has no upper bound, and a subtask's must have one",
-                group.own.shown,
-                hint="give it a max_score",
-            )
-        points = group.own.number("max_score", most)
-        if group.own.text("score_aggregation", usual) != "sum":
-            return [Points(group.name, points, tests + more)]
-        return [
-            Points(f"{group.name}-{i}", points / len(tests), (test, *more)) for i, test in enumerate(tests, 1)
-        ]
-
-    if groups and secret.own.text("score_aggregation", "sum") == "sum":
-        return Fraction(0), _few(
-            package, [block for group in groups for block in blocks(group, "pass-fail", 0)]
-        )
-    return Fraction(0), _few(package, blocks(secret, "sum", 100))
-
-
-def _few(package: Folder, blocks: list[Points]) -> list[Points]:
-    if len(blocks) <= MAX_SUBTASKS:
-        return [block for block in blocks if block.tests]
-    package.notes.append(
-        f"the package scores {len(blocks)} parts and tk at most {MAX_SUBTASKS}, so all points need all tests"
-    )
-    return [
-        Points(
-            "all",
-            sum((block.points for block in blocks), Fraction(0)),
-            tuple(t for b in blocks for t in b.tests),
-        )
-    ]

@@ -13,10 +13,13 @@ from typing import Any
 import yaml
 
 from setterkit.base.errors import UsageError
+from setterkit.base.text import read_text
 from setterkit.base.visible import visible
 from setterkit.store.files import read_bytes
 
 _DEEPEST = 12  # links may make a circle
+_PATH = re.compile(rb"[\w.][\w./+-]*")
+_CONSTANT = rb"\{\{([\w.]+)\}\}"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,12 @@ class Settings:
         value = self.data.get(key) or default
         if not isinstance(value, str):
             raise self.error(key, "a single value")
+        return value
+
+    def choice(self, key: str, *choices: str) -> str:
+        """The first is the default."""
+        if (value := self.text(key, choices[0])) not in choices:
+            raise self.error(key, f"one of {', '.join(choices)}; found '{visible(value, 40)}'")
         return value
 
     def words(self, key: str) -> list[str]:
@@ -66,12 +75,13 @@ class Folder:
     root: Path
     named: str  # as the user gave it
     notes: list[str] = field(default_factory=list)
+    constants: dict[str, str] = field(default_factory=dict)
 
     def shown(self, path: Path) -> str:
         return visible(f"{self.named}/{path.relative_to(self.root).as_posix()}")
 
     def has(self, path: Path) -> bool:
-        """A link that leads out of the package, or nowhere, is noted and counts as absent."""
+        """A link that leads out of the package, or nowhere, counts as absent, unless scores hang on it."""
         if not os.path.lexists(path):
             return False
         inside = Path(os.path.realpath(path)).is_relative_to(self.root.resolve())
@@ -82,6 +92,8 @@ class Folder:
             if inside
             else "it links to a place outside the package"
         )
+        if path.is_relative_to(self.root / "data") and path.suffix in (".in", ".ans", ".yaml", ""):
+            raise UsageError(f"the tests need this, but {why}", self.shown(path), hint="put a copy there")
         if (note := f"{self.shown(path)} is left out: {why}") not in self.notes:
             self.notes.append(note)
         return False
@@ -105,21 +117,49 @@ class Folder:
         else:
             yield from (file for entry in self.entries(path) for file in self.files(entry))
 
-    def text(self, path: Path) -> str:
-        return read_bytes(path).decode("utf-8-sig", "replace").replace("\r\n", "\n") if self.has(path) else ""
+    def real(self, path: Path) -> Path:
+        """Without links, as on Windows, Git checks a link out as a file that holds the target's path."""
+        for _ in range(_DEEPEST):
+            data = read_bytes(path) if path.is_file() and path.stat().st_size < 1024 else b""
+            if data.startswith(b"version https://git-lfs."):
+                raise UsageError("this is a pointer of Git LFS", self.shown(path), hint="run 'git lfs pull'")
+            if not (_PATH.fullmatch(data) and re.search(rb"\w", data)):
+                return path
+            target = Path(os.path.normpath(path.resolve().parent / data.decode()))
+            inside = target.is_relative_to(self.root.resolve())
+            if target.suffix != path.suffix or not (data.startswith(b"../") or (inside and target.exists())):
+                return path
+            if not (inside and target.is_file()):
+                break
+            path = self.root / target.relative_to(self.root.resolve())
+        message = "this is a link that was saved as text, and it leads to no file of the package"
+        raise UsageError(message, self.shown(path), hint="clone with 'git -c core.symlinks=true clone'")
+
+    def read(self, path: Path, constant: bytes = _CONSTANT) -> bytes:
+        """With the package's constants filled in."""
+
+        def value(found: re.Match[bytes]) -> bytes:
+            return (
+                self.constants[name].encode() if (name := found[1].decode()) in self.constants else found[0]
+            )
+
+        return re.sub(constant, value, read_bytes(self.real(path)))
+
+    def text(self, path: Path, constant: bytes = _CONSTANT) -> str:
+        return read_text(self.read(path, constant), self.shown(path)) if self.has(path) else ""
 
     def settings(self, path: Path) -> Settings:
-        shown = self.shown(path)
+        shown, text = self.shown(path), self.text(path)
         try:
-            data = yaml.load(read_bytes(path), yaml.BaseLoader) if self.has(path) else None
+            data = yaml.load(text, yaml.BaseLoader)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
-            hint = (
-                "it has a no-break space (U+00A0); type a plain one" if "\u00a0" in self.text(path) else None
-            )
+            hint = "it has a no-break space (U+00A0); type a plain one" if "\u00a0" in text else None
             raise UsageError(f"this is not YAML: {visible(str(error.problem))}", shown, line, hint) from None
         except (yaml.YAMLError, RecursionError):
-            raise UsageError("this is not YAML in UTF-8", shown, hint="save it as UTF-8") from None
+            raise UsageError(
+                "this is not YAML: it has control characters, or nests too deep", shown
+            ) from None
         if data and not isinstance(data, dict):
             raise UsageError("this must be a YAML mapping of keys to values", shown, 1)
         return Settings(data or {}, shown)

@@ -5,13 +5,38 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
+from setterkit.base.errors import UsageError
+from setterkit.base.visible import visible
 from setterkit.exchange.formats.kattis.read.folder import Folder, Settings, number_of
 from setterkit.exchange.package import number
 from setterkit.statement.latex import markdown_of
 
 
 def is_legacy(problem: Settings) -> bool:
-    return problem.text("problem_format_version", "legacy").startswith("legacy")
+    versions = "legacy", "legacy-icpc", "2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft"
+    return problem.choice("problem_format_version", *versions).startswith("legacy")
+
+
+def kinds_of(problem: Settings) -> set[str]:
+    """The words of `type` and `validation`."""
+    kinds = {*problem.words("type"), *problem.words("validation")}
+    if problem.section("grading").text("custom_scoring").lower() in ("true", "yes"):  # its older spelling
+        kinds.add("score")
+    if unknown := kinds - {"pass-fail", "scoring", "interactive", "default", "custom", "score"}:
+        raise UsageError(f"tk cannot judge a {visible(min(unknown), 40)} problem", problem.shown)
+    return kinds
+
+
+def read_constants(problem: Settings) -> dict[str, str]:
+    """By `name`, and by `name.variant`."""
+    found, constants = {}, problem.section("constants")
+    for name, value in constants.data.items():
+        variants = Settings(value if isinstance(value, dict) else {"value": value}, problem.shown)
+        found |= {
+            name: variants.text("value"),
+            **{f"{name}.{key}": variants.text(key) for key in variants.data},
+        }
+    return found
 
 
 def read_statement(package: Folder, problem: Settings, fallback: str) -> tuple[str, str | None]:
@@ -32,8 +57,13 @@ def read_statement(package: Folder, problem: Settings, fallback: str) -> tuple[s
     if not texts:
         package.notes.append("the package has no statement in Markdown or LaTeX")
         return " ".join(title.split()) or fallback, None
-    text = package.text(texts[0])
-    if texts[0].suffix == ".tex":
+    try:
+        is_latex = texts[0].suffix == ".tex"
+        text = package.text(texts[0], rb"\\constant\{([\w.]+)\}") if is_latex else package.text(texts[0])
+    except UsageError as error:  # no score depends on it
+        package.notes.append(f"{error.path} is left out: {error.message}")
+        return " ".join(title.split()) or fallback, None
+    if is_latex:
         plain = re.search(r"(?m)^%+ *plainproblemname: *(.+)", text)
         title, text = title or (plain[1] if plain else ""), markdown_of(text)
         package.notes.append(f"the statement comes from {texts[0].name}; some LaTeX may be left in it")

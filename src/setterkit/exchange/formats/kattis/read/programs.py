@@ -8,17 +8,14 @@ import shutil
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from setterkit.base.errors import UsageError
 from setterkit.exchange.formats.kattis.common import file_name
-from setterkit.exchange.formats.kattis.read.data import Group
-from setterkit.exchange.formats.kattis.read.folder import Folder, Settings, number_of
-from setterkit.exchange.package import number
+from setterkit.exchange.formats.kattis.read.folder import Folder, Settings
+from setterkit.exchange.formats.kattis.read.problem import is_legacy, kinds_of
 from setterkit.execute.languages import Language, language_of
-from setterkit.store.files import read_bytes
 
 _HEADERS = (".h", ".hpp", ".hh")
 _COMMENTS = {
@@ -38,87 +35,49 @@ _FOLDERS = {
     "partially_accepted": (),
     "rejected": (),
 }
-_TOLERANCES = {
-    "float_tolerance": ("absolute", "relative"),
-    "float_absolute_tolerance": ("absolute",),
-    "float_relative_tolerance": ("relative",),
-}
+# The legacy format asks less of these two.
+_LEGACY_FOLDERS = {**_FOLDERS, "time_limit_exceeded": ("TLE", "WA"), "run_time_error": ("RTE", "TLE", "WA")}
 
 
 def read_checker(
-    package: Folder, problem: Settings, data: Group, name: str, languages: Sequence[Language]
+    package: Folder, problem: Settings, args: Sequence[str], name: str, languages: Sequence[Language]
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The content of checkers/NAME.yaml, and the program's files."""
-    kinds = [*problem.words("validation"), *problem.words("type")]
-    if unknown := {"multi-pass", "submit-answer"}.intersection(kinds):
-        raise UsageError(f"tk cannot judge a {min(unknown)} problem", problem.shown)
-    # tk's own exports tell their checker each group's scale.
-    seen = Counter(
-        tuple("score_multiplier" if f.startswith("full_score=") else f for f in test.flags)
-        for test in data.tests()
-    )
-    if len({tuple(f for f in flags if f != "score_multiplier") for flags in seen}) > 1:
-        package.notes.append(
-            "the groups give the output validator different arguments; tk uses the commonest for all tests"
-        )
-    flags = [*problem.words("validator_flags"), *seen.most_common(1)[0][0]]
-    new_style = package.root / "output_validator"
-    if package.has(new_style):
+    kinds, flags = kinds_of(problem), {"args": list(args)} if args else {}
+    if package.has(new_style := package.root / "output_validator"):
         programs = [new_style]
-    elif "custom" in kinds or problem.text("problem_format_version", "legacy")[0].isdigit():
+    elif "custom" in kinds or not is_legacy(problem):
         programs = package.entries(package.root / "output_validators")
     else:
         programs = []
-    if not programs and not {"custom", "interactive"}.intersection(kinds):
-        return _comparison(package, problem, flags), {}
-    if len(programs) != 1:
-        raise UsageError(
-            f"the problem needs one output validator, and the package has {len(programs)}", problem.shown
-        )
-    files = _program_files(package, programs[0], languages)
+    if not programs and not {"custom", "interactive"} & kinds:
+        return {"mode": "kattis", **flags}, {}
+    main, files = read_program(package, programs, "output validator", name, languages)
+    program = {"program": main, "protocol": "kattis", "verbatim": True, **flags}
+    return {"interactor": program} if "interactive" in kinds else {"mode": "custom", **program}, files
+
+
+def read_program(
+    package: Folder, found: list[Path], what: str, home: str, languages: Sequence[Language]
+) -> tuple[str, dict[str, bytes]]:
+    """A program of the jury, for checkers/HOME/: its main file's name from checkers/, and all its files."""
+    found = [path for path in found if path.is_dir() or _is_source(path, languages)]
+    if len(found) != 1:
+        raise UsageError(f"the problem needs one {what}, and the package has {len(found)}", package.named)
+    files, shown = _program_files(package, found[0], languages), package.shown(found[0])
     if files is None or language_of(_name_for(*files[0], False), languages) is None:
         hint = "tk builds one source file and its headers; languages.yaml in the workspace adds languages"
-        raise UsageError("tk cannot build this output validator", package.shown(programs[0]), hint=hint)
-    program: dict[str, Any] = {
-        "program": f"{name}/{files[0][0]}",
-        "protocol": "kattis",
-        **({"args": flags} if flags else {}),
-    }
-    if "score" in kinds and "score_multiplier" not in flags:
-        program["full_score"] = number(most := _greatest_score(data))
-        package.notes.append(
-            "the output validator gives scores; `full_score: "
-            f"{number(most)}` in checkers/{name}.yaml is a guess"
-        )
-    rules = {"interactor": program} if "interactive" in kinds else {"mode": "custom", **program}
-    return rules, {f"checkers/{name}/{file}": content for file, content in files}
+        raise UsageError(f"tk cannot build this {what}", shown, hint=hint)
+    scripts = [script for script in ("build", "run") if package.has(found[0] / script)]
+    if scripts and b"`tk export`" not in files[0][1]:
+        hint = f"if it only compiles or starts {files[0][0]}, delete it"
+        raise UsageError(f"tk does not follow the script '{scripts[0]}' of this {what}", shown, hint=hint)
+    files[0] = _name_for(*files[0], False), files[0][1]
+    return f"{home}/{files[0][0]}", {f"checkers/{home}/{file}": content for file, content in files}
 
 
-def _greatest_score(group: Group) -> Fraction:
-    stated = (
-        number_of(group.settings.text("range").rpartition(" ")[2])
-        or group.settings.number("accept_score", 1)
-        or Fraction(1)
-    )
-    return max(map(_greatest_score, group.groups()), default=stated)
-
-
-def _comparison(package: Folder, problem: Settings, flags: list[str]) -> dict[str, Any]:
-    tolerance: dict[str, str] = {}
-    words = iter(flags)
-    for flag in words:
-        if flag in _TOLERANCES:
-            if number_of(value := next(words, "")) is None:
-                raise UsageError(f"{flag} needs a number after it", problem.shown)
-            tolerance |= dict.fromkeys(_TOLERANCES[flag], value)
-        elif flag not in ("case_sensitive", "space_change_sensitive"):
-            raise UsageError(f"the default output validator has no flag {flag!r}", problem.shown)
-    case = {} if "case_sensitive" in flags else {"case": "ignore"}
-    if not tolerance:
-        return {"mode": "exact" if "space_change_sensitive" in flags else "tokens", **case}
-    if "space_change_sensitive" in flags:
-        package.notes.append("with a tolerance tk takes any whitespace, so space_change_sensitive is lost")
-    return {"mode": "floats", "tolerance": tolerance, "allow": ["scientific"], **case}
+def _is_source(path: Path, languages: Sequence[Language]) -> bool:
+    return path.suffix in _COMMENTS or language_of(path, languages) is not None
 
 
 def _program_files(
@@ -126,7 +85,7 @@ def _program_files(
 ) -> list[tuple[str, bytes]] | None:
     """Its main source and then what that includes, or None unless exactly one file is the main one."""
     files = list(package.files(path))
-    sources = [file for file in files if file.suffix in _COMMENTS or language_of(file, languages)]
+    sources = [file for file in files if _is_source(file, languages)]
     entry = [file for file in sources if file.name in ("main.py", "__main__.py")]
     if len(entry or sources) != 1 or len({file.parent for file in sources}) > 1:
         return None
@@ -136,7 +95,7 @@ def _program_files(
         for file in files
         if file != main and (file in sources or file.suffix in _HEADERS) and file.name != "__init__.py"
     ]
-    return [(file_name(main.name), read_bytes(main)), *((file.name, read_bytes(file)) for file in beside)]
+    return [(file_name(main.name), package.read(main)), *((file.name, package.read(file)) for file in beside)]
 
 
 def _name_for(name: str, source: bytes, pypy: bool) -> str:
@@ -162,7 +121,9 @@ def _is_python2(source: bytes) -> bool:
     )
 
 
-def read_solutions(package: Folder, name: str, languages: Sequence[Language]) -> dict[str, bytes]:
+def read_solutions(
+    package: Folder, legacy: bool, name: str, languages: Sequence[Language]
+) -> dict[str, bytes]:
     top, files = package.root / "submissions", dict[str, bytes]()
     described, pypy = package.settings(top / "submissions.yaml"), shutil.which("pypy3") is not None
     accepted: list[str] = []
@@ -181,7 +142,7 @@ def read_solutions(package: Folder, name: str, languages: Sequence[Language]) ->
             continue
         verdicts = [
             _VERDICTS[v]
-            for v in permitted or _FOLDERS.get(folder.name, ())
+            for v in permitted or (_LEGACY_FOLDERS if legacy else _FOLDERS).get(folder.name, ())
             if v in _VERDICTS and (right or v != "AC")
         ]
         home = f"reference/{name}{'' if right else '/wrong'}"
@@ -209,7 +170,7 @@ def read_solutions(package: Folder, name: str, languages: Sequence[Language]) ->
     if unknown:
         listed = ", ".join(f"{count} {suffix}" for suffix, count in sorted(unknown.items()))
         package.notes.append(
-            f"'tk run' skips the solutions in languages that it lacks ({listed}); "
+            f"'tk run' cannot judge the solutions in languages that it lacks ({listed}); "
             "languages.yaml adds languages"
         )
     if any(file.endswith(".pypy") for file in files):

@@ -1,0 +1,77 @@
+"""A whole Kattis package, legacy or 2025-09."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from setterkit.base.errors import UsageError
+from setterkit.check.modes.kattis import flags_of
+from setterkit.exchange.formats.kattis.read import groups
+from setterkit.exchange.formats.kattis.read.data import read_data
+from setterkit.exchange.formats.kattis.read.folder import Folder
+from setterkit.exchange.formats.kattis.read.problem import (
+    is_legacy,
+    kinds_of,
+    read_constants,
+    read_limits,
+    read_statement,
+)
+from setterkit.exchange.formats.kattis.read.programs import read_checker, read_program, read_solutions
+from setterkit.exchange.incoming import Incoming
+from setterkit.execute.languages import Language
+
+_UNJUDGED = {"include": "add code to submissions", "static_validator": "judge a submission's source"}
+
+
+def read_package(package: Folder, name: str, title: str, languages: Sequence[Language]) -> Incoming:
+    """`title` serves if the package has none."""
+    root, problem = package.root, package.settings(package.root / "problem.yaml")
+    legacy, kinds = is_legacy(problem), kinds_of(problem)
+    for folder, what in _UNJUDGED.items():
+        if any(package.files(root / folder)):
+            hint = "delete the folder to import the rest"
+            raise UsageError(
+                f"tk cannot {what}, as this folder asks", package.shown(root / folder), hint=hint
+            )
+    if package.entries(root / "attachments"):
+        package.notes.append("attachments/ is left out: tk has no place for files for contestants")
+    package.constants.update({} if legacy else read_constants(problem))
+
+    data = read_data(package, legacy, needs_answers="interactive" not in kinds)
+    args = {test: (*problem.words("validator_flags"), *(test.args or ())) for test in data.tests()}
+    usual = Counter(args.values()).most_common(1)[0][0]
+    tests = tuple(replace(test, args=None if own == usual else own) for test, own in args.items())
+    rules, programs = read_checker(package, problem, usual, name, languages)
+    for test, own in args.items() if not programs else ():
+        try:
+            flags_of(own)
+        except ValueError as error:
+            raise UsageError(str(error), test.shown if test.args else problem.shown) from None
+
+    def grader() -> str:
+        main, files = read_program(
+            package, package.entries(root / "graders"), "grader", f"{name}/grader", languages
+        )
+        programs.update(files)
+        return main
+
+    scoring = None
+    if "scoring" in kinds:
+        scoring = groups.legacy_groups(package, problem, data, grader) if legacy else groups.groups_2025(data)
+        if (
+            rules.get("mode") != "kattis"
+            and ("score" in kinds or not legacy)
+            and (scale := groups.common_scale(scoring))
+        ):
+            rules.get("interactor", rules)["full_score"] = (
+                int(scale) if scale.denominator == 1 else str(scale)
+            )
+    else:
+        groups.require_plain_verdict(data)
+    title, statement = read_statement(package, problem, title)
+    limits, solutions = read_limits(package, problem), read_solutions(package, legacy, name, languages)
+    return Incoming(
+        problem.shown, title, statement, limits, rules, programs, solutions, tests, scoring, package.notes
+    )
