@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -11,11 +12,14 @@ from fractions import Fraction
 import pytest
 
 from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, SPLIT, install, put
+from formats import DESCRIPTIONS, attempt, damaged, spec_of
+from random_formats import random_spec
 from setterkit.check.modes.table import MODES, compare
 from setterkit.check.protocols import testlib_reply as reply_to
 from setterkit.check.rules import Rules
 from setterkit.exchange.programs import Kit, checker_script, validator_script
 from setterkit.jury.jury import open_jury
+from setterkit.validate.api import validate
 
 PYTHON = shutil.which("pypy3") or sys.executable
 
@@ -72,11 +76,34 @@ def test_the_validator_says_what_tk_says(tk, write, tmp_path):
         assert run(script, stdin=bad) == (1, "", said)
 
 
+_VALIDATE_ALL = """
+import glob, io, sys, validator
+for path in sorted(glob.glob("*.in")):
+    sys.stdin = io.TextIOWrapper(open(path, "rb"))
+    print(validator.main([]))
+"""
+
+
+@pytest.mark.parametrize("name", [*DESCRIPTIONS, *map(str, range(6))])
+def test_the_linked_validator_lacks_nothing_that_a_description_needs(write, tmp_path, name):
+    spec, rng = spec_of(name) if name in DESCRIPTIONS else random_spec(name), random.Random(name)
+    write("validator.py", validator_script(Kit(spec, Rules()), 0, 1).data)
+    files = [attempt(spec.input, rng) for _ in range(30)]
+    files += [damaged(data, rng) for data in files * 2]
+    for number, data in enumerate(files):
+        write(f"{number:03}.in", data)
+    done = subprocess.run([PYTHON, "-S", "-c", _VALIDATE_ALL], cwd=tmp_path, capture_output=True, timeout=120)
+    ours = [validate(spec, data, fast=False) for data in files]
+    said = [f"{fault.line}:{fault.column}: {fault.message}\n" for one in ours for fault in one.problems]
+    assert done.stderr.decode() == "".join(said)
+    assert list(map(int, done.stdout.split())) == [int(not one.ok) for one in ours]
+
+
 def test_a_plain_problem_s_programs_are_short(tmp_path):
     jury = open_jury(tmp_path, "clouds")
     kit = Kit(jury.spec, jury.rules)
     assert checker_script(kit, "testlib").data.count(b"\n") < 850
-    assert validator_script(kit, 0, 1).data.count(b"\n") < 2800
+    assert validator_script(kit, 0, 1).data.count(b"\n") < 2600
 
 
 @pytest.mark.parametrize("ignore_case", [False, True])

@@ -73,9 +73,9 @@ def checker_script(kit: Kit, protocol: str, full_score: Fraction | None = None) 
     """With no `full_score`, a partial score is a rejection."""
     talks, server = kit.rules.interactor is not None, serve.SERVERS[protocol]
     check: Any = partial(serve.by_dialogue, talking(kit)) if talks else checking(kit)
-    main = partial(
-        server, check, full_score, **{"interactive": True} if talks and protocol == "kattis" else {}
-    )
+    main = partial(server, check, full_score)
+    if talks and protocol == "kattis":
+        main = partial(serve.serve_kattis, check, full_score, interactive=True)
     purpose = f"{'Talks to a solution' if talks else 'Checks an output'}, by the {protocol} convention."
     purpose += f" Scores are out of {full_score}." * bool(full_score) + f"\n\nArguments: {server.__doc__}"
     return Script(script(purpose, partial(foreign.building, kit.programs, main) if kit.programs else main))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
 from setterkit.base.errors import did_you_mean
 from setterkit.loader.draft import Draft
@@ -80,7 +81,7 @@ class Operands:
                 if (
                     alongside
                     and draft.counts[scope] == draft.counts[field.scope]
-                    and isinstance(draft.counts[scope], Expr)
+                    and isinstance(draft.counts[scope], get_args(Expr))
                 ):
                     return typed(Element(field.id, Position(scope)), field)
         if places or draft.indexed(name):

@@ -59,7 +59,9 @@ def validate(spec: Spec, source: Source, hooks: Hooks | None = None, fast: bool 
     """
     request = _request(spec, source, hooks, fast)
     validation = _validation(spec, request, read(request))
-    return _by_roster(spec, source, validation) if spec.roster else validation
+    if spec.roster:
+        return _by_roster(spec, source, validation)
+    return validation
 
 
 def listed_as(spec: Spec, source: Source) -> tuple[Listed, ...]:

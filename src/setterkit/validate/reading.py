@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from setterkit.base.errors import UsageError
 from setterkit.base.text_stream import CleanStream, Finding, Source, size_of
 from setterkit.model.expr import fields_in
-from setterkit.model.format import Graph, Hook
+from setterkit.model.format import Graph
 from setterkit.model.scalar import Frame
 from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, Plan
 from setterkit.validate.findings import Findings, Stop
@@ -36,7 +36,7 @@ class Columns(Protocol):
 class Request:
     plan: Plan
     source: Source
-    hooks: Hooks | None = None
+    functions: Hooks | None = None  # those that the guarantees name
     fast: bool | None = None  # None: whichever is quicker
     keep: Collection[int] = ()  # fields to remember, besides those that the rules need
     with_hooks: bool = True
@@ -56,7 +56,7 @@ class Reading:
 
 
 def _for_hooks(request: Request) -> list[int]:
-    plan, hooks = request.plan, request.hooks
+    plan, hooks = request.plan, request.functions
     named = {hook for fmt in (plan.format, *plan.subtasks) for hook in fmt.hooks if request.with_hooks}
     return likely_fields(plan.format, map(hooks, named), request.source) if hooks and named else []
 
@@ -122,17 +122,16 @@ def _run_hooks(request: Request, reader: Reader, columns: Columns, read_all: Cal
             found = everything[0]
         return found.frame(), found.place_list
 
-    def breach(hook: Hook) -> Finding | None:
-        return run_hook(request.hooks, hook, plan.format, request.source, lookup)
-
     # A problem's code may rely on every rule of the description, and on the checks before it.
     for hook in plan.format.hooks:
-        if not findings.hard and (found := breach(hook)):
+        if not findings.hard and (
+            found := run_hook(request.functions, hook, plan.format, request.source, lookup)
+        ):
             findings.add(found)
     passed: dict[tuple[str, str], bool] = {}
     for owner, subtask in enumerate(plan.subtasks):
-        for hook in subtask.hooks[len(plan.format.hooks) :]:
-            if reader.members[owner] and not findings.total:
+        for hook in subtask.hooks:
+            if hook not in plan.format.hooks and reader.members[owner] and not findings.total:
                 if (name := (hook.file, hook.function)) not in passed:
-                    passed[name] = not breach(hook)
+                    passed[name] = not run_hook(request.functions, hook, plan.format, request.source, lookup)
                 reader.members[owner] = passed[name]

@@ -102,11 +102,11 @@ def _launch(
         folder = Path(name)
         for file, source in files:
             (folder / file).mkdir() if file.endswith("/") else (folder / file).write_bytes(content(source))
-        run = partial(subprocess.run, [*_command(program), *args], cwd=folder, stderr=subprocess.PIPE)
+        command = [*_command(program), *args]
         if isinstance(stdin, (bytes, Path)):
-            done = run(input=content(stdin), stdout=subprocess.PIPE, timeout=60)
+            done = subprocess.run(command, cwd=folder, input=content(stdin), capture_output=True, timeout=60)
         else:
-            done = run(stdin=stdin, stdout=stdout)
+            done = subprocess.run(command, cwd=folder, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
         made = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
         kept = {file: path.read_bytes() for file, path in made.items() if keep and file.startswith(keep)}
     return _Ending(done.returncode, done.stdout or b"", done.stderr, kept)
