@@ -125,7 +125,7 @@ def test_links_are_followed_only_inside_the_folder(write, tmp_path):
     assert contents(tmp_path / "named") == [(name, b"x", None) for name in "123"]
     with open_tests(folder) as found, open_outputs(folder, found.tests) as outputs:
         assert not outputs.by_test
-        assert {file.reason for file in outputs.skipped} == {"a link that leads outside the folder"}
+        assert {line.split(": ")[-1] for line in outputs.warnings} == {"a link that leads outside the folder"}
 
 
 @pytest.mark.parametrize(
@@ -217,13 +217,6 @@ def test_a_large_entry_streams(write, method):
         assert tracemalloc.get_traced_memory()[1] < size
     finally:
         tracemalloc.stop()
-
-
-def test_a_missing_answer_is_named_when_answers_are_needed(write):
-    with open_tests(write("a.zip", zip_of(PAIR | {"2.in": b""}))) as found:
-        assert len(found.require()) == 2
-        with pytest.raises(UsageError, match=r"2\.in: this test has no answer"):
-            found.require(answers=True)
 
 
 def test_a_package_unpacks_inside_its_folder(write):

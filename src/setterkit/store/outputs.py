@@ -11,15 +11,14 @@ from pathlib import Path
 
 from setterkit.store.pairing import NameParts, is_sample, loose_key, read_name, unwrapped
 from setterkit.store.tests import StoredTest
-from setterkit.store.unpack import Skipped, StoredFile, open_files
+from setterkit.store.unpack import StoredFile, open_files
 
 
 @dataclass(frozen=True)
 class Outputs:
     by_test: dict[str, StoredFile]
     unmatched: tuple[StoredFile, ...]
-    skipped: tuple[Skipped, ...]
-    misnamed: tuple[str, ...]
+    warnings: tuple[str, ...]  # on the files that were skipped
 
 
 @contextmanager
@@ -40,7 +39,7 @@ def open_outputs(
             theirs, by_test = files, _matched(files, tests)
         used = set(by_test.values())
         unmatched = tuple(file for file in theirs if file not in used)
-        yield Outputs(by_test, unmatched, tuple(listing.skipped), tuple(listing.misnamed))
+        yield Outputs(by_test, unmatched, tuple(notice.text for notice in listing.notices()))
 
 
 def _matched(files: list[StoredFile], tests: Sequence[StoredTest]) -> dict[str, StoredFile]:

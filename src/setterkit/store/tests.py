@@ -16,12 +16,13 @@ from setterkit.store.entry_names import MANIFEST, relative_name
 from setterkit.store.files import require_file
 from setterkit.store.limits import Budget
 from setterkit.store.pairing import distinct_names, is_sample, pair_names, unwrapped
-from setterkit.store.unpack import MISNAMED, Listing, Skipped, StoredFile, is_archive, list_files, spool
+from setterkit.store.unpack import Listing, Notice, Skipped, StoredFile, is_archive, list_files, spool
 
 if TYPE_CHECKING:
     from setterkit.store.testsets import Manifest
 
 NAMING_HINT = "tests have names such as 1.in and 1.out, 01 and 01.a, or input1.txt and output1.txt"
+_LOST = "the manifest lists this test, but it is missing"
 
 
 @dataclass(frozen=True)
@@ -46,28 +47,17 @@ class StoredTest:
 class FoundTests:
     where: str
     tests: tuple[StoredTest, ...]
-    orphans: tuple[StoredFile, ...] = ()  # answers with no input
-    skipped: tuple[Skipped, ...] = ()
-    manifest: Manifest | None = None
-    missing: tuple[str, ...] = ()  # inputs that a manifest lists, and that are not there
+    notices: tuple[Notice, ...]  # on each file that is missing, unpaired or skipped
+    skipped: tuple[Skipped, ...]
+    manifest: Manifest | None
     whole: bool = True  # a folder or an archive was given, not only single files
-    misnamed: tuple[str, ...] = ()  # archives with names that could not be decoded
 
     def warnings(self) -> list[str]:
-        return [
-            *(f"{shown}: the manifest lists this test, but it is missing" for shown in self.missing),
-            *(f"{file.shown}: an answer with no input" for file in self.orphans),
-            *(f"{file.shown}: skipped: {file.reason}" for file in self.skipped if not file.litter),
-            *(f"{shown}: {MISNAMED}" for shown in self.misnamed),
-        ]
+        return [notice.text for notice in self.notices]
 
-    def require(self, answers: bool = False) -> tuple[StoredTest, ...]:
+    def require(self) -> tuple[StoredTest, ...]:
         if not self.tests:
             raise UsageError("no tests found", self.where, hint=NAMING_HINT)
-        unanswered = [test.shown for test in self.tests if answers and test.answer is None]
-        if unanswered:
-            more = f", nor have {len(unanswered) - 1} more" if unanswered[1:] else ""
-            raise UsageError(f"this test has no answer{more}", unanswered[0])
         return self.tests
 
 
@@ -101,15 +91,11 @@ def open_tests(
         names = distinct_names(unwrapped([test.name for test in tests]))
         yield FoundTests(
             ", ".join(visible(str(path)) for path in paths),
-            tuple(
-                t if t.name == name else replace(t, name=name) for t, name in zip(tests, names, strict=True)
-            ),
-            tuple(file for group in groups for file in group.orphans),
+            tuple(replace(test, name=name) for test, name in zip(tests, names, strict=True)),
+            tuple(notice for group in groups for notice in group.notices),
             tuple(file for group in groups for file in group.skipped),
             groups[0].manifest if len(groups) == 1 else None,
-            tuple(shown for group in groups for shown in group.missing),
             len(groups) > bool(loose.files),
-            tuple(shown for group in groups for shown in group.misnamed),
         )
 
 
@@ -183,17 +169,15 @@ def _paired(listing: Listing, where: str, all_are_tests: bool = False) -> FoundT
                 entry.get("only"),
             )
         )
-    skipped = (
+    listing.skipped[:0] = (
         *(Skipped(files[place].shown, "its test has another answer") for place in pairing.spare),
         *(Skipped(files[place].shown, "not named like a test") for place in pairing.others),
-        *listing.skipped,
     )
-    return FoundTests(
-        where,
-        tuple(tests),
-        tuple(files[place] for place in pairing.orphans),
-        skipped,
-        next(iter(manifests.values())) if len(manifests) == 1 else None,
-        tuple(f"{file.shown.removesuffix(MANIFEST)}{test['name']}.in" for file, test in listed.values()),
-        misnamed=tuple(listing.misnamed),
+    missing = (f"{file.shown.removesuffix(MANIFEST)}{test['name']}.in" for file, test in listed.values())
+    notices = (
+        *(Notice("missing-input", shown, _LOST) for shown in missing),
+        *(Notice("missing-input", files[at].shown, "this answer has no input") for at in pairing.orphans),
+        *listing.notices(),
     )
+    manifest_of_all = next(iter(manifests.values())) if len(manifests) == 1 else None
+    return FoundTests(where, tuple(tests), notices, tuple(listing.skipped), manifest_of_all)

@@ -30,7 +30,7 @@ _OFFICE_DOCUMENT = re.compile(
     rb"(?s)PK\x03\x04.{26}(\[Content_Types\]\.xml|_rels/|docProps/|word/|xl/|mimetype)"
 )
 _REPACK = "tk reads zip and tar: pack the tests as one of those, or unpack them and give the folder"
-MISNAMED = (
+_MISNAMED = (
     "some names in this archive are not UTF-8, or not in the encoding given, so those bytes are escaped; "
     "--name-encoding E shows them rightly, with E such as cp866, cp1251 or gbk"
 )
@@ -51,10 +51,31 @@ class Skipped:
 
 
 @dataclass(frozen=True)
+class Notice:
+    code: str  # stable; docs/uploads.md lists them
+    path: str | None
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: warning: {self.message}" if self.path else f"warning: {self.message}"
+
+    @property
+    def text(self) -> str:
+        return f"{self.path}: {self.message}"
+
+
+@dataclass(frozen=True)
 class Listing:
     files: list[StoredFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-    misnamed: list[str] = field(default_factory=list)  # the archives of which `MISNAMED` is true
+    misnamed: list[str] = field(default_factory=list)  # the archives of which `_MISNAMED` is true
+
+    def notices(self) -> list[Notice]:
+        skipped = (file for file in self.skipped if not file.litter)
+        return [
+            *(Notice("name-encoding", shown, _MISNAMED) for shown in self.misnamed),
+            *(Notice("skipped", file.shown, f"skipped: {file.reason}") for file in skipped),
+        ]
 
 
 def _head(path: Path, shown: str) -> bytes:

@@ -18,7 +18,6 @@ from setterkit.jury.outputs import check_on_valid
 from setterkit.jury.scoring import Outcome, Score
 from setterkit.store.outputs import open_outputs
 from setterkit.store.tests import StoredTest
-from setterkit.store.unpack import MISNAMED
 from setterkit.workflows.sets import open_set
 
 _NO_OUTPUT = CheckResult("WA", "there is no output for this test", code="no-output")
@@ -61,9 +60,7 @@ def check_set(
         outputs = stack.enter_context(open_outputs(outputs_path, tests, jury.name_encoding))
         if not outputs.by_test:
             hint = f"name each output after its test: {tests[0].name}.out"
-            if skipped := next((file for file in outputs.skipped if not file.litter), None):
-                hint = f"{skipped.shown}: skipped: {skipped.reason}"
-            hint = MISNAMED if outputs.misnamed else hint
+            hint = next(iter(outputs.warnings), hint)
             raise UsageError("no file here is the output of a test", str(outputs_path), hint=hint)
         if answers_path is not None:
             answers = stack.enter_context(open_outputs(answers_path, tests, jury.name_encoding)).by_test
@@ -94,8 +91,7 @@ def check_set(
         warnings = (
             *found.warnings(),
             *(f"{file.shown}: matches no test" for file in outputs.unmatched),
-            *(f"{file.shown}: skipped: {file.reason}" for file in outputs.skipped if not file.litter),
-            *(f"{shown}: {MISNAMED}" for shown in outputs.misnamed),
+            *outputs.warnings,
             *(
                 f"the subtask {block.name} has no test, so it earns nothing"
                 for block in score.blocks

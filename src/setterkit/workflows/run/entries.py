@@ -15,7 +15,7 @@ from setterkit.jury.jury import Jury
 from setterkit.store import solutions as stored
 from setterkit.store.pairing import natural_key
 from setterkit.store.solutions import Solution
-from setterkit.store.unpack import MISNAMED, is_archive, is_collection, open_files
+from setterkit.store.unpack import is_archive, is_collection, open_files
 
 _NO_LANGUAGE = "no language has its suffix"
 
@@ -50,8 +50,7 @@ def _collected(
         files += ((file, str(file), why) for file, why in (dict.fromkeys(programs) | dict(others)).items())
     else:
         listing = stack.enter_context(open_files(path, False, jury.name_encoding, named))
-        notes += (f"{file.shown}: skipped: {file.reason}" for file in listing.skipped if not file.litter)
-        notes += (f"{shown}: {MISNAMED}" for shown in listing.misnamed)
+        notes += (notice.text for notice in listing.notices())
         if len(names := [file.shown for file in listing.files]) > len(set(names)):
             raise UsageError("the archive has two entries with one name", named)
         files += (

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from setterkit.store.tests import StoredTest
-from setterkit.store.unpack import Skipped
+from setterkit.store.unpack import Notice, Skipped
 from setterkit.validate.records import Fault, Validation
 
 if TYPE_CHECKING:
@@ -52,16 +52,6 @@ class CheckedTest:
         code = "answer-form" if result.verdict == "PE" else "wrong-answer"
         message = f"the checker rejects this answer ({result.verdict}): {result.message}"
         return Fault(code, result.line or 0, result.column or 0, message, excerpt=text, caret=caret)
-
-
-@dataclass(frozen=True)
-class Notice:
-    code: str  # stable; docs/uploads.md lists them
-    path: str | None
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.path}: warning: {self.message}" if self.path else f"warning: {self.message}"
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from setterkit.base.text import check_encoding
 from setterkit.jury.jury import Jury
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
-from setterkit.store.unpack import MISNAMED
+from setterkit.store.unpack import Notice
 from setterkit.validate.records import Fault, Validation
-from setterkit.workflows.validate.records import CheckedTest, Copies, Notice, Upload
+from setterkit.workflows.validate.records import CheckedTest, Copies, Upload
 
 if TYPE_CHECKING:
     from setterkit.execute.executor import Executor
@@ -56,7 +56,8 @@ def examine_upload(
         tests = _with_copies_written(tests, out)
     members = Counter(name for checked in tests for name in checked.validation.subtasks)
     subtasks = {subtask.name: members[subtask.name] for subtask in jury.spec.subtasks}
-    warnings = [*_file_notices(found), *_answer_notices(found, tests), *_duplicates(tests, sizes)]
+    warnings = [] if tests else [Notice("no-tests", found.where, f"no tests found; {NAMING_HINT}")]
+    warnings += [*found.notices, *_answer_notices(found, tests), *_duplicates(tests, sizes)]
     if answers and not compared:
         message = f"the answers were not compared: there is no reference/{jury.name}/solution.EXT"
         warnings.append(Notice("answers-unchecked", None, message))
@@ -136,20 +137,6 @@ def _with_copies_written(tests: list[CheckedTest], out: Path) -> list[CheckedTes
 
     sources = [(t.test, t.copies.input, t.copies.answer) if t.copies else (t.test, None, None) for t in tests]
     return [replace(t, written=paths) for t, paths in zip(tests, write_copies(out, sources), strict=True)]
-
-
-def _file_notices(found: FoundTests) -> Iterator[Notice]:
-    if not found.tests:
-        yield Notice("no-tests", found.where, f"no tests found; {NAMING_HINT}")
-    for shown in found.missing:
-        yield Notice("missing-input", shown, "the manifest lists this test, but it is missing")
-    for file in found.orphans:
-        yield Notice("missing-input", file.shown, "this answer has no input")
-    for shown in found.misnamed:
-        yield Notice("name-encoding", shown, MISNAMED)
-    for skipped in found.skipped:
-        if not skipped.litter:
-            yield Notice("skipped", skipped.shown, f"skipped: {skipped.reason}")
 
 
 def _answer_notices(found: FoundTests, tests: Sequence[CheckedTest]) -> Iterator[Notice]:
