@@ -1,17 +1,19 @@
-"""Edits followed by mending should nearly always give a valid input, for every construct."""
+"""Edits followed by the repair should nearly always give a valid input, for every construct."""
 
 import pytest
 
 from setterkit.columns.chance import Source
+from setterkit.columns.format import format_table
+from setterkit.generate.draw.attempts import draw
 from setterkit.loader.problem import parse_spec
-from setterkit.model.values import flatten
-from setterkit.search.draft import Draft, Vocabulary
+from setterkit.model.structure import structure_of
+from setterkit.search.draft import Draft, Knobs, Vocabulary
 from setterkit.search.edits.table import edit, edits_for
-from setterkit.search.repair import Mender
-from setterkit.search.rows import Anatomy, Row
 from setterkit.search.slips import slips_of
 from setterkit.search.traits import traits_of
-from setterkit.validate.api import is_valid, read_values
+from setterkit.shrink.repair import Repairer
+from setterkit.validate.api import is_valid, read_table
+from shrink_cases import CASES
 
 FORMATS = {
     "singles": "input: [a b c]\n"
@@ -44,28 +46,44 @@ values: {q: 1..99, x: 1..9, k: 1..size}
 }
 
 
+def edited(description):
+    """How many of 150 edits in a chain were valid once repaired, and the different inputs among them."""
+    fmt = parse_spec(description.encode()).input
+    knobs, rng = Knobs(structure_of(fmt)), Source(1, description)
+    repairer, edits, valid = Repairer(knobs.structure, rng, 200), edits_for(knobs), 0
+    first = draw(fmt, 1, "tiny").data
+    inputs = {first: read_table(fmt, first)}
+
+    def draft_of(table):
+        return Draft(knobs, repairer, Vocabulary((100,), ("ab",)), table, rng.choice(list(inputs.values())))
+
+    for _ in range(150):
+        edit(draft := draft_of(rng.choice(list(inputs.values())[-5:])), edits, 2)
+        if (table := repairer.repaired(draft.table)) and is_valid(fmt, data := format_table(table)):
+            valid += 1
+            inputs.setdefault(data, table)
+            assert list(traits_of(knobs, table))
+            assert format_table(repairer.repaired(read_table(fmt, data))) == data  # a valid input stays
+    misread = set()
+    for table in list(inputs.values())[-10:]:
+        for _, slip in slips_of(knobs):
+            slip(draft := draft_of(table))
+            misread.add(
+                (twin := repairer.repaired(draft.table)) and format_table(twin) != format_table(table)
+            )
+    assert True in misread
+    return valid, inputs
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_edited_inputs_are_valid_and_varied(name):
-    fmt = parse_spec(FORMATS[name].encode()).input
-    anatomy, rng = Anatomy(fmt), Source(1, name)
-    mender, edits, kept, inputs, valid = Mender(anatomy, rng, 200), edits_for(anatomy), [], set(), 0
-    for _ in range(150):
-        root = rng.choice(kept[-5:]).copy() if kept else Row()
-        if kept:
-            edit(Draft(anatomy, rng, Vocabulary((100,), ("ab",)), root, rng.choice(kept)), edits, 2)
-        if (mended := mender.mend(root)) and is_valid(fmt, mended[0]):
-            valid += 1
-            if mended[0] not in inputs:
-                kept.append(root)
-            inputs.add(mended[0])
-            assert list(traits_of(anatomy, root))
-            again = anatomy.tree_of(flatten(fmt, read_values(fmt, mended[0])))
-            assert mender.mend(again) == mended  # a valid input is left as it is
+    valid, inputs = edited(FORMATS[name])
     assert valid >= 125
     assert len(inputs) >= (6 if name == "choices" else 50)
-    changed = set()
-    for root in kept[-10:]:
-        for _, slip in slips_of(anatomy, 0):
-            slip(twin := root.copy())
-            changed.add(mender.mend(twin) != mender.mend(root))
-    assert True in changed
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_whatever_can_be_shrunk_can_be_searched(name):
+    valid, inputs = edited(CASES[name][0])
+    assert valid >= 70  # a count of characters, or connectedness, is left to the validator
+    assert len(inputs) >= 12

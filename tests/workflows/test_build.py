@@ -78,7 +78,7 @@ def test_gen_writes_answers_and_a_manifest(tk, tmp_path, write):
     write("validators/p.yaml", SUM)
     write("reference/p/solution.py", SOLUTION)
     done = tk("gen", "p", "--count", "7", "--seed", "5", "--effort", "0", "--json")
-    assert (done.code, done.json["count"], done.json["seed"], done.json["generator"]) == (0, 7, 5, 1)
+    assert (done.code, done.json["count"], done.json["seed"], done.json["generator"]) == (0, 7, 5, 2)
     assert done.json["tests"] == manifest(tmp_path)["tests"]
     for test in done.json["tests"]:
         data = (tmp_path / f"testsets/p/{test['name']}.in").read_bytes()

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from setterkit.model.table import Indices, Ints
+from setterkit.model.table import FEW, Indices, Ints
 
-VERSION = 1  # goes up whenever the same files and seed give other bytes
+VERSION = 2  # goes up whenever the same files and seed give other bytes
 ROOMY = 1 << 61  # below this, sums and differences of two values still fit in 64 bits
 BLOCK = 1 << 15  # rows whose work stays in the processor's cache
 
@@ -28,7 +28,9 @@ def magnitude(*bounds: Bound) -> int:
     for bound in bounds:
         if not isinstance(bound, np.ndarray):
             most = max(most, abs(int(bound)))
-        elif bound.size:
+        elif bound.size < FEW:
+            most = int(max((most, *map(abs, bound.ravel().tolist()))))
+        else:
             most = max(most, int(bound.max()), -int(bound.min()))
     return most
 

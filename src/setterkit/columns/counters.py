@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,13 +23,20 @@ def fill_counters(table: Table, repeats: Iterable[Repeat] | None = None) -> dict
     ends: dict[int, int] = {}
     for repeat in table.format.counting() if repeats is None else repeats:
         if (found := _by_columns(table, repeat)) is None:
-            frame = frame_on_demand(table)
-            found = scalar.fill_counters(frame, [repeat])
-            table.columns.update((field, ints(frame.columns[field])) for field, _ in repeat.counters)
+            found = by_rounds(table, repeat)
         ends.update(found)
     return ends
 
 
+def by_rounds(table: Table, repeat: Repeat) -> dict[int, int]:
+    """The same in plain Python, which is also the quicker for a few rounds."""
+    frame = frame_on_demand(table)
+    ends = scalar.fill_counters(frame, [repeat])
+    table.columns.update((field, ints(frame.columns[field])) for field, _ in repeat.counters)
+    return ends
+
+
+@lru_cache(maxsize=256)
 def _step(update: Update) -> tuple[Expr, bool]:
     """What an update adds, or else what it sets; and whether it adds."""
     counter = Ref(update.counter)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from setterkit.columns import aggregates
+from setterkit.columns.chance import Bound
+from setterkit.columns.groups import compact, where
 from setterkit.columns.padded import comparable
 from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
 from setterkit.model.format import ROOT
-from setterkit.model.scalar import COMPARISONS, ORDERS, meeting_scope
+from setterkit.model.scalar import COMPARISONS, OPERATIONS, ORDERS, Number, meeting_scope
 from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, offsets_of, take
 
 _OF_STRINGS = frozenset(
@@ -47,7 +50,39 @@ def ceil_of(table: Table, expr: Expr, scope: int) -> Ints:
     return np.broadcast_to(floor_divided(values, 1), (table.rows(scope),))
 
 
+def bound_of(table: Table, expr: Expr, scope: int, up: bool = False, default: Bound = 0) -> Bound:
+    """The value in each row, rounded down or `up`; one integer where all rows share it.
+
+    `default` stands for a missing one.
+    """
+    if (value := _single(table, expr)) is not None:
+        return math.ceil(value) if up else math.floor(value)
+    vector = sparse(table, expr, scope)
+    values = vector.values
+    if vector.denominator != 1:
+        values = floor_divided(negated(values) if up else values, vector.denominator)
+        values = negated(values) if up else values
+    found = int(values[0]) if len(values) == 1 else compact(values)
+    if vector.missing is None:
+        return found
+    return where(np.broadcast_to(vector.missing, table.rows(scope)), default, found)
+
+
+def _single(table: Table, expr: Expr) -> Number | None:
+    """The value without NumPy, if the expression has only constants and integers that occur once."""
+    if isinstance(expr, Const):
+        return None if isinstance(expr.value, str) else expr.value
+    if isinstance(expr, Ref):
+        column = table.columns[expr.field]
+        return int(column[0]) if isinstance(column, np.ndarray) and len(column) == 1 else None
+    if not isinstance(expr, Op) or None in (args := [_single(table, arg) for arg in expr.args]):
+        return None
+    return OPERATIONS[expr.name](*args)  # type: ignore[no-any-return]
+
+
 def holds(table: Table, expr: Expr, scope: int) -> Mask:
+    if (value := _single(table, expr)) is not None:
+        return np.full(table.rows(scope), bool(value))
     vector = sparse(table, expr, scope)
     truth = vector.values.astype(bool, copy=False)
     return np.broadcast_to(truth if vector.missing is None else truth | vector.missing, (table.rows(scope),))

@@ -16,10 +16,9 @@ from setterkit.columns.convert import list_of
 from setterkit.columns.vector import magnitude
 from setterkit.model.format import ROOT, Array, Choice, Line, Node, Repeat, Until
 from setterkit.model.scalar import digits_of
-from setterkit.model.table import Column, Decimals, Indices, Strings, Table, offsets_of
+from setterkit.model.table import FEW, Column, Decimals, Indices, Strings, Table, offsets_of
 
 _BLOCK = 1 << 15  # rows at a time, so that the work stays in the processor's cache
-_FEW = 48  # rows below which Python's own formatting is quicker
 _SPACE, _NEWLINE = ord(" "), ord("\n")
 
 Bytes = NDArray[np.uint8]
@@ -143,7 +142,7 @@ def _tokens(columns: Sequence[Column], end: int, apart: bool) -> _Piece:
     rows = len(columns[0])
     if _are_many_numbers(columns):
         return _numbers(columns, end, apart)
-    if rows >= _FEW and len(columns) > 1:
+    if rows >= FEW and len(columns) > 1:
         ends = [*[_SPACE] * (len(columns) - 1), end]
         return _woven(
             [_tokens([column], byte, True) for column, byte in zip(columns, ends, strict=True)], rows
@@ -168,7 +167,7 @@ def _are_many_numbers(columns: Sequence[Column]) -> bool:
     numbers = [column.scaled if isinstance(column, Decimals) else column for column in columns]
     small = all(not isinstance(column, Decimals) or column.scale <= 18 for column in columns)
     fit = small and all(not isinstance(n, Strings) and n.dtype != object for n in numbers)
-    return fit and len(columns[0]) >= _FEW
+    return fit and len(columns[0]) >= FEW
 
 
 def _numbers(columns: Sequence[Column], end: int, apart: bool) -> _Piece:

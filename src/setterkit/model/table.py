@@ -15,6 +15,7 @@ from setterkit.model.format import ROOT, Format
 
 Ints = NDArray[Any]  # int64, or Python integers (dtype object) where one does not fit
 Indices = NDArray[np.int64]
+FEW = 48  # values, below which plain Python is quicker than a call of NumPy
 
 
 def ints(values: Sequence[int]) -> Ints:
@@ -27,7 +28,7 @@ def ints(values: Sequence[int]) -> Ints:
 def offsets_of(counts: Indices) -> Indices:
     """Where each group starts, and then where the last one ends."""
     offsets = np.zeros(len(counts) + 1, dtype=np.int64)
-    np.cumsum(counts, out=offsets[1:])
+    counts.cumsum(out=offsets[1:])
     return offsets
 
 
@@ -61,7 +62,7 @@ class Strings:
 
     @property
     def lengths(self) -> Indices:
-        return np.diff(self.offsets)
+        return self.offsets[1:] - self.offsets[:-1]
 
     @staticmethod
     def of(texts: Sequence[str]) -> Strings:
@@ -128,7 +129,10 @@ class Table:
     known: dict[Aggregate, Any] = field(default_factory=dict)  # the value of one whose rows are not here
 
     def rows(self, scope: int) -> int:
-        return 1 if scope == ROOT else int(self.counts[scope].sum())
+        if scope == ROOT:
+            return 1
+        counts = self.counts[scope]
+        return int(counts[0] if len(counts) == 1 else counts.sum())
 
     def counts_within(self, scope: int, ancestor: int) -> Indices:
         """How many rows of `scope` lie under each row of `ancestor`."""

@@ -5,26 +5,34 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from setterkit.columns.convert import frame_of
 from setterkit.execute.probe.client import Trace
 from setterkit.execute.probe.meter import RELATIONS
-from setterkit.model.format import ROOT
+from setterkit.model.table import Strings, Table
+from setterkit.model.values import format_frame
 from setterkit.search.answers import Answers, number_in
+from setterkit.search.draft import Draft, Knobs
 from setterkit.search.pool import Entry, Merit, Pool
-from setterkit.search.repair import Mender
 from setterkit.search.rivals import Rival, Rivals, reaches
-from setterkit.search.rows import Row
 from setterkit.search.traits import column_ends, single_numbers, traits_of
+from setterkit.shrink.repair import Repairer
 
 _INPUT_WORK, _ITEM_WORK = 120, 8  # of mending and validating, and again of filing
 _RIVALS_HEAD_START = 300_000  # work that they may use beyond their share
 _TIMES = ("never", "once", "twice", "a few times", "many times")
 
 
+def _items(table: Table) -> int:
+    """Rows and characters, of which two count as one."""
+    rows = sum(sum(counts.tolist()) for counts in table.counts.values())
+    return rows + sum(len(each.codes) for each in table.columns.values() if isinstance(each, Strings)) // 2
+
+
 class Bench:
-    def __init__(self, mender: Mender, valid: Callable[[bytes], bool], rivals: Rivals) -> None:
-        self.mender, self.valid, self.rivals = mender, valid, rivals
-        self.anatomy, self.rng, self.reference = mender.anatomy, mender.rng, rivals.reference
-        self.top = ROOT  # the scope of the cases, where they are searched one at a time
+    def __init__(self, repairer: Repairer, valid: Callable[[bytes], bool], rivals: Rivals) -> None:
+        assert repairer.rng
+        self.repairer, self.valid, self.rivals = repairer, valid, rivals
+        self.knobs, self.rng, self.reference = Knobs(repairer.structure), repairer.rng, rivals.reference
         self.answers = Answers([], ())
         self.pool = Pool(self.rng)
         self.entries: dict[bytes, Entry | None] = {}  # None for an input that was of no use
@@ -35,28 +43,35 @@ class Bench:
         self.finds = 0
         self._rival_work = 0
 
-    def written(self, root: Row) -> tuple[bytes, int] | None:
-        """The mended input and its number of items, if it is valid."""
-        mended = self.mender.mend(root)
-        self.reference.work += _INPUT_WORK + _ITEM_WORK * (mended[1] if mended else 10)
-        if mended is None or self.entries.get(mended[0]):
-            return mended
-        return mended if mended[0] not in self.entries and self.valid(mended[0]) else None
+    def draft(self, table: Table) -> Draft:
+        other = self.pool.rare(Merit.ANSWER).table
+        return Draft(self.knobs, self.repairer, self.reference.vocabulary, table, other)
 
-    def look(self, root: Row) -> Entry | None:
-        """Runs the reference, but files nothing."""
-        if (mended := self.written(root)) is None:
+    def written(self, edited: Table) -> tuple[bytes, Table, int] | None:
+        """The repaired input and its number of items, if it is small and valid."""
+        table = self.repairer.repaired(edited)
+        if table is None or (items := _items(table)) > self.repairer.room or table.rows(self.knobs.top) != 1:
+            self.reference.work += _INPUT_WORK + 10 * _ITEM_WORK
             return None
-        data, items = mended
+        self.reference.work += _INPUT_WORK + _ITEM_WORK * items
+        data = format_frame(frame_of(table))  # quicker than NumPy at this size
+        usable = self.entries[data] if data in self.entries else self.valid(data)
+        return (data, table, items) if usable else None
+
+    def look(self, table: Table) -> Entry | None:
+        """Runs the reference, but files nothing."""
+        if (mended := self.written(table)) is None:
+            return None
+        data, table, items = mended
         if known := self.entries.get(data):
             return known
         if (trace := self.reference.observe(data)) is None:
             self.entries[data] = None
             return None
-        return Entry(-1, data, root, items, trace, self.answers.kind(trace.output or b""))
+        return Entry(-1, data, table, items, trace, self.answers.kind(trace.output or b""))
 
-    def attempt(self, root: Row) -> Entry | None:
-        entry = self.look(root)
+    def attempt(self, table: Table) -> Entry | None:
+        entry = self.look(table)
         return entry and self.file(entry)
 
     def file(self, entry: Entry) -> Entry:
@@ -69,10 +84,10 @@ class Bench:
         if entry.trace.hits:
             major |= self._file_trace(entry, entry.trace)
         minor = False
-        for text in dict.fromkeys(traits_of(self.anatomy, entry.root, self.top)):
+        for text in dict.fromkeys(traits_of(self.knobs, entry.table)):
             minor |= pool.give_crossed(entry, pool.feature(Merit.TRAIT, text))
-        singles = single_numbers(self.anatomy, entry.root, self.top)
-        singles += column_ends(self.anatomy, entry.root, self.top) if len(entry.output) < 40 else ()
+        singles = single_numbers(self.knobs, entry.table)
+        singles += column_ends(self.knobs, entry.table) if len(entry.output) < 40 else ()
         for text in dict.fromkeys(self.answers.details(entry.output, singles)):
             minor |= pool.give(entry, pool.feature(Merit.DETAIL, text))
         self._file_extremes(entry)

@@ -66,7 +66,7 @@ def finalists(bench: Bench, given: Sequence[Entry], count: int, budget: int) -> 
             pool.give(entry, pool.feature(Merit.RECORD, text))
     others = [entry for entry in bench.entries.values() if entry and entry not in given]
     best = [entry for entry, _ in islice(ranked(pool.features, others, given), count)]
-    slips = list(slips_of(bench.anatomy, bench.top))
+    slips = list(slips_of(bench.knobs))
     for done, entry in enumerate([*given, *best]):
         share = (budget - reference.work) // min(20, len(given) + len(best) - done)
         due = [
@@ -81,8 +81,8 @@ def finalists(bench: Bench, given: Sequence[Entry], count: int, budget: int) -> 
         if len(slips) * reference.work_of(entry.trace.steps) > share:
             continue
         for text, slip in slips:
-            slip(root := entry.root.copy())
-            if (written := bench.written(root)) is None:
+            slip(draft := bench.draft(entry.table))
+            if (written := bench.written(draft.table)) is None:
                 continue
             known = bench.entries.get(written[0])
             output = known.output if known else reference.answer(written[0], entry.trace.steps)

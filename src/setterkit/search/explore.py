@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
+from setterkit.columns.format import format_table
+from setterkit.model.table import Table
 from setterkit.search.answers import Answers
 from setterkit.search.bench import Bench
 from setterkit.search.cases import Cases
-from setterkit.search.draft import Draft, NotApplicable
+from setterkit.search.draft import Knobs, NotApplicable
 from setterkit.search.edits.table import edit, edits_for
 from setterkit.search.pool import Entry, Merit
-from setterkit.search.rows import Row
 from setterkit.search.steering import seek_boundary, seek_tie
 
 _PARENTS = {
@@ -32,28 +33,29 @@ _LEAST_IDLE_MOVES = 150
 
 
 class Explorer:
-    def __init__(self, bench: Bench, fresh: Iterator[Row | None], budget: int, effort: int) -> None:
+    def __init__(self, bench: Bench, fresh: Iterator[Table | None], budget: int, effort: int) -> None:
         self.bench, self.fresh, self.budget, self.effort = bench, fresh, budget, effort
         self.rng, self.pool, self.reference = bench.rng, bench.pool, bench.reference
-        self.edits = edits_for(bench.anatomy)
+        self.edits = edits_for(bench.knobs)
         self.cases: Cases | None = None
         self.long_answers = False  # then each test checks much, and less search will do
         self.moves = 0
 
-    def start(self, roots: Sequence[Row]) -> bool:
+    def start(self, tables: Sequence[Table]) -> bool:
         """Files the given inputs and some fresh ones. False if the reference answered none in time."""
         drawn = filter(None, (self._draw() for _ in range(_FIRST_DRAWS)))
-        bench, roots = self.bench, sorted([*roots, *drawn], key=_bulk)
-        if roots:
-            bench.look(roots[0])  # tells what the reference spends on any input
-        cases = Cases.of(bench.anatomy)
-        if cases and cases.independent(bench, roots):
+        bench, tables = self.bench, sorted([*tables, *drawn], key=_bulk)
+        if tables:
+            bench.look(tables[0])  # tells what the reference spends on any input
+        cases = Cases.of(bench.knobs.format)
+        if cases and cases.independent(bench, tables):
             self.cases = cases
-            cases.search_singly(bench)
-            roots = [single for root in roots for single in cases.split(root)[:3]]
+            bench.knobs = Knobs(bench.knobs.structure, cases.scope)
+            self.edits = edits_for(bench.knobs)
+            tables = [single for table in tables for single in cases.split(table, 3)]
         entries: dict[bytes, Entry] = {}
-        for root in sorted(roots, key=_bulk):
-            if 2 * self.reference.work < self.budget and (entry := bench.look(root)):
+        for table in sorted(tables, key=_bulk):
+            if 2 * self.reference.work < self.budget and (entry := bench.look(table)):
                 entries.setdefault(entry.data, entry)
         bench.answers = Answers([entry.output for entry in entries.values()], self.reference.vocabulary.words)
         for entry in entries.values():
@@ -91,7 +93,7 @@ class Explorer:
             _CASES_PATIENCE if self.cases else 0, min(_MOST_PATIENCE, _PATIENCE + _PATIENCE_PER_GOAL * goals)
         )
 
-    def _draw(self) -> Row | None:
+    def _draw(self) -> Table | None:
         self.reference.work += _DRAW_WORK
         return next(self.fresh)
 
@@ -105,15 +107,11 @@ class Explorer:
                 best = other
         return best
 
-    def _draft(self, parent: Entry) -> Draft:
-        other = self.pool.rare(Merit.ANSWER).root
-        return Draft(self.bench.anatomy, self.rng, self.reference.vocabulary, parent.root.copy(), other)
-
     def _move(self) -> None:
         bench, rng, dice = self.bench, self.rng, self.rng.fraction()
         if dice < 0.03:
-            if root := self._draw():
-                for single in self.cases.split(root)[:5] if self.cases else [root]:
+            if table := self._draw():
+                for single in self.cases.split(table, 5) if self.cases else [table]:
                     bench.attempt(single)
             return
         parent, untied = self._parent(), sorted(bench.closest.keys() - bench.tied)
@@ -121,14 +119,14 @@ class Explorer:
         if untied and rng.chance(0.2):
             site = rng.choice(untied)
             parent = bench.closest[site][1]
-        draft = self._draft(parent)
-        if dice < 0.06 and bench.anatomy.numbers:
+        draft = bench.draft(parent.table)
+        if dice < 0.06 and bench.knobs.numbers:
             seek_boundary(bench, draft, parent)
         elif dice < 0.18 and site is not None:
             seek_tie(bench, draft, parent, site)
         else:
             edit(draft, self.edits, rng.choice((1, 1, 1, 1, 2, 2, 3, 5)))
-            child = bench.attempt(draft.root)
+            child = bench.attempt(draft.table)
             if child and child.kind != parent.kind:
                 for entry, other in ((child, parent), (parent, child)):
                     text = f"its answer is {entry.kind}, and a small change makes it {other.kind}"
@@ -136,6 +134,5 @@ class Explorer:
                         self.pool.give(entry, feature)
 
 
-def _bulk(root: Row) -> int:
-    values = (value for row in root.walk() for value in row.values.values())
-    return sum(len(value) if isinstance(value, str) else 1 + value.bit_length() // 3 for value in values)
+def _bulk(table: Table) -> int:
+    return len(format_table(table))

@@ -8,7 +8,7 @@ from enum import Enum
 
 from setterkit.columns.chance import Source
 from setterkit.execute.probe.client import Trace
-from setterkit.search.rows import Row
+from setterkit.model.table import Table
 
 
 class Merit(Enum):
@@ -31,7 +31,7 @@ class Merit(Enum):
 class Entry:
     number: int
     data: bytes
-    root: Row
+    table: Table
     items: int  # rows and characters
     trace: Trace
     kind: str  # of its answer

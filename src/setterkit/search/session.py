@@ -6,18 +6,20 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice
 
 from setterkit.columns.chance import Source
+from setterkit.columns.convert import table_of
+from setterkit.columns.counters import fill_counters
 from setterkit.generate.draw.attempts import draw
 from setterkit.generate.records import Case
 from setterkit.model.format import Format
-from setterkit.model.values import flatten
+from setterkit.model.structure import structure_of
+from setterkit.model.table import Table
 from setterkit.search.bench import Bench
 from setterkit.search.choose import finalists, ranked
 from setterkit.search.explore import Explorer
 from setterkit.search.pool import Entry
-from setterkit.search.repair import Mender
 from setterkit.search.rivals import Rivals
-from setterkit.search.rows import Anatomy, Row
 from setterkit.search.stretch import stretched
+from setterkit.shrink.repair import Repairer
 from setterkit.validate.api import is_valid, read_values
 from setterkit.validate.guarantees import Hooks
 
@@ -33,28 +35,28 @@ _FINALISTS = 3  # for each place in the set
 class Session:
     def __init__(self, fmt: Format, hooks: Hooks | None, rivals: Rivals, seed: int, effort: int) -> None:
         self.format, self.hooks, self.seed, self.effort = fmt, hooks, seed, effort
-        self.anatomy = Anatomy(fmt)
         least = draw(fmt, f"{seed}/search", "least", hooks=hooks)
         most_items = max(_MOST_ITEMS, 3 * len(least.data[:_MOST_BYTES].split()) if least else 0)
-        mender = Mender(self.anatomy, Source(seed, "search"), most_items)
-        self.bench = Bench(mender, lambda data: is_valid(fmt, data, hooks), rivals)
+        repairer = Repairer(structure_of(fmt), Source(seed, "search"), most_items)
+        self.bench = Bench(repairer, lambda data: is_valid(fmt, data, hooks), rivals)
         self.explorer = Explorer(self.bench, self._fresh(), int(WORK * effort * _SEARCH_SHARE), effort)
 
-    def _tree(self, data: bytes) -> Row | None:
+    def _table(self, data: bytes) -> Table | None:
         """Of a valid input, if it is small enough to search from."""
-        if len(data) > _MOST_BYTES or data.count(b" ") + data.count(b"\n") > 4 * self.bench.mender.most_items:
+        if len(data) > _MOST_BYTES or data.count(b" ") + data.count(b"\n") > 4 * self.bench.repairer.room:
             return None
-        return self.anatomy.tree_of(flatten(self.format, read_values(self.format, data)))
+        fill_counters(table := table_of(self.format, read_values(self.format, data)))
+        return table
 
     def _looked_at(self, data: bytes) -> Entry | None:
-        root = self._tree(data)
-        return self.bench.look(root) if root else None
+        table = self._table(data)
+        return self.bench.look(table) if table else None
 
-    def _fresh(self) -> Iterator[Row | None]:
+    def _fresh(self) -> Iterator[Table | None]:
         for number in count():
             scale = _SCALES[number % len(_SCALES)]
             drawn = draw(self.format, f"{self.seed}/search/{number}", scale, hooks=self.hooks)
-            yield self._tree(drawn.data) if drawn else None
+            yield self._table(drawn.data) if drawn else None
 
     def search(
         self,
@@ -63,7 +65,7 @@ class Session:
         done: Callable[[], bool] = lambda: False,
     ) -> bool:
         """Starts from these inputs. False if no input is small enough, or quick enough for the reference."""
-        if not self.explorer.start([root for data in inputs if (root := self._tree(data))]):
+        if not self.explorer.start([table for data in inputs if (table := self._table(data))]):
             return False
         self.explorer.run(progress, done)
         return True

@@ -10,69 +10,55 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
-from setterkit.search.edits.rows import splice
-from setterkit.search.rows import Anatomy, Row
+from setterkit.model.axes import Axis
+from setterkit.search.draft import Draft, Knobs
+from setterkit.search.edits.rows import dropped
+from setterkit.shrink.cut import Way
 
-Slip = Callable[[Row], None]
-_ENDS = (("first", 0), ("last", -1))
-
-
-def slips_of(anatomy: Anatomy, top: int) -> Iterator[tuple[str, Slip]]:
-    """`top` is the scope whose values occur once."""
-    for size in anatomy.sizes:
-        if top not in anatomy.counted.get(size, ()):
-            for end, at in _ENDS:
-                yield (
-                    f"the {end} of the {anatomy.label(size)} items is left out",
-                    partial(_drop, anatomy, size, at),
-                )
-    for field in anatomy.numbers + anatomy.strings:
-        name, single = anatomy.label(field), anatomy.scope_of(field) in (0, top)
-        for end, at in _ENDS:
-            if field in anatomy.strings:
-                yield f"the {end} character of {name} differs", partial(_retype, anatomy, field, at)
-            elif at or not single:
-                for word, step in (("more", 1), ("less", -1)):
-                    which = name if single else f"the {end} {name}"
-                    yield f"{which} is one {word}", partial(_nudge, anatomy, field, at, step)
-        if not single or field in anatomy.strings:
-            yield f"{name} is reversed", partial(_reverse, anatomy, field)
-    for first, second in pairwise(anatomy.numbers):
-        if anatomy.scope_of(first) == anatomy.scope_of(second):
-            names = f"{anatomy.label(first)} and {anatomy.label(second)}"
-            yield f"{names} change places", partial(_swap, anatomy, first, second)
+_ENDS = {"first": slice(1), "last": slice(-1, None)}
 
 
-def _end(anatomy: Anatomy, root: Row, field: int, at: int) -> list[Row]:
-    rows = anatomy.holders(root, field)
-    return [rows[at]] if rows else []
+def slips_of(knobs: Knobs) -> Iterator[tuple[str, Callable[[Draft], None]]]:
+    for axis in knobs.axes:
+        name = knobs.fields[axis.size or 0].name
+        for word, end in _ENDS.items():
+            yield f"the {word} of the {name} items is left out", partial(_drop, axis, end)
+    for field in knobs.numbers + knobs.strings:
+        name, single = knobs.fields[field].name, knobs.is_single(field)
+        for word, end in _ENDS.items():
+            if field in knobs.strings:
+                yield f"the {word} character of {name} differs", partial(_retype, field, end)
+            elif word == "last" or not single:
+                for way, step in (("more", 1), ("less", -1)):
+                    which = name if single else f"the {word} {name}"
+                    yield f"{which} is one {way}", partial(_nudge, field, end, step)
+        if not single or field in knobs.strings:
+            yield f"{name} is reversed", partial(_reverse, field)
+    for first, second in pairwise(knobs.fields[field] for field in knobs.numbers):
+        if first.scope == second.scope:
+            yield f"{first.name} and {second.name} change places", partial(_swap, first.id, second.id)
 
 
-def _drop(anatomy: Anatomy, size: int, at: int, root: Row) -> None:
-    for row in _end(anatomy, root, size, at):
-        splice(anatomy, row, size, lambda items: items[:-1] if at else items[1:], -1)
+def _drop(axis: Axis, end: slice, d: Draft) -> None:
+    d.table = dropped(d, axis, end, Way())
 
 
-def _nudge(anatomy: Anatomy, field: int, at: int, step: int, root: Row) -> None:
-    for row in _end(anatomy, root, field, at):
-        row.values[field] += step * anatomy.units.get(field, 1)
+def _nudge(field: int, end: slice, step: int, d: Draft) -> None:
+    unit = d.knobs.fields[field].rule.unit
+    d.put(field, d.rows(field)[end], [value + step * unit for value in d.values(field)[end]])
 
 
-def _retype(anatomy: Anatomy, field: int, at: int, root: Row) -> None:
-    rule = anatomy.format.fields[field].rule
-    chars = rule.chars
-    for row in _end(anatomy, root, field, at):
-        if text := list(row.values[field]):
-            text[at] = chars[chars.find(text[at]) - 1]
-            row.values[field] = "".join(text)
+def _retype(field: int, end: slice, d: Draft) -> None:
+    chars = d.knobs.fields[field].rule.chars
+    for text in map(list, d.values(field)[end]):
+        text[end] = [chars[chars.find(char) - 1] for char in text[end]]
+        d.put(field, d.rows(field)[end], ["".join(text)])
 
 
-def _reverse(anatomy: Anatomy, field: int, root: Row) -> None:
-    rows = anatomy.holders(root, field)
-    for row, value in zip(rows, [row.values[field] for row in reversed(rows)], strict=True):
-        row.values[field] = value[::-1] if type(value) is str else value
+def _reverse(field: int, d: Draft) -> None:
+    d.put(field, d.rows(field), [v[::-1] if type(v) is str else v for v in reversed(d.values(field))])
 
 
-def _swap(anatomy: Anatomy, first: int, second: int, root: Row) -> None:
-    for row in anatomy.holders(root, first):
-        row.values[first], row.values[second] = row.values[second], row.values[first]
+def _swap(first: int, second: int, d: Draft) -> None:
+    for field, values in ((first, d.values(second)), (second, d.values(first))):
+        d.put(field, d.rows(field), values)

@@ -6,27 +6,25 @@ from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import Any
 
+from setterkit.model.table import Table
 from setterkit.search.bench import Bench
-from setterkit.search.draft import Draft
+from setterkit.search.draft import Draft, with_values
 from setterkit.search.edits.strings import set_string
 from setterkit.search.pool import Entry, Merit
-from setterkit.search.rows import Row
 from setterkit.search.traits import magnitude
 
 
 class _Dial:
     """One number of an input, to be turned."""
 
-    def __init__(self, bench: Bench, draft: Draft) -> None:
-        self.bench, self.root = bench, draft.root
-        row, self.field = draft.cell(bench.anatomy.numbers)
-        self.at = bench.anatomy.holders(draft.root, self.field).index(row)
-        self.value, (self.low, self.high) = row.values[self.field], row.bounds[self.field]
+    def __init__(self, draft: Draft) -> None:
+        self.draft, (self.field, self.row, self.value) = draft, draft.cell(draft.knobs.numbers)
+        self.low, self.high = draft.bounds(self.field, self.row)
 
-    def turned(self, value: int) -> Row:
-        root = self.root.copy()
-        self.bench.anatomy.holders(root, self.field)[self.at].values[self.field] = value
-        return root
+    def turned(self, value: int) -> Table:
+        values = self.draft.values(self.field)
+        values[self.row] = value
+        return with_values(self.draft.table, self.field, values)
 
 
 def seek_tie(bench: Bench, draft: Draft, parent: Entry, site: int) -> None:
@@ -39,10 +37,10 @@ def seek_tie(bench: Bench, draft: Draft, parent: Entry, site: int) -> None:
 
 def _solve(bench: Bench, draft: Draft, site: int, gap: Any, a: Any, b: Any) -> None:
     """The secant method, on one number of the input."""
-    dial, rng = _Dial(bench, draft), draft.rng
+    dial, rng = _Dial(draft), draft.rng
     for _ in range(4):  # a number that is one of the two values is the likeliest to matter
         if min(abs(dial.value - a), abs(dial.value - b)) > 1:
-            dial = _Dial(bench, draft)
+            dial = _Dial(draft)
     points = [(dial.value, Fraction(gap))]
     value = dial.value + rng.choice((1, -1)) * rng.choice((1, 1, int(abs(gap)) or 1))
     for _ in range(8):
@@ -71,22 +69,21 @@ def _substitute(bench: Bench, draft: Draft, old: Any, new: Any) -> None:
         old, new = draft.pick([pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]])
     if type(old) is not type(new):
         return
-    fields = bench.anatomy.strings if isinstance(old, str) else bench.anatomy.numbers
-    cells = [(row, field) for field in fields for row in bench.anatomy.holders(draft.root, field)]
+    fields = draft.knobs.strings if isinstance(old, str) else draft.knobs.numbers
+    cells = [(field, row, value) for field in fields for row, value in enumerate(draft.values(field))]
     if isinstance(old, str):
-        row, field = draft.pick([(row, field) for row, field in cells if old in row.values[field]])
-        text = row.values[field]
+        field, row, text = draft.pick([cell for cell in cells if old in cell[2]])
         at = draft.pick([at for at in range(len(text)) if text.startswith(old, at)])
-        set_string(draft, row, field, text[:at] + new + text[at + len(old) :])
-    else:
-        row, field = draft.pick([(row, field) for row, field in cells if 0 <= row.values[field] - old <= 1])
-        row.values[field] += new - old
-    bench.attempt(draft.root)
+        set_string(draft, field, row, text[:at] + new + text[at + len(old) :])
+    elif isinstance(old, int):
+        field, row, value = draft.pick([cell for cell in cells if 0 <= cell[2] - old <= 1])
+        draft.put(field, [row], [value + new - old])
+    bench.attempt(draft.table)
 
 
 def seek_boundary(bench: Bench, draft: Draft, parent: Entry) -> None:
     """Bisects one number down to two neighbours that differ in their answer, or in a branch."""
-    dial, rng = _Dial(bench, draft), draft.rng
+    dial, rng = _Dial(draft), draft.rng
     near, far = dial.value, rng.choice((dial.low, dial.high, rng.spread(dial.low, dial.high)))
     if near == far or (other := bench.look(dial.turned(far))) is None:
         return
@@ -102,7 +99,7 @@ def seek_boundary(bench: Bench, draft: Draft, parent: Entry) -> None:
             near, parent = middle, entry
         else:
             far, other = middle, entry
-    name = bench.anatomy.label(dial.field)
+    name = draft.knobs.fields[dial.field].name
     for entry, way in ((parent, far - near), (other, near - far)):
         text = f"one {'more' if way > 0 else 'less'} in {name}, which is {magnitude(near)}, changes {what}"
         entry, feature = bench.file(entry), bench.pool.feature(Merit.EDGE, text)

@@ -30,12 +30,12 @@ def _greatest(entry: Entry | None) -> int:
 
 def stretched(bench: Bench, hooks: Hooks | None, tried: Callable[[bytes], Entry | None]) -> Iterator[Case]:
     """Tries fields low, high or at both ends in small inputs, and draws the best mix at full size."""
-    anatomy, rng = bench.anatomy, bench.rng
-    blueprint, judge = blueprint_of(anatomy.format), judge_of(anatomy.format, hooks)
+    knobs, rng = bench.knobs, bench.rng
+    blueprint, judge = blueprint_of(knobs.format), judge_of(knobs.format, hooks)
     extreme = max((abs(value) for value, _ in bench.extremes.values()), default=0)
-    if not anatomy.sizes or len(anatomy.numbers) < 2 or extreme < _LARGE_ANSWER or bench.top:
+    if not knobs.sizes or len(knobs.numbers) < 2 or extreme < _LARGE_ANSWER or knobs.top:
         return
-    fields = [field for field in anatomy.numbers if field not in blueprint.structure.ends]
+    fields = [field for field in knobs.numbers if field not in blueprint.structure.ends]
 
     def style(scale: str | int, families: dict[int, str]) -> Style:
         sizes = dict.fromkeys(blueprint.free_sizes, scale)

@@ -5,10 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
+from operator import eq
 from typing import Any
 
-from setterkit.model.format import ROOT
-from setterkit.search.rows import Anatomy, Row
+from setterkit.columns.chance import Bound
+from setterkit.columns.groups import at
+from setterkit.model.table import Table
+from setterkit.search.draft import Knobs, values_in
+from setterkit.shrink.numbers import bounds_of
 
 _MAGNITUDES = ((4, "small"), (9, "of two or three digits"), (20, "in the thousands"), (31, "in the millions"))
 _MOST_SINGLES = 7  # values that are compared in pairs
@@ -55,7 +59,7 @@ def _single(name: str, value: int, low: int, high: int, alone: bool) -> Iterator
             yield f"{name} ends in {digits[-1]}"
 
 
-def _column(name: str, values: list[Any], rows: list[Row], field: int) -> Iterator[str]:
+def _column(name: str, values: list[Any], reached: list[int]) -> Iterator[str]:
     least, most, different = min(values), max(values), len(set(values))
     if len(values) > 1:
         variety = "all equal" if different == 1 else "distinct" if different == len(values) else "repetitive"
@@ -73,9 +77,9 @@ def _column(name: str, values: list[Any], rows: list[Row], field: int) -> Iterat
             yield f"the greatest {name} is repeated"
     if type(least) is int:
         yield f"the greatest {name} is {magnitude(most)}"
-        for side, words in enumerate(("least", "greatest")):
-            if reached := sum(row.values[field] == row.bounds[field][side] for row in rows):
-                yield f"{'every' if reached == len(rows) else 'some'} {name} is the {words} allowed"
+        for count, words in zip(reached, ("least", "greatest"), strict=True):
+            if count:
+                yield f"{'every' if count == len(values) else 'some'} {name} is the {words} allowed"
         if least < 0:
             yield f"{'every' if most < 0 else 'some'} {name} is negative"
             if 0 in values:
@@ -124,53 +128,51 @@ def _likeness(a: Sequence[Any], b: Sequence[Any]) -> str | None:
     return "made of the same items as" if set(a) == set(b) else None
 
 
-def single_numbers(anatomy: Anatomy, root: Row, top: int = ROOT) -> list[tuple[str, int]]:
+def single_numbers(knobs: Knobs, table: Table) -> list[tuple[str, int]]:
     """The numbers that occur once in the input, or in its one case."""
-    rows = [root] if top == ROOT else [root, root.below[top][0]]
-    found = [(field, value) for row in rows for field, value in row.values.items() if type(value) is int]
-    return [(anatomy.label(field), value) for field, value in found[top != ROOT :][:_MOST_SINGLES]]
+    fields = list(filter(knobs.is_single, sorted(knobs.sizes + knobs.numbers)))[:_MOST_SINGLES]
+    return [(knobs.fields[field].name, values_in(table, field)[0]) for field in fields]
 
 
-def column_ends(anatomy: Anatomy, root: Row, top: int) -> Iterator[tuple[str, int]]:
-    for field in anatomy.numbers[:_MOST_SINGLES]:
-        if anatomy.scope_of(field) not in (ROOT, top) and (rows := anatomy.holders(root, field)):
-            values = [row.values[field] for row in rows]
+def column_ends(knobs: Knobs, table: Table) -> Iterator[tuple[str, int]]:
+    for field in knobs.numbers[:_MOST_SINGLES]:
+        if not knobs.is_single(field) and (values := values_in(table, field)):
             for end, value in (("least", min(values)), ("greatest", max(values))):
-                limit = ", which is at its limit" if value in anatomy.ranges[field] else ""
-                yield f"the {end} {anatomy.label(field)}{limit}", value
+                limit = ", which is at its limit" if value in knobs.ranges[field] else ""
+                yield f"the {end} {knobs.fields[field].name}{limit}", value
 
 
-def _side(value: int, low: int, high: int) -> str | None:
-    return "least" if value == low else "greatest" if value == high else None
+def _reached(values: list[Any], bound: Bound) -> int:
+    return values.count(bound) if isinstance(bound, int) else sum(map(eq, values, bound.tolist()))
 
 
-def traits_of(anatomy: Anatomy, root: Row, top: int = ROOT) -> Iterator[str]:
-    """`top` is the scope of the cases, where the input has just one."""
-    singles = single_numbers(anatomy, root, top)
+def traits_of(knobs: Knobs, table: Table) -> Iterator[str]:
+    singles = single_numbers(knobs, table)
     sequences: list[tuple[str, Any]] = []
     corner: list[str] = []
-    for field in anatomy.sizes + anatomy.numbers + anatomy.strings:
-        rows, name, spec = anatomy.holders(root, field), anatomy.label(field), anatomy.format.fields[field]
-        if not rows:
+    for field in knobs.sizes + knobs.numbers + knobs.strings:
+        if not (values := values_in(table, field)):
             continue
-        values = [row.values[field] for row in rows]
-        if not spec.rule.numeric:
-            for row in (rows[0], rows[-1])[: len(rows)]:
-                yield from _string(name, row.values[field], spec.rule.chars, row.bounds[field])
-        elif field not in anatomy.sizes:
-            sides = {_side(row.values[field], *row.bounds[field]) for row in rows}
-            corner.append(f"{name} is {sides.pop()}" if len(sides) == 1 and None not in sides else "")
-        if spec.scope not in (ROOT, top):
-            yield from _column(name, values, rows, field)
+        name, kind, (low, high) = knobs.fields[field].name, knobs.fields[field].rule, bounds_of(table, field)
+        reached = [_reached(values, low), _reached(values, high)]
+        if not kind.numeric:
+            for row in (0, -1)[: len(values)]:
+                yield from _string(name, values[row], kind.chars, (at(low, row), at(high, row)))
+        elif field not in knobs.sizes:
+            side = "least" if reached[0] == len(values) else "greatest" if reached[1] == len(values) else ""
+            corner.append(side and f"{name} is {side}")
+        if not knobs.is_single(field):
+            yield from _column(name, values, reached)
             sequences.append((name, values))
-        elif type(values[0]) is str:
-            sequences.append((name, values[0]))
+        elif kind.numeric:
+            yield from _single(name, values[0], low, high, alone=len(knobs.fields) <= 3)
         else:
-            yield from _single(name, values[0], *rows[0].bounds[field], alone=len(anatomy.format.fields) <= 3)
+            sequences.append((name, values[0]))
     if len(corner) > 1 and corner.count("") <= (len(corner) > 2):
         yield ", ".join(filter(None, corner))
-    for scope, entry in anatomy.entries.items():
-        yield f"{'some' if anatomy.rows(root, scope) else 'no'} line is of kind {entry.keys[0]}"
+    for key in knobs.keys:
+        kind_of_line = (key.rule.words or key.rule.choices)[0]
+        yield f"{'some' if len(table.columns[key.id]) else 'no'} line is of kind {kind_of_line}"
     for (first, a), (second, b) in combinations(singles, 2):
         yield f"{first} is {relation(a, b)} {second}"
         if a != b and min(abs(a), abs(b)) > 1 and (a % b == 0 or b % a == 0):

@@ -7,25 +7,15 @@ from typing import Literal
 
 import numpy as np
 
+from setterkit.columns.chance import magnitude
 from setterkit.columns.evaluate import ceil_of, floor_of
+from setterkit.columns.groups import Groups, Mask, column, held
 from setterkit.model.axes import Axis, Member, Series, is_integer
 from setterkit.model.expr import Ref, fields_in
 from setterkit.model.format import ROOT, Graph
 from setterkit.model.structure import Structure
 from setterkit.model.table import Indices, Table, offsets_of
-from setterkit.shrink.columns import (
-    Mask,
-    group_sums,
-    integers_of,
-    keep_places,
-    lengths_of,
-    owners_of,
-    places_of,
-    ranks_in_groups,
-    roomy,
-    sums_before,
-    with_column,
-)
+from setterkit.shrink.columns import integers_of, keep_places, lengths_of, ranks_in_groups, with_column
 from setterkit.shrink.graphs import Forest, edges_of, follow, merged_into, repeated_edges
 from setterkit.shrink.numbers import allowed, number_fields, numbers_of, with_numbers
 from setterkit.shrink.strings import char_ranks, text_fields, with_char_ranks
@@ -71,13 +61,13 @@ def member_texts(structure: Structure, axis: Axis) -> list[int]:
 def cut(
     structure: Structure, table: Table, axis: Axis, keep: Mask, way: Way, forest: Forest | None = None
 ) -> Table:
-    """Keeps more than `keep` where a size would fall below its bound. Other rules are left to `settle`."""
+    """Keeps more than `keep` where a size would fall below its bound. Other rules are left to the repair."""
     extents = extents_of(table, axis)
-    lacking = np.minimum(ceil_of(table, axis.fewest, axis.owner), extents) - group_sums(keep, extents)
+    lacking = np.minimum(ceil_of(table, axis.fewest, axis.owner), extents) - Groups(extents).sums(keep)
     if (lacking > 0).any():
-        keep = keep | (sums_before(~keep, extents) < np.repeat(lacking, extents))
+        keep = keep | (Groups(extents).before(~keep) < np.repeat(lacking, extents))
     items = _Items(
-        extents, offsets_of(extents), keep, offsets_of(keep.astype(np.int64)), group_sums(keep, extents)
+        extents, offsets_of(extents), keep, offsets_of(keep.astype(np.int64)), Groups(extents).sums(keep)
     )
     result, dangling = _repoint(table, axis, items, way, forest)
     tied = []
@@ -133,7 +123,8 @@ class _Items:
 
 def _kept_places(table: Table, axis: Axis, member: Member, items: _Items, way: Way) -> Mask:
     lengths = lengths_of(table, member.series)
-    groups, places = owners_of(lengths), places_of(lengths)
+    lines = Groups(lengths)
+    groups, places = lines.owner, lines.position
     owners = table.owners(member.series.owner, axis.owner)[groups]
     extents = items.extents[owners]
     if member.shift is not None:
@@ -164,13 +155,13 @@ def _repoint(
     members = {member.series.scope: member for member in axis.members}
     merged = None if forest is None else merged_into(forest, items.keep)
     for field, base in axis.pointers:
-        scope, values = fmt.fields[field].scope, roomy(integers_of(table, field))
+        scope, values = fmt.fields[field].scope, numbers_of(table, field)
         owners = table.owners(scope, axis.owner)
         found, inside = items.find(owners, values - base)
         graph = next((g for g in axis.graphs if Ref(field) in g.ends), None)
-        held = scope == axis.owner or not members.keys().isdisjoint(fmt.path(scope))
-        held &= all(listing.scope != scope for listing in axis.lists)
-        if way.pointers == "link" and not held and not (graph and "tree" in graph.words):
+        tied = scope == axis.owner or not members.keys().isdisjoint(fmt.path(scope))
+        tied &= all(listing.scope != scope for listing in axis.lists)
+        if way.pointers == "link" and not tied and not (graph and "tree" in graph.words):
             dangling[scope] = (inside & ~items.keep[found]) | dangling.get(scope, False)
         if merged is not None:
             found = merged[found]
@@ -202,7 +193,7 @@ def _by_rank(table: Table, axis: Axis, items: _Items) -> Table:
             rows = np.flatnonzero(
                 stay & np.isin(owners, owners[stay & (values - base >= items.left[owners])])
             )
-            values[rows] = ranks_in_groups(values[rows], owners[rows], dense=True) + base
+            values[rows] = ranks_in_groups(values[rows], owners[rows]) + base
             table = with_column(table, field, values)
     return table
 
@@ -213,14 +204,14 @@ def _spare_edges(before: Table, after: Table, graph: Graph, axis: Axis, keep: Ma
     u, v = (floor_of(after, end, graph.scope).astype(np.int64) for end in graph.ends)
     spare: Mask = (u == v) & ((old_u != old_v) | ~keep[old_u])
     if "simple" in graph.words and "tree" not in graph.words:
-        groups = owners_of(before.counts[graph.scope])
+        groups = Groups(before.counts[graph.scope]).owner
         order = np.argsort(~(keep[old_u] & keep[old_v]), kind="stable")  # an edge that was not moved stays
         spare[order] |= repeated_edges(u[order], v[order], groups[order], directed="directed" in graph.words)
     return spare
 
 
 def _gather(table: Table, field: int, lengths: Indices, keep: Mask, way: Way) -> Table:
-    values, groups = roomy(numbers_of(table, field), len(keep) + 1), owners_of(lengths)
+    values, groups = numbers_of(table, field), Groups(lengths).owner
     if not keep.any():
         return table
     if way.values == "fill":
@@ -230,24 +221,25 @@ def _gather(table: Table, field: int, lengths: Indices, keep: Mask, way: Way) ->
     previous, following = rows[np.maximum(after - 1, 0)], rows[np.minimum(after, len(rows) - 1)]
     targets = np.where(groups[previous] == groups, previous, following)
     moved = ~keep & (groups[targets] == groups)
-    sums = values.copy()
+    sums = held(values, magnitude(values) * len(values)).copy()
     np.add.at(sums, targets[moved], values[moved])
     return with_numbers(table, field, sums)
 
 
 def recount(table: Table, series: Series) -> Table:
-    """Lowers a value in a count such as `2*n` or `2^k` to fit the series. `settle` cuts the excess."""
+    """Lowers a value in a count such as `2*n` or `2^k` to fit the series. The repair cuts the excess."""
     fmt, lengths = table.format, lengths_of(table, series)
     if series.fewest != series.most:
         return table
 
     def fits(field: int, values: Indices) -> Mask:
         short = floor_of(with_column(table, field, values), series.most, series.owner) > lengths
-        return group_sums(short, table.counts_within(series.owner, fmt.fields[field].scope)) < 1
+        return ~Groups(table.counts_within(series.owner, fmt.fields[field].scope)).any(short)
 
     for field in sorted(fields_in(series.most)):
         if is_integer(fmt, field) and fmt.fields[field].scope in fmt.path(series.owner):
-            low, high = allowed(table, field).low, numbers_of(table, field)
+            high = numbers_of(table, field)
+            low = column(allowed(table, field).low, len(high))
             if fits(field, low).all():
                 while (low < high).any():
                     middle = (low + high + 1) // 2
@@ -263,10 +255,10 @@ def remove_rows(structure: Structure, table: Table, bad: dict[int, Mask]) -> Tab
     for scope, mask in bad.items():
         rows = np.flatnonzero(mask)
         while scope != ROOT and structure.axis_of(scope) is None:
-            rows, scope = owners_of(table.counts[scope])[rows], structure.format.scopes[scope].parent
+            rows, scope = Groups(table.counts[scope]).owner[rows], structure.format.scopes[scope].parent
         if len(rows) and (home := structure.axis_of(scope)) is not None:
             axis, member = home
-            extents, owners = extents_of(table, axis), owners_of(table.counts[scope])[rows]
+            extents, owners = extents_of(table, axis), Groups(table.counts[scope]).owner[rows]
             places = table.positions(scope)[rows] + (member.shift or 0)
             keep = keeps.setdefault(axis, np.ones(int(extents.sum()), dtype=bool))
             keep[(offsets_of(extents)[owners] + places)[(places >= 0) & (places < extents[owners])]] = False

@@ -8,9 +8,9 @@ import numpy as np
 
 from setterkit.base.union_find import UnionFind
 from setterkit.columns.evaluate import floor_of
+from setterkit.columns.groups import Mask
 from setterkit.model.format import Graph
 from setterkit.model.table import Indices, Table, offsets_of
-from setterkit.shrink.columns import Mask
 
 
 @dataclass(frozen=True)

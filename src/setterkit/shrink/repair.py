@@ -1,180 +1,153 @@
-"""After an edit, mends the rules that it broke. Only a best effort: the validator has the last word."""
+"""Brings an edited table back within its rules, changing as little as it can.
+
+One pass in reading order fits each series to its length and each column to its kind, since a bound only
+uses what was read before it. Then each broken rule on many values is mended, and the pass runs again.
+It is a best effort: the validator has the last word.
+
+The shrinker repairs without a random source, and then nothing is ever added: a row that cannot be mended
+is dropped. The search has one, so rows are added, and values that clash are drawn again.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 
 import numpy as np
 
-from setterkit.columns.counters import fill_counters
-from setterkit.columns.evaluate import ceil_of, floor_of, holds
-from setterkit.model.axes import Series, is_integer
-from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, conjuncts, fields_in, walk
-from setterkit.model.linear import slope
-from setterkit.model.scalar import ORDERS
+from setterkit.columns.chance import Source
+from setterkit.columns.counters import by_rounds, fill_counters
+from setterkit.columns.evaluate import bound_of, holds
+from setterkit.columns.groups import Groups, Mask, clip, highest
+from setterkit.model.axes import Series
+from setterkit.model.expr import conjuncts
+from setterkit.model.format import Choice
 from setterkit.model.structure import Structure
-from setterkit.model.table import Ints, Table, offsets_of
-from setterkit.shrink.columns import (
-    Mask,
-    copy_of,
-    keep_places,
-    lengths_of,
-    places_of,
-    ranks_in_groups,
-    roomy,
-    sums_before,
-)
+from setterkit.model.table import FEW, Indices, Table
+from setterkit.shrink.columns import BLANK, lengths_of, select, select_rows
 from setterkit.shrink.cut import remove_rows
-from setterkit.shrink.numbers import allowed, number_fields, numbers_of, with_numbers
-from setterkit.shrink.strings import mend_text, text_fields
+from setterkit.shrink.numbers import redraw_numbers, repair_numbers
+from setterkit.shrink.repair_rules import repair_condition, repair_graph
+from setterkit.shrink.strings import repair_texts
 
-ROUNDS = 24
+_ROUNDS = 24
 _FEW = 6  # up to this many rounds that break a counter's rule go one by one: the first may explain the rest
-_GAPS = {"<": (None, -1), "<=": (None, 0), "==": (0, 0), ">=": (0, None), ">": (1, None)}  # of left - right
+_NEW_SIZE = 4  # how far above its least a size in a new row may be
 
 
-def settle(structure: Structure, table: Table) -> Table | None:
-    """Cuts series to their lengths, moves values into their bounds and drops rows that cannot stay.
-
-    Never adds a row, so it gives None where a series is too short.
-    """
-    for _ in range(ROUNDS):
-        if any(field.role == "counter" for field in table.format.fields):
-            table = copy_of(table)
-            fill_counters(table)
-        mended = _mend_values(structure, table)
-        if mended is table:
-            mended = _mend_conditions(structure, table)
-        if mended is None or mended is table:
-            return mended
-        table = mended
-    return None
+class Unmendable(Exception):
+    pass
 
 
-def _mend_values(structure: Structure, table: Table) -> Table | None:
-    fmt, start = structure.format, table
-    numbers, texts = set(number_fields(fmt)), set(text_fields(fmt))
-    pending = list(structure.series)
-    for field in fmt.fields:
-        # A series is cut before its own values are looked at, and after those that give its length.
-        for series in [s for s in pending if s.field == field.id or s.scope in fmt.path(field.scope)]:
-            pending.remove(series)
-            if (fitted := _fit(table, series)) is None:
-                return None
-            table = fitted
-        if field.id in texts:
-            table = mend_text(table, field.id)
-        elif field.id in numbers:
-            rule, values = allowed(table, field.id), numbers_of(table, field.id)
-            if not (good := rule.holds(values)).all():
-                values = np.where(good, values, rule.nearest(values))
-                if not (good := rule.holds(values)).all():
-                    return table if table is not start else _without(structure, table, field.scope, ~good)
-                table = with_numbers(table, field.id, values)
-    return table
+class Repairer:
+    def __init__(self, structure: Structure, rng: Source | None = None, room: int = 0) -> None:
+        """No series grows past `room` rows or characters in all."""
+        self.structure, self.rng, self.room = structure, rng, room
+        self.format = fmt = structure.format
+        self.counting = fmt.counting()
+        self.tests = [(test, rule.scope) for rule in fmt.conditions for test in conjuncts(rule.test)]
+        # What opens before each field is read: series and choices, the outermost first.
+        self.openings: dict[int, list[Series | Choice]] = {}
+        blocks: list[tuple[int | None, Series | Choice]] = [(s.scope, s) for s in structure.series]
+        blocks += [(node.entries[0].scope, node) for _, node in fmt.nodes() if isinstance(node, Choice)]
+        for scope, block in sorted(blocks, key=lambda pair: pair[0] or len(fmt.scopes)):
+            own = block.field if isinstance(block, Series) else None
+            first = next(f.id for f in fmt.fields if f.id == own or scope in fmt.path(f.scope))
+            self.openings.setdefault(first, []).append(block)
 
-
-def _fit(table: Table, series: Series) -> Table | None:
-    lengths, most = lengths_of(table, series), floor_of(table, series.most, series.owner)
-    if (lengths < ceil_of(table, series.fewest, series.owner)).any():
+    def repaired(self, table: Table, blank: Mapping[int, Indices] | None = None) -> Table | None:
+        """`blank` has the rows of each scope that were added as `BLANK`."""
+        try:
+            for _ in range(_ROUNDS):
+                for repeat in self.counting:
+                    table = Table(table.format, table.counts, dict(table.columns))
+                    by_rounds(table, repeat) if table.rows(repeat.scope) < FEW else fill_counters(
+                        table, [repeat]
+                    )
+                (mended, stuck), blank = self._pass(table, dict(blank or {})), None
+                if mended is not table and (stuck or self.counting):
+                    table = mended
+                elif (table := self._without(mended, *stuck) if stuck else self._ruled(mended)) is mended:
+                    return table
+        except Unmendable:
+            pass
         return None
-    if (lengths <= most).all():
-        return table
-    return keep_places(table, series, places_of(lengths) < np.repeat(most, lengths))
 
-
-def _without(structure: Structure, table: Table, scope: int, bad: Mask) -> Table | None:
-    if any(field.role == "counter" for field in table.format.fields) and bad.sum() <= _FEW:
-        bad = np.arange(len(bad)) == np.argmax(bad)
-    smaller = remove_rows(structure, table, {scope: bad})
-    return smaller if smaller.rows(scope) < table.rows(scope) else None
-
-
-def _mend_conditions(structure: Structure, table: Table) -> Table | None:
-    for condition in structure.format.conditions:
-        for test in conjuncts(condition.test):
-            if (bad := ~holds(table, test, condition.scope)).any():
-                mends = (
-                    _rearranged(table, test, condition.scope, bad),
-                    _balanced(structure, table, test, condition.scope),
+    def _pass(self, table: Table, blank: dict[int, Indices]) -> tuple[Table, tuple[int, Mask] | None]:
+        """Also gives the first scope with rows in which some field can have no value, and those rows."""
+        stuck = None
+        for field in self.format.fields:
+            for block in self.openings.get(field.id, ()):
+                table = (
+                    self._fit(table, block, blank)
+                    if isinstance(block, Series)
+                    else self._choose(table, block, blank)
                 )
-                mended = next((found for mend in mends for found in mend), None)
-                return mended or _without(structure, table, condition.scope, bad)
-    return table
-
-
-def _column_of(table: Table, expr: Expr, scope: int) -> int | None:
-    """The field, if this is a function of all of one field's integers in each row of the scope."""
-    if isinstance(expr, Aggregate) and expr.within == scope and len(expr.parts) == 1:
-        item, *others = expr.parts[0].args
-        if isinstance(item, Ref) and not others and is_integer(table.format, item.field):
-            return item.field if table.format.fields[item.field].scope == expr.parts[0].scope else None
-    return None
-
-
-def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Table]:
-    """Makes a column a permutation, sorted or distinct again."""
-    field = _column_of(table, test, scope)
-    if field is None or not isinstance(test, Aggregate):
-        return
-    inner, old = test.parts[0].scope, numbers_of(table, field)
-    if test.name == "permutation":
-        values = ranks_in_groups(old, table.owners(inner, scope), dense=False) + test.base
-    elif test.name in (*ORDERS, "distinct"):
-        rule, starts = allowed(table, field), offsets_of(table.counts_within(inner, scope))
-        step = int(rule.step.max()) if test.name in ("increasing", "decreasing", "distinct") else 0
-        values = roomy(old, 2 * len(old) + 2).copy()
-        for group in np.flatnonzero(bad):
-            rows = np.arange(starts[group], starts[group + 1])
-            order = rows[np.argsort(values[rows], kind="stable")]
-            rise = np.arange(len(rows)).astype(values.dtype) * step
-            spread = np.maximum.accumulate(values[order] - rise)
-            spread = np.minimum(spread, rule.high[rows].max() - rise[-1]) + rise
-            falling = test.name in ("decreasing", "nonincreasing")
-            values[order if test.name == "distinct" else rows[::-1] if falling else rows] = spread
-    else:
-        return
-    if allowed(table, field).holds(values).all() and (values != old).any():
-        yield with_numbers(table, field, values)
-
-
-def _balanced(structure: Structure, table: Table, test: Expr, scope: int) -> Iterator[Table]:
-    """Meets a comparison by moving one value or one sum in it; down rather than up."""
-    if not isinstance(test, Op) or test.name not in _GAPS:
-        return
-    fmt, gap = table.format, Op("-", test.args)
-    units: dict[Expr, int] = {}
-    for unit in walk(gap):
-        if isinstance(unit, Ref) and is_integer(fmt, unit.field) and fmt.fields[unit.field].scope == scope:
-            units[unit] = unit.field
-        elif (
-            isinstance(unit, Aggregate)
-            and unit.name == "sum"
-            and (field := _column_of(table, unit, scope)) is not None
-        ):
-            units[unit] = field
-    signs = {
-        unit: 1 if rate == Const(1) else -1
-        for unit in units
-        if (rate := slope(gap, unit)) in (Const(1), Const(-1))
-    }
-    if not signs:  # also where strings are compared, which have no difference
-        return
-    least, most = _GAPS[test.name]
-    change: Ints = np.zeros(table.rows(scope), dtype=np.int64)
-    if least is not None:
-        change = change + np.maximum(least - floor_of(table, gap, scope), 0)
-    if most is not None:
-        change = change - np.maximum(ceil_of(table, gap, scope) - most, 0)
-    for direction in (-1, 1):
-        for unit in sorted(signs, key=lambda unit: -max(fields_in(unit))):
-            field = units[unit]
-            if direction > 0 and field in structure.counts:
+            if not field.is_token:
                 continue
-            rule, values = allowed(table, field), numbers_of(table, field)
-            counts = table.counts_within(fmt.fields[field].scope, scope)
-            room = roomy(rule.high - values if direction > 0 else values - rule.low, len(values) + 8)
-            wanted = np.repeat(np.maximum(change * signs[unit] * direction, 0), counts)
-            moved = np.minimum(np.maximum(wanted - sums_before(room, counts), 0), room)
-            if ((new := rule.nearest(values + direction * moved)) != values).any():
-                yield with_numbers(table, field, new)
+            if not field.rule.numeric:
+                table = repair_texts(table, field.id, self.rng)
+                continue
+            if self.rng and field.scope in blank:
+                reach = _NEW_SIZE * (field.id in self.structure.counts)
+                table = redraw_numbers(table, field.id, blank[field.scope], self.rng, reach, anew=True)
+            table, bad = repair_numbers(table, field.id)
+            stuck = stuck or (None if bad is None else (field.scope, bad))
+        return table, stuck
+
+    def _fit(self, table: Table, series: Series, blank: dict[int, Indices]) -> Table:
+        """Cuts at the end; or adds there, either copies or blanks."""
+        old, most = lengths_of(table, series), bound_of(table, series.most, series.owner)
+        fewest = most if series.fixed else bound_of(table, series.fewest, series.owner, up=True)
+        short = np.count_nonzero(old < fewest)
+        if not short and not np.count_nonzero(old > most):
+            return table
+        lengths = clip(old, fewest, most)
+        if lengths.min() < 0 or (
+            short and (not self.rng or max(highest(lengths), lengths.sum()) > self.room)
+        ):
+            raise Unmendable
+        before, after = Groups(old), Groups(lengths.astype(np.int64))
+        places = after.position + after.each(before.offsets[:-1])
+        if self.rng and short:
+            had = old[after.owner]
+            copies = before.offsets[after.owner] + self.rng.integers(0, np.maximum(had - 1, 0), after.size)
+            copying = (had > 0) & self.rng.chance(0.4)
+            places = np.where(after.position < had, places, np.where(copying, copies, BLANK))
+        if series.scope is not None and (short or series.scope in blank):
+            blank[series.scope] = np.flatnonzero(np.isin(places, [BLANK, *blank.get(series.scope, ())]))
+        return select(table, series, places, after.counts)
+
+    def _choose(self, table: Table, choice: Choice, blank: dict[int, Indices]) -> Table:
+        """Gives each blank row one of the entries."""
+        if not self.rng or (chosen := np.sum([table.counts[e.scope] for e in choice.entries], axis=0)).all():
+            return table
+        picks = np.where(chosen, -1, self.rng.integers(0, len(choice.entries) - 1, len(chosen)))
+        for number, entry in enumerate(choice.entries):
+            old = table.counts[entry.scope]
+            counts = old + (picks == number)
+            rows = np.where(old, np.cumsum(old) - 1, BLANK)[counts > 0]
+            table = select_rows(table, entry.scope, rows, counts)
+            blank[entry.scope] = np.flatnonzero(rows == BLANK)
+        return table
+
+    def _ruled(self, table: Table) -> Table:
+        """Mends the first rule on many values that is broken. Gives the same table if none is."""
+        for test, scope in self.tests:
+            if not (good := holds(table, test, scope)).all():
+                mended = repair_condition(self.structure, table, test, scope, ~good, self.rng)
+                return mended or self._without(table, scope, ~good)
+        for graph in self.format.graphs if self.rng else ():
+            assert self.rng
+            if (mended := repair_graph(table, graph, self.rng)) is not table:
+                if mended is None:
+                    raise Unmendable
+                return mended
+        return table
+
+    def _without(self, table: Table, scope: int, bad: Mask) -> Table:
+        if self.counting and bad.sum() <= _FEW:
+            bad = np.arange(len(bad)) == np.argmax(bad)
+        smaller = remove_rows(self.structure, table, {scope: bad})
+        if smaller.rows(scope) >= table.rows(scope):
+            raise Unmendable
+        return smaller

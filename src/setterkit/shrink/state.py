@@ -11,11 +11,12 @@ from enum import Enum
 import numpy as np
 
 from setterkit.columns.format import format_table
+from setterkit.columns.groups import Groups, Mask
 from setterkit.model.structure import Structure
 from setterkit.model.table import Decimals, Table
-from setterkit.shrink.columns import Mask, roomy, strings_of
+from setterkit.shrink.columns import strings_of
 from setterkit.shrink.numbers import number_fields, numbers_of
-from setterkit.shrink.repair import settle
+from setterkit.shrink.repair import Repairer
 from setterkit.shrink.strings import char_ranks, text_fields, word_lists
 
 THOROUGH_ITEMS = 128  # of a longer sequence that resists, only a sample of the steps is tried
@@ -53,7 +54,7 @@ def weight_of(table: Table) -> Weight:
     size, disorder = 0, 0.0
     for number in number_fields(fmt):
         values, column = numbers_of(table, number), table.columns[number]
-        size += 2 * int(abs(roomy(values, len(values) + 1)).sum()) + int((values < 0).sum())
+        size += 2 * int(Groups.one(len(values)).sums(abs(values))[0]) + int((values < 0).sum())
         items += int(column.places.sum()) if isinstance(column, Decimals) else 0
         if values.dtype != object:
             disorder -= float((values * np.arange(len(values), dtype=float)).sum())
@@ -81,13 +82,13 @@ class Search:
     seen: dict[bytes, Outcome] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.weight = weight_of(self.table)
+        self.weight, self.repairer = weight_of(self.table), Repairer(self.structure)
 
     def attempt(self, edited: Table) -> Outcome:
         """Makes the edited table the current one if, once mended, it is simpler, valid, and still fails."""
         if self.deadline is not None and time.monotonic() >= self.deadline:
             raise Spent
-        table = settle(self.structure, edited)
+        table = self.repairer.repaired(edited)
         if table is None:
             return Outcome.INVALID
         if (weight := weight_of(table)) >= self.weight:

@@ -17,17 +17,25 @@ from hypothesis import strategies as st
 from setterkit.base.errors import UsageError
 from setterkit.columns.evaluate import ceil_of
 from setterkit.columns.format import format_table
+from setterkit.columns.groups import Groups, column, larger, plus, smaller
 from setterkit.generate.draw.attempts import draw as generate
 from setterkit.model.axes import Axis
 from setterkit.model.format import Format
 from setterkit.model.structure import Structure, structure_of
-from setterkit.model.table import Strings, Table, ints
-from setterkit.shrink.columns import strings_of, sums_before, with_column
+from setterkit.model.table import Table, ints
+from setterkit.shrink.columns import strings_of
 from setterkit.shrink.cut import Way, cut, extents_of
 from setterkit.shrink.graphs import forest_of
-from setterkit.shrink.numbers import allowed, number_fields, with_numbers
-from setterkit.shrink.repair import settle
-from setterkit.shrink.strings import alphabet, char_ranks, text_fields, with_char_ranks, word_lists
+from setterkit.shrink.numbers import allowed, number_fields, simplest, with_numbers
+from setterkit.shrink.repair import Repairer
+from setterkit.shrink.strings import (
+    alphabet,
+    char_ranks,
+    text_fields,
+    with_char_ranks,
+    with_texts,
+    word_lists,
+)
 from setterkit.validate.api import is_valid, read_table
 
 if TYPE_CHECKING:
@@ -51,6 +59,7 @@ def inputs(
     if not 0 <= size <= MAX_SIZE:
         raise UsageError(f"size must lie in 0..{MAX_SIZE}", hint="larger inputs come from the generator")
     structure = structure_of(fmt)
+    repairer = Repairer(structure)
     scales: list[int | str] = [size + 2, "tiny"]
 
     # A starved draw is slow, and Hypothesis would ask for hundreds before it gave up.
@@ -70,7 +79,7 @@ def inputs(
             reject()
         for edit in _edits(structure, table, size):
             edited = edit(draw, table)
-            mended = None if edited is table else settle(structure, edited)
+            mended = None if edited is table else repairer.repaired(edited)
             if mended is not None and is_valid(fmt, text := format_table(mended), hooks):
                 table, data = mended, text
         return data
@@ -95,10 +104,10 @@ def _edits(structure: Structure, table: Table, size: int) -> Iterator[Callable[[
 def _numbers(field: int, draw: st.DrawFn, table: Table) -> Table:
     """`close` values lie near the simplest one, so many are equal."""
     style, rule = draw(_STYLES), allowed(table, field)
-    low, high = rule.low, rule.high
+    low, high, near = rule.low, rule.high, simplest(table, field)
     if style == "close":
-        near = rule.simplest()
-        low, high = np.maximum(low, near - 3 * rule.step), np.minimum(high, near + 3 * rule.step)
+        low, high = larger(low, plus(near, -3 * rule.stride)), smaller(high, plus(near, 3 * rule.stride))
+    low, high = column(low, len(near)), column(high, len(near))
     if rule.choices is not None:
         values = [draw(st.sampled_from(rule.choices.tolist())) for _ in low]
     else:
@@ -116,7 +125,7 @@ def _chars(field: int, draw: st.DrawFn, table: Table) -> Table:
 
 def _words(field: int, draw: st.DrawFn, table: Table) -> Table:
     words = st.sampled_from(word_lists(table.format)[field])
-    return with_column(table, field, Strings.of([draw(words) for _ in range(len(table.columns[field]))]))
+    return with_texts(table, field, [draw(words) for _ in range(len(table.columns[field]))])
 
 
 def _items(structure: Structure, axis: Axis, size: int, draw: st.DrawFn, table: Table) -> Table:
@@ -125,7 +134,7 @@ def _items(structure: Structure, axis: Axis, size: int, draw: st.DrawFn, table: 
         return table
     keep = np.ones(count, dtype=bool)
     keep[:_CHOICES] = [draw(_KEEP) > 0 for _ in range(min(count, _CHOICES))]
-    keep &= sums_before(keep, extents) < np.repeat(ceil_of(table, axis.fewest, axis.owner) + size, extents)
+    keep &= Groups(extents).before(keep) < np.repeat(ceil_of(table, axis.fewest, axis.owner) + size, extents)
     if keep.all():
         return table
     forest = forest_of(table, axis.graphs[0], axis.owner, count) if axis.graphs else None

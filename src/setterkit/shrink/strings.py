@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
 
 from setterkit.base.automaton import Automaton, walker
+from setterkit.columns.chance import Source
+from setterkit.columns.groups import at
 from setterkit.model.format import Format
 from setterkit.model.table import Indices, Strings, Table
-from setterkit.shrink.columns import strings_of, with_column
+from setterkit.shrink.columns import signs_of, strings_of, with_column
+from setterkit.shrink.numbers import bounds_of
 
 
 def text_fields(fmt: Format) -> list[int]:
@@ -40,14 +44,21 @@ def _by_plainness(chars: str) -> str:
 
 
 def char_ranks(table: Table, field: int) -> Indices:
-    """Each character's place in the alphabet; a long integer's sign has -1."""
-    codes = [ord(char) for char in alphabet(table.format, field)]
-    ranks = np.full(max(127, *codes) + 1, -1, dtype=np.int64)
+    """Each character's place in the alphabet; a long integer's sign, or a stranger, has -1."""
+    return _ranks_by_code(alphabet(table.format, field)).take(strings_of(table, field).codes, mode="clip")
+
+
+@lru_cache(maxsize=256)
+def _ranks_by_code(chars: str) -> Indices:
+    codes = [ord(char) for char in chars]
+    ranks = np.full(max(codes, default=0) + 2, -1, dtype=np.int64)
     ranks[codes] = np.arange(len(codes))
-    return np.take(ranks, strings_of(table, field).codes)
+    return ranks
 
 
 def with_char_ranks(table: Table, field: int, places: Indices, ranks: Indices | int) -> Table:
+    if not len(places):
+        return table
     column, chars = strings_of(table, field), Strings.of([alphabet(table.format, field)]).codes
     codes = column.codes.astype(np.promote_types(column.codes.dtype, chars.dtype))
     codes[places] = chars[ranks]
@@ -56,34 +67,65 @@ def with_char_ranks(table: Table, field: int, places: Indices, ranks: Indices | 
     return with_column(table, field, Strings(codes, column.offsets))
 
 
-def mend_text(table: Table, field: int) -> Table:
-    """Mends leading zeros, spaces at the ends and patterns. Gives the same table if all is well."""
-    rule, column = table.format.fields[field].rule, strings_of(table, field)
+def with_texts(table: Table, field: int, texts: list[str]) -> Table:
+    return with_column(table, field, Strings.of(texts))
+
+
+def repair_texts(table: Table, field: int, rng: Source | None) -> Table:
+    """Mends all but the length: words, characters, leading zeros, patterns and spaces at the ends.
+
+    Without `rng` the characters are taken to be allowed ones, and the simplest that fits is put in.
+    """
+    kind, chars = table.format.fields[field].rule, alphabet(table.format, field)
+    if kind.words:
+        if rng is None or {*kind.words}.issuperset(texts := strings_of(table, field).tolist()):
+            return table
+        return with_texts(table, field, [t if t in kind.words else rng.choice(kind.words) for t in texts])
+    if rng is not None and (strange := char_ranks(table, field) < 0).any():
+        strange[signs_of(table, field)] = False
+        places = np.flatnonzero(strange)
+        table = with_char_ranks(table, field, places, rng.integers(0, len(chars) - 1, len(places)))
+    if kind.automaton is not None:
+        table = _matching(table, field, kind.automaton, rng.choice if rng else partial(min, key=chars.index))
+    if not kind.numeral and not (kind.trimmed and len(chars) > 1):
+        return table
+    column = strings_of(table, field)
     starts, ends = column.offsets[:-1][column.lengths > 0], column.offsets[1:][column.lengths > 0]
-    if rule.numeral:
-        signed = (column.codes[starts] == ord("-")) & (ends - starts > 1)
-        first = starts + signed
-        bad = first[(column.codes[first] == ord("0")) & (ends - starts > 1)]
-        return with_char_ranks(table, field, bad, 1) if len(bad) else table
-    if rule.automaton is not None:
-        texts, chars = column.tolist(), alphabet(table.format, field)
-        mended = [_matching(rule.automaton, chars, text) for text in texts]
-        if mended != texts:
-            return with_column(table, field, Strings.of(mended))
-    if rule.trimmed and len(rule.chars) > 1:
-        edges = np.concatenate([starts, ends - 1])
-        if len(bad := edges[column.codes[edges] == ord(" ")]):
-            return with_char_ranks(table, field, bad, 0)
-    return table
+    if kind.numeral:
+        first = (starts + (column.codes[starts] == ord("-")))[ends - starts > 1]
+        return with_char_ranks(table, field, first[column.codes[first] == ord("0")], 1)
+    edges = np.concatenate([starts, ends - 1])
+    return with_char_ranks(table, field, edges[column.codes[edges] == ord(" ")], 0)
 
 
-def _matching(machine: Automaton, chars: str, text: str) -> str:
-    """A match of about the same length, rather shorter."""
-    if machine.mismatch(text) is None:
-        return text
-    size, reach = len(text), len(machine.moves) + 1
-    lengths = (*range(size, max(size - reach, -1), -1), *range(size, size + reach))
-    return walker(machine, chars, size + reach).nearest(text, lengths, partial(min, key=chars.index))
+def _matching(table: Table, field: int, machine: Automaton, pick: Callable[[list[str]], str]) -> Table:
+    """Matches of about the same lengths, rather shorter."""
+    texts, (low, high), reach = (
+        strings_of(table, field).tolist(),
+        bounds_of(table, field),
+        len(machine.moves) + 1,
+    )
+    mended = list(texts)
+    for row, text in enumerate(texts):
+        if machine.mismatch(text) is not None:
+            size, fitting = len(text), range(max(at(low, row), 0), at(high, row) + 1)
+            lengths = (
+                n for n in (*range(size, size - reach, -1), *range(size, size + reach)) if n in fitting
+            )
+            walk = walker(machine, alphabet(table.format, field), size + reach)
+            mended[row] = walk.nearest(text, lengths, pick)
+    return table if mended == texts else with_texts(table, field, mended)
+
+
+def redraw_texts(table: Table, field: int, rows: Indices, rng: Source) -> Table:
+    """Another word in each of these rows, or one other character."""
+    kind, texts = table.format.fields[field].rule, strings_of(table, field).tolist()
+    longest = bounds_of(table, field)[1]
+    for row in rows.tolist():
+        text, place = texts[row], rng.integer(0, max(0, min(len(texts[row]), at(longest, row) - 1)))
+        changed = text[:place] + rng.choice(kind.chars) + text[place + 1 :]
+        texts[row] = rng.choice(kind.words) if kind.words else changed
+    return repair_texts(with_texts(table, field, texts), field, rng)
 
 
 def bracket_pairs(table: Table, field: int) -> tuple[Indices, Indices]:

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from setterkit.columns.chance import Bound, Source
-from setterkit.columns.evaluate import holds, sparse
-from setterkit.columns.groups import Groups, Mask, column, compact, where
-from setterkit.columns.vector import floor_divided, negated
+from setterkit.columns.evaluate import bound_of, holds
+from setterkit.columns.groups import Groups, Mask, column
 from setterkit.generate.analyse.blueprint import Blueprint
 from setterkit.generate.records import Origin, Starved
 from setterkit.generate.style import WIDTHS, WINDOWS, Style
@@ -61,24 +60,11 @@ class Work:
         return self.groups(scope, ROOT).size
 
     def number(self, expr: Expr, scope: int, up: bool = False, default: Bound = 0) -> Bound:
-        """The value in each row, rounded; one integer where all rows share it.
-
-        `default` stands for a missing one.
-        """
+        """As `bound_of`, but quicker where only single values of the file are needed."""
         if (plain := self.blueprint.plain(expr)) is not None:
             value = plain(self.frame)
             return default if value is None else int(math.ceil(value) if up else math.floor(value))
-        vector = sparse(self.table, expr, scope)
-        values = vector.values.astype(np.int64) if vector.values.dtype == bool else vector.values
-        if vector.denominator != 1:
-            values = floor_divided(negated(values) if up else values, vector.denominator)
-            values = negated(values) if up else values
-        found = int(values[0]) if len(values) == 1 else compact(values)
-        return (
-            found
-            if vector.missing is None
-            else where(np.broadcast_to(vector.missing, self.rows(scope)), default, found)
-        )
+        return bound_of(self.table, expr, scope, up, default)
 
     def truth(self, expr: Expr, scope: int) -> Any:
         """Whether it holds, in each row or in all at once. What is unknown holds."""

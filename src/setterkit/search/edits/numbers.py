@@ -1,9 +1,8 @@
-"""Edits of numbers: one value, a column, or all of them together. The mender keeps them in bounds."""
+"""Edits of numbers: one value, a column, or all of them together. The repair keeps them in bounds."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from setterkit.generate.families.special import special_number
 from setterkit.search.draft import Draft
@@ -47,8 +46,8 @@ def _derived(d: Draft, value: int, bounds: Bounds) -> int:
 
 
 def _total(d: Draft, value: int, bounds: Bounds) -> int:
-    rows, field = d.column(d.anatomy.numbers)
-    values = [row.values[field] for row in rows[slice(*d.span(len(rows)))]]
+    field, rows = d.column(d.knobs.numbers)
+    values = d.values(field, rows[slice(*d.span(len(rows)))])
     return d.rng.choice((sum(values), max(values), min(values), max(values) - min(values))) + d.rng.choice(
         _NEAR
     )
@@ -83,32 +82,27 @@ _VALUES: dict[Callable[[Draft, int, Bounds], int], float] = {
 
 
 def change_number(d: Draft) -> None:
-    row, field = d.cell(d.anatomy.numbers)
-    value, bounds = row.values[field], row.bounds.get(field, (0, 0))
-    unit = d.anatomy.units.get(field, 1)
-    if unit > 1 and d.rng.chance(0.5):  # a decimal, as a whole number
-        bounds = bounds[0] // unit, bounds[1] // unit
-        row.values[field] = d.rng.weighted(_VALUES)(d, value // unit, bounds) * unit
-    else:
-        row.values[field] = d.rng.weighted(_VALUES)(d, value, bounds)
+    field, row, value = d.cell(d.knobs.numbers)
+    (low, high), unit = d.bounds(field, row), d.knobs.fields[field].rule.unit
+    unit = unit if unit > 1 and d.rng.chance(0.5) else 1  # a decimal, as a whole number
+    d.put(field, [row], [d.rng.weighted(_VALUES)(d, value // unit, (low // unit, high // unit)) * unit])
 
 
 def move_amount(d: Draft) -> None:
     """Keeps the sum or the difference of two values."""
     amount = d.rng.choice((1, 1, 2, d.rng.spread(1, abs(d.some_number()) + 1)))
-    for row, field in (d.cell(d.anatomy.numbers), d.cell(d.anatomy.numbers)):
-        row.values[field] += d.rng.choice((-amount, amount))
+    for _ in range(2):
+        field, row, value = d.cell(d.knobs.numbers)
+        d.put(field, [row], [value + d.rng.choice((-amount, amount))])
 
 
 def to_corner(d: Draft) -> None:
-    """Puts whole fields at a bound, or next to it."""
-    for field in d.anatomy.numbers:
+    """Puts whole fields at a bound, or next to it. The repair brings them to the bound that holds by then."""
+    for field in d.knobs.numbers:
         if d.rng.chance(0.6):
-            side, slack = d.rng.integer(0, 1), d.rng.choice((0, 0, 0, 1, 3))
-            for row in d.anatomy.holders(d.root, field):
-                inward = d.rng.integer(0, slack) if slack else 0
-                far = d.anatomy.ranges[field][side]  # the mender brings it to the bound that holds by then
-                row.values[field] = far - inward if side else far + inward
+            side, slack, rows = d.rng.integer(0, 1), d.rng.choice((0, 0, 0, 1, 3)), d.rows(field)
+            far, inward = d.knobs.ranges[field][side], -1 if side else 1
+            d.put(field, rows, (far + inward * (slack and d.rng.integer(0, slack)) for _ in rows))
 
 
 def _filled(d: Draft, values: list[int], bounds: Bounds) -> list[int]:
@@ -169,30 +163,20 @@ _COLUMNS: tuple[Callable[[Draft, list[int], Bounds], list[int]], ...] = (
 
 
 def change_column(d: Draft) -> None:
-    rows, field = d.column(d.anatomy.numbers)
+    field, rows = d.column(d.knobs.numbers)
     rows = rows[slice(*d.span(len(rows)))]
-    values = d.rng.choice(_COLUMNS)(d, [row.values[field] for row in rows], rows[0].bounds[field])
-    for row, value in zip(rows, values, strict=True):
-        row.values[field] = value
+    d.put(field, rows, d.rng.choice(_COLUMNS)(d, d.values(field, rows), d.bounds(field, rows[0])))
 
 
 def change_scale(d: Draft) -> None:
     """Moves all the wide values together, so that their order and ties survive on another scale."""
-    cells = [
-        (row, field)
-        for field in d.anatomy.numbers
-        if not any(field in indexes for indexes in d.anatomy.indexes.values())
-        for row in d.anatomy.holders(d.root, field)
-        if field in row.bounds
-    ]
+    fields = [field for field in d.knobs.numbers if field not in d.knobs.pointers and d.rows(field)]
     if d.rng.chance(0.3):
-        spared = d.pick(cells)[1]
-        cells = [cell for cell in cells if cell[1] != spared]
-    row, field = d.pick(cells)
-    values: list[Any] = [row.values[field] for row, field in cells]
-    top = max(row.bounds[field][1] for row, field in cells)
+        fields.remove(d.pick(fields))
+    bottom, top = d.bounds(d.pick(fields), 0)[0], max(d.bounds(field, 0)[1] for field in fields)
+    values = [value for field in fields for value in d.values(field)]
     factor = max(2, top // (max(map(abs, values)) or 1))
-    ranks = {value: rank for rank, value in enumerate(sorted(set(values)), max(row.bounds[field][0], -1))}
+    ranks = {value: rank for rank, value in enumerate(sorted(set(values)), max(bottom, -1))}
     part, room = d.rng.spread(2, factor), top - max(values)
     moved: Callable[[int], int] = d.rng.choice(
         (
@@ -203,5 +187,5 @@ def change_scale(d: Draft) -> None:
             lambda value: value // 2,
         )
     )
-    for row, field in cells:
-        row.values[field] = moved(row.values[field])
+    for field in fields:
+        d.put(field, d.rows(field), map(moved, d.values(field)))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from setterkit.generate.families.special import special_number
-from setterkit.model.expr import Ref
-from setterkit.search.draft import Draft
+from setterkit.model.expr import Ref, fields_in
+from setterkit.search.draft import Draft, NotApplicable
 from setterkit.search.edits.rows import rearranged
-from setterkit.search.rows import Row
+
+_BRUSHES = ("block", "line", "scatter", "diagonal")
 
 
 def _char(d: Draft, text: str, chars: str) -> str:
@@ -16,8 +17,7 @@ def _char(d: Draft, text: str, chars: str) -> str:
 
 
 def _other(d: Draft) -> str:
-    row, field = d.cell(d.anatomy.strings)
-    return str(row.values[field])
+    return str(d.cell(d.knobs.strings)[2])
 
 
 def _word(d: Draft, chars: str) -> str:
@@ -80,8 +80,7 @@ def _copied(d: Draft, text: str, chars: str) -> str:
 
 def _joined(d: Draft, text: str, chars: str) -> str:
     """The strings of another field, with a character that only this one allows between them."""
-    field = d.pick(d.anatomy.strings)
-    pieces = [row.values[field] for row in d.anatomy.holders(d.root, field)]
+    pieces = d.values(d.pick(d.knobs.strings))
     gap = d.pick([char for char in chars if not char.isalnum()] or [""])
     joined = "".join(piece + gap * d.rng.integer(1, 2) for piece in d.rng.shuffled(pieces[:12]))
     return joined.removesuffix(gap).removesuffix(gap)
@@ -113,35 +112,36 @@ _STRINGS: dict[Callable[[Draft, str, str], str], float] = {
 }
 
 
-def set_string(d: Draft, row: Row, field: int, text: str) -> None:
-    row.values[field] = text
-    rule = d.anatomy.format.fields[field].rule
-    if rule.low == rule.high and isinstance(rule.high, Ref) and rule.high.field in row.values:
-        row.values[rule.high.field] = len(text)
+def set_string(d: Draft, field: int, row: int, text: str) -> None:
+    d.put(field, [row], [text])
+    fields, size = d.knobs.fields, d.knobs.fields[field].rule.high
+    measured = isinstance(size, Ref) and size == fields[field].rule.low
+    if (
+        measured
+        and (own := max(fields_in(size))) in d.knobs.sizes
+        and fields[own].scope == fields[field].scope
+    ):
+        d.put(own, [row], [len(text)])
 
 
 def change_string(d: Draft) -> None:
-    row, field = d.cell(d.anatomy.strings)
-    rule = d.anatomy.format.fields[field].rule
-    if rule.words:
-        row.values[field] = d.rng.choice(rule.words)
-    else:
-        chars = rule.chars
-        text = d.rng.weighted(_STRINGS)(d, row.values[field], chars)
-        d.pick([] if text.lstrip("-").strip(chars) else [text])
-        set_string(d, row, field, text)
+    field, row, text = d.cell(d.knobs.strings)
+    kind = d.knobs.fields[field].rule
+    text = d.rng.choice(kind.words) if kind.words else d.rng.weighted(_STRINGS)(d, text, kind.chars)
+    if not kind.words and text.lstrip("-").strip(kind.chars):
+        raise NotApplicable
+    set_string(d, field, row, text)
 
 
 def paint(d: Draft) -> None:
     """Fills a rectangle or a diagonal of a grid, or scatters one character over it."""
-    rows, field = d.column(d.anatomy.strings)
-    rule = d.anatomy.format.fields[field].rule
-    char, how = d.rng.choice(rule.chars), d.rng.choice(("block", "line", "scatter", "diagonal"))
-    first, end = d.span(len(rows[0].values[field]))
+    field, rows = d.column(d.knobs.strings)
+    char, how = d.rng.choice(d.knobs.fields[field].rule.chars), d.rng.choice(_BRUSHES)
+    first, end = d.span(len(d.values(field)[rows[0]]))
     slope = d.rng.choice((1, -1)) if how == "diagonal" else 0
-    for step, row in enumerate(rows[slice(*d.span(len(rows)))]):
+    rows, lines = rows[slice(*d.span(len(rows)))], []
+    for step, line in enumerate(d.values(field, rows)):
         places = range(first, end) if how in ("block", "scatter") else [(first + slope * step) % max(1, end)]
-        row.values[field] = "".join(
-            char if at in places and (how != "scatter" or d.rng.chance(0.5)) else old
-            for at, old in enumerate(row.values[field])
-        )
+        painted = (at in places and (how != "scatter" or d.rng.chance(0.5)) for at in range(len(line)))
+        lines.append("".join(char if paints else old for paints, old in zip(painted, line, strict=True)))
+    d.put(field, rows, lines)

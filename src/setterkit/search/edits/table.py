@@ -4,21 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from setterkit.search.draft import Draft, NotApplicable
+from setterkit.search.draft import Draft, Knobs, NotApplicable
 from setterkit.search.edits import numbers as number_edits
 from setterkit.search.edits import rows as row_edits
 from setterkit.search.edits import strings as string_edits
-from setterkit.search.rows import Anatomy
 
 Edit = Callable[[Draft], None]
 
 
-def edits_for(anatomy: Anatomy) -> dict[Edit, float]:
-    numbers, strings, sizes, lists = map(
-        bool, (anatomy.numbers, anatomy.strings, anatomy.sizes, anatomy.lists)
-    )
-    columns = any(map(anatomy.scope_of, anatomy.numbers))
-    grids = any(map(anatomy.scope_of, anatomy.strings))
+def edits_for(knobs: Knobs) -> dict[Edit, float]:
+    numbers, strings, sizes, lists = map(bool, (knobs.numbers, knobs.strings, knobs.sizes, knobs.lists))
+    columns, grids = (not all(map(knobs.is_single, fields)) for fields in (knobs.numbers, knobs.strings))
     weights: dict[Edit, float] = {
         number_edits.change_number: 10 * numbers,
         number_edits.move_amount: 1.5 * numbers,
@@ -30,7 +26,7 @@ def edits_for(anatomy: Anatomy) -> dict[Edit, float]:
         row_edits.reorder_column: 2.5 * (columns or grids),
         row_edits.copy_column: 1.5 * (columns or grids),
         row_edits.reorder_rows: 1.5 * lists,
-        row_edits.redraw_row: (0.7 + 3 * bool(anatomy.entries)) * lists,
+        row_edits.redraw_row: (0.7 + 3 * bool(knobs.keys)) * lists,
         row_edits.resize_list: 0.7 * lists,
         row_edits.resize: 4 * sizes,
         row_edits.set_size: 1 * sizes,

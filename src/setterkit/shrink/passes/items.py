@@ -8,11 +8,12 @@ from itertools import combinations
 
 import numpy as np
 
+from setterkit.columns.groups import Mask
 from setterkit.model.axes import Axis, Series
 from setterkit.model.expr import Ref
 from setterkit.model.structure import Structure
 from setterkit.model.table import Table, offsets_of
-from setterkit.shrink.columns import Mask, integers_of, keep_places, strings_of
+from setterkit.shrink.columns import integers_of, keep_places, strings_of
 from setterkit.shrink.cut import Way, cut, extents_of, loose_numbers, member_texts, recount
 from setterkit.shrink.graphs import forest_of, keep_connected
 from setterkit.shrink.state import Effort, Outcome, Search, Subsets, lower, sweep

@@ -9,12 +9,12 @@ from itertools import combinations
 
 import numpy as np
 
+from setterkit.columns.groups import Mask, compact
 from setterkit.model.expr import Ref
 from setterkit.model.intervals import interval
 from setterkit.model.structure import Structure
 from setterkit.model.table import Decimals, Ints, Table, ints
-from setterkit.shrink.columns import Mask, roomy, with_column
-from setterkit.shrink.numbers import allowed, fewest_places, number_fields, numbers_of, unit_of, with_numbers
+from setterkit.shrink.numbers import allowed, number_fields, numbers_of, simplest, unit_of, with_numbers
 from setterkit.shrink.passes.items import Pass
 from setterkit.shrink.state import Effort, Search, Subsets, lower, sweep
 
@@ -51,13 +51,13 @@ def lowering_passes(structure: Structure, effort: Effort) -> Iterator[Pass]:
 
 
 def _simplest_subsets(field: int, table: Table) -> Subsets:
-    values, simplest = numbers_of(table, field), allowed(table, field).simplest()
-    rows = np.flatnonzero(values != simplest)
+    values, goals = numbers_of(table, field), simplest(table, field)
+    rows = np.flatnonzero(values != goals)
 
     def edit(chosen: Mask) -> Table:
         changed = np.zeros(len(values), dtype=bool)
         changed[rows[chosen]] = True
-        return with_numbers(table, field, np.where(changed, simplest, values))
+        return with_numbers(table, field, np.where(changed, goals, values))
 
     return Subsets(len(rows), edit)
 
@@ -74,7 +74,7 @@ def _step(table: Table, field: int, rows: Ints | slice = slice(None)) -> int:
     column = table.columns[field]
     if isinstance(column, Decimals):
         return int(10 ** (column.scale - int(column.places[rows].max(initial=0))))
-    return int(allowed(table, field).step.max(initial=1))
+    return allowed(table, field).stride
 
 
 def _rank(search: Search, fields: list[int]) -> None:
@@ -87,7 +87,7 @@ def _rank(search: Search, fields: list[int]) -> None:
     goal = -(-goal // step) * step
     places = np.arange(len(known)) - np.searchsorted(known, goal)
     places += (places >= 0) & (goal == 0 and 0 not in known)
-    values = roomy(places.astype(object) * step + goal)[ranks]
+    values = compact(places.astype(object) * step + goal)[ranks]
     for field, part in zip(fields, np.split(values, np.cumsum([len(c) for c in columns])), strict=False):
         table = with_numbers(table, field, part)
     search.attempt(table)
@@ -103,21 +103,14 @@ def _round_decimals(search: Search, field: int) -> None:
         assert isinstance(column, Decimals)
         mask = np.zeros(len(column), dtype=bool)
         mask[chosen] = True
-        values = roomy(column.scaled, 8) if column.scale < 18 else column.scaled.astype(object)
+        values = numbers_of(table, field) if column.scale < 18 else column.scaled.astype(object)
         for places in range(rule.min_places, int(column.places[chosen].max(initial=0))):
             step = 10 ** (column.scale - places)
             rounded = (np.sign(values) * ((abs(values) + up) // step * step) for up in (0, step - 1))
             if any(
-                search.take(_rewritten(table, field, np.where(mask, new, values), mask)) for new in rounded
+                search.take(with_numbers(table, field, np.where(mask, new, values), mask)) for new in rounded
             ):
                 break
-
-
-def _rewritten(table: Table, field: int, values: Ints, mask: Mask) -> Table:
-    column, rule = table.columns[field], table.format.fields[field].rule
-    assert isinstance(column, Decimals)
-    places = np.where(mask, fewest_places(values, column.scale, rule), column.places)
-    return with_column(table, field, Decimals(roomy(values, 1), places, column.scale))
 
 
 def _unsettled(table: Table, fields: list[int]) -> Cells:
@@ -142,7 +135,7 @@ def _lower_together(search: Search, cells: Cells, *, quick: bool = False) -> Non
     negative = not quick and any((old < 0).any() for old in olds)
     if negative and search.take(_edited(table, cells, [-old for old in olds])):
         return
-    gaps = [roomy(old.astype(object) - _goal(table, f)) for old, (f, _) in zip(olds, cells, strict=True)]
+    gaps = [compact(old.astype(object) - _goal(table, f)) for old, (f, _) in zip(olds, cells, strict=True)]
     step = max(_step(table, field, rows) for field, rows in cells)
     distance = min(int(abs(gap).min()) for gap in gaps) // step
 

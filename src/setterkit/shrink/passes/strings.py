@@ -7,12 +7,20 @@ from functools import partial
 
 import numpy as np
 
+from setterkit.columns.groups import Mask
 from setterkit.model.structure import Structure
-from setterkit.model.table import Strings, Table
-from setterkit.shrink.columns import Mask, strings_of, with_column
+from setterkit.model.table import Table
+from setterkit.shrink.columns import strings_of
 from setterkit.shrink.passes.items import Pass
 from setterkit.shrink.state import Effort, Search, Subsets, lower, sweep
-from setterkit.shrink.strings import alphabet, char_ranks, text_fields, with_char_ranks, word_lists
+from setterkit.shrink.strings import (
+    alphabet,
+    char_ranks,
+    text_fields,
+    with_char_ranks,
+    with_texts,
+    word_lists,
+)
 
 _FEW = 32
 
@@ -50,7 +58,7 @@ def _word_subsets(field: int, word: str | None, table: Table) -> Subsets:
         new = list(texts)
         for row in rows[chosen].tolist():
             new[row] = word or new[row][1:]
-        return with_column(table, field, Strings.of(new))
+        return with_texts(table, field, new)
 
     return Subsets(len(rows), edit)
 

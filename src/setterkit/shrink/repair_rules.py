@@ -1,0 +1,181 @@
+"""Mends one broken rule on many values: an order, distinct values, a comparison or a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise, product
+
+import numpy as np
+
+from setterkit.base.union_find import UnionFind
+from setterkit.columns.chance import Source, magnitude
+from setterkit.columns.evaluate import bound_of, floor_of, holds, items_of
+from setterkit.columns.groups import (
+    Groups,
+    Mask,
+    at,
+    clip,
+    held,
+    larger,
+    plus,
+    smaller,
+    times,
+)
+from setterkit.model.axes import is_integer
+from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, fields_in, walk
+from setterkit.model.format import Graph
+from setterkit.model.linear import slope
+from setterkit.model.scalar import ORDERS
+from setterkit.model.structure import Structure
+from setterkit.model.table import Indices, Table, ints, offsets_of
+from setterkit.shrink.numbers import allowed, bounds_of, numbers_of, redraw_numbers, with_numbers
+from setterkit.shrink.strings import redraw_texts
+
+_TRIES = 24
+_GAPS = {"<": (None, -1), "<=": (None, 0), "==": (0, 0), ">=": (0, None), ">": (1, None)}  # of left - right
+
+
+def repair_condition(
+    structure: Structure, table: Table, test: Expr, scope: int, bad: Mask, rng: Source | None
+) -> Table | None:
+    """A table that is nearer to meeting the test, which fails in the `bad` rows of the scope."""
+    directions = rng.shuffled((-1, 1)) if rng else (-1, 1)
+    mends = chain(_rearranged(table, test, scope, bad), _balanced(structure, table, test, scope, directions))
+    return next(mends, None) or (_redrawn(table, test, scope, rng) if rng else None)
+
+
+def _column_of(table: Table, expr: Expr, scope: int) -> int | None:
+    """The field, if this is a function of all of one field's integers in each row of the scope."""
+    if isinstance(expr, Aggregate) and expr.within == scope and len(expr.parts) == 1:
+        item, *others = expr.parts[0].args
+        if isinstance(item, Ref) and not others and is_integer(table.format, item.field):
+            return item.field if table.format.fields[item.field].scope == expr.parts[0].scope else None
+    return None
+
+
+def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Table]:
+    """Makes a column a permutation, sorted or distinct again."""
+    field = _column_of(table, test, scope)
+    if (
+        field is None
+        or not isinstance(test, Aggregate)
+        or test.name not in (*ORDERS, "distinct", "permutation")
+    ):
+        return
+    old, rule = numbers_of(table, field), allowed(table, field)
+    groups = Groups(table.counts_within(test.parts[0].scope, scope))
+    order, values = groups.order(old), held(old, magnitude(old) * (2 * len(old) + 2)).copy()
+    if test.name == "permutation":
+        values[order] = groups.position + test.base
+    else:
+        rise = times(groups.position, 0 if test.name.startswith("non") else rule.stride)
+        top = plus(groups.each(groups.most(rule.high)), -groups.each(groups.most(rise)))
+        spread = plus(smaller(groups.running_max(values[order] - rise), top), rise)
+        falling = test.name in ("decreasing", "nonincreasing")
+        values[order if test.name == "distinct" else groups.mirror if falling else slice(None)] = spread
+    values = np.where(np.repeat(bad, groups.counts), values, old)
+    if rule.holds(values).all() and (values != old).any():
+        yield with_numbers(table, field, values)
+
+
+def _balanced(
+    structure: Structure, table: Table, test: Expr, scope: int, directions: Sequence[int]
+) -> Iterator[Table]:
+    """Meets a comparison by moving one value or one sum in it, down (-1) or up, as `directions` prefers."""
+    if not isinstance(test, Op) or test.name not in _GAPS:
+        return
+    fmt, gap = table.format, Op("-", test.args)
+    signs: dict[int, int] = {}  # how the gap moves with each field
+    for unit in walk(gap):
+        summed = (
+            _column_of(table, unit, scope) if isinstance(unit, Aggregate) and unit.name == "sum" else None
+        )
+        own = isinstance(unit, Ref) and is_integer(fmt, unit.field) and fmt.fields[unit.field].scope == scope
+        if (own or summed is not None) and (rate := slope(gap, unit)) in (Const(1), Const(-1)):
+            signs[max(fields_in(unit))] = 1 if rate == Const(1) else -1
+    if not signs:  # also where strings are compared, which have no difference
+        return
+    least, most = _GAPS[test.name]
+    lack = 0 if least is None else larger(plus(least, -bound_of(table, gap, scope)), 0)
+    excess = 0 if most is None else larger(plus(bound_of(table, gap, scope, up=True), -most), 0)
+    for direction, field in product(directions, sorted(signs, reverse=True)):
+        if direction < 0 or field not in structure.counts:
+            rule, values = allowed(table, field), numbers_of(table, field)
+            groups = Groups(table.counts_within(fmt.fields[field].scope, scope))
+            room = plus(rule.high, -values) if direction > 0 else plus(values, -rule.low)
+            wanted = groups.each(lack if signs[field] == direction else excess)
+            moved = clip(plus(wanted, -groups.before(room)), 0, room)
+            if ((new := rule.nearest(plus(values, direction * moved))) != values).any():
+                yield with_numbers(table, field, new)
+
+
+def _redrawn(table: Table, test: Expr, scope: int, rng: Source) -> Table | None:
+    """Changes the value that is read last, ever further, in rows that break the test or repeat an item."""
+    fmt = table.format
+    for attempt in range(1, _TRIES):
+        if isinstance(test, Aggregate) and test.name == "distinct":
+            culprits = list(_repeats(table, test))
+        elif any(isinstance(node, Aggregate) for node in walk(test)):
+            return None
+        else:
+            culprits = [(test, scope, np.flatnonzero(~holds(table, test, scope)))]
+        if not any(len(rows) for _, _, rows in culprits):
+            return table
+        for expr, home, rows in culprits:
+            own = [
+                f for f in fields_in(expr) if fmt.fields[f].scope == home and fmt.fields[f].role == "value"
+            ]
+            if not own:
+                return None
+            if fmt.fields[max(own)].rule.numeric:
+                table = redraw_numbers(table, max(own), rows, rng, attempt * attempt, anew=False)
+            else:
+                table = redraw_texts(table, max(own), rows, rng)
+    return None
+
+
+def _repeats(table: Table, test: Aggregate) -> Iterator[tuple[Expr, int, Indices]]:
+    """For each part, its arguments, its scope, and the rows whose item came earlier too."""
+    items, firsts = items_of(table, test), dict[object, int]()
+    keys = zip(
+        Groups(items.counts).owner.tolist(), *(own.values.tolist() for own in items.columns), strict=True
+    )
+    rows = ints([row for row, key in enumerate(keys) if firsts.setdefault(key, row) != row])
+    rows = rows if items.origins is None else items.origins[rows]
+    for part in test.parts:
+        count = table.rows(part.scope)
+        if len(own := rows[(rows >= 0) & (rows < count)]):
+            yield Op("and", part.args), part.scope, own
+        rows = rows - count
+
+
+def repair_graph(table: Table, graph: Graph, rng: Source) -> Table | None:
+    """Gives another end to each edge that may not join the earlier ones. The same table if all may."""
+    end = max((end for end in graph.ends if isinstance(end, Ref)), key=lambda end: end.field)
+    fixed = floor_of(table, graph.ends[graph.ends[0] == end], graph.scope).tolist()
+    values, (low, high) = numbers_of(table, end.field).tolist(), bounds_of(table, end.field)
+    old, way = list(values), -1 if graph.ends[0] == end else 1
+    for first, last in pairwise(offsets_of(table.counts[graph.scope]).tolist()):
+        admits = _admitter(graph)
+        for row in range(first, last):
+            for _ in range(_TRIES):
+                if admits(*(fixed[row], values[row])[::way]):
+                    break
+                values[row] = rng.integer(at(low, row), at(high, row))
+            else:
+                return None
+    return table if values == old else with_numbers(table, end.field, ints(values))
+
+
+def _admitter(graph: Graph) -> Callable[[int, int], bool]:
+    if "forest" in graph.words:
+        return UnionFind().join
+    edges: set[tuple[int, int]] = set()
+
+    def admits(u: int, v: int) -> bool:
+        edge = (u, v) if "directed" in graph.words else (min(u, v), max(u, v))
+        new = u != v and edge not in edges
+        edges.add(edge)
+        return new or "simple" not in graph.words
+
+    return admits
