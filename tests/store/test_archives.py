@@ -220,9 +220,11 @@ def test_a_large_entry_streams(write, method):
 
 
 def test_a_package_unpacks_inside_its_folder(write):
-    with open_folder(write("a.zip", zip_of({"../../x/a.txt": b"a", "inner.zip": b"b"}))) as folder:
+    packed = zip_of({"../../x/a.txt": b"a", "inner.zip": b"b", b"\xe0": b"c", b"\xe1": b"d"})
+    with open_folder(write("a.zip", packed)) as (folder, warnings):
         files = {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
-    assert files == {"x/a.txt": b"a", "inner.zip": b"b"}
+    assert files == {"x/a.txt": b"a", "inner.zip": b"b", "%E0": b"c", "%E1": b"d"}
+    assert ["--name-encoding" in warning for warning in warnings] == [True]
 
 
 @given(st.lists(st.sampled_from(["..", "/", "\\", "C:", "nul", ".", " ", "a", "\0", "я" * 200])).map("".join))

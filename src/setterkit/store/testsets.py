@@ -69,7 +69,7 @@ def settle(folder: Path) -> None:
             _clear(folder, work)
 
 
-class Draft:
+class SetDraft:
     """The next set of a folder. Threads may add different tests at once."""
 
     def __init__(self, folder: Path, work: Path, shown: Path) -> None:
@@ -148,7 +148,7 @@ class Draft:
 
 
 @contextlib.contextmanager
-def replacing(folder: Path, subtask: str | None = None) -> Iterator[Draft]:
+def replacing(folder: Path, subtask: str | None = None) -> Iterator[SetDraft]:
     """A second run on the same folder waits. Without `commit`, the folder stays as it was."""
     shown, folder = folder, folder.resolve()
     nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
@@ -168,7 +168,7 @@ def replacing(folder: Path, subtask: str | None = None) -> Iterator[Draft]:
             raise UsageError(message, str(shown), hint="give them a folder of their own with --out DIR")
         try:
             (work / "new").mkdir()
-            yield Draft(folder, work, shown)
+            yield SetDraft(folder, work, shown)
         finally:
             _clear(folder, work)
 

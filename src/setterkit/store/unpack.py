@@ -137,12 +137,12 @@ def open_files(
 
 
 @contextmanager
-def open_folder(path: Path, name_encoding: str | None = None) -> Iterator[Path]:
-    """The folder itself, or a temporary one with an archive's files. Links in it have become copies."""
+def open_folder(path: Path, name_encoding: str | None = None) -> Iterator[tuple[Path, list[str]]]:
+    """The folder itself, or a temporary one with an archive's files, links as copies; and the warnings."""
     import shutil
 
     if path.is_dir():
-        yield path
+        yield path, []
         return
     with open_files(path, nested=False, name_encoding=name_encoding) as listing, ExitStack() as cleanup:
         folder = Budget(cleanup).new_path()
@@ -153,7 +153,7 @@ def open_folder(path: Path, name_encoding: str | None = None) -> Iterator[Path]:
                 raise UsageError("the archive has two entries with this name", file.shown)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file.path, target)
-        yield folder
+        yield folder, [notice.text for notice in listing.notices()]
 
 
 @dataclass(frozen=True)

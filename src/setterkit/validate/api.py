@@ -20,7 +20,7 @@ from setterkit.model.values import Values, nest
 from setterkit.validate.checks import plan_for
 from setterkit.validate.findings import Findings, locate
 from setterkit.validate.guarantees import Hooks
-from setterkit.validate.reading import Columns, Reading, Request, read
+from setterkit.validate.reading import Columns, FileReading, Request, read
 from setterkit.validate.records import Fault, Repair, Validation
 
 if TYPE_CHECKING:
@@ -42,11 +42,11 @@ def _request(spec: Spec, source: Source, hooks: Hooks | None, fast: bool | None)
     return Request(plan_for(spec.input, [subtask.input for subtask in spec.subtasks]), source, hooks, fast)
 
 
-def _faults(request: Request, reading: Reading) -> tuple[Fault, ...]:
+def _faults(request: Request, reading: FileReading) -> tuple[Fault, ...]:
     return locate(request.stream(), reading.findings.listed) if reading.findings.total else ()
 
 
-def _validation(spec: Spec, request: Request, reading: Reading) -> Validation:
+def _validation(spec: Spec, request: Request, reading: FileReading) -> Validation:
     if reading.findings.total:
         return Validation(False, (), _faults(request, reading), reading.findings.truncated)
     met = {subtask.name for at, subtask in enumerate(spec.subtasks) if reading.reader.members[at]}
@@ -177,7 +177,7 @@ class OutputReading:
     """An output against `output:`. Faults that have a `fix` are only of form."""
 
     faults: tuple[Fault, ...]
-    _reading: Reading
+    _reading: FileReading
 
     @cached_property
     def values(self) -> Values:

@@ -49,7 +49,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileReading:
     findings: Findings
     reader: Reader
     columns: Columns | None  # None if some value could not be read
@@ -61,7 +61,7 @@ def _for_hooks(request: Request) -> list[int]:
     return likely_fields(plan.format, map(hooks, named), request.source) if hooks and named else []
 
 
-def read(request: Request) -> Reading:
+def read(request: Request) -> FileReading:
     findings, stream = request.new_findings(), request.stream()
     reader = Reader(request.plan, Cursor(stream, findings, request.flow), request.keep, _for_hooks(request))
     for field, column in (request.given or {}).items():
@@ -86,7 +86,7 @@ def read(request: Request) -> Reading:
         findings.listed.insert(0, found)
         findings.total += 1
         findings.hard += found.fix is None
-    return Reading(findings, reader, columns)
+    return FileReading(findings, reader, columns)
 
 
 def _check_columns(reader: Reader, columns: Columns) -> None:
@@ -108,7 +108,9 @@ def _check_columns(reader: Reader, columns: Columns) -> None:
             findings.add(found)
 
 
-def _run_hooks(request: Request, reader: Reader, columns: Columns, read_all: Callable[[], Reading]) -> None:
+def _run_hooks(
+    request: Request, reader: Reader, columns: Columns, read_all: Callable[[], FileReading]
+) -> None:
     plan, findings, fields = request.plan, reader.findings, request.plan.format.fields
     everything: list[Columns] = []
 

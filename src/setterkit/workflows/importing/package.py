@@ -52,8 +52,9 @@ def import_package(
             str(path),
             hint="give the folder that holds problem.yaml",
         )
-    with open_folder(path, name_encoding) as folder:
+    with open_folder(path, name_encoding) as (folder, warnings):
         package = find_package(folder, str(path))
+        package.notes.extend(warnings)
         own = (
             package.root.name
             if package.root != folder
