@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import filecmp
 import os
 import shutil
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,13 +48,6 @@ def add_files(root: Path, tree: Tree) -> None:
         _require_folders(root / name)
     with atomic.adding(root) as draft:
         write_tree(draft, tree)
-
-
-@contextlib.contextmanager
-def adding(root: Path, tree: Tree) -> Iterator[None]:
-    with atomic.adding(root) as draft:
-        write_tree(draft, tree)
-        yield
 
 
 def write_tree(draft: Path, tree: Tree) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from setterkit.base.errors import JuryError, UsageError
 from setterkit.execute.executor import Executor
 from setterkit.jury.jury import Jury
+from setterkit.jury.listed import for_test
 from setterkit.jury.reference import jury_limits, output_of, silence
 from setterkit.jury.trial import judge_test
 from setterkit.store.files import read_bytes
@@ -112,7 +113,7 @@ def _contradiction(jury: Jury, input: Path, output: bytes, answer: bytes, both_w
     """A checker may accept whatever is as good as the answer, so a worse answer shows only the other way."""
     if output == answer:
         return None
-    result = jury.checker.check(input, output, answer)
+    result = for_test(jury, input).checker.check(input, output, answer)
     if not result.ok:
         return f"line {result.line}: " * bool(result.line) + result.message
     if both_ways and (reverse := jury.checker.check(input, answer, output)).score != result.score:

@@ -19,7 +19,7 @@ from setterkit.check.places import fault
 from setterkit.check.records import ACCEPTED, CheckResult
 from setterkit.check.source import open_raw
 
-# What glibc's scanf takes for a number: hexadecimal too, and an exponent that has no digits.
+# What glibc's scanf takes for a number: hexadecimal too, an exponent that has no digits, and `0x.`.
 _DECIMAL = re.compile(rb"([-+]?(?:\d+(?:\.\d*)?|\.\d+))(?:(e[-+]?\d+)|e[-+]?)?", re.IGNORECASE)
 _HEX = re.compile(rb"([-+]?0x(?:[\da-f]+(?:\.[\da-f]*)?|\.[\da-f]+))(?:(p[-+]?\d+)|p[-+]?)?", re.IGNORECASE)
 
@@ -50,7 +50,7 @@ def flags_of(args: Sequence[str]) -> Flags:
 def _number(token: bytes) -> float | None:
     found = _DECIMAL.fullmatch(token) or _HEX.fullmatch(token)
     if not found:
-        return None
+        return 0.0 if re.fullmatch(rb"[-+]?0[xX]\.", token) else None
     text = (found[1] + (found[2] or b"")).decode()
     try:
         value = float(text) if found.re is _DECIMAL else float.fromhex(text)

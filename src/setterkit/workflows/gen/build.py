@@ -15,6 +15,7 @@ from setterkit.execute.executor import Executor
 from setterkit.generate.plan import MAX_COUNT, MAX_EFFORT
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
+from setterkit.jury.listed import for_test
 from setterkit.jury.reference import output_of, silence
 from setterkit.store.files import read_bytes
 from setterkit.store.origins import Confirmation, origins_of, program_digest
@@ -120,17 +121,19 @@ class _Making:
         from setterkit.workflows.search.strengthen import strengthen
 
         inputs = self.inputs
+        # An imported test may break the description, and then the search cannot read it.
+        odd = [case for case in cases if self.jury.spec.roster and not self.jury.validate(case.data).readable]
         chosen = strengthen(
             self.jury,
             inputs.format,
-            cases,
+            [case for case in cases if case not in odd],
             seed=self.seed,
             effort=self.effort,
             executor=self.executor,
             progress=self.progress,
             note=inputs.notes.append,
         )
-        found = []
+        found = list(odd)
         for case in chosen:
             if case.data not in inputs.cases:
                 validation = self.jury.validate(case.data)
@@ -157,7 +160,7 @@ def _seed_answer(jury: Jury, seed: tuple[bytes, StoredTest]) -> bytes:
     data, test = seed
     output = _solved(jury, (data, test.shown))
     if test.answer is not None and not jury.interactive:
-        result = jury.checker.check(data, output, test.answer)
+        result = for_test(jury, data).checker.check(data, output, test.answer)
         if not result.ok:
             place = f"line {result.line}, column {result.column}: " if result.line else ""
             hint = "one of the two is wrong; 'tk solve' prints the reference's answer"

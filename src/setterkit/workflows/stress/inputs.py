@@ -138,7 +138,7 @@ def _own_inputs(jury: Jury, seed: int) -> Iterator[bytes]:
     from setterkit.jury.plan import needs_arguments
     from setterkit.workflows.gen import orders
 
-    yield from (read_bytes(test.input) for test in jury.seeds)
+    yield from (read_bytes(test.input) for test in jury.seeds if jury.validate(test.input).readable)
     plan = jury.plan
     for case in plan.cases:
         made = orders.fulfil_case(jury, plan.source, seed, (case, orders.program_of(jury, plan, case)))
