@@ -36,10 +36,11 @@ class StoredTest:
     sample: bool = False
     file_name: str = ""  # the input's name inside its folder or archive
     answer_file_name: str = ""
-    groups: tuple[str, ...] | None = None  # an imported package lists a test's groups, where we have rules
+    groups: tuple[str, ...] | None = None  # an import by the first release lists them in its manifest
     only: str | None = None  # the subtask that its set was made for: it earns no other's points
 
     def counted_in(self, subtasks: Iterable[str]) -> tuple[str, ...]:
+        subtasks = subtasks if self.groups is None else self.groups
         return tuple(name for name in subtasks if self.only in (None, name))
 
 

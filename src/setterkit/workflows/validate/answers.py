@@ -18,6 +18,7 @@ from setterkit.base.text_stream import Source
 from setterkit.check.records import ACCEPTED, CheckResult
 from setterkit.jury import reference
 from setterkit.jury.jury import Jury
+from setterkit.jury.listed import for_test
 from setterkit.store.files import read_bytes
 
 MAX_MENDED_BYTES = 256 << 20  # mending holds the file in memory
@@ -43,7 +44,7 @@ def judge_answer(
         if right is None:
             fault = jury.checker.answer_fault(input, output)
             result = replace(fault, verdict="WA") if fault else ACCEPTED
-        elif (result := jury.checker.check(input, output, right)).verdict == "FAIL":
+        elif (result := for_test(jury, input).checker.check(input, output, right)).verdict == "FAIL":
             raise JuryError(f"this test's answer cannot be checked: {result.message}", name)
         # A reference that prints other bytes than UTF-8 has made them the problem's own.
         suspect = small and (right is None or (not result.ok and is_utf8(right)))
