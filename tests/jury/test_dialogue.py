@@ -1,6 +1,8 @@
 """The interactor sends n and wants 2n back. Each protocol must give each way of parting the same verdict."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -95,3 +97,13 @@ def test_the_example(tk, tmp_path):
     assert tk("gen", "guess", "--count", 12).code == 0
     result = tk("run", "guess", "--json")
     assert (result.code, verdicts(result)) == (0, {"solution": "AC", "no_flush": "TLE", "one_by_one": "WA"})
+
+
+def test_a_solution_that_leaves_early_is_wrong_here_and_in_an_export(tk, write, tmp_path):
+    """testlib calls that a fault of format, with exit code 2."""
+    interactive(write, INTERACTORS["testlib"], "testlib")
+    assert verdicts(tk("run", "double", write("silent.py", ""), "--json")) == {"silent": "WA"}
+    assert tk("export", "double", "--format", "zip", "--out", "e").code == 0
+    command = sys.executable, "e/problem/interactor.py", "e/001.in", "tout", "e/001.out"
+    done = subprocess.run(command, input=b"", capture_output=True, cwd=tmp_path)
+    assert (done.returncode, done.stderr[:12]) == (1, b"wrong answer")

@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 from fractions import Fraction
@@ -96,3 +99,33 @@ def test_leaving_early_ends_a_function_in_another_thread():
     next(results)
     results.close()
     assert stopped
+
+
+def test_python_imports_the_modules_beside_it_also_in_an_export(tk, write, tmp_path):
+    write("validators/p.yaml", "input: [n]\nvalues: {n: 1..9}\ncheck: p.py:odd\n")
+    write("validators/p.py", "from helper import is_odd\ndef odd(values): return is_odd(values.n)\n")
+    write("validators/helper.py", "def is_odd(n): return n % 2 == 1\n")
+    write("gen/p.py", "import helper as h\ndef seven(rng): return {'n': h.SEVEN}\n")
+    write("gen/helper.py", "SEVEN = 7\n")
+    write(
+        "checkers/p.py", "def check(v, o, a):\n    import helper\n    return helper.near(o.int(), a.int())\n"
+    )
+    write(
+        "checkers/helper.py",
+        "import math\nfrom gap import GAP\nnear = lambda a, b: math.fabs(a - b) <= GAP\n",
+    )
+    write("checkers/gap.py", "GAP = 1\n")
+    write("checkers/math.py", "raise SystemExit\n")
+    write("reference/p/solution.py", "print(input())\n")
+    files = [write("i", "3\n"), write("o", "4\n"), write("a", "3\n")]
+    assert tk("check", "p", *files).code == 0 and tk("validate", "p", files[1]).code == 1
+    assert tk("gen", "p", "--count", "5", "--effort", "0").code == 0
+    exported = tk("export", "p", "--format", "zip", "--out", "e")
+    assert exported.code == 0 and "Python package" not in exported.err
+    write("checkers/gap.py", "GAP = 0\n")
+    assert tk("check", "p", *files).code == 1
+    for python in filter(None, (sys.executable, shutil.which("pypy3"))):
+        done = subprocess.run([python, "-I", tmp_path / "e/problem/checker.py", *files], capture_output=True)
+        assert done.returncode == 0, done.stderr
+    write("checkers/gap.py", "\nGAP = (\n")
+    assert "checkers/gap.py:2: SyntaxError" in tk("check", "p", *files).err

@@ -12,25 +12,52 @@ from typing import Any
 from setterkit.base.errors import SpecError
 from setterkit.base.visible import visible
 
+Modules = tuple[tuple[str, bytes], ...]  # the name and source of each file that a module may import
+
 _lock = threading.RLock()
-_loaded: dict[tuple[Path, bytes], ModuleType] = {}
+_loaded: dict[tuple[Path, bytes, Modules], ModuleType] = {}
 
 
-def run_source(source: bytes, path: Path, shown: str) -> ModuleType:
+def run_source(source: bytes, path: Path, shown: str, beside: Modules = ()) -> ModuleType:
     """Runs the file once for each content. It leaves no `__pycache__` in the workspace."""
     with _lock:
-        if (path, source) not in _loaded:
-            module = ModuleType(f"_tk_problem_{zlib.crc32(bytes(path) + source):08x}")
+        if (key := (path, source, beside)) not in _loaded:
+            module = _loaded[key] = ModuleType(f"_tk_problem_{zlib.crc32(repr(key).encode()):08x}")
             module.__dict__.update(__file__=str(path), print=_print_aside)
             sys.modules[module.__name__] = module
             try:
-                exec(compile(source, str(path), "exec", dont_inherit=True), module.__dict__)
-            except SyntaxError as error:
-                raise SpecError(f"SyntaxError: {error.msg}", shown, error.lineno) from None
-            except (Exception, SystemExit) as error:
+                code = _linked(source, path, shown, beside) if beside else source
+                exec(compile(code, str(path), "exec", dont_inherit=True), module.__dict__)
+            except BaseException as error:
+                del _loaded[key]
+                if isinstance(error, SpecError) or not isinstance(error, (Exception, SystemExit)):
+                    raise
+                if isinstance(error, SyntaxError):
+                    raise SpecError(f"SyntaxError: {error.msg}", shown, error.lineno) from None
                 raise SpecError(describe(error), shown, line_in(error, path)) from None
-            _loaded[path, source] = module
-        return _loaded[path, source]
+        return _loaded[key]
+
+
+def _linked(source: bytes, path: Path, shown: str, beside: Modules) -> Any:
+    """Its tree, importing its neighbours by their private names: two problems may each have a `helper`."""
+    import ast
+
+    def private(name: str) -> str:
+        file, sources = f"{name}.py", dict(beside)
+        if file not in sources:
+            return name
+        return run_source(
+            sources[file], path.with_name(file), shown[: -len(path.name)] + file, beside
+        ).__name__
+
+    tree = ast.parse(source, str(path))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.module:
+            node.module = private(node.module)
+        for alias in node.names if isinstance(node, ast.Import) else ():
+            if (name := private(alias.name)) != alias.name:
+                alias.name, alias.asname = name, alias.asname or alias.name
+    return tree
 
 
 def _print_aside(*values: object, **options: Any) -> None:

@@ -14,7 +14,7 @@ from setterkit.base.errors import UsageError
 from setterkit.execute.languages import LANGUAGES, Language, language_of
 from setterkit.execute.records import Program
 
-_IMPORTS = r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]+))"
+_IMPORTS = r"(?m)(?:^|[\r;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]+))"
 _JAVA_NOISE = rb'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
 _JAVA_PARTS = rb"[{}]|\bpublic\s+(?:\w+\s+){0,3}?(?:class|interface|enum|record)\s+([\w$\x80-\xff]{1,200})"
 

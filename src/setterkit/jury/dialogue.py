@@ -14,6 +14,7 @@ from setterkit.execute.program import program_from
 from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import require_built
 from setterkit.model.format import Limits
+from setterkit.store.modules import load_function
 from setterkit.store.solutions import jury_program
 from setterkit.store.workspace import ProblemFiles
 
@@ -35,9 +36,7 @@ class Interactor:
 def open_interactor(problem: ProblemFiles, called: rules.Program) -> Interactor:
     path = problem.root / "checkers" / called.file
     if called.protocol == "python":
-        from setterkit.jury.interactor import load_function
-
-        load_function(path, problem.shown(path))
+        load_function(path, problem.shown(path), "interact")
         return Interactor(problem, called, program_from("interactor.py", _HOST))
     program = jury_program(problem, path)
     require_built(program)

@@ -9,7 +9,6 @@ from setterkit.base.errors import JuryError, SpecError, did_you_mean
 from setterkit.base.own_code import describe, line_in
 from setterkit.model.format import Hook
 from setterkit.model.values import Rejection, Values
-from setterkit.store.modules import load_module
 from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.guarantees import Hooks
 
@@ -35,13 +34,14 @@ def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Values], Any]:
             hook.line,
             f"write it, with `def {hook.function}(values):`",
         )
+    from setterkit.base.deadline import Overdue, within
+    from setterkit.store.modules import load_module
+
     module = load_module(path, problem.shown(path))
     function = getattr(module, hook.function, None)
     if not callable(function):
         hint = did_you_mean(hook.function, vars(module)) or f"add `def {hook.function}(values):` to it"
         raise SpecError(f"{problem.shown(path)} has no function '{hook.function}'", source, hook.line, hint)
-
-    from setterkit.base.deadline import Overdue, within
 
     def guarded(values: Values) -> Any:
         try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from pathlib import PurePosixPath
 from typing import Any
 
 from setterkit.check.config import Config, make_rules
@@ -30,16 +29,19 @@ def load_rules(problem: ProblemFiles) -> Rules:
         data, lines = cached("checker", content, parse)
         config = Config(data, source, lines)
     programs = [path.name for path in files if path.suffix != ".yaml"]
-    if programs:
-        from setterkit.jury.own_checker import sources_among
+    if not all(name.endswith(".py") for name in programs):
+        from setterkit.execute.languages import language_of
+        from setterkit.store.languages import languages_of
 
-        programs = sources_among(problem, programs)
+        programs = [name for name in programs if language_of(name, languages_of(problem))]
     rules = make_rules(config, programs)
     for key, program in ("program", rules.program), ("interactor", rules.interactor):
-        if program is not None and not os.path.isfile(folder / program.file):
+        if program is None:
+            continue
+        if not os.path.isfile(folder / program.file):
             raise config.error((key,), f"there is no file checkers/{program.file}")
-        packaged = problem.imported and program and PurePosixPath(program.file).parts[0] == problem.name
-        if packaged and program and program.protocol == "python" and problem.sandbox:
+        packaged = problem.imported and (folder / program.file).is_relative_to(folder / problem.name)
+        if packaged and program.protocol == "python" and problem.sandbox:
             hint = "give its 'protocol:'; --no-sandbox runs it with your own rights"
             raise config.error((key,), "a package's code would run inside tk, with no sandbox", hint)
     named = [program.file for program in (rules.program, rules.interactor) if program]

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
-from setterkit.base.own_code import run_source
+from setterkit.base.own_code import Modules, run_source
 from setterkit.check.dialogue import Contestant, play
 from setterkit.check.modes.custom import run_function
 from setterkit.check.records import CheckResult
@@ -22,12 +22,13 @@ from setterkit.validate.api import read_values
 class OwnFile:
     name: str  # its path in a workspace
     source: bytes
+    beside: Modules = ()
     library: tuple[type, ...] = ()  # the classes that it is given, and may import from setterkit
 
     def function(self, name: str) -> Any:
         library = sys.modules["setterkit"] = ModuleType("setterkit")
         vars(library).update((each.__name__, each) for each in self.library)
-        return getattr(run_source(self.source, Path(self.name), self.name), name)
+        return getattr(run_source(self.source, Path(self.name), self.name, self.beside), name)
 
 
 def by_function(

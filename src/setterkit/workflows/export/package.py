@@ -27,6 +27,7 @@ from setterkit.jury.scoring import Outcome, score_tests
 from setterkit.model.format import Limits
 from setterkit.statement.markdown import pictures_in, without_comments
 from setterkit.store.files import read_bytes
+from setterkit.store.modules import modules_beside
 from setterkit.store.seeds import statement
 from setterkit.store.solutions import jury_program
 from setterkit.store.testsets import numbered
@@ -119,7 +120,8 @@ def _kit(jury: Jury, tests: Sequence[JudgeTest]) -> Kit:
             program = jury_program(jury.files, jury.files.root / "checkers" / called.file)
             builds = tuple(filter(None, (program.language.build, program.language.fallback)))
             programs.append(Foreign(role, program.files, builds, program.language.run))
-    files = tuple(OwnFile(name, read_bytes(jury.files.root / name)) for name in sorted(python))
+    paths = {name: jury.files.root / name for name in sorted(python)}
+    files = tuple(OwnFile(name, read_bytes(path), modules_beside(path)) for name, path in paths.items())
     compared = tests if spec.output and rules.checks_output and rules.mode != "custom" else ()
     tidy = not any(read_output(spec, test.input, test.answer, keep=False).faults for test in compared)
     return Kit(spec, rules, files, tuple(programs), tidy)
