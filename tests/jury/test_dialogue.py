@@ -75,7 +75,7 @@ def test_each_way_of_parting(tk, write, protocol):
 )
 def test_what_the_interactor_does(tk, write, body, verdict, score):
     interactive(write, f"def interact(values, solution):\n    {body}\n")
-    result = tk("run", "double", "reference/double/solution.py", "--json")
+    result = tk("run", "double", "reference/double/solution.py", "--tests", "testsets/double", "--json")
     one = result.json["solutions"][0]
     assert (one["verdict"], one["score"], result.code) == (
         verdict,

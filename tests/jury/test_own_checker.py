@@ -122,6 +122,8 @@ def test_python_imports_the_modules_beside_it_also_in_an_export(tk, write, tmp_p
     assert tk("gen", "p", "--count", "5", "--effort", "0").code == 0
     exported = tk("export", "p", "--format", "zip", "--out", "e")
     assert exported.code == 0 and "Python package" not in exported.err
+    write("gen/helper.py", "SEVEN = 5\n")
+    assert "gen/p.py: this has changed" in tk("run", "p").err
     write("checkers/gap.py", "GAP = 0\n")
     assert tk("check", "p", *files).code == 1
     for python in filter(None, (sys.executable, shutil.which("pypy3"))):

@@ -55,6 +55,8 @@ def test_an_unjudged_wrong_solution_is_neither_rejected_nor_passed(tk, write):
     assert ran.code == 3 and "1 of 2 as expected" in ran.out
     audited = tk("audit", "p", "--tests", "t", "--effort", "0")
     assert audited.code == 3 and "b.pas is not judged" in audited.out and "No test rejects" not in audited.out
+    exported = tk("export", "p", "--tests", "t", "--format", "kattis-2025")
+    assert exported.code == 3 and "no-such-compiler" in exported.err
 
 
 def test_the_search_goes_on_without_it(tk, write, monkeypatch):

@@ -65,10 +65,7 @@ def origins_of(problem: ProblemFiles, plan: Plan, seeds: Sequence[StoredTest]) -
         planned: _digest(plan_meaning(_yaml(problem.root / planned, "plan") | numbers)),
     }
     code = {f"validators/{hook.file}" for fmt in formats for hook in fmt.hooks} | {f"gen/{problem.name}.py"}
-    for name in sorted(code):
-        if (problem.root / name).is_file():
-            found[name] = _digest(source_meaning(name, read_bytes(problem.root / name)))
-    for name in sorted({f"gen/{case.program}" for case in plan.cases if case.program}):
+    for name in sorted(code | {f"gen/{case.program}" for case in plan.cases if case.program}):
         if (problem.root / name).is_file():
             found[name] = program_digest(jury_program(problem, problem.root / name))
     for seed in seeds:
