@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from posixpath import dirname
 from typing import Any
 
 from setterkit.check.dialogue import Contestant
@@ -93,7 +94,9 @@ def validator_script(kit: Kit, accept: int, reject: int) -> Script:
 
 def portability_notes(kit: Kit) -> Iterator[str]:
     """What the problem's own Python needs that a judge may lack."""
-    for name, source in ((file.name, file.source) for file in kit.files):
+    sources = {file.name: file.source for file in kit.files}
+    sources |= {f"{dirname(file.name)}/{name}": source for file in kit.files for name, source in file.beside}
+    for name, source in sources.items():
         try:
             tree = ast.parse(source, feature_version=(3, 9))
         except SyntaxError as error:
@@ -108,7 +111,8 @@ def portability_notes(kit: Kit) -> Iterator[str]:
                     *sys.stdlib_module_names,
                     "setterkit",
                 }:
-                    yield f"{name}:{node.lineno}: the judge needs the Python package '{module}'"
+                    if f"{dirname(name)}/{module}.py" not in sources:
+                        yield f"{name}:{node.lineno}: the judge needs the Python package '{module}'"
     for program in kit.programs:
         yield (
             f"the judge needs '{(*program.builds, program.run)[0][0].replace('{python}', 'python3')}' "
