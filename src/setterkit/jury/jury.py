@@ -6,7 +6,7 @@ solution, and checking an output reads no plan.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -155,9 +155,14 @@ class Jury:
         refuse_strays(self.files, "seeds", {self.name})
         return seed_tests(self.files)
 
-    @property
-    def samples(self) -> tuple[StoredTest, ...]:
-        return tuple(test for test in self.seeds if test.sample)
+    def samples_among(self, tests: Sequence[StoredTest]) -> set[str]:
+        """The names of those marked as samples. A set from elsewhere may hold the samples under any name."""
+        if marked := {test.name for test in tests if test.sample}:
+            return marked
+        inputs = {seed.input.read_bytes() for seed in self.seeds if seed.sample}
+        sizes = set(map(len, inputs))
+        first = {t.input.read_bytes(): t.name for t in reversed(tests) if t.input.stat().st_size in sizes}
+        return {first[data] for data in inputs if data in first}
 
     @cached_property
     def generators(self) -> dict[str, Callable[..., Any]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
@@ -62,7 +63,7 @@ def _ever_prints(jury: Jury) -> bool:
     from setterkit.generate.suite import cases
 
     if (key := jury.reference.program.key) not in _printing:
-        seeds = (seed.input for seed in jury.seeds if jury.validate(seed.input).ok)
+        seeds: Iterator[Data] = (seed.input for seed in jury.seeds if jury.validate(seed.input).ok)
         drawn = (case.data for case in islice(cases(jury.spec.input, 1, jury.guarantees), _TRIED))
         with suppress(SpecError):  # limits that the generator cannot meet
             if any(output_of(jury, data, "a valid input").strip() for data in chain(seeds, drawn)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -24,8 +24,7 @@ from setterkit.store.origins import (
 from setterkit.store.seeds import is_imported
 from setterkit.store.tests import FoundTests, StoredTest, open_tests
 from setterkit.store.testsets import Manifest, file_hash
-
-Progress = Callable[[str, int, int], None]
+from setterkit.workflows.progress import Progress, tracked
 
 
 @contextmanager
@@ -73,10 +72,8 @@ def _hold_to_reference(jury: Jury, found: FoundTests, executor: Executor, progre
         raise
     if confirmation.covers(hashes):
         return
-    outcomes, generated = [], manifest.get("generator") is not None
-    for outcome in executor.map(partial(_confirm, jury, generated), tests):
-        outcomes.append(outcome)
-        progress("confirming the answers", len(outcomes), len(tests))
+    confirm = partial(_confirm, jury, manifest.get("generator") is not None)
+    outcomes = list(tracked(executor.map(confirm, tests), progress, "confirming the answers", len(tests)))
     if set(outcomes) - {None} == {False}:
         raise silence(jury)
     if None not in outcomes:

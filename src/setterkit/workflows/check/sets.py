@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,6 +17,7 @@ from setterkit.jury.outputs import check_on_valid
 from setterkit.jury.scoring import Outcome, Score
 from setterkit.store.outputs import open_outputs
 from setterkit.store.tests import StoredTest
+from setterkit.workflows.progress import Progress, silent, tracked
 from setterkit.workflows.sets import open_set
 
 _NO_OUTPUT = CheckResult("WA", "there is no output for this test", code="no-output")
@@ -50,7 +50,7 @@ def check_set(
     outputs_path: Path,
     answers_path: Path | None,
     executor: Executor,
-    progress: Callable[[str, int, int], None] = lambda stage, done, total: None,
+    progress: Progress = silent,
 ) -> CheckedSet:
     """The reference gives the answers that the tests lack."""
     with ExitStack() as stack:
@@ -76,12 +76,10 @@ def check_set(
             # An output that lies beside its input must not be taken for its own answer.
             itself = file and answers_path is None and _same_file(file.path, file.shown, test)
             work.append((replace(test, answer=None, answer_shown=None) if itself else test, file))
-        checked: list[CheckedOutput] = []
         items = [(test, file and file.path, file.shown if file else "") for test, file in work]
-        for done, ways in enumerate(executor.map(partial(_check_one, jury), items), 1):
-            checked += ways
-            progress("checking", done, len(tests))
-        sample_names = _sample_names(jury, tests)
+        done = tracked(executor.map(partial(_check_one, jury), items), progress, "checking", len(tests))
+        checked = [test for ways in done for test in ways]
+        sample_names = jury.samples_among(tests) if jury.spec.sample_points else set()
         outcomes = [
             Outcome(t.name, t.subtasks, r.score, t.name in sample_names, t.listed, r.verdict, r.points)
             for t in checked
@@ -103,16 +101,6 @@ def check_set(
 
 def _same_file(output: Path, shown: str, test: StoredTest) -> bool:
     return test.answer is not None and (shown == test.answer_shown or output.samefile(test.answer))
-
-
-def _sample_names(jury: Jury, tests: tuple[StoredTest, ...]) -> set[str]:
-    """The tests that are marked as samples, or else the first copy of each of the problem's samples."""
-    if any(test.sample for test in tests) or not jury.spec.sample_points:
-        return {test.name for test in tests if test.sample}
-    inputs = {sample.input.read_bytes() for sample in jury.samples}
-    sizes = set(map(len, inputs))
-    first = {t.input.read_bytes(): t.name for t in reversed(tests) if t.input.stat().st_size in sizes}
-    return {first[data] for data in inputs if data in first}
 
 
 def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> list[CheckedOutput]:

@@ -33,8 +33,9 @@ from setterkit.store.solutions import jury_program
 from setterkit.store.testsets import numbered
 from setterkit.store.tree import write_package
 from setterkit.validate.api import read_output
+from setterkit.workflows.progress import Progress
 from setterkit.workflows.run.entries import confined
-from setterkit.workflows.run.judge import Progress, judge, prepare_tests
+from setterkit.workflows.run.judge import judge, prepare_tests
 from setterkit.workflows.sets import open_set
 
 

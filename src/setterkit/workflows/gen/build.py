@@ -16,14 +16,14 @@ from setterkit.generate.plan import MAX_COUNT, MAX_EFFORT
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import for_test
-from setterkit.jury.reference import output_of, silence
 from setterkit.store.files import read_bytes
 from setterkit.store.origins import Confirmation, origins_of, program_digest
 from setterkit.store.roster import roster_file
 from setterkit.store.seeds import is_imported
 from setterkit.store.tests import StoredTest
 from setterkit.store.testsets import numbered, replacing
-from setterkit.workflows.gen.inputs import Inputs, Progress
+from setterkit.workflows.gen.inputs import Inputs
+from setterkit.workflows.progress import Progress, silent
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class _Making:
         subtask: str | None = None,
         effort: int | None = None,
         answers: bool = True,
-        progress: Progress = lambda stage, done, total: None,
+        progress: Progress = silent,
     ) -> None:
         """What is None comes from the plan."""
         names = [each.name for each in jury.spec.subtasks]
@@ -108,13 +108,15 @@ class _Making:
         named = {numbered(at, len(cases)): case for at, case in enumerate(cases, 1)}
         rest = [(c.data, f"test {name} ({c.why})") for name, c in named.items() if c.data not in known]
         found = self.executor.map(partial(_solved, jury), rest if self.answers else ())
-        silent = self.answers and not jury.interactive
+        mute = self.answers and not jury.interactive
         for at, (name, case) in enumerate(named.items(), 1):
             output = known[case.data] if case.data in known else next(found, None)
-            silent = silent and not (output or b"").strip()
+            mute = mute and not (output or b"").strip()
             self.progress("solving" if self.answers else "writing", at, len(cases))
             yield GeneratedTest(name, case.data, output, case.family, case.why, case.subtasks)
-        if silent:
+        if mute:
+            from setterkit.jury.reference import silence
+
             raise silence(jury).on(cases[0].data)
 
     def _strengthened(self, cases: Sequence[Case]) -> list[Case]:
@@ -129,7 +131,6 @@ class _Making:
             [case for case in cases if case not in odd],
             seed=self.seed,
             effort=self.effort,
-            executor=self.executor,
             progress=self.progress,
             note=inputs.notes.append,
         )
@@ -148,6 +149,8 @@ class _Making:
 
 
 def _solved(jury: Jury, test: tuple[bytes, str]) -> bytes:
+    from setterkit.jury.reference import output_of
+
     data, name = test
     output = output_of(jury, data, name)
     if jury.spec.output is not None and (fault := jury.checker.answer_fault(data, output)):

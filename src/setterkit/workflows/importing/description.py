@@ -15,7 +15,7 @@ from setterkit.model.expr import Const
 from setterkit.model.format import Line, Spec
 from setterkit.validate.api import validate
 from setterkit.workflows.new.create import example_of
-from setterkit.workflows.run.judge import Progress
+from setterkit.workflows.progress import Progress
 
 
 def describe(inputs: Mapping[str, Path], notes: list[str], progress: Progress) -> tuple[str, set[Path]]:

@@ -25,7 +25,7 @@ from setterkit.workflows.importing.description import describe, subtasks_text
 from setterkit.workflows.importing.roster import copies_of, roster_of, seed_name
 from setterkit.workflows.new.create import DRAFT_NOTICE, claim_name
 from setterkit.workflows.new.skeleton import heading, schema_line, title_of
-from setterkit.workflows.run.judge import Progress
+from setterkit.workflows.progress import Progress
 
 _ROOM = 30  # tests that a later `tk gen` adds to the imported ones
 _OTHER_NAME = "give another name with --name"

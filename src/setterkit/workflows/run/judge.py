@@ -10,7 +10,7 @@ from setterkit.base.errors import JuryError
 from setterkit.base.visible import visible
 from setterkit.check.records import plain_number
 from setterkit.execute.executor import Executor
-from setterkit.execute.records import Program, bytes_of
+from setterkit.execute.records import Program
 from setterkit.execute.run import limits_for, remark_on
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import score, ways_of
@@ -21,36 +21,19 @@ from setterkit.jury.trial import judge_test, missing_tool
 from setterkit.model.format import Spec
 from setterkit.store.solutions import Solution
 from setterkit.store.tests import StoredTest
-
-Progress = Callable[[str, int, int], None]
-
-
-def _silent(stage: str, done: int, total: int) -> None:
-    pass
+from setterkit.workflows.progress import Progress, silent, tracked
 
 
 def prepare_tests(
-    jury: Jury, tests: Sequence[StoredTest], executor: Executor, progress: Progress = _silent
+    jury: Jury, tests: Sequence[StoredTest], executor: Executor, progress: Progress = silent
 ) -> tuple[JudgeTest, ...]:
     """Validates each, finds its subtasks, and has the reference give an answer that is missing."""
     lacking = next((test for test in tests if test.answer is None and jury.checks_output), None)
     if lacking and not jury.has_reference:
         raise JuryError("this test has no answer, and there is no reference to give one", lacking.shown)
-    # A set from elsewhere may hold the statement's samples under any name.
-    unclaimed = (
-        {test.input.read_bytes() for test in jury.samples} if not any(t.sample for t in tests) else set()
-    )
-    ready, examined = [], executor.map(partial(_examine, jury), tests)
-    for done, (test, (first, *again)) in enumerate(zip(tests, examined, strict=True), 1):
-        copies = {
-            data
-            for data in unclaimed
-            if test.input.stat().st_size == len(data) and bytes_of(test.input) == data
-        }
-        unclaimed -= copies
-        ready += [replace(first, sample=test.sample or bool(copies)), *again]
-        progress("validating tests", done, len(tests))
-    return tuple(ready)
+    examined = tracked(executor.map(partial(_examine, jury), tests), progress, "validating tests", len(tests))
+    samples = jury.samples_among(tests)
+    return tuple(replace(test, sample=test.name in samples) for ways in examined for test in ways)
 
 
 def _examine(jury: Jury, test: StoredTest) -> list[JudgeTest]:
@@ -79,7 +62,7 @@ def judge(
     executor: Executor,
     *,
     run_all: bool = False,
-    progress: Progress = _silent,
+    progress: Progress = silent,
 ) -> Judgement:
     """A task is one solution's tests in order; with cores to spare, they are dealt into several."""
     jury.checker.prepare()
@@ -89,12 +72,11 @@ def judge(
     progress("judging", 0, len(tasks))
     remarks = []
     done = executor.map(partial(_judge_part, jury, tuple(tests), run_all), tasks)
-    for index, (results, remark) in enumerate(done):
+    for index, (results, remark) in enumerate(tracked(done, progress, "judging", len(tasks))):
         remarks += [remark] if remark and not index % parts else []
         if solutions[index // parts].role == "reference":
             _require_no_crash(solutions[index // parts], tests, results)
         found[index // parts].update((result.name, result) for result in results)
-        progress("judging", index + 1, len(tasks))
     spec = jury.spec
     results_of = tuple(
         _summed(jury, solution, tests, _in_order(spec, tests, run_all, lambda test, ran=ran: ran[test.name]))  # type: ignore[misc]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from setterkit.execute.executor import Executor
 from setterkit.execute.probe.mutants import mutants_of
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
@@ -12,9 +11,8 @@ from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
 from setterkit.search.rivals import Rivals
 from setterkit.search.session import WORK, Session
+from setterkit.workflows.progress import Progress, silent
 from setterkit.workflows.search.programs import open_rivals, runnable
-
-Progress = Callable[[str, int, int], None]
 
 
 def strengthen(
@@ -24,20 +22,18 @@ def strengthen(
     *,
     seed: int,
     effort: int,
-    executor: Executor | None = None,
-    progress: Progress | None = None,
-    note: Callable[[str], None] | None = None,
+    progress: Progress = silent,
+    note: Callable[[str], None],
 ) -> Sequence[Case]:
     """As many different cases, with every one that is marked `keep`.
 
-    Each move of the search depends on the last, so it takes one core whatever the executor has.
+    Each move of the search depends on the last, so it takes one core however many there are.
     """
     if all(case.keep for case in cases) or jury.interactive:
         return cases
 
     def report(work: int) -> None:
-        if progress:
-            progress("searching", min(99, 100 * work // (WORK * effort)), 100)
+        progress("searching", min(99, 100 * work // (WORK * effort)), 100)
 
     inputs = [case.data for case in cases]
     with open_rivals(jury, inputs, exact=False) as rivals:
@@ -50,7 +46,7 @@ def strengthen(
         return improved
 
 
-def add_rivals(jury: Jury, rivals: Rivals, note: Callable[[str], None] | None = None) -> None:
+def add_rivals(jury: Jury, rivals: Rivals, note: Callable[[str], None]) -> None:
     if rivals.reference.probe and (source := rivals.reference.program.source):
         miniature = rivals.reference.miniature
         for mutant in mutants_of(source):
@@ -61,5 +57,5 @@ def add_rivals(jury: Jury, rivals: Rivals, note: Callable[[str], None] | None = 
             continue
         if not (lack := missing_tool(solution.program)):
             rivals.add_wrong(runnable(jury, solution.program, jury.spec.limits))
-        elif note:
+        else:
             note(f"the search did not try {solution.name}: {lack}")

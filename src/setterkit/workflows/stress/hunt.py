@@ -12,8 +12,9 @@ from setterkit.base.errors import JuryError
 from setterkit.execute.executor import Executor
 from setterkit.jury.jury import Jury
 from setterkit.store.solutions import Solution
+from setterkit.workflows.progress import Progress, silent
 from setterkit.workflows.stress.inputs import format_for, formats_of, large_inputs, no_inputs, small_inputs
-from setterkit.workflows.stress.shrink import Finding, Progress, Shrinking
+from setterkit.workflows.stress.shrink import Finding, Shrinking
 from setterkit.workflows.stress.trial import Bench, Trial, open_bench, try_input
 
 _SMALL_SHARE = 0.4  # of the time
@@ -28,7 +29,7 @@ def stress(
     shrink_seconds: float,
     seed: int = 1,
     subtask: str | None = None,
-    progress: Progress | None = None,
+    progress: Progress = silent,
 ) -> Finding:
     """No run starts after `seconds`, but each of the two stages tries at least one input."""
     formats_of(jury, subtask)
@@ -43,12 +44,8 @@ def stress(
         failure = None
         for trial in trials:
             searched, largest = searched + 1, max(largest, len(trial.input))
-            if progress:
-                progress(
-                    f"searching: {searched:,} inputs pass",
-                    min(int(time.time() - start), int(seconds)),
-                    int(seconds),
-                )
+            elapsed = min(time.time() - start, seconds)
+            progress(f"searching: {searched:,} inputs pass", int(elapsed), int(seconds))
             if trial.failed:
                 failure = trial
                 break

@@ -12,10 +12,10 @@ from setterkit.base.errors import UsageError
 from setterkit.jury.jury import Jury
 from setterkit.model.format import Format
 from setterkit.store.solutions import Solution
+from setterkit.workflows.progress import Progress, silent
 from setterkit.workflows.stress.inputs import format_for
 from setterkit.workflows.stress.trial import Bench, Trial, fails_alike, kind_of, open_bench, try_input
 
-Progress = Callable[[str, int, int], None]
 Ending = Literal["minimal", "sampled", "runs", "seconds", "interrupted"]
 
 _MARGIN = 1.25  # a time-out shrunk to just over the limit would come and go
@@ -43,7 +43,7 @@ def shrink_input(
     subtask: str | None = None,
     seconds: float,
     runs: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = silent,
 ) -> Finding:
     """`name` is the input's, for messages. Faults of form that have one certain mend are mended first."""
     repair = jury.repair(data)
@@ -72,7 +72,7 @@ class Shrinking:
     bench: Bench
     format: Format
     best: Trial
-    progress: Progress | None = None
+    progress: Progress = silent
     runs: int = 0
     searched: int = 0
     notes: list[str] = field(default_factory=list)
@@ -107,9 +107,8 @@ class Shrinking:
 
     def run(self, bench: Bench, data: bytes) -> Trial | None:
         self.runs += 1
-        if self.progress:
-            stage = f"shrinking: {len(self.best.input):,} bytes after {self.runs - self.searched:,} runs"
-            self.progress(stage, min(int(time.monotonic() - self.start), self.allowed), self.allowed)
+        stage = f"shrinking: {len(self.best.input):,} bytes after {self.runs - self.searched:,} runs"
+        self.progress(stage, min(int(time.monotonic() - self.start), self.allowed), self.allowed)
         return fails_alike(bench, data, kind_of(self.best.result))
 
     def keep(self, bench: Bench, data: bytes) -> bool:
