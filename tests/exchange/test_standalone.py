@@ -150,6 +150,20 @@ def test_an_interactor_outlives_the_solution(tk, tmp_path, files):
     os.close(pipe)
 
 
+def test_a_solution_learns_that_an_interactor_s_program_has_hung_up(tk, tmp_path):
+    source = ECHO_IN_C["checkers/talk.c"].replace(
+        "return 0;", 'fclose(stdout);\nreturn scanf("%d", &n) == 1;'
+    )
+    reads_all = "for line in open(0):\n    print(2 * int(line), flush=True)\n"
+    files = {**ECHO_IN_C, "checkers/talk.c": source, "reference/echo/solution.py": reads_all}
+    package = export(tk, tmp_path, files, "zip")
+    call = [PYTHON, "problem/interactor.py", "001.in", "tout", "001.out"]
+    with subprocess.Popen(call, cwd=package, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as interactor:
+        pipes = {"stdin": interactor.stdout, "stdout": interactor.stdin}
+        subprocess.run([sys.executable, "-c", reads_all], **pipes, check=True, timeout=120)
+    assert interactor.returncode == 0
+
+
 def test_a_checker_may_import_the_classes_that_it_is_given(tk, tmp_path):
     source = "from setterkit import Reader, Values\n" + SPLIT["checkers/split.py"] + "# {{é}}\n"
     package = export(tk, tmp_path, {**SPLIT, "checkers/split.py": source}, "zip")

@@ -34,6 +34,10 @@ class Contestant(Reader):
         with suppress(BrokenPipeError):
             self._sink.close()
 
+    def _finish(self) -> None:
+        self.hang_up()
+        self.end()
+
 
 def play(
     function: Callable[..., object],
@@ -44,13 +48,8 @@ def play(
     solution: Contestant,
 ) -> CheckResult:
     """One dialogue. A solution that earns a score must have printed nothing after it."""
-
-    def end() -> None:
-        solution.hang_up()
-        solution.end()
-
     arguments = (values, solution, Reader(answer, "answer"))[: len(inspect.signature(function).parameters)]
-    return _reworded(called_with(function, path, called, arguments, end))
+    return _reworded(called_with(function, path, called, arguments, solution._finish))
 
 
 def program_verdict(called: Program, done: Ended) -> CheckResult:

@@ -60,12 +60,13 @@ def checking(kit: Kit) -> serve.Check:
     return partial(serve.by_mode, MODES[rules.mode], rules)
 
 
-def talking(kit: Kit) -> serve.Talk:
+def talking(kit: Kit, protocol: str = "") -> serve.Talk:
     called = kit.rules.interactor
     assert called is not None
     if called.protocol == "python":
         file = kit.own_file(called, Contestant)
-        return partial(own_python.talk_by_function, file, called, _trusted(kit.spec.input))
+        contestant = own_python.OnKattis if protocol == "kattis" else Contestant
+        return partial(own_python.talk_by_function, contestant, file, called, _trusted(kit.spec.input))
     check = checking(kit) if kit.rules.checks_output else None
     return partial(foreign.talk_by_program, kit.program("interactor"), called, check)
 
@@ -73,7 +74,7 @@ def talking(kit: Kit) -> serve.Talk:
 def checker_script(kit: Kit, protocol: str, full_score: Fraction | None = None) -> Script:
     """With no `full_score`, a partial score is a rejection."""
     talks, server = kit.rules.interactor is not None, serve.SERVERS[protocol]
-    check: Any = partial(serve.by_dialogue, talking(kit)) if talks else checking(kit)
+    check: Any = partial(serve.by_dialogue, talking(kit, protocol)) if talks else checking(kit)
     main = partial(server, check, full_score)
     if talks and protocol == "kattis":
         main = partial(serve.serve_kattis, check, full_score, interactive=True)
@@ -102,17 +103,14 @@ def portability_notes(kit: Kit) -> Iterator[str]:
         except SyntaxError as error:
             yield f"{name}:{error.lineno}: Python 3.9, which many judges run, cannot read this: {error.msg}"
             continue
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = (
-                    [node.module or ""] if isinstance(node, ast.ImportFrom) else [a.name for a in node.names]
-                )
-                for module in {name.partition(".")[0] for name in names} - {
-                    *sys.stdlib_module_names,
-                    "setterkit",
-                }:
-                    if f"{dirname(name)}/{module}.py" not in sources:
-                        yield f"{name}:{node.lineno}: the judge needs the Python package '{module}'"
+        for node in (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)):
+            names = {alias.name for alias in node.names}
+            modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else names
+            for top in sorted({module.partition(".")[0] for module in modules} - sys.stdlib_module_names):
+                if top != "setterkit" and f"{dirname(name)}/{top}.py" not in sources:
+                    yield f"{name}:{node.lineno}: the judge needs the Python package '{top}'"
+                elif top == "setterkit" and names - {"Values", "Reader"}:
+                    yield f"{name}:{node.lineno}: of setterkit, the judge has only Values and Reader"
     for program in kit.programs:
         yield (
             f"the judge needs '{(*program.builds, program.run)[0][0].replace('{python}', 'python3')}' "

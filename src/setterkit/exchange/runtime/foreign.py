@@ -66,25 +66,26 @@ def talk_by_program(
     sink: IO[bytes],
 ) -> CheckResult:
     """`check` has the last word, on the file that the interactor wrote."""
-    heard, spoken = os.pipe()
-    relay = threading.Thread(target=_pass_on, args=(heard, sink), daemon=True)
+    (heard, spoken), ended = os.pipe(), threading.Event()
+    relay = threading.Thread(target=_pass_on, args=(heard, sink, ended), daemon=True)
     relay.start()
-    with open(spoken, "wb") as stdout:
-        done = _launch(program, source, *call_of(called, input, None, answer), stdout)
+    done = _launch(program, source, *call_of(called, input, None, answer), spoken)
+    ended.set()
     result = program_verdict(called, done)
     if result.passes:  # else the solution may be stuck, and never take the rest
         relay.join()
     return check(input, done.files.get("output", b""), answer) if check and result.ok else result
 
 
-def _pass_on(heard: int, sink: IO[bytes]) -> None:
+def _pass_on(heard: int, sink: IO[bytes], ended: threading.Event) -> None:
     """As under tk, the interactor can go on writing after the solution has ended, and no signal kills it."""
     with open(heard, "rb", 0) as pipe:
         while data := pipe.read(1 << 16):
             with suppress(OSError, ValueError):
                 while data:
                     data = data[os.write(sink.fileno(), data) :]
-    sink.close()
+    if not ended.wait(0.5):  # it has hung up, and waits for the solution
+        sink.close()
 
 
 def _launch(
@@ -93,7 +94,7 @@ def _launch(
     args: tuple[str, ...],
     files: Files,
     keep: tuple[str, ...],
-    stdout: IO[bytes] | None = None,
+    stdout: int = -1,
 ) -> _Ending:
     def content(source: Source) -> bytes:
         return source if isinstance(source, bytes) else source.read_bytes()
@@ -106,10 +107,13 @@ def _launch(
         if isinstance(stdin, (bytes, Path)):
             done = subprocess.run(command, cwd=folder, input=content(stdin), capture_output=True, timeout=60)
         else:
-            done = subprocess.run(command, cwd=folder, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+            child = subprocess.Popen(command, cwd=folder, stdin=stdin, stdout=stdout, stderr=subprocess.PIPE)
+            os.close(stdout)  # so that the solution learns when the interactor hangs up
+            stderr = child.communicate()[1]
+            done = subprocess.CompletedProcess(command, child.returncode, b"", stderr)
         made = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
         kept = {file: path.read_bytes() for file, path in made.items() if keep and file.startswith(keep)}
-    return _Ending(done.returncode, done.stdout or b"", done.stderr, kept)
+    return _Ending(done.returncode, done.stdout, done.stderr, kept)
 
 
 def _command(program: Foreign, build_here: bool = False) -> list[str]:

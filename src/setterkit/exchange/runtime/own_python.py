@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import select
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,7 +39,21 @@ def by_function(
     return run_function(file.function("check"), Path(file.name), values, output, answer, rules)
 
 
+class OnKattis(Contestant):
+    """There a solution sees the end of its input only when we exit, so we cannot wait long for it."""
+
+    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
+        super().__init__(source, sink)
+        self._source = source
+
+    def _finish(self) -> None:
+        more = self._more
+        self._more = lambda size: more(size) if select.select([self._source], [], [], 1)[0] else b""
+        super()._finish()
+
+
 def talk_by_function(
+    contestant: type[Contestant],
     file: OwnFile,
     called: Program,
     fmt: Format,
@@ -47,5 +62,5 @@ def talk_by_function(
     source: IO[bytes],
     sink: IO[bytes],
 ) -> CheckResult:
-    values, solution = read_values(fmt, input, False), Contestant(source, sink)
+    values, solution = read_values(fmt, input, False), contestant(source, sink)
     return play(file.function("interact"), Path(file.name), called, values, answer, solution)

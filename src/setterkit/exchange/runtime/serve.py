@@ -37,6 +37,10 @@ def by_dialogue(talk: Talk, input: Path, output: Source, answer: Path) -> CheckR
     sink = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not reach the solution
     result = talk(input.read_bytes(), answer.read_bytes(), sys.stdin.buffer, sink)
+    if (
+        not sink.closed
+    ):  # a solution that crashed on the end of its input before we exit would be blamed for that
+        os.dup(sink.fileno())
     if isinstance(output, Path):
         output.write_bytes(answer.read_bytes() if result.passes else b"")
     return result
