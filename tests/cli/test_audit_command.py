@@ -213,3 +213,15 @@ def test_uniformly_random_tests_are_weak(tk, write):
     result = tk("audit", "p", "--tests", "up", "--json")
     assert result.code == 1
     assert {f["code"] for f in result.json["findings"] if f["weak"]} == {"bound", "few-families"}
+
+
+@pytest.mark.parametrize(
+    ("low", "numbers", "found"),
+    [("..50", [41, 50], "weak"), ("40..50", [41, 50], "notes"), ("..50", [2, 50], None)],
+)
+def test_a_subtask_that_one_answer_earns(problem, audit, write, low, numbers, found):
+    parts = f"subtasks:\n  low: {{points: 40, values: {{n: {low}}}}}\n"
+    write("validators/p.yaml", "input: [n]\nvalues: {n: 1..100}\n" + parts)
+    problem(numbers)
+    report = audit()
+    assert [kind for kind in ("weak", "notes") if "same-answers" in report[kind]] == [found] * bool(found)

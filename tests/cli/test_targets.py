@@ -49,3 +49,38 @@ def test_testlibs_report_never_replaces_a_checked_file(tk, write):
     files = write("i", "1\n"), write("o", "2\n"), write("a", "2\n")
     assert tk("check", "double", *files, "a", "--protocol", "testlib").code == 3
     assert files[2].read_text() == "2\n"
+
+
+@pytest.mark.parametrize(
+    "name", ["seeds/double/sample.in", "testsets/double/1.out", "mine/tricky.txt", "link"]
+)
+def test_out_never_replaces_a_hand_made_test(tk, write, tmp_path, name):
+    doubling(write)
+    if name == "link":
+        (tmp_path / name).symlink_to(write("seeds/double/sample.in", ""))
+    test = write(name, "5\n")
+    result = tk("shrink", "double", write("a.py", "print(0)"), "testsets/double/4.in", "--out", name)
+    assert (result.code, test.read_text()) == (2, "5\n")
+
+
+def test_out_replaces_its_own_input_until_that_has_an_answer(tk, write):
+    doubling(write)
+    call = (
+        "shrink",
+        "double",
+        write("a.py", "print(0)"),
+        "testsets/double/4.in",
+        "--no-sandbox",
+        "--runs",
+        "0",
+    )
+    assert tk(*call, "--out", "found.in").code == tk(*call, "--out", "found.in").code == 1
+    write("found.out", "100\n")
+    assert tk(*call, "--out", "found.in").code == 2
+
+
+@pytest.mark.parametrize(("option", "name"), [("--html", "seeds/double/a.html"), ("--csv", "gen/table.csv")])
+def test_a_report_never_replaces_a_problems_file(tk, write, option, name):
+    doubling(write)
+    file = write(name, "mine")
+    assert (tk("run", "double", option, name).code, file.read_text()) == (2, "mine")

@@ -47,3 +47,36 @@ def test_a_shipped_problem_keeps_its_new_seeds_in_the_workspace(tmp_path):
     assert path == tmp_path / "seeds/clouds/counterexample-1.in"
     assert seed_tests(problem)[-1].input == path
     assert sum(test.sample for test in seed_tests(problem)) == 2
+
+
+@pytest.mark.parametrize("saved", [b"7\r\n", b"7", b"\xef\xbb\xbf7\n", b"\xef\xbb\xbf7\r\n"])
+def test_what_an_editor_adds_is_taken_off(problem, write, saved):
+    given = write("seeds/one/sample.in", saved), write("seeds/one/sample.out", saved)
+    [test] = seed_tests(problem)
+    assert test.input.read_bytes() == test.answer.read_bytes() == b"7\n"
+    assert [path.read_bytes() for path in given] == [saved] * 2
+    assert add_seed(problem, b"7\n") == given[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "mend"),
+    [
+        ("big.case", r"end its name in \.in"),
+        ("tricky", r"\.in"),
+        ("1.ans", "keep one"),
+        ("more.zip", "unpack"),
+    ],
+)
+def test_a_file_that_would_go_unused_is_named(problem, write, name, mend):
+    for each in ("1.in", "1.out", name):
+        write(f"seeds/one/{each}", "7\r\n")
+    with pytest.raises(SpecError, match=mend):
+        seed_tests(problem)
+
+
+def test_notes_and_litter_may_lie_among_the_seeds(problem, write):
+    for name in ("notes.txt", "README", "1.in~", ".DS_Store"):
+        write(f"seeds/one/{name}", "7\n")
+    write("seeds/one/ideas.txt", "try a power of two\n")
+    write("seeds/one/figure.png", b"\x89PNG\0")
+    assert seed_tests(problem) == ()

@@ -8,6 +8,7 @@ from itertools import combinations, count, cycle, islice
 
 from setterkit.columns.chance import Source
 from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.generate.draw.attempts import shares_limit
 from setterkit.generate.families.graphs import GRAPHS
 from setterkit.generate.families.grids import GRIDS
 from setterkit.generate.families.trees import TREES
@@ -135,10 +136,12 @@ def _corners(blueprint: Blueprint) -> Iterator[Recipe]:
             )
 
 
+def _one_case(blueprint: Blueprint) -> dict[int, str | int]:
+    return {} if blueprint.cases is None or blueprint.depth < 2 else {blueprint.cases: "least"}
+
+
 def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
-    whole: dict[int, str | int] = (
-        {} if blueprint.cases is None or blueprint.depth < 2 else {blueprint.cases: "least"}
-    )
+    whole = _one_case(blueprint)
     if any(step.kind == "text" for step in blueprint.lowered.steps) or len(blueprint.format.scopes) > 1:
         yield Recipe(
             "alternating",
@@ -186,7 +189,7 @@ def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
             f"many {batch}",
             Style("tiny", sizes={batch: "full"}),
             "edge/many",
-            "as many rounds as allowed, all else tiny",
+            "many rounds, all else tiny",
             True,
         )
     if whole:
@@ -249,9 +252,11 @@ def recipes(
 
     `mix` weighs the scales and the families of the random tests, which then follow all the edges.
     """
-    one: dict[int, str | int] = (
-        {} if blueprint.cases is None or blueprint.depth < 2 else {blueprint.cases: "least"}
-    )
+    sizes, purpose = _one_case(blueprint), "uniform values at full size"
+    if sizes and shares_limit(blueprint.format):
+        purpose = "uniform values in one case, as large as a case may be"
+    elif sizes:
+        sizes = dict.fromkeys(blueprint.free_sizes, "full")
     yield Recipe(
         "greatest",
         Style("full", "high", balanced=False),
@@ -260,7 +265,7 @@ def recipes(
         True,
     )
     yield Recipe("least", Style("least", "low"), "edge/least", "every size and value at its least", True)
-    yield Recipe("full", Style("full", "uniform", sizes=one), None, "uniform values at full size", True)
+    yield Recipe("full", Style("full", "uniform", sizes=sizes), None, purpose, True)
     corners, randoms = _corners(blueprint), _random(blueprint, seed, mix or {})
     first = list(islice(corners, _CORNERS - 2 if blueprint.free_sizes else 6))
     heavy = [] if mix else list(_heavy(blueprint, seed))

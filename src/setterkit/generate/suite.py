@@ -22,7 +22,13 @@ def case_of(recipe: Recipe, drawn: Drawn, rank: int) -> Case:
     """`rank` is the recipe's place in its plan. A test that had to give up its style is only a random one."""
     family, why = drawn.family, drawn.why
     if drawn.faithful and recipe.purpose:
-        family, why = recipe.family or family, f"{recipe.purpose}: {why}"
+        fmt, family = drawn.table.format, recipe.family or family
+        bound = (
+            "tk's limit on size allows"
+            if drawn.cut
+            else "the rules allow" * bool(fmt.conditions or fmt.graphs)
+        )
+        why = f"{recipe.purpose}{bound and f', as far as {bound}'}: {why}" if drawn.exact else why
     return Case(drawn.data, family, why, drawn.subtasks, recipe.keep, 1 / (1 + rank))
 
 

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from setterkit.coverage.reach import Coverage, coverage_of
+from setterkit.coverage.survey import Survey, Surveyor
 from setterkit.execute.records import Data
 from setterkit.jury.jury import Jury
 from setterkit.report.previews import Preview, preview
@@ -14,9 +16,7 @@ from setterkit.report.render import render
 from setterkit.report.scales import short_size
 from setterkit.report.solutions import Row, rows_of
 from setterkit.validate.records import Fault
-from setterkit.workflows.audit.coverage import Coverage, coverage_of
 from setterkit.workflows.audit.findings import counted
-from setterkit.workflows.audit.survey import Survey, survey, targets_of
 
 if TYPE_CHECKING:
     from setterkit.jury.records import Judgement
@@ -73,10 +73,10 @@ def audit_page(jury: Jury, audit: Audit) -> str:
 
 
 def validation_page(jury: Jury, upload: Upload) -> str:
-    targets, cards = targets_of(jury.spec), []
+    surveyor, cards = Surveyor(jury.spec, jury.guarantees), []
     for checked in upload.tests:
         test = checked.test
-        card = _card(jury, test.name, survey(jury, targets, test.input), test.input, test.answer)
+        card = _card(jury, test.name, surveyor.survey(test.input), test.input, test.answer)
         faults = (*checked.validation.problems, *filter(None, [checked.answer_fault]))
         cards.append(
             replace(card, faults=faults, remark="A clean copy was written" * bool(faults and checked.written))
@@ -108,7 +108,7 @@ def validation_page(jury: Jury, upload: Upload) -> str:
         "validate",
         jury,
         cards,
-        [coverage_of(target, [card.survey for card in cards]) for target in targets],
+        [coverage_of(target, [card.survey for card in cards]) for target in surveyor.targets],
         [],
         ok=upload.ok,
         headline=headline,
@@ -119,9 +119,9 @@ def validation_page(jury: Jury, upload: Upload) -> str:
 
 
 def run_page(jury: Jury, judgement: Judgement) -> str:
-    targets = targets_of(jury.spec)
+    surveyor = Surveyor(jury.spec, jury.guarantees)
     cards = [
-        _card(jury, test.name, survey(jury, targets, test.input), test.input, test.answer)
+        _card(jury, test.name, surveyor.survey(test.input), test.input, test.answer)
         for test in judgement.tests
     ]
     rows, results = rows_of(judgement, _numbers(cards)), judgement.solutions
@@ -153,7 +153,7 @@ def run_page(jury: Jury, judgement: Judgement) -> str:
         "run",
         jury,
         cards,
-        [coverage_of(target, [card.survey for card in cards]) for target in targets],
+        [coverage_of(target, [card.survey for card in cards]) for target in surveyor.targets],
         rows,
         ok=ok,
         headline=headline,
@@ -187,7 +187,12 @@ def _page(
 
 def _card(jury: Jury, name: str, found: Survey, input: Data, answer: Data | None) -> Card:
     validation = found.validation
-    return Card(name, found, preview(jury.spec.input, input, answer, validation.ok), validation.problems)
+    return Card(
+        name,
+        found,
+        preview(jury.spec.input, input, answer, validation.ok and validation.readable),
+        validation.problems,
+    )
 
 
 def _numbers(cards: Sequence[Card]) -> dict[str, int]:

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable
 
 from setterkit.coverage.gauges import Number, magnitude
+from setterkit.coverage.reach import Extent
 from setterkit.model.words import number_text
-from setterkit.workflows.audit.coverage import Extent
 
 STEPS = 400  # marks nearer than one step are drawn once, so a track's size does not grow with the set
 WIDEST_LINEAR = 1000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from setterkit.base.visible import visible
-from setterkit.workflows.audit.coverage import Coverage
+from setterkit.coverage.reach import Coverage
 from setterkit.workflows.audit.findings import bound_text, counted, families_text, listed
 from setterkit.workflows.audit.records import Audit
 

@@ -52,6 +52,7 @@ class Drawn:
     faithful: bool = True  # it has the family that its style asks for
     copied: Origin | None = None  # the rule that rejected most rounds, so that copies stand in for them
     cut: int | None = None  # the generator's own limit on an amount, if that is what bounds this input
+    exact: bool = True  # it has the sizes that its style asks for, and not merely nearly
 
 
 def origin_of(fmt: Format, fault: Fault) -> Origin:
@@ -105,13 +106,19 @@ def _retries(style: Style) -> Iterator[tuple[Style, bool]]:
         yield loose, size_of(scale) < size_of(top)
 
 
-def _described(work: Work) -> str:
+def shares_limit(fmt: Format) -> bool:
+    """Whether a rule may bind a file's cases together, as `sum(n) <= 2e5` does, so that few can fill it."""
+    return any(condition.scope == ROOT for condition in fmt.conditions)
+
+
+def _described(work: Work, redrawn: bool, cut: bool) -> str:
+    """Once rounds are `redrawn`, only the single values are known. A `cut` hides the true limits."""
     said = []
     for own in work.lowered.integers():
         values, (low, high) = work.table.columns[own.id], work.blueprint.ranges[own.id]
-        if own.id in work.blueprint.free_sizes and len(values):
+        if own.id in work.blueprint.free_sizes and len(values) and (own.scope == ROOT or not redrawn):
             most = int(work.integers(own.id).max())
-            mark = " (least)" if most == low else " (greatest)" if most == high else ""
+            mark = " (least)" if most == low else " (greatest)" if most == high and not cut else ""
             said.append(f"{own.name} {'=' if len(values) == 1 else 'up to'} {number_text(most)}{mark}")
         elif own.scope == ROOT and work.lowered.kinds[own.id] == "value" and low < high:
             said.append(f"{own.name} = {number_text(int(work.integers(own.id)[0]))}")
@@ -134,17 +141,18 @@ def _cut(work: Work, size: int) -> int | None:
     return None
 
 
-def _attempt(work: Work, judge: Judge, hooks: Hooks | None) -> tuple[Table, bytes, tuple[str, ...]]:
+def _attempt(work: Work, judge: Judge, hooks: Hooks | None) -> tuple[Table, bytes, tuple[str, ...], bool]:
+    """An input, its subtasks, and whether some rounds were drawn again for a guarantee."""
     table = construct(work)
     data = format_table(table)
     try:
-        return table, data, judge(data)
+        return table, data, judge(data), False
     except Starved:
         if hooks is None or not table.format.hooks or (better := mended(work, table, data, hooks)) is None:
             raise
     work.notes.clear()
     data = format_table(better)
-    return better, data, judge(data)
+    return better, data, judge(data), True
 
 
 def draw_style(
@@ -155,17 +163,25 @@ def draw_style(
     for number, (loose, smaller) in enumerate(_retries(style)):
         work = Work(blueprint, loose, rng.child(number) if number else rng)
         try:
-            table, data, subtasks = _attempt(work, judge, hooks if number < _MENDED else None)
+            table, data, subtasks, redrawn = _attempt(work, judge, hooks if number < _MENDED else None)
         except Starved as starved:
             failures.append(starved)
             continue
         scale = {"nearly-full": "full"}.get(str(loose.scale), loose.scale)
         scale = f"many-{scale}" if scale in ("tiny", "small") and loose.sizes else scale
+        if scale == "full" and blueprint.cases in loose.sizes and not shares_limit(blueprint.format):
+            scale = "full" if loose.sizes[blueprint.cases] in ("full", "nearly-full") else "large"
         family = f"{scale if isinstance(scale, str) else 'random'}/{loose.family or 'random'}"
         faithful = loose.family == style.family and not smaller
         starved_by = failures[-1].origin if smaller else None
-        why, limits = _described(work), (_copied(work), _cut(work, len(data)))
-        return Drawn(data, family, why, table, subtasks, starved_by, loose.scale, faithful, *limits)
+        cut = _cut(work, len(data))
+        why, exact = (
+            _described(work, redrawn, bool(cut)),
+            (loose.scale, loose.sizes) == (style.scale, style.sizes),
+        )
+        return Drawn(
+            data, family, why, table, subtasks, starved_by, loose.scale, faithful, _copied(work), cut, exact
+        )
     origins = [failure.origin for failure in failures[-5:]]
     raise Starved(max(origins, key=origins.count))
 

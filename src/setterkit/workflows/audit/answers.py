@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
+from setterkit.base.errors import SpecError
 from setterkit.base.visible import visible
+from setterkit.execute.executor import Executor
+from setterkit.execute.records import Data, bytes_of
+from setterkit.jury.jury import Jury
+from setterkit.jury.records import JudgeTest
+from setterkit.workflows.gen.build import make_tests
 
 _SHOWN = 60
+_CANDIDATES = 5  # of a subtask's answers, each tried on all of its tests
 _MOST_LINES = 10_000  # of one answer: enough to tell its commonest line
 
 
@@ -23,6 +31,39 @@ class Answers:
     commonest_count: int
     commonest_line: str
     line_share: float
+
+
+@dataclass(frozen=True)
+class Constant:
+    """One output that earns a subtask's points. `refuted_by` is an input of it that needs another."""
+
+    subtask: str
+    output: str
+    tests: int
+    refuted_by: bytes | None
+
+
+def constants_in(
+    jury: Jury, tests: Sequence[JudgeTest], executor: Executor, effort: int
+) -> Iterator[Constant]:
+    """The checker decides: with a tolerance, or a choice of answers, one output may pass for many."""
+
+    def earns(output: bytes, input: Data, answer: Data | None) -> bool:
+        return answer is not None and jury.checker.check(input, output, answer).score == 1
+
+    for subtask in (subtask.name for subtask in jury.spec.subtasks if subtask.points):
+        own = [test for test in tests if subtask in test.subtasks]
+        candidates = dict.fromkeys(bytes_of(test.answer) for test in own[:: len(own) // _CANDIDATES + 1])
+        output = next((one for one in candidates if all(earns(one, t.input, t.answer) for t in own)), None)
+        if output is not None:
+            others = []
+            with suppress(SpecError):  # the generator cannot meet its rules
+                if jury.has_reference:
+                    made = make_tests(jury, executor, subtask=subtask, effort=effort).tests
+                    others = [test.input for test in made if not earns(output, test.input, test.answer)]
+            yield Constant(
+                subtask, visible(output.strip(), _SHOWN), len(own), min(others, key=len, default=None)
+            )
 
 
 def duplicates_in(digests: Iterable[tuple[str, bytes]]) -> tuple[tuple[str, ...], ...]:

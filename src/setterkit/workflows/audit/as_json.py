@@ -6,8 +6,8 @@ from dataclasses import asdict
 from typing import Any
 
 from setterkit.coverage.gauges import Number, magnitude
+from setterkit.coverage.reach import Coverage
 from setterkit.model.words import number_text
-from setterkit.workflows.audit.coverage import Coverage
 from setterkit.workflows.audit.records import Audit, AuditedTest, Mutants
 
 

@@ -7,19 +7,20 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from setterkit.coverage.proofs import find_proofs
+from setterkit.coverage.reach import coverage_of
+from setterkit.coverage.survey import Surveyor
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import UNJUDGED, Judgement, JudgeTest
 from setterkit.store.seeds import add_seed
 from setterkit.store.tests import FoundTests, StoredTest
-from setterkit.workflows.audit.answers import duplicates_in, summarise_answers
-from setterkit.workflows.audit.coverage import coverage_of
+from setterkit.workflows.audit.answers import constants_in, duplicates_in, summarise_answers
 from setterkit.workflows.audit.findings import findings_of
 from setterkit.workflows.audit.probes import probe_checker
-from setterkit.workflows.audit.proofs import find_proofs
 from setterkit.workflows.audit.records import Audit, AuditedTest, Finding, Mutants
-from setterkit.workflows.audit.survey import survey, targets_of
+from setterkit.workflows.gen.build import make_tests
 from setterkit.workflows.run.judge import judge, prepare_tests
 from setterkit.workflows.search.mutants import judge_mutants
 
@@ -38,16 +39,14 @@ def audit_tests(
 ) -> Audit:
     stored, solutions = found.require(), jury.solutions
     jury.checker.prepare()
-    targets = targets_of(jury.spec)
+    surveyor = Surveyor(jury.spec, jury.guarantees)
     tests: list[AuditedTest] = []
-    for test, one in zip(
-        stored, executor.map(partial(survey, jury, targets), [t.input for t in stored]), strict=True
-    ):
+    for test, one in zip(stored, executor.map(surveyor.survey, [t.input for t in stored]), strict=True):
         tests.append(AuditedTest(test, one))
         progress("reading tests", len(tests), len(stored))
     surveys = [test.survey for test in tests]
     progress("trying the bounds", 0, 1)
-    proofs = find_proofs(jury, targets, surveys, executor)
+    proofs = find_proofs(surveyor, surveys, executor, partial(_own_inputs, jury, executor))
 
     valid = [test.stored for test in tests if test.survey.validation.ok]
     ready = _with_answers(jury, valid, executor, progress)
@@ -64,16 +63,22 @@ def audit_tests(
         path,
         f"testsets/{jury.name}" if path == jury.files.testset_dir else str(path),
         tuple(tests),
-        tuple(coverage_of(target, surveys, proofs) for target in targets),
+        tuple(coverage_of(target, surveys, proofs) for target in surveyor.targets),
         duplicates_in((test.stored.name, test.survey.digest) for test in tests),
         summarise_answers(bytes_of(test.answer) for test in answered),
         judgement,
         mutants,
         probe_checker(jury.checker, answered, executor) if jury.checker.rules.mode == "custom" else (),
+        tuple(constants_in(jury, answered, executor, effort)),
         _keep(jury, mutants) if keep else (),
     )
     unread = (Finding("skipped-file", False, warning) for warning in found.warnings())
     return replace(audit, findings=(*findings_of(jury, audit), *unread))
+
+
+def _own_inputs(jury: Jury, executor: Executor) -> list[bytes]:
+    tests = make_tests(jury, executor, effort=0, answers=False).tests if jury.generators else ()
+    return [test.input for test in tests]
 
 
 def _with_answers(

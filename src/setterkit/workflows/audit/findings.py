@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
+from setterkit.base.visible import visible
 from setterkit.coverage.families import Family
+from setterkit.coverage.reach import Bound, Coverage
 from setterkit.jury.jury import Jury
 from setterkit.model.words import number_text
-from setterkit.workflows.audit.coverage import Bound, Coverage
 from setterkit.workflows.audit.records import Audit, Finding
 
 ALIKE_NOTED, ALIKE_WEAK, LINES_ALIKE_WEAK = 0.75, 0.9, 0.97
@@ -30,6 +31,7 @@ def findings_of(jury: Jury, audit: Audit) -> list[Finding]:
         *(finding for coverage in audit.coverage for finding in _coverage(jury, audit, coverage)),
         *_doubts(jury, audit.coverage[0]),
         *_answers(jury, audit),
+        *_constants(jury, audit),
     ]
     return sorted(found, key=lambda finding: not finding.weak)
 
@@ -248,3 +250,16 @@ def _answers(jury: Jury, audit: Audit) -> Iterator[Finding]:
     elif answers.line_share >= ALIKE_WEAK:
         message = f"{answers.line_share:.0%} of the answers' lines are the same: '{answers.commonest_line}'"
         yield Finding("same-answers", answers.line_share >= LINES_ALIKE_WEAK, message, advice)
+
+
+def _constants(jury: Jury, audit: Audit) -> Iterator[Finding]:
+    for one in audit.constants:
+        message = f"Printing '{one.output}' earns subtask {one.subtask} ({counted(one.tests, 'test')})"
+        if one.refuted_by is None:
+            yield Finding("same-answers", False, f"{message}; no input of it was found with another answer")
+        else:
+            generate = _command(jury, "gen", "--subtask", one.subtask, "--out", "DIR")
+            message += f", but is wrong on its input '{visible(one.refuted_by.strip(), 60)}'"
+            yield Finding(
+                "same-answers", True, message, f"Add tests with other answers: {generate} makes them"
+            )

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from setterkit.coverage.reach import Coverage
+from setterkit.coverage.survey import Survey
 from setterkit.jury.records import Judgement, SolutionResult
 from setterkit.store.tests import StoredTest
-from setterkit.workflows.audit.answers import Answers
-from setterkit.workflows.audit.coverage import Coverage
+from setterkit.workflows.audit.answers import Answers, Constant
 from setterkit.workflows.audit.probes import Probe
-from setterkit.workflows.audit.survey import Survey
 
 if TYPE_CHECKING:
     from setterkit.workflows.search.mutants import MutantResult
@@ -65,6 +65,7 @@ class Audit:
     judgement: Judgement | None  # None where the problem has no solution, or no test can be judged
     mutants: Mutants
     probes: tuple[Probe, ...]
+    constants: tuple[Constant, ...] = ()
     kept: tuple[Path, ...] = ()
     findings: tuple[Finding, ...] = ()
 

@@ -217,8 +217,8 @@ class Inputs:
                 fresh = case is not None and self._take(case)
                 stream.misses = max(stream.misses - 2, 0) if fresh else stream.misses + (1 if case else 6)
                 self.cut = self.cut or made.cut
-                if fresh and made.copied:
-                    stream.copied.append(made.copied)
+                if case is not None and fresh:
+                    stream.record(case, made)
                 size = max(size, len(case.data) if case else 0)
                 if order.rank == HEAD - 1 and made.starved and case is not None and stream.ceiling is None:
                     stream.starved, stream.ceiling = made.starved, made.scale
@@ -269,23 +269,18 @@ class Inputs:
         helped = self.jury.generators or any(case.program for case in self.plan.cases)
         for stream in streams:
             whose = f"the subtask '{stream.name}'" if stream.name else "the problem"
-            if stream.starved and stream.families and not helped:
-                kinds = ", ".join(stream.families)
+            if stream.starved and not self.complete and not helped:
+                if stream.full and stream.ceiling is not None:
+                    kinds = ", ".join(dict.fromkeys(stream.full))
+                    harm = f"rejects most large inputs for {whose}, so its full-size tests are only: {kinds}"
+                elif stream.full or not stream.largest:
+                    harm = (
+                        f"starves the generator {'at times' if stream.full else 'at every size'} for {whose}"
+                    )
+                else:
+                    harm = f"starves the generator at full size for {whose} (largest: {stream.largest.why})"
                 self.notes.append(
-                    f"'{stream.starved.text}' rejects most large inputs for {whose}, so its large tests "
-                    f"are only: {kinds}"
-                )
-            elif stream.starved and not self.complete and not helped:
-                what = (
-                    "at full size"
-                    if stream.ceiling is not None
-                    else "at times"
-                    if stream.misses < MISSES
-                    else "at every size"
-                )
-                self.notes.append(
-                    f"'{stream.starved.text}' starves the generator {what} for {whose}; "
-                    f"gen/{self.jury.name}.py can build such inputs"
+                    f"'{stream.starved.text}' {harm}; gen/{self.jury.name}.py can build such inputs"
                 )
             elif len(stream.copied) > 1 and not helped:
                 self.notes.append(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.recipes import Recipe, useful_families
-from setterkit.generate.records import Origin
+from setterkit.generate.records import Case, Origin
 from setterkit.generate.style import Style, size_of
 from setterkit.model.format import Format
 from setterkit.workflows.gen.orders import (
@@ -39,7 +39,16 @@ class Stream:
     families: tuple[str, ...] = ()  # those that a hook accepts where it starves the rest
     only_edges: bool = False  # the plan's mix leaves the random tests to generators
     copied: list[Origin] = field(default_factory=list)  # for each test that repeats a few rounds, why
+    largest: Case | None = None  # of the tests that it gave
+    full: list[str] = field(default_factory=list)  # the family of each test that it gave at full size
     shrunk: int = 0  # tests that would be large, if the set were not large enough already
+
+    def record(self, case: Case, made: Made) -> None:
+        """Notes speak of the tests that were taken, and not of what the probes expected."""
+        self.copied += [made.copied] if made.copied else []
+        self.largest = max(self.largest or case, case, key=lambda each: len(each.data))
+        if made.scale in ("full", "nearly-full"):
+            self.full.append(case.family.partition("/")[2])
 
     def order(self, small: bool) -> Order:
         """With `small`, the set is large enough already: only tests that must be of full size are."""
@@ -91,7 +100,7 @@ def probe(run: Run, streams: list[Stream]) -> None:
     ):  # code is slow on large inputs, so find from below where it starts to reject them
         orders = [Order(stream.name, 0, stream.format, Recipe("probe", Style(size))) for stream in climbing]
         for stream, made in zip(climbing, run(orders), strict=True):
-            if made.starved:
+            if made.starved and (made.case or size > 60):  # with no case, it may want larger inputs
                 stream.starved, stream.ceiling = made.starved, made.scale if made.case else "tiny"
         climbing = [stream for stream in climbing if not stream.starved]
     for stream in streams:

@@ -13,8 +13,8 @@ from typing import Literal
 
 from setterkit.coverage.families import Family
 from setterkit.coverage.gauges import Gauge, Number, Reading, magnitude
+from setterkit.coverage.survey import Survey, Target
 from setterkit.model.words import expr_text, number_text
-from setterkit.workflows.audit.survey import Survey, Target
 
 Side = Literal["lower", "upper"]
 State = Literal["reached", "missed", "near", "unproven"]

@@ -1,10 +1,10 @@
 import pytest
 
+from setterkit.coverage.proofs import find_proofs
+from setterkit.coverage.reach import coverage_of
+from setterkit.coverage.survey import Surveyor
 from setterkit.execute.executor import LocalExecutor
 from setterkit.jury.jury import open_jury
-from setterkit.workflows.audit.coverage import coverage_of
-from setterkit.workflows.audit.proofs import find_proofs
-from setterkit.workflows.audit.survey import survey, targets_of
 
 
 @pytest.fixture
@@ -14,11 +14,11 @@ def states(write, tmp_path):
     def of(description, *tests, subtask=None):
         write("validators/p.yaml", f"title: P\n{description}\n")
         problem = open_jury(tmp_path, "p")
-        targets = targets_of(problem.spec)
-        surveys = [survey(problem, targets, (test.replace("/", "\n") + "\n").encode()) for test in tests]
+        surveyor = Surveyor(problem.spec, problem.guarantees)
+        surveys = [surveyor.survey((test.replace("/", "\n") + "\n").encode()) for test in tests]
         assert all(one.validation.ok for one in surveys)
-        proofs = find_proofs(problem, targets, surveys, LocalExecutor(1))
-        coverage = coverage_of(next(t for t in targets if t.subtask == subtask), surveys, proofs)
+        proofs = find_proofs(surveyor, surveys, LocalExecutor(1))
+        coverage = coverage_of(next(t for t in surveyor.targets if t.subtask == subtask), surveys, proofs)
         return {f"{bound.subject}={bound.limit}": bound.state for bound in coverage.bounds}
 
     return of

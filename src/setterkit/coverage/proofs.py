@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,17 +10,15 @@ from itertools import islice
 from typing import Any
 
 from setterkit.base.errors import SpecError
+from setterkit.coverage.reach import coverage_of
+from setterkit.coverage.survey import Survey, Surveyor, Target
 from setterkit.execute.executor import Executor
 from setterkit.generate.draw.attempts import draw
 from setterkit.generate.suite import cases
-from setterkit.jury.jury import Jury
 from setterkit.model.expr import Const, Op
 from setterkit.model.format import Condition, Hook
 from setterkit.model.values import Values
 from setterkit.validate.guarantees import Hooks
-from setterkit.workflows.audit.coverage import coverage_of
-from setterkit.workflows.audit.survey import Survey, Target, survey
-from setterkit.workflows.gen.build import make_tests
 
 PROBLEM_INPUTS, SUBTASK_INPUTS = 50, 16
 MOST_BYTES = 40 << 20  # for one target; the generator gives its most telling inputs first
@@ -34,16 +32,16 @@ class _Spent(Exception):
 
 
 def find_proofs(
-    jury: Jury, targets: tuple[Target, ...], surveys: Sequence[Survey], executor: Executor
+    surveyor: Surveyor, surveys: Sequence[Survey], executor: Executor, own: Callable[[], list[bytes]] = list
 ) -> list[Survey]:
-    """The generator's edge cases; an input aimed at each bound still in doubt; then the problem's own."""
+    """The generator's edge cases; an input aimed at each bound still in doubt; then the problem's `own`."""
+    targets = surveyor.targets
     distinct = [targets[0], *(target for target in targets[1:] if target.format != targets[0].format)]
-    proofs = [one for found in executor.map(partial(_edge_cases, jury, targets), distinct) for one in found]
+    proofs = [one for found in executor.map(partial(_edge_cases, surveyor), distinct) for one in found]
     aims = [aim for target in distinct for aim in _aims(target, surveys, proofs)]
-    proofs += filter(None, executor.map(partial(_aimed, jury, targets), aims))
-    if jury.files.file("gen", ".py") and _in_doubt(targets, surveys, proofs):
-        own = make_tests(jury, executor, effort=0, answers=False).tests
-        proofs += executor.map(partial(survey, jury, targets), [test.input for test in own])
+    proofs += filter(None, executor.map(partial(_aimed, surveyor), aims))
+    if _in_doubt(targets, surveys, proofs):
+        proofs += executor.map(surveyor.survey, own())
     return proofs
 
 
@@ -54,8 +52,8 @@ def _in_doubt(targets: tuple[Target, ...], surveys: Sequence[Survey], proofs: Se
     return bool(whole.doubtful) or any(coverage_of(target, surveys, proofs).doubtful for target in hooked)
 
 
-def _rationed(jury: Jury, inputs: int) -> Hooks:
-    hooks, left = jury.guarantees, inputs * REJECTIONS
+def _rationed(hooks: Hooks, inputs: int) -> Hooks:
+    left = inputs * REJECTIONS
 
     def call(hook: Hook, values: Values) -> Any:
         nonlocal left
@@ -70,13 +68,13 @@ def _rationed(jury: Jury, inputs: int) -> Hooks:
     return lambda hook: partial(call, hook)
 
 
-def _edge_cases(jury: Jury, targets: tuple[Target, ...], target: Target) -> list[Survey]:
+def _edge_cases(surveyor: Surveyor, target: Target) -> list[Survey]:
     found: list[Survey] = []
     wanted = PROBLEM_INPUTS if target.subtask is None else SUBTASK_INPUTS
-    hooks = _rationed(jury, wanted)
+    hooks = _rationed(surveyor.hooks, wanted)
     with suppress(SpecError, _Spent):  # bounds then stay unproven, and the report says so
         for case in islice(cases(target.format, hooks=hooks), wanted):
-            found.append(survey(jury, targets, case.data))
+            found.append(surveyor.survey(case.data))
             if sum(one.size for one in found) > MOST_BYTES:
                 break
     return found
@@ -95,8 +93,8 @@ def _aims(target: Target, surveys: Sequence[Survey], proofs: Sequence[Survey]) -
                 yield replace(target, format=replace(target.format, conditions=conditions))
 
 
-def _aimed(jury: Jury, targets: tuple[Target, ...], aim: Target) -> Survey | None:
+def _aimed(surveyor: Surveyor, aim: Target) -> Survey | None:
     with suppress(SpecError, _Spent):
-        if drawn := draw(aim.format, 1, "small", hooks=_rationed(jury, 2)):
-            return survey(jury, targets, drawn.data)
+        if drawn := draw(aim.format, 1, "small", hooks=_rationed(surveyor.hooks, 2)):
+            return surveyor.survey(drawn.data)
     return None

@@ -1,0 +1,2 @@
+mode: tokens
+case: ignore

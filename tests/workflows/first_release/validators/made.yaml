@@ -1,0 +1,2 @@
+input: [n]
+values: {n: 1..100}
