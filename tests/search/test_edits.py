@@ -7,8 +7,8 @@ from setterkit.columns.format import format_table
 from setterkit.generate.draw.attempts import draw
 from setterkit.loader.problem import parse_spec
 from setterkit.model.structure import structure_of
-from setterkit.search.draft import Draft, Knobs, Vocabulary
 from setterkit.search.edits.table import edit, edits_for
+from setterkit.search.sketch import Knobs, Sketch, Vocabulary
 from setterkit.search.slips import slips_of
 from setterkit.search.traits import traits_of
 from setterkit.shrink.repair import Repairer
@@ -54,12 +54,12 @@ def edited(description):
     first = draw(fmt, 1, "tiny").data
     inputs = {first: read_table(fmt, first)}
 
-    def draft_of(table):
-        return Draft(knobs, repairer, Vocabulary((100,), ("ab",)), table, rng.choice(list(inputs.values())))
+    def sketch_of(table):
+        return Sketch(knobs, repairer, Vocabulary((100,), ("ab",)), table, rng.choice(list(inputs.values())))
 
     for _ in range(150):
-        edit(draft := draft_of(rng.choice(list(inputs.values())[-5:])), edits, 2)
-        if (table := repairer.repaired(draft.table)) and is_valid(fmt, data := format_table(table)):
+        edit(sketch := sketch_of(rng.choice(list(inputs.values())[-5:])), edits, 2)
+        if (table := repairer.repaired(sketch.table)) and is_valid(fmt, data := format_table(table)):
             valid += 1
             inputs.setdefault(data, table)
             assert list(traits_of(knobs, table))
@@ -67,9 +67,9 @@ def edited(description):
     misread = set()
     for table in list(inputs.values())[-10:]:
         for _, slip in slips_of(knobs):
-            slip(draft := draft_of(table))
+            slip(sketch := sketch_of(table))
             misread.add(
-                (twin := repairer.repaired(draft.table)) and format_table(twin) != format_table(table)
+                (twin := repairer.repaired(sketch.table)) and format_table(twin) != format_table(table)
             )
     assert True in misread
     return valid, inputs

@@ -22,7 +22,7 @@ def number_in(token: bytes) -> int | None:
     return int(whole) + (0 if not rest.strip(b"0") else -1 if whole.startswith(b"-") else 1)
 
 
-class Answers:
+class AnswerKinds:
     def __init__(self, first_outputs: Sequence[bytes], words: Sequence[str]) -> None:
         """The first outputs tell a fixed set of replies, each a kind, from values that are worked out."""
         seen = Counter(

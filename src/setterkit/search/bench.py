@@ -10,10 +10,10 @@ from setterkit.execute.probe.client import Trace
 from setterkit.execute.probe.meter import RELATIONS
 from setterkit.model.table import Strings, Table
 from setterkit.model.values import format_frame
-from setterkit.search.answers import Answers, number_in
-from setterkit.search.draft import Draft, Knobs
-from setterkit.search.pool import Entry, Merit, Pool
+from setterkit.search.answers import AnswerKinds, number_in
+from setterkit.search.pool import Merit, Pool, PoolEntry
 from setterkit.search.rivals import Rival, Rivals, reaches
+from setterkit.search.sketch import Knobs, Sketch
 from setterkit.search.traits import column_ends, single_numbers, traits_of
 from setterkit.shrink.repair import Repairer
 
@@ -28,24 +28,26 @@ def _items(table: Table) -> int:
     return rows + sum(len(each.codes) for each in table.columns.values() if isinstance(each, Strings)) // 2
 
 
-class Bench:
+class Workbench:
     def __init__(self, repairer: Repairer, valid: Callable[[bytes], bool], rivals: Rivals) -> None:
         assert repairer.rng
         self.repairer, self.valid, self.rivals = repairer, valid, rivals
         self.knobs, self.rng, self.reference = Knobs(repairer.structure), repairer.rng, rivals.reference
-        self.answers = Answers([], ())
+        self.answers = AnswerKinds([], ())
         self.pool = Pool(self.rng)
-        self.entries: dict[bytes, Entry | None] = {}  # None for an input that was of no use
-        self.closest: dict[int, tuple[Any, Entry]] = {}  # for each site, the input that came nearest to a tie
+        self.entries: dict[bytes, PoolEntry | None] = {}  # None for an input that was of no use
+        self.closest: dict[
+            int, tuple[Any, PoolEntry]
+        ] = {}  # for each site, the input that came nearest to a tie
         self.tied: set[int] = set()
         self.reached: set[int] = set()  # blocks
-        self.extremes: dict[tuple[str, int], tuple[int, Entry]] = {}
+        self.extremes: dict[tuple[str, int], tuple[int, PoolEntry]] = {}
         self.finds = 0
         self._rival_work = 0
 
-    def draft(self, table: Table) -> Draft:
+    def sketch(self, table: Table) -> Sketch:
         other = self.pool.rare(Merit.ANSWER).table
-        return Draft(self.knobs, self.repairer, self.reference.vocabulary, table, other)
+        return Sketch(self.knobs, self.repairer, self.reference.vocabulary, table, other)
 
     def written(self, edited: Table) -> tuple[bytes, Table, int] | None:
         """The repaired input and its number of items, if it is small and valid."""
@@ -58,7 +60,7 @@ class Bench:
         usable = self.entries[data] if data in self.entries else self.valid(data)
         return (data, table, items) if usable else None
 
-    def look(self, table: Table) -> Entry | None:
+    def look(self, table: Table) -> PoolEntry | None:
         """Runs the reference, but files nothing."""
         if (mended := self.written(table)) is None:
             return None
@@ -68,13 +70,13 @@ class Bench:
         if (trace := self.reference.observe(data)) is None:
             self.entries[data] = None
             return None
-        return Entry(-1, data, table, items, trace, self.answers.kind(trace.output or b""))
+        return PoolEntry(-1, data, table, items, trace, self.answers.kind(trace.output or b""))
 
-    def attempt(self, table: Table) -> Entry | None:
+    def attempt(self, table: Table) -> PoolEntry | None:
         entry = self.look(table)
         return entry and self.file(entry)
 
-    def file(self, entry: Entry) -> Entry:
+    def file(self, entry: PoolEntry) -> PoolEntry:
         if known := self.entries.get(entry.data):
             return known
         entry.number, self.entries[entry.data] = len(self.entries), entry
@@ -95,7 +97,7 @@ class Bench:
         self._meet_rivals(entry, major, minor)
         return entry
 
-    def _file_trace(self, entry: Entry, trace: Trace) -> bool:
+    def _file_trace(self, entry: PoolEntry, trace: Trace) -> bool:
         assert self.reference.probe
         pool, layout, new = self.pool, self.reference.probe.layout, False
         brief = len(entry.output.split(None, 2)) < 3  # the kind of a long answer says little
@@ -128,14 +130,14 @@ class Bench:
             pool.give(entry, pool.feature(Merit.PATH, "it takes its own path through the reference", path))
         return new
 
-    def _file_extremes(self, entry: Entry) -> None:
+    def _file_extremes(self, entry: PoolEntry) -> None:
         numbers = [number for token in entry.output.split()[:20] if (number := number_in(token)) is not None]
         for way in (1, -1) if numbers else ():
             key, value = (entry.kind, way), max(way * number for number in numbers)
             if key not in self.extremes or value > self.extremes[key][0]:
                 self.extremes[key] = value, entry
 
-    def _meet_rivals(self, entry: Entry, major: bool, minor: bool) -> None:
+    def _meet_rivals(self, entry: PoolEntry, major: bool, minor: bool) -> None:
         """Rivals that are hard to expose run on each new sort of input, and on others as work allows."""
         due = [r for r in self.rivals.all if r.kills < 4 and not r.retired and reaches(entry.trace, r)]
         due = self.rivals.affordable(due)
@@ -153,7 +155,7 @@ class Bench:
         self.challenge(entry, due)
         self._rival_work += self.reference.work - before
 
-    def challenge(self, entry: Entry, rivals: Sequence[Rival]) -> None:
+    def challenge(self, entry: PoolEntry, rivals: Sequence[Rival]) -> None:
         entry.tried.update(rival.number for rival in rivals)
         for rival in self.rivals.exposed(entry.data, entry.trace, rivals):
             self.finds += self.pool.give(entry, self.pool.feature(rival.merit, rival.why, rival))

@@ -12,8 +12,8 @@ from setterkit.model.expr import Const, Ref
 from setterkit.model.format import Format, Line, Repeat, Until
 from setterkit.model.intervals import interval
 from setterkit.model.table import Table, ints, join
-from setterkit.search.bench import Bench
-from setterkit.search.pool import Entry
+from setterkit.search.bench import Workbench
+from setterkit.search.pool import PoolEntry
 from setterkit.shrink.columns import select_rows
 
 _MOST_ITEMS = 30_000  # in a packed file
@@ -57,7 +57,7 @@ class Cases:
         rows = range(min(most, table.rows(self.scope)))
         return [self.joined([select_rows(table, self.scope, ints([row]), ints([1]))]) for row in rows]
 
-    def independent(self, bench: Bench, tables: Sequence[Table]) -> bool:
+    def independent(self, bench: Workbench, tables: Sequence[Table]) -> bool:
         """Whether the reference answers a file with the answers to its rounds, case numbers aside."""
         rounds = [single for table in tables for single in self.split(table, 2)]
         alone = [(single, bench.look(single)) for single in bench.rng.sample(rounds, min(len(rounds), 30))]
@@ -84,10 +84,12 @@ class Cases:
                 checked += 1
         return checked > 1
 
-    def pack(self, bench: Bench, entries: Sequence[Entry], files: int) -> list[tuple[bytes, list[Entry]]]:
+    def pack(
+        self, bench: Workbench, entries: Sequence[PoolEntry], files: int
+    ) -> list[tuple[bytes, list[PoolEntry]]]:
         """As many of the entries as fit into so many valid files, the earlier ones first."""
         start = 0
-        packed: list[tuple[bytes, list[Entry]]] = []
+        packed: list[tuple[bytes, list[PoolEntry]]] = []
         while len(packed) < files and start < len(entries):
             taken, items, steps = 0, 0, 0
             for entry in entries[start : start + self.most]:

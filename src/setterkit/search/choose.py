@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from setterkit.search.bench import Bench
-from setterkit.search.pool import Entry, Feature, Merit
+from setterkit.search.bench import Workbench
+from setterkit.search.pool import Feature, Merit, PoolEntry
 from setterkit.search.rivals import reaches
 from setterkit.search.slips import slips_of
 
@@ -29,8 +29,8 @@ GAINS: dict[Merit, tuple[int, ...]] = {
 
 
 def ranked(
-    features: Sequence[Feature], entries: Sequence[Entry], given: Sequence[Entry] = ()
-) -> Iterator[tuple[Entry, Feature]]:
+    features: Sequence[Feature], entries: Sequence[PoolEntry], given: Sequence[PoolEntry] = ()
+) -> Iterator[tuple[PoolEntry, Feature]]:
     """The entries in greedy order, after those `given`, each with the feature that it adds most by."""
     covered = Counter(feature for entry in given for feature in entry.features)
     tables = [GAINS[feature.merit] for feature in features]
@@ -57,7 +57,7 @@ def ranked(
             gains[feature] = gain(feature)
 
 
-def finalists(bench: Bench, given: Sequence[Entry], count: int, budget: int) -> list[Entry]:
+def finalists(bench: Workbench, given: Sequence[PoolEntry], count: int, budget: int) -> list[PoolEntry]:
     """The most promising entries. As far as the budget goes, each meets every rival and every slip."""
     pool, reference = bench.pool, bench.reference
     for (kind, way), (_, entry) in bench.extremes.items():
@@ -81,8 +81,8 @@ def finalists(bench: Bench, given: Sequence[Entry], count: int, budget: int) -> 
         if len(slips) * reference.work_of(entry.trace.steps) > share:
             continue
         for text, slip in slips:
-            slip(draft := bench.draft(entry.table))
-            if (written := bench.written(draft.table)) is None:
+            slip(sketch := bench.sketch(entry.table))
+            if (written := bench.written(sketch.table)) is None:
                 continue
             known = bench.entries.get(written[0])
             output = known.output if known else reference.answer(written[0], entry.trace.steps)

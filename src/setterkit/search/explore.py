@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from setterkit.columns.format import format_table
 from setterkit.model.table import Table
-from setterkit.search.answers import Answers
-from setterkit.search.bench import Bench
+from setterkit.search.answers import AnswerKinds
+from setterkit.search.bench import Workbench
 from setterkit.search.cases import Cases
-from setterkit.search.draft import Knobs, NotApplicable
 from setterkit.search.edits.table import edit, edits_for
-from setterkit.search.pool import Entry, Merit
+from setterkit.search.pool import Merit, PoolEntry
+from setterkit.search.sketch import Knobs, NotApplicable
 from setterkit.search.steering import seek_boundary, seek_tie
 
 _PARENTS = {
@@ -33,7 +33,7 @@ _LEAST_IDLE_MOVES = 150
 
 
 class Explorer:
-    def __init__(self, bench: Bench, fresh: Iterator[Table | None], budget: int, effort: int) -> None:
+    def __init__(self, bench: Workbench, fresh: Iterator[Table | None], budget: int, effort: int) -> None:
         self.bench, self.fresh, self.budget, self.effort = bench, fresh, budget, effort
         self.rng, self.pool, self.reference = bench.rng, bench.pool, bench.reference
         self.edits = edits_for(bench.knobs)
@@ -53,11 +53,13 @@ class Explorer:
             bench.knobs = Knobs(bench.knobs.structure, cases.scope)
             self.edits = edits_for(bench.knobs)
             tables = [single for table in tables for single in cases.split(table, 3)]
-        entries: dict[bytes, Entry] = {}
+        entries: dict[bytes, PoolEntry] = {}
         for table in sorted(tables, key=_bulk):
             if 2 * self.reference.work < self.budget and (entry := bench.look(table)):
                 entries.setdefault(entry.data, entry)
-        bench.answers = Answers([entry.output for entry in entries.values()], self.reference.vocabulary.words)
+        bench.answers = AnswerKinds(
+            [entry.output for entry in entries.values()], self.reference.vocabulary.words
+        )
         for entry in entries.values():
             entry.kind = bench.answers.kind(entry.output)
             bench.file(entry)
@@ -97,7 +99,7 @@ class Explorer:
         self.reference.work += _DRAW_WORK
         return next(self.fresh)
 
-    def _parent(self) -> Entry:
+    def _parent(self) -> PoolEntry:
         if self.bench.extremes and self.rng.chance(0.05):
             return self.rng.choice(list(self.bench.extremes.values()))[1]
         best = self.pool.rare(self.rng.weighted(_PARENTS))
@@ -119,14 +121,14 @@ class Explorer:
         if untied and rng.chance(0.2):
             site = rng.choice(untied)
             parent = bench.closest[site][1]
-        draft = bench.draft(parent.table)
+        sketch = bench.sketch(parent.table)
         if dice < 0.06 and bench.knobs.numbers:
-            seek_boundary(bench, draft, parent)
+            seek_boundary(bench, sketch, parent)
         elif dice < 0.18 and site is not None:
-            seek_tie(bench, draft, parent, site)
+            seek_tie(bench, sketch, parent, site)
         else:
-            edit(draft, self.edits, rng.choice((1, 1, 1, 1, 2, 2, 3, 5)))
-            child = bench.attempt(draft.table)
+            edit(sketch, self.edits, rng.choice((1, 1, 1, 1, 2, 2, 3, 5)))
+            child = bench.attempt(sketch.table)
             if child and child.kind != parent.kind:
                 for entry, other in ((child, parent), (parent, child)):
                     text = f"its answer is {entry.kind}, and a small change makes it {other.kind}"

@@ -28,7 +28,7 @@ class Merit(Enum):
 
 
 @dataclass(eq=False)
-class Entry:
+class PoolEntry:
     number: int
     data: bytes
     table: Table
@@ -54,7 +54,7 @@ class Feature:
     text: str
     crossed: bool  # it is another feature, met together with one kind of answer
     count: int = 0
-    owners: list[Entry] = field(default_factory=list)  # a few of the inputs that have it
+    owners: list[PoolEntry] = field(default_factory=list)  # a few of the inputs that have it
 
 
 _OWNERS = {Merit.ANSWER: 40, Merit.MUTANT: 4, Merit.WRONG: 4, Merit.EDGE: 3}
@@ -77,7 +77,7 @@ class Pool:
             self.features.append(found)
         return found
 
-    def give(self, entry: Entry, feature: Feature) -> bool:
+    def give(self, entry: PoolEntry, feature: Feature) -> bool:
         """Whether no input had the feature before."""
         entry.features.append(feature.id)
         feature.count += 1
@@ -93,7 +93,7 @@ class Pool:
             owners[0] = entry
         return count == 1
 
-    def give_crossed(self, entry: Entry, feature: Feature) -> bool:
+    def give_crossed(self, entry: PoolEntry, feature: Feature) -> bool:
         """Gives the feature, and also its meeting with the entry's kind of answer."""
         key = feature.id, entry.kind
         crossed = self._by_key.get(key) or self.feature(
@@ -101,7 +101,7 @@ class Pool:
         )
         return self.give(entry, feature) | self.give(entry, crossed)
 
-    def rare(self, merit: Merit) -> Entry:
+    def rare(self, merit: Merit) -> PoolEntry:
         """An input that has one of the rarer features of the class."""
         features = self.by_merit.get(merit) or self.by_merit[Merit.ANSWER]
         drawn = [self.rng.choice(features) for _ in range(2 if merit is Merit.ANSWER else 3)]

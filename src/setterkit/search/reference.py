@@ -14,7 +14,7 @@ from setterkit.execute.probe.client import Probe, Result, Trace
 from setterkit.execute.probe.meter import ITSELF
 from setterkit.execute.probe.miniature import Miniature
 from setterkit.execute.probe.mutants import folded, parse, working_nodes
-from setterkit.search.draft import Vocabulary
+from setterkit.search.sketch import Vocabulary
 
 _RUN_WORK = 70
 _TRACED_STEP_WORK = 2

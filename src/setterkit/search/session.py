@@ -13,10 +13,10 @@ from setterkit.generate.records import Case
 from setterkit.model.format import Format
 from setterkit.model.structure import structure_of
 from setterkit.model.table import Table
-from setterkit.search.bench import Bench
+from setterkit.search.bench import Workbench
 from setterkit.search.choose import finalists, ranked
 from setterkit.search.explore import Explorer
-from setterkit.search.pool import Entry
+from setterkit.search.pool import PoolEntry
 from setterkit.search.rivals import Rivals
 from setterkit.search.stretch import stretched
 from setterkit.shrink.repair import Repairer
@@ -38,7 +38,7 @@ class Session:
         least = draw(fmt, f"{seed}/search", "least", hooks=hooks)
         most_items = max(_MOST_ITEMS, 3 * len(least.data[:_MOST_BYTES].split()) if least else 0)
         repairer = Repairer(structure_of(fmt), Source(seed, "search"), most_items)
-        self.bench = Bench(repairer, lambda data: is_valid(fmt, data, hooks), rivals)
+        self.bench = Workbench(repairer, lambda data: is_valid(fmt, data, hooks), rivals)
         self.explorer = Explorer(self.bench, self._fresh(), int(WORK * effort * _SEARCH_SHARE), effort)
 
     def _table(self, data: bytes) -> Table | None:
@@ -48,7 +48,7 @@ class Session:
         fill_counters(table := table_of(self.format, read_values(self.format, data)))
         return table
 
-    def _looked_at(self, data: bytes) -> Entry | None:
+    def _looked_at(self, data: bytes) -> PoolEntry | None:
         table = self._table(data)
         return self.bench.look(table) if table else None
 
@@ -94,7 +94,7 @@ class Session:
             chosen.setdefault(case.data, case)
         return list(chosen.values())[: len(cases)]
 
-    def _packed(self, first: list[Entry], free: int) -> list[tuple[bytes, list[Entry]]]:
+    def _packed(self, first: list[PoolEntry], free: int) -> list[tuple[bytes, list[PoolEntry]]]:
         assert self.explorer.cases
         rest = self.bench.rng.shuffled(filter(None, self.bench.entries.values()))
         return self.explorer.cases.pack(self.bench, list(dict.fromkeys([*first, *rest])), (2 * free + 2) // 3)

@@ -11,14 +11,14 @@ from functools import partial
 from itertools import pairwise
 
 from setterkit.model.axes import Axis
-from setterkit.search.draft import Draft, Knobs
 from setterkit.search.edits.rows import dropped
+from setterkit.search.sketch import Knobs, Sketch
 from setterkit.shrink.cut import Way
 
 _ENDS = {"first": slice(1), "last": slice(-1, None)}
 
 
-def slips_of(knobs: Knobs) -> Iterator[tuple[str, Callable[[Draft], None]]]:
+def slips_of(knobs: Knobs) -> Iterator[tuple[str, Callable[[Sketch], None]]]:
     for axis in knobs.axes:
         name = knobs.fields[axis.size or 0].name
         for word, end in _ENDS.items():
@@ -39,26 +39,26 @@ def slips_of(knobs: Knobs) -> Iterator[tuple[str, Callable[[Draft], None]]]:
             yield f"{first.name} and {second.name} change places", partial(_swap, first.id, second.id)
 
 
-def _drop(axis: Axis, end: slice, d: Draft) -> None:
-    d.table = dropped(d, axis, end, Way())
+def _drop(axis: Axis, end: slice, s: Sketch) -> None:
+    s.table = dropped(s, axis, end, Way())
 
 
-def _nudge(field: int, end: slice, step: int, d: Draft) -> None:
-    unit = d.knobs.fields[field].rule.unit
-    d.put(field, d.rows(field)[end], [value + step * unit for value in d.values(field)[end]])
+def _nudge(field: int, end: slice, step: int, s: Sketch) -> None:
+    unit = s.knobs.fields[field].rule.unit
+    s.put(field, s.rows(field)[end], [value + step * unit for value in s.values(field)[end]])
 
 
-def _retype(field: int, end: slice, d: Draft) -> None:
-    chars = d.knobs.fields[field].rule.chars
-    for text in map(list, d.values(field)[end]):
+def _retype(field: int, end: slice, s: Sketch) -> None:
+    chars = s.knobs.fields[field].rule.chars
+    for text in map(list, s.values(field)[end]):
         text[end] = [chars[chars.find(char) - 1] for char in text[end]]
-        d.put(field, d.rows(field)[end], ["".join(text)])
+        s.put(field, s.rows(field)[end], ["".join(text)])
 
 
-def _reverse(field: int, d: Draft) -> None:
-    d.put(field, d.rows(field), [v[::-1] if type(v) is str else v for v in reversed(d.values(field))])
+def _reverse(field: int, s: Sketch) -> None:
+    s.put(field, s.rows(field), [v[::-1] if type(v) is str else v for v in reversed(s.values(field))])
 
 
-def _swap(first: int, second: int, d: Draft) -> None:
-    for field, values in ((first, d.values(second)), (second, d.values(first))):
-        d.put(field, d.rows(field), values)
+def _swap(first: int, second: int, s: Sketch) -> None:
+    for field, values in ((first, s.values(second)), (second, s.values(first))):
+        s.put(field, s.rows(field), values)

@@ -7,40 +7,40 @@ from fractions import Fraction
 from typing import Any
 
 from setterkit.model.table import Table
-from setterkit.search.bench import Bench
-from setterkit.search.draft import Draft, with_values
+from setterkit.search.bench import Workbench
 from setterkit.search.edits.strings import set_string
-from setterkit.search.pool import Entry, Merit
+from setterkit.search.pool import Merit, PoolEntry
+from setterkit.search.sketch import Sketch, with_values
 from setterkit.search.traits import magnitude
 
 
 class _Dial:
     """One number of an input, to be turned."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft, (self.field, self.row, self.value) = draft, draft.cell(draft.knobs.numbers)
-        self.low, self.high = draft.bounds(self.field, self.row)
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, (self.field, self.row, self.value) = sketch, sketch.cell(sketch.knobs.numbers)
+        self.low, self.high = sketch.bounds(self.field, self.row)
 
     def turned(self, value: int) -> Table:
-        values = self.draft.values(self.field)
+        values = self.sketch.values(self.field)
         values[self.row] = value
-        return with_values(self.draft.table, self.field, values)
+        return with_values(self.sketch.table, self.field, values)
 
 
-def seek_tie(bench: Bench, draft: Draft, parent: Entry, site: int) -> None:
+def seek_tie(bench: Workbench, sketch: Sketch, parent: PoolEntry, site: int) -> None:
     gap, a, b = parent.trace.near[site]
     if isinstance(a, int | float):
-        _solve(bench, draft, site, gap, a, b)
+        _solve(bench, sketch, site, gap, a, b)
     else:
-        _substitute(bench, draft, *((a, b) if draft.rng.chance(0.5) else (b, a)))
+        _substitute(bench, sketch, *((a, b) if sketch.rng.chance(0.5) else (b, a)))
 
 
-def _solve(bench: Bench, draft: Draft, site: int, gap: Any, a: Any, b: Any) -> None:
+def _solve(bench: Workbench, sketch: Sketch, site: int, gap: Any, a: Any, b: Any) -> None:
     """The secant method, on one number of the input."""
-    dial, rng = _Dial(draft), draft.rng
+    dial, rng = _Dial(sketch), sketch.rng
     for _ in range(4):  # a number that is one of the two values is the likeliest to matter
         if min(abs(dial.value - a), abs(dial.value - b)) > 1:
-            dial = _Dial(draft)
+            dial = _Dial(sketch)
     points = [(dial.value, Fraction(gap))]
     value = dial.value + rng.choice((1, -1)) * rng.choice((1, 1, int(abs(gap)) or 1))
     for _ in range(8):
@@ -61,34 +61,34 @@ def _solve(bench: Bench, draft: Draft, site: int, gap: Any, a: Any, b: Any) -> N
         bench.attempt(dial.turned(best + step))
 
 
-def _substitute(bench: Bench, draft: Draft, old: Any, new: Any) -> None:
+def _substitute(bench: Workbench, sketch: Sketch, old: Any, new: Any) -> None:
     """Writes into the input what the program compared a part of it with."""
     if isinstance(old, bytes):
         old, new = old.decode("latin-1"), new.decode("latin-1")
-    if not isinstance(old, str) or draft.rng.chance(0.3):
-        old, new = draft.pick([pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]])
+    if not isinstance(old, str) or sketch.rng.chance(0.3):
+        old, new = sketch.pick([pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]])
     if type(old) is not type(new):
         return
-    fields = draft.knobs.strings if isinstance(old, str) else draft.knobs.numbers
-    cells = [(field, row, value) for field in fields for row, value in enumerate(draft.values(field))]
+    fields = sketch.knobs.strings if isinstance(old, str) else sketch.knobs.numbers
+    cells = [(field, row, value) for field in fields for row, value in enumerate(sketch.values(field))]
     if isinstance(old, str):
-        field, row, text = draft.pick([cell for cell in cells if old in cell[2]])
-        at = draft.pick([at for at in range(len(text)) if text.startswith(old, at)])
-        set_string(draft, field, row, text[:at] + new + text[at + len(old) :])
+        field, row, text = sketch.pick([cell for cell in cells if old in cell[2]])
+        at = sketch.pick([at for at in range(len(text)) if text.startswith(old, at)])
+        set_string(sketch, field, row, text[:at] + new + text[at + len(old) :])
     elif isinstance(old, int):
-        field, row, value = draft.pick([cell for cell in cells if 0 <= cell[2] - old <= 1])
-        draft.put(field, [row], [value + new - old])
-    bench.attempt(draft.table)
+        field, row, value = sketch.pick([cell for cell in cells if 0 <= cell[2] - old <= 1])
+        sketch.put(field, [row], [value + new - old])
+    bench.attempt(sketch.table)
 
 
-def seek_boundary(bench: Bench, draft: Draft, parent: Entry) -> None:
+def seek_boundary(bench: Workbench, sketch: Sketch, parent: PoolEntry) -> None:
     """Bisects one number down to two neighbours that differ in their answer, or in a branch."""
-    dial, rng = _Dial(draft), draft.rng
+    dial, rng = _Dial(sketch), sketch.rng
     near, far = dial.value, rng.choice((dial.low, dial.high, rng.spread(dial.low, dial.high)))
     if near == far or (other := bench.look(dial.turned(far))) is None:
         return
     views = [(what, view) for what, view in _views(bench, parent, other) if view(parent) != view(other)]
-    what, view = views[0] if views and parent.kind != other.kind else draft.pick(views)
+    what, view = views[0] if views and parent.kind != other.kind else sketch.pick(views)
     if rng.chance(0.5):
         near, far, parent, other = far, near, other, parent
     while abs(far - near) > 1:
@@ -99,7 +99,7 @@ def seek_boundary(bench: Bench, draft: Draft, parent: Entry) -> None:
             near, parent = middle, entry
         else:
             far, other = middle, entry
-    name = draft.knobs.fields[dial.field].name
+    name = sketch.knobs.fields[dial.field].name
     for entry, way in ((parent, far - near), (other, near - far)):
         text = f"one {'more' if way > 0 else 'less'} in {name}, which is {magnitude(near)}, changes {what}"
         entry, feature = bench.file(entry), bench.pool.feature(Merit.EDGE, text)
@@ -107,8 +107,8 @@ def seek_boundary(bench: Bench, draft: Draft, parent: Entry) -> None:
             bench.pool.give(entry, feature)
 
 
-def _views(bench: Bench, a: Entry, b: Entry) -> list[tuple[str, Callable[[Entry], Hashable]]]:
-    views: list[tuple[str, Callable[[Entry], Hashable]]] = [
+def _views(bench: Workbench, a: PoolEntry, b: PoolEntry) -> list[tuple[str, Callable[[PoolEntry], Hashable]]]:
+    views: list[tuple[str, Callable[[PoolEntry], Hashable]]] = [
         ("the kind of answer", lambda entry: entry.kind),
         ("the answer", lambda entry: entry.output),
     ]

@@ -13,8 +13,8 @@ from setterkit.generate.draw.attempts import draw_style, judge_of
 from setterkit.generate.records import Case, Starved
 from setterkit.generate.style import Style
 from setterkit.search.answers import number_in
-from setterkit.search.bench import Bench
-from setterkit.search.pool import Entry
+from setterkit.search.bench import Workbench
+from setterkit.search.pool import PoolEntry
 from setterkit.validate.guarantees import Hooks
 
 _TRIAL_SIZE = 12
@@ -24,11 +24,13 @@ _WAYS = ("low", "high", "high", "ends")
 _LARGE_ANSWER = 1 << 24
 
 
-def _greatest(entry: Entry | None) -> int:
+def _greatest(entry: PoolEntry | None) -> int:
     return max((abs(number_in(token) or 0) for token in entry.output.split()[:20]), default=0) if entry else 0
 
 
-def stretched(bench: Bench, hooks: Hooks | None, tried: Callable[[bytes], Entry | None]) -> Iterator[Case]:
+def stretched(
+    bench: Workbench, hooks: Hooks | None, tried: Callable[[bytes], PoolEntry | None]
+) -> Iterator[Case]:
     """Tries fields low, high or at both ends in small inputs, and draws the best mix at full size."""
     knobs, rng = bench.knobs, bench.rng
     blueprint, judge = blueprint_of(knobs.format), judge_of(knobs.format, hooks)

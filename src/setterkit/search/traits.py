@@ -11,7 +11,7 @@ from typing import Any
 from setterkit.columns.chance import Bound
 from setterkit.columns.groups import at
 from setterkit.model.table import Table
-from setterkit.search.draft import Knobs, values_in
+from setterkit.search.sketch import Knobs, values_in
 from setterkit.shrink.numbers import bounds_of
 
 _MAGNITUDES = ((4, "small"), (9, "of two or three digits"), (20, "in the thousands"), (31, "in the millions"))

@@ -89,7 +89,9 @@ class Repairer:
                 continue
             if self.rng and field.scope in blank:
                 reach = _NEW_SIZE * (field.id in self.structure.counts)
-                table = redraw_numbers(table, field.id, blank[field.scope], self.rng, reach, anew=True)
+                rows = blank[field.scope]
+                rows = rows[rows < table.rows(field.scope)]  # the rows around them may have been cut
+                table = redraw_numbers(table, field.id, rows, self.rng, reach, anew=True)
             table, bad = repair_numbers(table, field.id)
             stuck = stuck or (None if bad is None else (field.scope, bad))
         return table, stuck

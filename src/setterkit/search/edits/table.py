@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from setterkit.search.draft import Draft, Knobs, NotApplicable
 from setterkit.search.edits import numbers as number_edits
 from setterkit.search.edits import rows as row_edits
 from setterkit.search.edits import strings as string_edits
+from setterkit.search.sketch import Knobs, NotApplicable, Sketch
 
-Edit = Callable[[Draft], None]
+Edit = Callable[[Sketch], None]
 
 
 def edits_for(knobs: Knobs) -> dict[Edit, float]:
@@ -35,10 +35,10 @@ def edits_for(knobs: Knobs) -> dict[Edit, float]:
     return {edit: weight for edit, weight in weights.items() if weight}
 
 
-def edit(draft: Draft, weights: dict[Edit, float], times: int) -> None:
+def edit(sketch: Sketch, weights: dict[Edit, float], times: int) -> None:
     for _ in range(4 * times + 4):
         try:
-            draft.rng.weighted(weights)(draft)
+            sketch.rng.weighted(weights)(sketch)
         except NotApplicable:
             continue
         if not (times := times - 1):

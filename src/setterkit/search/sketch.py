@@ -69,7 +69,7 @@ def with_values(table: Table, field: int, values: list[Any]) -> Table:
     return with_numbers(table, field, ints(values)) if numeric else with_texts(table, field, values)
 
 
-class Draft:
+class Sketch:
     """Edits may leave `table` outside its rules; the repair follows the last of them."""
 
     def __init__(
