@@ -172,8 +172,8 @@ def test_the_digests_that_manifests_hold_stay_the_same(made, tmp_path):
     assert {name: digest[:8] for name, digest in recorded.items()} == {
         "validators/p.yaml": "279d572a",
         "gen/p.yaml": "4de60dcf",
-        "gen/p.py": "8b5586ce",
-        "validators/p.py": "09cbc6e4",
+        "gen/p.py": "c6281323",
+        "validators/p.py": "706d9c20",
         "seeds/p/sample-1.in": "a07572a3",
         "seeds/p/sample-1.out": "f4f4a6d6",
         "seeds/p/tricky.in": "c316ef0e",
@@ -193,3 +193,19 @@ def test_a_set_of_the_first_release_opens_and_is_held_to_the_problem(tk, write, 
     assert tk(*command).err.startswith(f"seeds/{name}/more.in: this has changed or was added")
     assert tk("gen", name, "--count", 5, "--effort", 0).code == 0
     assert tk(*command).json["solutions"][0]["score"] == 100
+
+
+def test_an_imported_set_outlives_its_drafted_limits_and_a_missing_interpreter(tk, write, tmp_path):
+    write("p/problem.yaml", "name: P\n")
+    write("p/data/secret/1.in", "4\r\n")
+    write("p/data/secret/1.ans", "8\r\n")
+    write("p/submissions/accepted/a.py", DOUBLER)
+    write("mine.py", DOUBLER)
+    assert tk("import", "p").code == 0
+    [reference] = tmp_path.glob("reference/p/solution.*")
+    write("validators/p.yaml", SPEC)
+    assert tk(*COMMANDS[0]).code == 0
+    write("languages.yaml", "pypy:\n  run: no-such-python {source}\n")
+    assert tk(*COMMANDS[0]).code == 0
+    reference.write_text("print(3 * int(input()))")
+    assert tk(*COMMANDS[0]).code == 3

@@ -48,7 +48,7 @@ def _yaml(path: Path, schema: str) -> dict[str, Any]:
 
 
 def program_digest(program: Program) -> str:
-    return _digest([(name, source_meaning(name, source)) for name, source in program.files])
+    return _digest([source_meaning(name, source) for name, source in program.files])
 
 
 def origins_of(problem: ProblemFiles, plan: Plan, seeds: Sequence[StoredTest]) -> dict[str, str]:

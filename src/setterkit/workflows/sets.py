@@ -9,6 +9,7 @@ from pathlib import Path
 
 from setterkit.base.errors import JuryError, UsageError
 from setterkit.execute.executor import Executor
+from setterkit.execute.tools import tools_of
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import for_test
 from setterkit.jury.reference import jury_limits, output_of, silence
@@ -47,6 +48,10 @@ def _mend(jury: Jury) -> str:
     return f"run 'tk gen {jury.name}' to make the set anew"
 
 
+def _trust(jury: Jury) -> str:
+    return f"take the set as it is, with --tests testsets/{jury.name}"
+
+
 def _hold_to_origins(jury: Jury, manifest: Manifest) -> None:
     if isinstance(recorded := manifest.get("made_from"), dict):
         change = first_change(recorded, origins_of(jury.files, jury.plan, jury.seeds))
@@ -59,17 +64,21 @@ def _hold_to_origins(jury: Jury, manifest: Manifest) -> None:
 
 def _hold_to_reference(jury: Jury, found: FoundTests, executor: Executor, progress: Progress) -> None:
     manifest, program = found.manifest or {}, jury.reference.program
-    tests = [test for test in found.tests if test.answer]
+    # An interactor's empty answer says nothing that could be contradicted.
+    tests = [t for t in found.tests if t.answer and (t.answer.stat().st_size or not jury.interactive)]
     hashes = [(file_hash(test.input), file_hash(test.answer)) for test in tests if test.answer]
     if not tests:
         return
     try:
+        tools_of(program.language)
         confirmation = Confirmation(jury.files, program)
-    except JuryError:  # this machine lacks its compiler, which matters only if something has changed
+    except JuryError as error:  # this machine cannot run it, which matters only if something has changed
         written = {(test["sha256"], test.get("answer_sha256")) for test in manifest.get("tests", ())}
         if manifest.get("reference") == program_digest(program) and written.issuperset(hashes):
             return
-        raise
+        message = f"the answers cannot be confirmed: {error.message}"
+        hint = f"{error.hint}; or {_trust(jury)}" if error.hint else _trust(jury)
+        raise JuryError(message, program.name, hint=hint) from None
     if confirmation.covers(hashes):
         return
     confirm = partial(_confirm, jury, manifest.get("generator") is not None)
@@ -86,22 +95,18 @@ def _confirm(jury: Jury, generated: bool, test: StoredTest) -> bool | None:
     if not jury.validate(test.input).ok:
         return None
     program, folder = jury.reference.program, f"testsets/{jury.name}"
+    own = generated and not is_imported(jury.files, test)  # some reference wrote the answer
     if jury.interactive:
         result = judge_test(jury, program, test.input, test.answer, limits=jury_limits(jury.spec.limits))
         said, fault = True, None if result.verdict == "AC" else f"{result.verdict}: {result.message}"
     else:
         output = output_of(jury, test.input, f"{folder}/{test.file_name}")
-        both_ways = generated and jury.rules.mode == "custom" and not is_imported(jury.files, test)
-        said, fault = (
-            bool(output.strip()),
-            _contradiction(jury, test.input, output, read_bytes(test.answer), both_ways),
-        )
+        said, both_ways = bool(output.strip()), own and jury.rules.mode == "custom"
+        fault = _contradiction(jury, test.input, output, read_bytes(test.answer), both_ways)
     if fault:
-        error = JuryError(
-            f"{program.name} contradicts this answer: {fault}",
-            f"{folder}/{test.answer_file_name}",
-            hint=_mend(jury),
-        )
+        message = f"{program.name} contradicts this answer: {fault}"
+        hint = _mend(jury) if own else f"mend one of the two, or {_trust(jury)}"
+        error = JuryError(message, f"{folder}/{test.answer_file_name}", hint=hint)
         raise error.on(test.input) if jury.interactive else error
     return said
 

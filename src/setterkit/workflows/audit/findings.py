@@ -133,7 +133,7 @@ def _wrong(jury: Jury, audit: Audit) -> Iterator[Finding]:
         if result.verdict == "CE":
             if result.surprise:
                 yield Finding("unexpected", True, f"{name} does not compile, so it shows nothing", "Mend it")
-        elif not rejecting:
+        elif not rejecting and (result.verdict != "AC" or result.score.total >= result.score.maximum):
             advice = f"{stress} looks for one, and saves it as a seed"
             yield Finding("wrong-passes", True, f"No test rejects the wrong solution {name}", advice)
         elif result.surprise:

@@ -16,7 +16,9 @@ from setterkit.jury.rules import load_rules
 from setterkit.jury.scoring import most_of
 from setterkit.loader.problem import parse_spec
 from setterkit.store.languages import languages_of
+from setterkit.store.origins import program_digest
 from setterkit.store.roster import roster_file
+from setterkit.store.solutions import reference_of
 from setterkit.store.testsets import numbered, replacing
 from setterkit.store.tree import Content, refuse_existing, write_tree
 from setterkit.store.unpack import is_collection, open_folder
@@ -101,7 +103,8 @@ def _write(package: Incoming, name: str, workspace: Path, draft: Path, progress:
     }
     write_tree(draft, {**files, **answers})
     try:
-        load_rules(open_problem(draft, name))
+        load_rules(problem := open_problem(draft, name))
+        reference = reference_of(problem)
     except SpecError as error:
         raise UsageError(f"tk cannot take this: {error.message}", package.shown, hint=error.hint) from None
 
@@ -117,7 +120,9 @@ def _write(package: Incoming, name: str, workspace: Path, draft: Path, progress:
             write_tree(
                 draft, {f"{seed}.in": test.input, **({f"{seed}.out": test.answer} if test.answer else {})}
             )
-        tests.commit(problem=name, seed=None, generator=None)
+        tests.commit(
+            problem=name, seed=None, generator=None, reference=reference and program_digest(reference.program)
+        )
     programs = tuple(file for file in package.solutions if not file.endswith((".h", ".hpp", ".hh")))
     return Imported(
         name, len(kept), tuple(subtasks), programs, tuple(files), tuple(dict.fromkeys(package.notes))
