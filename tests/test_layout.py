@@ -1,6 +1,7 @@
 import ast
 import re
 from functools import cache
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import setterkit
@@ -47,3 +48,7 @@ def test_the_engines_ask_a_kind_and_never_test_its_type():
     names = "|".join(kind.__name__ for kind in KINDS)
     probe = re.compile(rf"isinstance\(.*, [^)]*\b({names})\b|(type|getattr|hasattr)\([\w.\[\]]*\brule[,)]")
     assert [path.name for path in PACKAGE.rglob("*.py") if probe.search(path.read_text("utf-8"))] == []
+
+
+def test_no_module_leads_back_to_itself():
+    assert len(list(TopologicalSorter(imports()).static_order())) >= len(imports())  # raises CycleError

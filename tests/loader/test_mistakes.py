@@ -133,9 +133,10 @@ def test_a_no_break_space_is_a_space():
 
 
 def test_a_description_saved_on_windows():
-    assert parse_spec(ARRAY.replace("\n", "\r\n").encode("utf-8-sig")) == parse_spec(ARRAY.encode())
+    for encoding in "utf-8-sig", "utf-16":
+        assert parse_spec(ARRAY.replace("\n", "\r\n").encode(encoding)) == parse_spec(ARRAY.encode())
     with pytest.raises(SpecError, match=r"not UTF-8 text.*\n.*save it as UTF-8"):
-        parse_spec(ARRAY.encode("utf-16"))
+        parse_spec(f"{ARRAY}# сума".encode("cp1251"))
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def is_utf8(data: bytes) -> bool:
 
 
 def wide_mark(head: bytes) -> str | None:
-    """'UTF-16' or 'UTF-32', if the file starts with that byte-order mark. It serves messages only."""
+    """'UTF-16' or 'UTF-32', if the file starts with that byte-order mark."""
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "UTF-32"
     return "UTF-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None

@@ -25,9 +25,9 @@ from setterkit.base.folders import cache_dir, session_dir
 from setterkit.base.text import wide_mark
 from setterkit.base.visible import visible
 from setterkit.execute import compilers, sandbox
-from setterkit.execute.launch import Command, launch
+from setterkit.execute.launch import launch
 from setterkit.execute.program import program_from
-from setterkit.execute.records import Program, Run
+from setterkit.execute.records import Command, Program, Run
 from setterkit.execute.tools import fill, tools_of
 from setterkit.model.format import Limits
 

@@ -13,23 +13,10 @@ from typing import IO, Any
 from setterkit.base.errors import JuryError
 from setterkit.execute import pool, sandbox
 from setterkit.execute.outcome import Figures, outcome
-from setterkit.execute.records import Data, Run
-from setterkit.execute.sandbox import Box
+from setterkit.execute.records import Command, Data, Run
 from setterkit.model.format import Limits
 
 _ADD_SEALS, _UNCHANGEABLE = 1033, 0b1110  # Linux's numbers, which not every Python has names for
-
-
-@dataclass(frozen=True)
-class Command:
-    argv: list[str]
-    limits: Limits
-    wall_seconds: float
-    box: Box | None = None
-    stdin: Data = b""
-    files: tuple[tuple[str, Data], ...] = ()
-    keep: tuple[str, ...] = ()
-    warm: pool.Warmth = ""
 
 
 @dataclass
@@ -108,7 +95,7 @@ def start(command: Command, stdin: int, stdout: int, talks: str = "") -> Iterato
             "processes": limits.processes,
             "count_processes": box is not None and sandbox.kernel_counts_processes(),
         }
-        with pool.supervisor(pool.Kind(box, command.warm)) as supervisor:
+        with pool.supervisor(pool.Setting(box, command.warm)) as supervisor:
             supervisor.send(request, (stdin, stdout, parcel.fileno()))
             yield Started(command, supervisor, parcel)
 

@@ -16,11 +16,12 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from setterkit.base.errors import JuryError
 from setterkit.base.interrupt import interruptible
 from setterkit.execute import sandbox
+from setterkit.execute.records import Warmth
 from setterkit.execute.sandbox import Box
 from setterkit.execute.supervisor import wire
 from setterkit.execute.tools import environment
@@ -40,13 +41,8 @@ _DEEP_STACK = (
 )
 
 
-# A warm supervisor is a full interpreter, whose forks run Python programs. A bare one saves them only the
-# interpreter's start; a loaded one also compiling and their imports.
-Warmth = Literal["", "bare", "loaded"]
-
-
 @dataclass(frozen=True)
-class Kind:
+class Setting:
     box: Box | None
     warm: Warmth = ""
 
@@ -59,11 +55,11 @@ def _cache_byte_code() -> None:
 
 
 class Supervisor:
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, setting: Setting) -> None:
         _cache_byte_code()
-        self.kind = kind
+        self.setting = setting
         self.reusable = True
-        box = kind.box
+        box = setting.box
         user = sandbox.spare_user() if box else None
         self._folder = None if box else tempfile.mkdtemp(prefix="tk-run-")
         self.channel, theirs = socket.socketpair()
@@ -75,9 +71,9 @@ class Supervisor:
             user=user,
         )
         command = [
-            *(_DEEP_STACK if kind.warm else ()),
+            *(_DEEP_STACK if setting.warm else ()),
             *(sandbox.command(box, user) if box else ()),
-            *(sys.executable, "-P", *(() if kind.warm else ("-S",)), "-c", start),
+            *(sys.executable, "-P", *(() if setting.warm else ("-S",)), "-c", start),
         ]
         with theirs:
             self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the supervisor)
@@ -108,7 +104,7 @@ class Supervisor:
             code = self._process.wait()
             self._log.seek(0)
             said = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
-            what = "the sandbox" if self.kind.box else "the supervisor of programs"
+            what = "the sandbox" if self.setting.box else "the supervisor of programs"
             raise JuryError(f"{what} failed: {said or f'exit code {code}'}") from None
         self.reusable = not reply.get("spent")
         return reply
@@ -132,12 +128,12 @@ _busy: set[Supervisor] = set()
 
 
 @contextlib.contextmanager
-def supervisor(kind: Kind) -> Iterator[Supervisor]:
+def supervisor(setting: Setting) -> Iterator[Supervisor]:
     with _lock:
-        one = next((one for one in reversed(_idle) if one.kind == kind), None)
+        one = next((one for one in reversed(_idle) if one.setting == setting), None)
         if one:
             _idle.remove(one)
-    one = one or Supervisor(kind)
+    one = one or Supervisor(setting)
     _busy.add(one)
     try:
         with interruptible(one.hang_up):
@@ -189,7 +185,7 @@ def sandbox_fault() -> str | None:
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed (Debian: apt install bubblewrap)"
     try:
-        Supervisor(Kind(Box())).close()
+        Supervisor(Setting(Box())).close()
     except (JuryError, OSError) as error:
         said = str(error).removeprefix("the sandbox failed: ")
         return "; ".join(filter(None, (said, sandbox.mend(said))))

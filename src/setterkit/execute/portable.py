@@ -12,9 +12,8 @@ from typing import IO
 
 from setterkit.base.errors import JuryError
 from setterkit.base.interrupt import interruptible
-from setterkit.execute.launch import Command
 from setterkit.execute.outcome import Figures, outcome
-from setterkit.execute.records import Run, bytes_of
+from setterkit.execute.records import Command, Run, bytes_of
 from setterkit.execute.tools import environment
 
 

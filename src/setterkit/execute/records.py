@@ -5,10 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from setterkit.execute.languages import Language
 from setterkit.model.format import Limits
+
+if TYPE_CHECKING:
+    from setterkit.execute.sandbox import Box
 
 Data = bytes | Path
 Status = Literal["OK", "RE", "TLE", "MLE", "OLE", "CE"]
@@ -46,6 +49,23 @@ class Job:
     output_file: str | None = None  # stands in for the standard output
     quick: bool = False  # Python's compiling and imports may be done beforehand, and so not be measured
     wall_seconds: float | None = None  # by default, `wall_limit(limits)`
+
+
+# A warm supervisor is a full interpreter, whose forks run Python programs. A bare one saves them only the
+# interpreter's start; a loaded one also compiling and their imports.
+Warmth = Literal["", "bare", "loaded"]
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: list[str]
+    limits: Limits
+    wall_seconds: float
+    box: Box | None = None
+    stdin: Data = b""
+    files: tuple[tuple[str, Data], ...] = ()
+    keep: tuple[str, ...] = ()
+    warm: Warmth = ""
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from setterkit.base.errors import JuryError
 from setterkit.base.visible import visible_lines
 from setterkit.execute.build import BINARY, Built, box_for, build, syntax_error
 from setterkit.execute.languages import PYTHON
-from setterkit.execute.launch import Command, launch, stack_bytes
-from setterkit.execute.records import Data, Job, Program, Run, wall_limit
+from setterkit.execute.launch import launch, stack_bytes
+from setterkit.execute.records import Command, Data, Job, Program, Run, wall_limit
 from setterkit.execute.sandbox import PROGRAM
 from setterkit.execute.tools import fill
 from setterkit.model.format import Limits, Spec

@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from setterkit.base.errors import SpecError, did_you_mean
-from setterkit.base.text import read_text
+from setterkit.base.text import read_text, wide_mark
 from setterkit.loader.document import Document, Place
 
 MAX_BYTES = 128 << 10
@@ -33,7 +33,8 @@ def load_yaml(data: bytes, source: str, schema: str) -> Document:
     if len(data) > MAX_BYTES:
         raise SpecError(f"the file has {len(data):,} bytes; the limit is {MAX_BYTES:,}", source, 1)
     # Text pasted from a page has no-break spaces, which YAML takes for letters.
-    text = read_text(data, source, SpecError).replace("\xa0", " ")
+    # By YAML's own rule, a byte-order mark states the encoding.
+    text = read_text(data, source, SpecError, wide_mark(data) or "").replace("\xa0", " ")
     loader = _Loader(text, source)
     try:
         document = Document(loader.load(), source, loader.lines)

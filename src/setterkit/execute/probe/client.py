@@ -83,7 +83,8 @@ def _plain() -> Iterator[Child]:
 
 @contextmanager
 def _confined(box: Box) -> Iterator[Child]:
-    from setterkit.execute.launch import Command, start
+    from setterkit.execute.launch import start
+    from setterkit.execute.records import Command
 
     command = Command(_COMMAND, _LIMITS, _LIMITS.seconds, replace(box, shown=(*box.shown, str(_PACKAGE))))
     down, up = os.pipe(), os.pipe()
