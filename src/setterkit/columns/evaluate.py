@@ -98,18 +98,6 @@ def column_vector(table: Table, field: int) -> Vector:
     return Vector(column.scaled, 10**column.scale) if isinstance(column, Decimals) else Vector(column)
 
 
-def is_text(table: Table, expr: Expr) -> bool:
-    if isinstance(expr, Ref | Element):
-        return not table.format.fields[expr.field].rule.numeric
-    if isinstance(expr, Aggregate):
-        return expr.name in ("first", "last") and is_text(table, expr.parts[0].args[0])
-    return (
-        isinstance(expr.value, str)
-        if isinstance(expr, Const)
-        else isinstance(expr, Op) and expr.name == "char"
-    )
-
-
 def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
     """The value in the outermost scope that determines it, and that scope."""
     if isinstance(expr, Const):
@@ -126,7 +114,7 @@ def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
         return table.known.get(expr) or _aggregate(table, expr), expr.within
     found = [_natural(table, arg) for arg in expr.args]
     scope = max(own for _, own in found)
-    textual = expr.name in _OF_STRINGS or (expr.name in COMPARISONS and is_text(table, expr.args[0]))
+    textual = expr.name in _OF_STRINGS or (expr.name in COMPARISONS and table.format.is_text(expr.args[0]))
     if textual and (quick := _of_strings(table, expr, found, scope)) is not None:
         return quick, scope
     args = [_lifted(table, vector, own, scope) for vector, own in found]
@@ -210,7 +198,7 @@ def _element(table: Table, expr: Element) -> tuple[Vector, int]:
         _lifted(table, Vector(v), block.parent, scope).values for v in (offsets_of(counts)[:-1], counts)
     )
     rows, missing = _rows_at(starts, counts, _lifted(table, position, own, scope))
-    return _gathered(column_vector(table, expr.field), rows, missing, is_text(table, expr)), scope
+    return _gathered(column_vector(table, expr.field), rows, missing, table.format.is_text(expr)), scope
 
 
 @dataclass(frozen=True)
@@ -233,7 +221,7 @@ def items_of(table: Table, expr: Aggregate) -> Items:
     for number, vectors in enumerate(zip(*parts, strict=True)):
         absent = [np.zeros(len(v.values), bool) if v.missing is None else v.missing for v in vectors]
         order = order[~np.concatenate(absent)[order]]
-        text = is_text(table, expr.parts[0].args[number])
+        text = table.format.is_text(expr.parts[0].args[number])
         pieces, denominator = ([texts(v.values) for v in vectors], 1) if text else aligned(*vectors)
         columns.append((np.concatenate(pieces), denominator))
     counts = np.bincount(table.owners(meeting, expr.within)[owners[order]], minlength=table.rows(expr.within))
@@ -254,7 +242,7 @@ def _aggregate(table: Table, expr: Aggregate) -> Vector:
         rows = np.where(counts > 0, offsets_of(counts)[:-1] + (0 if name == "first" else counts - 1), 0)
         if isinstance(first.values, Strings) and empty is None:
             return Vector(take(first.values, rows))
-        return _gathered(first, rows, empty, is_text(table, expr))
+        return _gathered(first, rows, empty, table.format.is_text(expr))
     if name in ORDERS:
         return Vector(aggregates.sums(aggregates.out_of_order(name, first.values, counts), counts) == 0)
     if name == "permutation":

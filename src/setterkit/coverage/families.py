@@ -58,9 +58,8 @@ def _choices(table: Table, field: Field) -> list[str]:
             return [repr(word) for word in set(column.tolist())] if len(rule.words) <= FEW_CHOICES else []
         if len(rule.chars) <= FEW_CHOICES:
             return [repr(char) for char in rule.chars if (column.codes == ord(char)).any()]
-    if rule.whole and isinstance(column, np.ndarray) and len(rule.choices or ()) <= FEW_CHOICES:
-        return [str(choice) for choice in rule.choices or () if (column == choice).any()]
-    return []
+    few = rule.choices if len(rule.choices) <= FEW_CHOICES else ()
+    return [str(choice) for choice in few if np.any(column == choice)]
 
 
 def _shapes(structure: Structure, table: Table, field: Field) -> Iterator[str]:

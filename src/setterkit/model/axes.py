@@ -87,8 +87,7 @@ def _free_axis(fmt: Format, series: tuple[Series, ...], own: Series) -> Axis:
     if own.fixed:
         length, fewest = own.most, ZERO
     elif own.field is not None:
-        name = "digit_count" if fmt.fields[own.field].rule.numeral else "len"
-        length, fewest = Op(name, (Ref(own.field),)), own.fewest
+        length, fewest = fmt.fields[own.field].rule.measure(Ref(own.field)), own.fewest
     else:
         length, fewest = Op("rounds", ()), own.fewest  # no expression can name it
     others = tuple(s for s in series if s != own and own.owner in fmt.path(s.owner))

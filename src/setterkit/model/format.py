@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Union
 
-from setterkit.model.expr import Aggregate, Element, Expr, Op, Position, Ref
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
 from setterkit.model.kind import Kind
 from setterkit.model.roster import Roster
 
@@ -197,6 +197,14 @@ class Format:
         if isinstance(expr, Position):
             return expr.scope
         return expr.within if isinstance(expr, Aggregate) else ROOT
+
+    def is_text(self, expr: Expr) -> bool:
+        """Whether its value is held as a string."""
+        if isinstance(expr, (Ref, Element)):
+            return not self.fields[expr.field].rule.numeric
+        if isinstance(expr, Aggregate):
+            return expr.name in ("first", "last") and self.is_text(expr.parts[0].args[0])
+        return isinstance(expr.value, str) if isinstance(expr, Const) else getattr(expr, "name", "") == "char"
 
     def counting(self) -> list[Repeat]:
         """The repeats that have counters, in reading order."""

@@ -84,13 +84,6 @@ class Algebra:
         low, high = self.span(expr)
         return 1 if low is not None and low >= 0 else -1 if high is not None and high <= 0 else None
 
-    def is_text(self, expr: Expr) -> bool:
-        if isinstance(expr, Ref | Element):
-            return not self.format.fields[expr.field].rule.numeric
-        if isinstance(expr, Aggregate):
-            return expr.name in ("first", "last") and self.is_text(expr.parts[0].args[0])
-        return isinstance(expr.value, str) if isinstance(expr, Const) else getattr(expr, "name", "") == "char"
-
     def linear(self, expr: Expr) -> Linear:
         return linear(expr, self._expanded)
 
@@ -160,7 +153,7 @@ class Algebra:
                 return [list(dict.fromkeys(x + y)) for x, y in product(a, b)]
         if isinstance(test, Op) and test.name in COMPARISONS:
             name = test.name if wanted else _OPPOSITE[test.name]
-            if self.is_text(test.args[0]):
+            if self.format.is_text(test.args[0]):
                 return [[Op(name, test.args)]]
             form = scale(self.linear(Op("-", test.args)), -1 if name in ("<", "<=") else 1)
             if name in ("<", ">"):

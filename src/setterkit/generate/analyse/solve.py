@@ -166,7 +166,7 @@ class Solver:
             if (
                 isinstance(node, Op)
                 and node.name in (*COMPARISONS, "%", "gcd")
-                and not self.algebra.is_text(node.args[0])
+                and not self.format.is_text(node.args[0])
             ):
                 parts = self.algebra.split(Op("-", node.args), field) if node.name in COMPARISONS else None
                 found = [op("//", op("neg", parts[1]), parts[0])] if parts else node.args
@@ -194,7 +194,7 @@ class Solver:
             return False
         if test.name not in COMPARISONS:
             return False
-        if self.algebra.is_text(first):
+        if self.format.is_text(first):
             return self._of_text(field, test, unless, rule)
         form = self.algebra.linear(first)
         terms = {term: value for term, value in form.items() if field in fields_in(term)}

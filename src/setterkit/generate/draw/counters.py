@@ -134,7 +134,7 @@ class _Walk:
 
     def _known(self, expr: Expr) -> Expr | None:
         work = self.work
-        if isinstance(expr, Const) or expr == Position(self.scope) or work.blueprint.algebra.is_text(expr):
+        if isinstance(expr, Const) or expr == Position(self.scope) or work.format.is_text(expr):
             return None
         if fields_in(expr) & self.moving:
             unwalked = isinstance(expr, Ref) and expr.field not in (

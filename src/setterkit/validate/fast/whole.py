@@ -12,7 +12,7 @@ import numpy as np
 from setterkit.base.text_stream import Finding
 from setterkit.columns.convert import frame_on_demand, list_of, table_from
 from setterkit.columns.counters import fill_counters
-from setterkit.columns.evaluate import ceil_of, evaluate, floor_of, holds, is_text, items_of
+from setterkit.columns.evaluate import ceil_of, evaluate, floor_of, holds, items_of
 from setterkit.columns.vector import Vector
 from setterkit.model.expr import Aggregate, Expr
 from setterkit.model.format import ROOT, Format, Graph, Repeat
@@ -43,7 +43,7 @@ class FastColumns:
         self.table, self.places, self.settled = table, places, settled or Settled()
         self.lists: Frame | None = None
         for aggregate, running in self.settled.running.items():
-            table.known[aggregate] = running.vector(is_text(table, aggregate))
+            table.known[aggregate] = running.vector(table.format.is_text(aggregate))
         self.counters = fill_counters(table, counting)
 
     def frame(self) -> Frame:
