@@ -202,3 +202,16 @@ def test_a_narrow_range_beyond_64_bits(family):
 def test_rules_that_meet_tightly_need_no_retry(text):
     for seed in range(6):
         assert is_valid(spec_of(text).input, first_attempt(text, Style("full"), seed))
+
+
+def test_a_counter_may_add_up_an_array_of_one_kind_of_query():
+    text = """
+input:
+  - q
+  - repeat: q
+    state: {held: 0}
+    one_of: {put: {line: 'a[2]', then: held += sum(a)}, drop: {then: held *= 2}}
+    require: held != 3
+values: {q: 1..9, a: 0..2}
+"""
+    assert any(b"put" in draw(spec_of(text).input, seed, "small").data for seed in range(5))

@@ -10,17 +10,19 @@ is dropped. The search has one, so rows are added, and values that clash are dra
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from setterkit.columns.chance import Source
+from setterkit.columns.convert import frame_of
 from setterkit.columns.counters import by_rounds, fill_counters
 from setterkit.columns.evaluate import bound_of, holds
 from setterkit.columns.groups import Groups, Mask, clip, highest
 from setterkit.model.axes import Series
-from setterkit.model.expr import conjuncts
-from setterkit.model.format import Choice
+from setterkit.model.expr import Expr, conjuncts, fields_in
+from setterkit.model.format import Choice, Format
+from setterkit.model.scalar import Frame, compile_expr
 from setterkit.model.structure import Structure
 from setterkit.model.table import FEW, Indices, Table
 from setterkit.shrink.columns import BLANK, lengths_of, select, select_rows
@@ -38,6 +40,12 @@ class Unmendable(Exception):
     pass
 
 
+def _plain_test(fmt: Format, test: Expr, scope: int) -> Callable[[Frame], bool]:
+    """Whether it holds in every row. On the search's small inputs this is several times as quick as NumPy."""
+    value, path, fields = compile_expr(fmt, test), fmt.path(scope), fields_in(test)
+    return lambda frame: all(value(frame) != 0 for _ in frame.visit(path, fields))
+
+
 class Repairer:
     def __init__(self, structure: Structure, rng: Source | None = None, room: int = 0) -> None:
         """No series grows past `room` rows or characters in all."""
@@ -45,6 +53,7 @@ class Repairer:
         self.format = fmt = structure.format
         self.counting = fmt.counting()
         self.tests = [(test, rule.scope) for rule in fmt.conditions for test in conjuncts(rule.test)]
+        self.plain_tests = [_plain_test(fmt, test, scope) for test, scope in self.tests]
         # What opens before each field is read: series and choices, the outermost first.
         self.openings: dict[int, list[Series | Choice]] = {}
         blocks: list[tuple[int | None, Series | Choice]] = [(s.scope, s) for s in structure.series]
@@ -134,8 +143,10 @@ class Repairer:
 
     def _ruled(self, table: Table) -> Table:
         """Mends the first rule on many values that is broken. Gives the same table if none is."""
-        for test, scope in self.tests:
-            if not (good := holds(table, test, scope)).all():
+        small = self.tests and sum(map(len, table.columns.values())) < 2 * FEW
+        frame = frame_of(table) if small else None
+        for (test, scope), plainly_holds in zip(self.tests, self.plain_tests, strict=True):
+            if not (frame and plainly_holds(frame)) and not (good := holds(table, test, scope)).all():
                 mended = repair_condition(self.structure, table, test, scope, ~good, self.rng)
                 return mended or self._without(table, scope, ~good)
         for graph in self.format.graphs if self.rng else ():

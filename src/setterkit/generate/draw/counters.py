@@ -21,6 +21,7 @@ from setterkit.generate.draw.quotas import Quota, quota_of
 from setterkit.generate.draw.space import quotient
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Position, Ref, fields_in, walk
+from setterkit.model.format import ROOT
 from setterkit.model.rewrite import ONE, ZERO, all_of, op, rewrite, substitute
 from setterkit.model.scalar import MAX_BITS, Evaluator, Frame, compile_expr
 from setterkit.model.table import ints
@@ -82,7 +83,9 @@ def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], Non
     walked: list[int] = []
     for step in steps:
         if step.kind in ("rows", "state"):
-            if not fields_in(lowered.counts[step.number]) & moving:
+            # The rows of an entry, and so of an array in it, may be for the walk to decide.
+            placed = work.format.scopes[step.number].parent in (ROOT, *work.table.counts)
+            if placed and not fields_in(lowered.counts[step.number]) & moving:
                 run(step, None)
             continue
         home = work.format.fields[step.number].scope
