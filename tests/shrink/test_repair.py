@@ -6,8 +6,8 @@ from setterkit.columns.chance import Source
 from setterkit.columns.format import format_table
 from setterkit.loader.problem import parse_spec
 from setterkit.model.structure import structure_of
-from setterkit.model.table import ints
-from setterkit.shrink.columns import BLANK, select, select_rows, with_column
+from setterkit.model.table import BLANK, ints, select_rows
+from setterkit.shrink.columns import select, with_column
 from setterkit.shrink.repair import Repairer
 from setterkit.validate.api import is_valid, read_table, read_values
 from shrink_cases import ARRAY, CASES, GRID, TREE

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +15,7 @@ from setterkit.model.format import ROOT, Format
 
 Ints = NDArray[Any]  # int64, or Python integers (dtype object) where one does not fit
 Indices = NDArray[np.int64]
+BLANK = -1  # in place of a row or a character: a new one, still to be filled
 FEW = 48  # values, below which plain Python is quicker than a call of NumPy
 
 
@@ -152,3 +153,32 @@ class Table:
         """Each row's number under its parent row, from 0."""
         counts = self.counts[scope]
         return spans(np.full(len(counts), self.skipped.get(scope, 0), dtype=np.int64), counts)
+
+
+def select_rows(table: Table, scope: int, rows: Indices, counts: Indices) -> Table:
+    """The scope made of these of its rows, so many under each parent. A row takes along what is under it."""
+    fmt, blanks = table.format, len(rows) and rows.min() == BLANK
+    table = Table(fmt, {**table.counts, scope: counts}, dict(table.columns))
+    for field in fmt.fields:
+        if field.scope == scope and field.id in table.columns:  # counters may be left out
+            column = table.columns[field.id]
+            table.columns[field.id] = (_with_blanks if blanks else take)(column, rows)
+    for inner in (inner.id for inner in fmt.scopes if inner.parent == scope):
+        counts = picked(table.counts[inner], rows)
+        table = select_rows(table, inner, spans(offsets_of(table.counts[inner])[rows], counts), counts)
+    return table
+
+
+def picked(values: Ints, places: Indices) -> Ints:
+    """With 0 for each `BLANK`."""
+    return np.concatenate([values, np.zeros(1, values.dtype)])[places]
+
+
+def _with_blanks(column: Column, rows: Indices) -> Column:
+    if isinstance(column, Decimals):
+        return replace(column, scaled=picked(column.scaled, rows), places=picked(column.places, rows))
+    if isinstance(column, Strings):
+        return take(
+            Strings(column.codes, np.append(column.offsets, column.offsets[-1])), rows % (len(column) + 1)
+        )
+    return picked(column, rows)

@@ -11,10 +11,9 @@ from setterkit.columns.format import format_table
 from setterkit.model.expr import Const, Ref
 from setterkit.model.format import Format, Line, Repeat, Until
 from setterkit.model.intervals import interval
-from setterkit.model.table import Table, ints, join
+from setterkit.model.table import Table, ints, join, select_rows
 from setterkit.search.bench import Workbench
 from setterkit.search.pool import PoolEntry
-from setterkit.shrink.columns import select_rows
 
 _MOST_ITEMS = 30_000  # in a packed file
 _MOST_STEPS = 1_000_000

@@ -5,15 +5,21 @@ Every change of an input's shape is a `select`: dropping, repeating, reordering 
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
 from setterkit.columns.groups import Groups, Mask
 from setterkit.model.axes import Series
-from setterkit.model.table import Column, Decimals, Indices, Ints, Strings, Table, offsets_of, spans, take
+from setterkit.model.table import (
+    Column,
+    Indices,
+    Ints,
+    Strings,
+    Table,
+    offsets_of,
+    picked,
+    select_rows,
+)
 
-BLANK = -1  # in place of a row or a character: a new one, which the repair fills
 _MINUS = ord("-")
 
 
@@ -63,7 +69,7 @@ def select(table: Table, series: Series, places: Indices, lengths: Indices) -> T
     if series.field is None:
         return select_rows(table, series.scope or 0, places, lengths)
     column, signs = strings_of(table, series.field), signs_of(table, series.field)
-    codes, offsets = _picked(np.delete(column.codes, signs), places), offsets_of(lengths)
+    codes, offsets = picked(np.delete(column.codes, signs), places), offsets_of(lengths)
     if len(signs):
         negative = column.lengths - lengths_of(table, series)
         codes, offsets = np.insert(codes, offsets[:-1][negative > 0], _MINUS), offsets + offsets_of(negative)
@@ -77,31 +83,3 @@ def keep_places(table: Table, series: Series, keep: Mask) -> Table:
     return select(
         table, series, places, np.diff(np.searchsorted(places, offsets_of(lengths_of(table, series))))
     )
-
-
-def select_rows(table: Table, scope: int, rows: Indices, counts: Indices) -> Table:
-    """A row takes along all that lies under it."""
-    fmt, blanks = table.format, len(rows) and rows.min() == BLANK
-    table = Table(fmt, {**table.counts, scope: counts}, dict(table.columns))
-    for field in fmt.fields:
-        if field.scope == scope and field.id in table.columns:  # counters may be left out
-            column = table.columns[field.id]
-            table.columns[field.id] = (_with_blanks if blanks else take)(column, rows)
-    for inner in (inner.id for inner in fmt.scopes if inner.parent == scope):
-        counts = _picked(table.counts[inner], rows)
-        table = select_rows(table, inner, spans(offsets_of(table.counts[inner])[rows], counts), counts)
-    return table
-
-
-def _picked(values: Ints, places: Indices) -> Ints:
-    return np.concatenate([values, np.zeros(1, values.dtype)])[places]
-
-
-def _with_blanks(column: Column, rows: Indices) -> Column:
-    if isinstance(column, Decimals):
-        return replace(column, scaled=_picked(column.scaled, rows), places=_picked(column.places, rows))
-    if isinstance(column, Strings):
-        return take(
-            Strings(column.codes, np.append(column.offsets, column.offsets[-1])), rows % (len(column) + 1)
-        )
-    return _picked(column, rows)

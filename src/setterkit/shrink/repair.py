@@ -24,8 +24,8 @@ from setterkit.model.expr import Expr, conjuncts, fields_in
 from setterkit.model.format import Choice, Format
 from setterkit.model.scalar import Frame, compile_expr
 from setterkit.model.structure import Structure
-from setterkit.model.table import FEW, Indices, Table
-from setterkit.shrink.columns import BLANK, lengths_of, select, select_rows
+from setterkit.model.table import BLANK, FEW, Indices, Table, select_rows
+from setterkit.shrink.columns import lengths_of, select
 from setterkit.shrink.cut import remove_rows
 from setterkit.shrink.numbers import redraw_numbers, repair_numbers
 from setterkit.shrink.repair_rules import repair_condition, repair_graph

@@ -14,8 +14,7 @@ from setterkit.generate.draw.integers import draw_integers
 from setterkit.generate.draw.strings import draw_texts
 from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Origin, Starved
-from setterkit.model.format import ROOT
-from setterkit.model.table import Indices, Table, offsets_of, spans, take
+from setterkit.model.table import Table, select_rows
 
 _LARGE = 10**5
 _TOO_MANY = 3 * 10**8
@@ -55,11 +54,11 @@ def construct(work: Work) -> Table:
         run(step, None)
     table = work.finished()
     for scope, (bad, _) in work.failed.items():
-        _replace_rounds(work, table, scope, bad)
+        table = _replace_rounds(work, table, scope, bad)
     return table
 
 
-def _replace_rounds(work: Work, table: Table, scope: int, bad: np.ndarray) -> None:
+def _replace_rounds(work: Work, table: Table, scope: int, bad: np.ndarray) -> Table:
     """Each bad round becomes a copy of a good one that is no larger, so that limits on sums still hold."""
     inner = sorted(table.format.within(scope))
     sizes = sum(work.groups(s, scope).counts for s in inner)
@@ -69,13 +68,6 @@ def _replace_rounds(work: Work, table: Table, scope: int, bad: np.ndarray) -> No
     sizes, good = np.asarray(sizes), np.flatnonzero(~bad)
     good = good[Groups.one(len(good)).order(sizes[good])]
     no_larger = np.maximum(np.searchsorted(sizes[good], sizes[bad], "right"), 1)
-    rows: dict[int, Indices] = {scope: np.arange(len(bad))}
-    rows[scope][bad] = good[work.rng.integers(no_larger // 2, no_larger - 1, len(no_larger))]
-    table.counts = counts = dict(table.counts)
-    for own in inner[1:]:
-        above = rows[table.format.scopes[own].parent]
-        rows[own] = spans(offsets_of(counts[own])[above], counts[own][above])
-        counts[own] = counts[own][above]
-    for field in table.columns:
-        if (home := table.format.fields[field].scope) in rows and home != ROOT:
-            table.columns[field] = take(table.columns[field], rows[home])
+    rows = np.arange(len(bad))
+    rows[bad] = good[work.rng.integers(no_larger // 2, no_larger - 1, len(no_larger))]
+    return select_rows(table, scope, rows, table.counts[scope])

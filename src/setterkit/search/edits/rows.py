@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from setterkit.model.axes import Axis, Series
-from setterkit.model.table import Table, ints, offsets_of
+from setterkit.model.table import BLANK, Table, ints, offsets_of
 from setterkit.search.sketch import Sketch, values_in
-from setterkit.shrink.columns import BLANK, lengths_of, select
+from setterkit.shrink.columns import lengths_of, select
 from setterkit.shrink.cut import Way, cut, extents_of
 from setterkit.shrink.graphs import forest_of
 
