@@ -159,10 +159,9 @@ def select_rows(table: Table, scope: int, rows: Indices, counts: Indices) -> Tab
     """The scope made of these of its rows, so many under each parent. A row takes along what is under it."""
     fmt, blanks = table.format, len(rows) and rows.min() == BLANK
     table = Table(fmt, {**table.counts, scope: counts}, dict(table.columns))
-    for field in fmt.fields:
-        if field.scope == scope and field.id in table.columns:  # counters may be left out
-            column = table.columns[field.id]
-            table.columns[field.id] = (_with_blanks if blanks else take)(column, rows)
+    for number, column in table.columns.items():
+        if fmt.fields[number].scope == scope:
+            table.columns[number] = (_with_blanks if blanks else take)(column, rows)
     for inner in (inner.id for inner in fmt.scopes if inner.parent == scope):
         counts = picked(table.counts[inner], rows)
         table = select_rows(table, inner, spans(offsets_of(table.counts[inner])[rows], counts), counts)
