@@ -244,7 +244,10 @@ _Flat = tuple[str, Fraction, set[str]]  # a block's name, its points, and its te
 
 
 def _not_flat(group: ScoreGroup) -> UsageError:
-    return UsageError(
-        f"an export has only blocks that need all of their tests, and '{group.name}' is scored otherwise",
-        hint="give the judge the package that was imported, or export with --pass-fail",
-    )
+    what = f"the group '{group.name.rstrip('/')}' is not a sum of blocks that need all of their tests"
+    return not_exportable(what, ", or export with --pass-fail")
+
+
+def not_exportable(what: str, other_way: str = "") -> UsageError:
+    hint = f"give the judge the package that was imported{other_way}"
+    return UsageError(f"{what}, and no export can say that", hint=hint)

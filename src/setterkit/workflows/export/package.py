@@ -23,7 +23,7 @@ from setterkit.execute.run import solution_job
 from setterkit.jury.dialogue import transcript
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import JudgeTest, SolutionResult
-from setterkit.jury.scoring import Outcome, score_tests
+from setterkit.jury.scoring import Outcome, flat_blocks, not_exportable
 from setterkit.model.format import Limits
 from setterkit.statement.markdown import pictures_in, without_comments
 from setterkit.store.files import read_bytes
@@ -63,27 +63,21 @@ def export(
     text = statement(jury.files)
     text = text and without_comments(text, f"seeds/{jury.name}/statement.md")
     with open_set(jury, tests_path, executor, progress) as found:
-        stored = found.tests
-        ready = sorted(prepare_tests(jury, stored, executor, progress), key=lambda test: not test.sample)
+        ready = sorted(prepare_tests(jury, found.tests, executor, progress), key=lambda test: not test.sample)
         ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]
-        listed = any(test.groups is not None for test in stored)
+        if odd := next((t.listed for t in ready if t.listed and t.listed.args is not None), None):
+            raise not_exportable(f"the test {odd.name} gives the checker arguments of its own")
         kit, notes = _kit(jury, ready), list(found.warnings())
         results = _judged(jury, ready, target, executor, progress, notes)
         cases = tuple(
-            Case(
-                t.name,
-                t.input,
-                t.answer,
-                t.sample,
-                jury.validate(t.input).subtasks if listed else t.subtasks,
-                _dialogue(jury, t),
-            )
-            for t in ready
+            Case(t.name, t.input, t.answer, t.sample, t.subtasks, _dialogue(jury, t)) for t in ready
         )
         partial = any(0 < test.score < 1 for result in results for test in result.tests)
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
         has_scores = bool(jury.spec.subtasks or jury.spec.sample_points or partial or scales)
         scored = has_scores and not options.pass_fail
+        if scored and not scales and any(t.points is not None for result in results for t in result.tests):
+            raise not_exportable("the checker's points have no one scale", ", or export with --pass-fail")
         blocks = _blocks(jury, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
         entries = tuple(_entry(result, scored) for result in results)
         plain = all(_is_plain(kit.rules, test) for test in ready)
@@ -167,13 +161,12 @@ def _blocks(
     jury: Jury, tests: Sequence[JudgeTest], cases: tuple[Case, ...], notes: list[str]
 ) -> tuple[Block, ...]:
     by_name = {case.name: case for case in cases}
-    score = score_tests(
-        jury.spec, [Outcome(test.name, test.subtasks, Fraction(1), test.sample) for test in tests]
+    flat = flat_blocks(
+        jury.spec,
+        [Outcome(t.name, t.subtasks, Fraction(1), t.sample, t.listed and t.listed.name) for t in tests],
     )
     notes += [
-        f"the subtask '{b.name}' has no test, so it is left out with its points"
-        for b in score.blocks
-        if not b.tests
+        f"the subtask '{b.name}' has no test, so it is left out with its points" for b in flat if not b.tests
     ]
     blocks = [
         Block(
@@ -182,7 +175,7 @@ def _blocks(
             tuple(by_name[name] for name in block.tests),
             block.sample,
         )
-        for block in score.blocks
+        for block in flat
         if block.tests
     ]
     covered = {test.name for block in blocks for test in block.tests}
@@ -202,9 +195,9 @@ def _entry(result: SolutionResult, scored: bool) -> Entry:
     role = "slow" if solution.role == "right" and may_fail else solution.role
     files = (main, program.source), *program.files[1:]
     verdicts = tuple((test.name, "AC" if scored and test.score else test.verdict) for test in result.tests)
-    return Entry(
-        name, role, files, verdicts or (("", result.verdict),), role == "wrong" and result.verdict == "AC"
-    )
+    short = scored and result.score.total < result.score.maximum
+    passes = role == "wrong" and result.verdict == "AC" and not short
+    return Entry(name, role, files, verdicts or (("", result.verdict),), passes)
 
 
 def _pictures(jury: Jury, text: str | None) -> tuple[tuple[str, Path], ...]:
