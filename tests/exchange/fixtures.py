@@ -118,6 +118,12 @@ int main(int count, char **paths) {
 }
 """,
 }
+# It hangs up and looks for stray output, without which BAPCtools warns.
+STRICT_ECHO_IN_C = ECHO_IN_C | {
+    "checkers/talk.c": ECHO_IN_C["checkers/talk.c"].replace(
+        "return 0;", 'fclose(stdout);\nreturn scanf("%d", &n) == 1;'
+    )
+}
 PARTING = {
     "reference/echo/to-the-end.py": "for line in open(0):\n    print(2 * int(line), flush=True)\n",
     "reference/echo/wrong/silent.py": "pass\n",

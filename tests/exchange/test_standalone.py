@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import pytest
 
-from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, SPLIT, install, put
+from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, PARTING, SPLIT, STRICT_ECHO_IN_C, install, put
 from formats import DESCRIPTIONS, attempt, damaged, spec_of
 from random_formats import random_spec
 from setterkit.check.modes.table import MODES, compare
@@ -151,12 +151,8 @@ def test_an_interactor_outlives_the_solution(tk, tmp_path, files):
 
 
 def test_a_solution_learns_that_an_interactor_s_program_has_hung_up(tk, tmp_path):
-    source = ECHO_IN_C["checkers/talk.c"].replace(
-        "return 0;", 'fclose(stdout);\nreturn scanf("%d", &n) == 1;'
-    )
-    reads_all = "for line in open(0):\n    print(2 * int(line), flush=True)\n"
-    files = {**ECHO_IN_C, "checkers/talk.c": source, "reference/echo/solution.py": reads_all}
-    package = export(tk, tmp_path, files, "zip")
+    reads_all = PARTING["reference/echo/to-the-end.py"]
+    package = export(tk, tmp_path, STRICT_ECHO_IN_C, "zip")
     call = [PYTHON, "problem/interactor.py", "001.in", "tout", "001.out"]
     with subprocess.Popen(call, cwd=package, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as interactor:
         pipes = {"stdin": interactor.stdout, "stdout": interactor.stdin}

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, PARTING, SPLIT, SPLIT_IN_C
+from exchange.fixtures import ECHO, MEAN, PARTING, SPLIT, SPLIT_IN_C, STRICT_ECHO_IN_C
 
 CASES = {
     "clouds": ("clouds",),
@@ -11,7 +11,7 @@ CASES = {
     "partial-scores": (SPLIT, "--pass-fail"),
     "checker-in-c": (SPLIT_IN_C,),
     "interactive": (ECHO | PARTING,),
-    "interactor-in-c": (ECHO_IN_C | PARTING,),
+    "interactor-in-c": (STRICT_ECHO_IN_C | PARTING,),
 }
 
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Optional
 
+from setterkit.base.text import wide_mark
 from setterkit.check.form import form_error, mark_flaws
 from setterkit.check.pieces import gap_before
 from setterkit.check.records import ACCEPTED, CheckResult, Flaw
@@ -47,6 +48,9 @@ def compare_texts(task: Task, find_wrong: FindWrong, find_flaws: FindFlaws | Non
             flaws += find_flaws(output, answer, skip, task.rules.allow)
         return task.words(form_error(flaws, output, answer), output, answer) if flaws else ACCEPTED
 
+    same = isinstance(task.output, bytes) and task.output == task.answer and not wide_mark(task.output)
+    if same and task.rules.mode != "floats":  # there an answer can be at fault, by a NaN
+        return ACCEPTED
     with ExitStack() as stack:
         output, answer = open_text(task.output, stack), open_text(task.answer, stack)
         if wide := wide_fault(output, answer):
