@@ -106,7 +106,10 @@ def test_a_subtask_s_own_rules_and_points_count(tk, imported, marks, tmp_path):
 
 
 def test_an_import_of_the_first_release_keeps_its_groups(tk, imported, marks, tmp_path):
-    imported(GROUPS)
+    check = validator("give(500) if got == n else sys.exit(43)")
+    imported({**GROUPS, "output_validator/v.py": check})
+    rules = tmp_path / "checkers/p.yaml"
+    rules.write_text(rules.read_text().replace("verbatim: true", "full_score: 500"))
     (tmp_path / "seeds/p/groups.json").unlink()
     path = tmp_path / "testsets/p/manifest.json"
     manifest = json.loads(path.read_text())

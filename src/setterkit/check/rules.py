@@ -36,6 +36,11 @@ class Rules:
         """A testlib interactor may leave the verdict to a checker, which reads the file that it wrote."""
         return self.interactor is None or (self.interactor.protocol == "testlib" and self.mode != "exact")
 
+    @property
+    def verbatim(self) -> bool:
+        """Whether a checker's points are a test's own, and not a share of `full_score`."""
+        return any(one and one.verbatim for one in (self.program, self.interactor))
+
     def with_args(self, args: tuple[str, ...]) -> Rules:
         """For a test that gives whatever judges it arguments of its own."""
         program, interactor = (one and replace(one, args=args) for one in (self.program, self.interactor))

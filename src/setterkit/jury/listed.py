@@ -52,6 +52,8 @@ def ways_of(jury: Jury, test: StoredTest, listed: Sequence[Listed]) -> list[tupl
 
 
 def score(jury: Jury, outcomes: Sequence[Outcome]) -> Score:
+    if not jury.rules.verbatim:
+        outcomes = [replace(outcome, points=None) for outcome in outcomes]
     return score_tests(jury.spec, outcomes, partial(_grade, jury))
 
 

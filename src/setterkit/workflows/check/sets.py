@@ -116,5 +116,7 @@ def _check_one(jury: Jury, item: tuple[StoredTest, Path | None, str]) -> list[Ch
             "answer": test.answer_shown or "the reference's answer",
         }
         subtasks = test.counted_in(validation.subtasks)
-        checked.append(CheckedOutput(test.name, result or _NO_OUTPUT, subtasks, paths, way and way.name))
+        checked.append(
+            CheckedOutput(test.name, result or _NO_OUTPUT, subtasks, paths, way.name if way else None)
+        )
     return checked

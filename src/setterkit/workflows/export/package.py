@@ -76,7 +76,8 @@ def export(
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
         has_scores = bool(jury.spec.subtasks or jury.spec.sample_points or partial or scales)
         scored = has_scores and not options.pass_fail
-        if scored and not scales and any(t.points is not None for result in results for t in result.tests):
+        absolute = jury.rules.verbatim and any(t.points is not None for one in results for t in one.tests)
+        if scored and absolute and not scales:
             raise not_exportable("the checker's points have no one scale", ", or export with --pass-fail")
         blocks = _blocks(jury, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
         entries = tuple(_entry(result, scored) for result in results)
@@ -163,7 +164,10 @@ def _blocks(
     by_name = {case.name: case for case in cases}
     flat = flat_blocks(
         jury.spec,
-        [Outcome(t.name, t.subtasks, Fraction(1), t.sample, t.listed and t.listed.name) for t in tests],
+        [
+            Outcome(t.name, t.subtasks, Fraction(1), t.sample, t.listed.name if t.listed else None)
+            for t in tests
+        ],
     )
     notes += [
         f"the subtask '{b.name}' has no test, so it is left out with its points" for b in flat if not b.tests

@@ -123,7 +123,7 @@ def _in_order(
 
 
 def _outcome(test: JudgeTest, result: TestResult | None) -> Outcome:
-    unrun = Outcome(test.name, test.subtasks, None, test.sample, test.listed and test.listed.name)
+    unrun = Outcome(test.name, test.subtasks, None, test.sample, test.listed.name if test.listed else None)
     return (
         replace(unrun, score=result.score, verdict=result.verdict, points=result.points) if result else unrun
     )

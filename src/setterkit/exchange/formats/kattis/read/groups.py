@@ -39,7 +39,9 @@ def legacy_groups(
     if whole.choice("objective", "max", "min") == "min":
         raise UsageError("the best score here is the least, and tk's is the greatest", problem.shown)
     # Old packages have these in problem.yaml, and there they hold for every group.
-    older = {key: whole.data[key] for key in ("accept_score", "reject_score", "range") if key in whole.data}
+    older = {
+        key: held for key, held in whole.data.items() if key in ("accept_score", "reject_score", "range")
+    }
     if on_reject := {"first_error": "break", "grade": "continue"}.get(whole.text("on_reject")):
         older["on_reject"] = on_reject
 
@@ -114,9 +116,8 @@ def groups_2025(data: DataFolder) -> ScoreGroup:
             raise own.error("require_pass", f"sample or an earlier group; found '{visible(unknown[0], 40)}'")
         requires = tuple(earlier[name] for name in own.words("require_pass"))
         scoring = own.choice("score_aggregation", *scorings).replace("pass-fail", "all")
-        items = [group(each, "pass-fail", "sum", "min") for each in inner] or [
-            t.shown for t in folder.tests()
-        ]
+        tests = [] if inner else [test.shown for test in folder.tests()]
+        items: list[str | ScoreGroup] = [*tests, *(group(each, "pass-fail", "sum", "min") for each in inner)]
         if not items:
             raise UsageError("this group has no test", own.shown, hint="if a script generates them, run it")
         name = earlier[folder.path.removeprefix("data/")] = names.get(folder.path, f"{folder.path}/")

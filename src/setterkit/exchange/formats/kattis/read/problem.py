@@ -29,7 +29,7 @@ def kinds_of(problem: Settings) -> set[str]:
 
 def read_constants(problem: Settings) -> dict[str, str]:
     """By `name`, and by `name.variant`."""
-    found, constants = {}, problem.section("constants")
+    found, constants = dict[str, str](), problem.section("constants")
     for name, value in constants.data.items():
         variants = Settings(value if isinstance(value, dict) else {"value": value}, problem.shown)
         found |= {
