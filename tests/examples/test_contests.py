@@ -57,7 +57,7 @@ def rules_of(fmt):
         rules[hook.function] = hook, replace(fmt, hooks=tuple(h for h in fmt.hooks if h is not hook))
     if fmt.graphs:
         (graph,) = fmt.graphs
-        rules["graph"] = graph.words, replace(fmt, graphs=())
+        rules["graph"] = {word.name for word in graph.constraints}, replace(fmt, graphs=())
     return rules
 
 

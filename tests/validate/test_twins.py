@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from formats import DESCRIPTIONS, attempt, attempts, damaged, spec_of
 from random_formats import random_spec
 from setterkit.base import text_stream as source
+from setterkit.columns import connectivity
 from setterkit.columns.convert import table_of, values_of
 from setterkit.columns.format import format_table
 from setterkit.loader.problem import parse_spec
 from setterkit.model.values import format_values
 from setterkit.validate import pace
 from setterkit.validate.api import read_output, read_table, read_values, repair, validate
-from setterkit.validate.fast import batch, connectivity
+from setterkit.validate.fast import batch
 from setterkit.validate.fast import rules as fast_rules
 
 
@@ -63,7 +64,7 @@ def test_same_verdict_and_faults_in_random_formats(seed, monkeypatch):
 
 @pytest.mark.parametrize("name", DESCRIPTIONS)
 def test_parse_and_format_are_inverses(name, monkeypatch):
-    monkeypatch.setattr("setterkit.columns.format._FEW", 1)
+    monkeypatch.setattr("setterkit.columns.format.FEW", 1)
     spec = spec_of(name)
     valid = [data for data in attempts(name, 60) if validate(spec, data).ok]
     assert valid

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.columns.padded import comparable, fingerprints
-from setterkit.columns.vector import INT64_MAX, Mask, compact, magnitude, texts, times, wide_enough
-from setterkit.model.scalar import ORDERS
+from setterkit.columns.padded import fingerprints
+from setterkit.columns.vector import INT64_MAX, compact, magnitude, times
 from setterkit.model.table import Indices, Ints, Strings, offsets_of
 
 
@@ -86,21 +85,3 @@ def first_repeat(keys: Indices) -> tuple[int, int] | None:
     again = np.flatnonzero(keys[rows[1:]] == keys[rows[:-1]])
     at = again[np.argmin(rows[again + 1])]
     return int(rows[at + 1]), int(rows[at])
-
-
-def out_of_order(name: str, values: Any, counts: Indices) -> Mask:
-    """The rows that break the order with the row before, in the same group."""
-    fixed = comparable(values) if isinstance(values, Strings) else None
-    values = fixed[0] if fixed else texts(values)
-    wrong = np.zeros(len(values), dtype=bool)
-    wrong[1:] = ~ORDERS[name](values[:-1], values[1:])
-    wrong[offsets_of(counts)[:-1][counts > 0]] = False
-    return wrong
-
-
-def are_permutations(values: Ints, counts: Indices, base: int) -> Mask:
-    values = wide_enough(values, magnitude(values) + 1) - base
-    inside = (values >= 0) & (values < np.repeat(counts, counts))
-    hit = np.zeros(len(values), dtype=bool)
-    hit[(np.repeat(offsets_of(counts)[:-1], counts) + values)[inside].astype(np.int64)] = True
-    return np.asarray(sums(hit, counts) == counts)

@@ -1,4 +1,4 @@
-"""Makes drawn values distinct, sorted or of a given sum, and keeps as much of their pattern as it can.
+"""Makes drawn values distinct or sorted, and keeps as much of their pattern as it can.
 
 Each function works on all groups at once, in O(n log n), however tight the limits are. Where the limits
 cannot be met it returns something near, and the caller's check finds that.
@@ -13,23 +13,18 @@ import numpy as np
 from setterkit.columns.chance import Bound, Source
 from setterkit.columns.groups import (
     Groups,
-    Mask,
     at,
     clip,
-    column,
     compact,
-    highest,
     larger,
-    lowest,
     plus,
     smaller,
-    times,
     where,
 )
 from setterkit.model.table import Indices, Ints
 
 # Changes values within the given bounds, where `offset` is still to be added to each.
-Adjust = Callable[[Ints, Bound, Bound, Bound], Ints]
+Adjust = Callable[..., Ints]
 
 
 def ascending(
@@ -69,73 +64,11 @@ def distinct(
     return found
 
 
-def matched(groups: Groups, values: Ints, low: Bound, high: Bound) -> Ints:
-    """Distinct values again, handed out in the order of the rows' own bounds."""
-    rows = groups.order(column(plus(low, high), groups.size))
-    found = column(values, groups.size)
-    spread = ascending(groups, values, at(low, rows), at(high, rows), 1)
-    found = found.astype(spread.dtype)
-    found[rows] = spread
-    return found
-
-
 def sample(rng: Source, groups: Groups, high: Bound) -> Ints:
     """Different random values of `0..high` for each group, in random order."""
     offset = groups.position
     rising = groups.sorted(rng.integers(0, plus(high, 1 - groups.length), groups.size)) + offset
     return compact(rising[groups.shuffle(rng)])
-
-
-def lowered(rng: Source, groups: Groups, values: Ints, low: Bound, excess: Ints) -> Ints:
-    """Takes exactly `excess` off each group's sum, from each value in proportion to its height above
-    `low`.
-    """
-    height = plus(values, -low)
-    total = groups.sums(height)
-    kept = clip(plus(total, -excess), 0, total)
-    # Rounding the running sums, not the values, keeps the total exact; the shift moves the rounding about.
-    whole = larger(total, 1)
-    shift, before = groups.each(rng.integers(0, whole - 1, groups.number)), groups.before(height)
-    kept, whole = groups.each(kept), groups.each(whole)
-    ends = [compact(plus(times(edge, kept), shift)) for edge in (before, plus(before, height))]
-    if highest(whole) >= 1 << 61:
-        ends = [end.astype(object) for end in ends]
-    return compact(plus(compact(ends[1] // whole - ends[0] // whole), low))
-
-
-def with_sum(rng: Source, groups: Groups, values: Ints, low: Bound, high: Bound, total: Bound) -> Ints:
-    """The values moved until each group's sum is `total`."""
-    excess = plus(groups.sums(values), -total)
-    if highest(excess) > 0:
-        values = lowered(rng, groups, values, low, excess)
-    if lowest(excess) < 0:
-        values = -lowered(rng, groups, -values, -high, -excess)
-    return values
-
-
-def scaled(rng: Source, groups: Groups, values: Ints, goal: Bound, enough: Callable[[Ints], Mask]) -> Ints:
-    """Each group's values moved towards `goal`, about as little as makes `enough` true of the group."""
-    steps = 1 << 24
-    distance, shift = plus(values, -goal), rng.integers(0, steps - 1, groups.size)
-
-    def moved(share: Indices) -> Ints:
-        return compact(plus(plus(times(distance, groups.each(share)), shift) // steps, goal))
-
-    good, bad = np.where(enough(values), steps, 0), np.full(groups.number, steps)
-    while (bad - good > 1).any():
-        middle = (good + bad) // 2
-        works = enough(moved(middle))
-        good, bad = np.where(works, middle, good), np.where(works, bad, middle)
-    return moved(good)
-
-
-def gainful(rng: Source, groups: Groups, gains: Ints, lack: Ints) -> Indices:
-    """Random rows with a gain, just enough of them to make up each group's `lack`."""
-    rows = np.flatnonzero((gains > 0) & (groups.each(lack) > 0))
-    owner = groups.owner[rows]
-    among = Groups(np.bincount(owner, minlength=groups.number))
-    rows = rows[among.shuffle(rng)] if len(rows) else rows
-    return rows[among.before(gains[rows]) < lack[owner]] if len(rows) else rows
 
 
 def with_variety(

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -243,11 +245,20 @@ def _aggregate(table: Table, expr: Aggregate) -> Vector:
         if isinstance(first.values, Strings) and empty is None:
             return Vector(take(first.values, rows))
         return _gathered(first, rows, empty, table.format.is_text(expr))
-    if name in ORDERS:
-        return Vector(aggregates.sums(aggregates.out_of_order(name, first.values, counts), counts) == 0)
-    if name == "permutation":
-        whole = floor_divided(first.values, first.denominator)
-        exact = operate("==", Vector(whole), first).values
-        return Vector(aggregates.are_permutations(np.where(exact, whole, -1), counts, expr.base))
-    different = aggregates.distinct_counts([column.values for column in items.columns], counts)
-    return Vector(different if name == "count_distinct" else different == counts)
+    if expr.rule is None:
+        return Vector(aggregates.distinct_counts([column.values for column in items.columns], counts))
+    if (met := expr.rule.fast_holds(items.columns, counts)) is None:
+        listed, spans = plain_items(items.columns), pairwise(offsets_of(counts).tolist())
+        met = np.array([expr.rule.fault(listed[a:b], b - a) is None for a, b in spans], dtype=bool)
+    return Vector(met)
+
+
+def plain_items(columns: list[Vector]) -> list[Any]:
+    """As the plain twin holds them: values, or tuples from several columns."""
+    lists = [
+        own.values.tolist()
+        if own.denominator == 1
+        else [Fraction(v, own.denominator) for v in own.values.tolist()]
+        for own in columns
+    ]
+    return list(lists[0]) if len(lists) == 1 else list(zip(*lists, strict=True))

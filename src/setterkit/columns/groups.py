@@ -62,6 +62,13 @@ def times(a: Bound, b: Bound) -> Bound:
     return held(a, size) * held(b, size)
 
 
+def quotient(a: Bound, b: Bound) -> Bound:
+    if isinstance(a, int) and isinstance(b, int):
+        return a // b
+    size = magnitude(a, b)
+    return compact(held(a, size) // held(b, size))
+
+
 def where(mask: Any, a: Bound, b: Bound) -> Bound:
     return np.where(mask, *_pair(a, b)) if isinstance(mask, np.ndarray) else a if mask else b
 

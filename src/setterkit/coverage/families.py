@@ -37,7 +37,7 @@ def families_of(table: Table) -> frozenset[Family]:
     for graph in fmt.graphs:
         label = graph_label(fmt, graph)
         for nodes, edges in graphs_in(table, graph):
-            found.update(Family(label, shape) for shape in graph_shapes(nodes, edges, graph.words))
+            found.update(Family(label, shape) for shape in graph_shapes(nodes, edges, graph.traits))
     for field in fmt.fields:
         if field.role != "value" or not table.rows(field.scope):
             continue

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from setterkit.columns.connectivity import Parts
 from setterkit.columns.evaluate import floor_of
 from setterkit.coverage.text_shapes import MOST_GROUPS, some_groups
+from setterkit.model.constraint import GraphTraits
 from setterkit.model.expr import Ref
 from setterkit.model.format import Format, Graph
 from setterkit.model.table import Indices, Table, offsets_of
-from setterkit.validate.fast.connectivity import Parts
 
 
 def graph_label(fmt: Format, graph: Graph) -> str:
@@ -35,17 +36,17 @@ def graphs_in(table: Table, graph: Graph, most: int = MOST_GROUPS) -> Iterator[t
             )
 
 
-def graph_shapes(nodes: range, edges: np.ndarray, words: frozenset[str]) -> Iterator[str]:
+def graph_shapes(nodes: range, edges: np.ndarray, traits: GraphTraits) -> Iterator[str]:
     count = len(nodes)
     touched, places = np.unique(edges, return_inverse=True)
     places = places.reshape(edges.shape)
     degrees = np.bincount(places.ravel(), minlength=1)
-    if "tree" in words:
+    if traits.tree:
         yield from _tree_shapes(count, places, degrees) if count >= 5 else ()
         return
     if (edges[:, 0] == edges[:, 1]).any():
         yield "a loop"
-    ordered = places if "directed" in words else np.sort(places, axis=1)
+    ordered = places if traits.directed else np.sort(places, axis=1)
     distinct = len(np.unique(ordered[:, 0] * len(touched) + ordered[:, 1]))
     if distinct < len(edges):
         yield "a repeated edge"
@@ -54,7 +55,7 @@ def graph_shapes(nodes: range, edges: np.ndarray, words: frozenset[str]) -> Iter
     parts = Parts(len(touched), places[:, 0], places[:, 1]).count + count - len(touched)
     tests = {
         "no edges": len(edges) == 0,
-        "connected": parts == 1 and "connected" not in words,
+        "connected": parts == 1 and not traits.connected,
         "an isolated node": len(edges) > 0 and len(touched) < count,
         "many components": len(edges) > 1 and parts * 4 >= count and parts > 2,
         "a tree": parts == 1 and len(edges) == count - 1,

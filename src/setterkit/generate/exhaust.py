@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, combinations_with_replacement, permutations
 from typing import Any
 
 import numpy as np
@@ -23,11 +22,6 @@ from setterkit.model.table import Strings, ints
 
 _MAX_ROWS = 10**6
 _COUNTED = 12  # values tried of a range that only a counter bounds
-_CHOOSERS: dict[str, Any] = {
-    "distinct": permutations,
-    "increasing": combinations,
-    "nondecreasing": combinations_with_replacement,
-}
 
 
 def _tuples(lows: list[int], highs: list[int]) -> Iterator[list[int]]:
@@ -116,9 +110,9 @@ class Enumeration:
             highs = [min(high, low + _COUNTED) for low, high in zip(lows, highs, strict=True)]
         every: Iterator[Any] = _tuples(lows, highs)
         for shape in demands.shapes:
-            alone = shape.parts == ((field,),) and work.rows(shape.within) == 1 and shape.name in _CHOOSERS
+            alone = shape.parts == ((field,),) and work.rows(shape.within) == 1
             if alone and len(set(lows)) == len(set(highs)) == 1 and highs[0] - lows[0] < _MAX_ROWS:
-                every = _CHOOSERS[shape.name](range(lows[0], highs[0] + 1), rows)
+                every = shape.rule.enumerated(range(lows[0], highs[0] + 1), rows) or every
         for numbers in every:
             work.put(field, compact(space.values(ints(numbers))))
             work.derive(work.blueprint.shown[field])

@@ -63,7 +63,7 @@ def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
     ends = {end for net in blueprint.networks.values() if not net.optional for end in (net.first, net.second)}
     ends |= {*blueprint.intervals, *blueprint.intervals.values()}
     for network in blueprint.networks.values():
-        forest = "forest" in network.graph.words
+        forest = network.graph.traits.forest
         heavy += (
             ["path", "star", "caterpillar", "binary", "broom"]
             if forest

@@ -11,13 +11,17 @@ from setterkit.base.errors import did_you_mean
 from setterkit.columns import arrange
 from setterkit.columns.chance import Source
 from setterkit.columns.groups import Groups, compact, plus
-from setterkit.generate.families.graphs import GRAPHS, Kind, edges
+from setterkit.constraints.sum_limit import with_sum
+from setterkit.constraints.table import GRAPH_WORDS, graph_words
+from setterkit.generate.families.graphs import GRAPHS, edges
 from setterkit.generate.families.grids import COLUMNS
 from setterkit.generate.families.sequences import Slots, fill
 from setterkit.generate.families.special import special_number
 from setterkit.generate.families.trees import TREES, parents
 from setterkit.loader.alphabet import alphabet
 from setterkit.loader.parse import ExprError
+from setterkit.model.constraint import GraphTraits, edge_limits
+from setterkit.model.expr import Const
 from setterkit.model.table import Strings, ints
 from setterkit.model.values import Values
 
@@ -108,7 +112,7 @@ class Random:
         )
         gaps = compact(np.diff(ints([-1, *cuts.tolist(), spare + parts - 1])) - 1)
         values = compact(np.minimum(gaps.astype(object), high - low) + low)
-        return list(arrange.with_sum(self._source, groups, values, low, high, total).tolist())
+        return list(with_sum(self._source, groups, values, low, high, total).tolist())
 
     def grid(self, height: int, width: int, chars: str, shape: str = "uniform") -> list[str]:
         """Lines of text. `chars` is written as in a description: "a-z", ".#"."""
@@ -155,18 +159,18 @@ class Random:
         `words` are those of a description's `graph:`; with none, loops and repeats may occur.
         """
         n, m = int(n), int(m)
-        implied = {"tree": "forest connected simple", "forest": "simple", "dag": "directed"}
-        implied |= dict.fromkeys(("simple", "connected", "directed", "bipartite"), "")
-        said = frozenset(w for word in words.split() for w in (_known(word, implied), *implied[word].split()))
-        kind = Kind(said, loopless=bool(said & {"simple", "dag", "bipartite"}))
-        fewest, most = max(n - 1, 0) * ("connected" in said), kind.most_edges(n)
+        said = graph_words(_known(word, GRAPH_WORDS) for word in words.split())
+        traits = GraphTraits.of(said)
+        fewest, most = (limit and limit.value for limit in edge_limits(said, Const(n), traits))
+        fewest, most = max(fewest or 0, 0), 0 if n < 1 + traits.loopless else most
         _check(n >= 0 and m >= fewest, f"a {words} graph of {n} nodes has at least {fewest} edges, not {m}")
         _check(most is None or m <= most, f"a {words} graph of {n} nodes has at most {most} edges, not {m}")
         if not m:
             return []
         ends = edges(
             self._source,
-            kind,
+            said,
+            traits,
             ints([n]),
             ints([m]),
             _known(shape, GRAPHS),

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from setterkit.constraints.table import COLUMN_RULES
 from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Syntax, fold, names_in
 from setterkit.loader.typed import Typed, attempts, digits_of_constant
 from setterkit.model.expr import Aggregate, Const, Expr, Part
-from setterkit.model.scalar import ORDERS
 
 
 def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed | None:
@@ -19,8 +19,11 @@ def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed 
     text = value.expr
     if value.kind == "long integer" and name in ("len", "total_length"):
         return Typed(fold("digit_count", text), "integer")
-    if value.kind != "text" or name in ("sum", "min", "max", "permutation"):
+    if value.kind != "text" or name in ("sum", "min", "max"):
         return None
+    if name in COLUMN_RULES:
+        said = COLUMN_RULES[name].of_string(text)
+        return None if said is None else Typed(said, "condition")
     if name == "count":
         return (
             None
@@ -32,12 +35,7 @@ def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed 
             fold("char", text, Const(0) if name == "first" else fold("-", fold("len", text), Const(1))),
             "text",
         )
-    if name == "distinct":
-        return Typed(fold("==", fold("count_distinct", text), fold("len", text)), "condition")
-    return Typed(
-        fold("len" if name == "total_length" else name, text),
-        "condition" if name in ORDERS else "integer",
-    )
+    return Typed(fold("len" if name == "total_length" else name, text), "integer")
 
 
 def _character(resolver: Operands, text: Typed, needle: Syntax) -> Expr | None:
@@ -53,8 +51,12 @@ def _character(resolver: Operands, text: Typed, needle: Syntax) -> Expr | None:
 
 
 def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
-    several = name in ("distinct", "count_distinct")
-    if len(args) > 1 + (name == "count") and not several:
+    rule = COLUMN_RULES.get(name)
+    several = rule.width is None if rule else name == "count_distinct"
+    if rule and (rule.width or 1) > 1:
+        if len(args) != rule.width or any(map(_is_concat, args)):
+            raise ExprError(f"{name} takes {rule.width} columns of one block")
+    elif len(args) > 1 + (name == "count") and not several:
         raise ExprError(f"{name} takes one column", f"join several with concat: {name}(concat(a, b))")
     if several and len(args) > 1 and all(not _is_concat(arg) and resolver.single(arg) for arg in args):
         if resolver.draft.scopes[resolver.written].kind == "repeat":
@@ -91,15 +93,15 @@ def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
     expr = Aggregate(
         function, within, tuple(Part(scope, tuple(item.expr for item in items)) for scope, items in parts)
     )
-    if name == "permutation":
-        low = resolver.draft.intervals.of(expr.parts[0].args[0])[0]
-        expr = replace(expr, base=0 if low == 0 else 1)
+    if rule:
+        least = resolver.draft.intervals.of(expr.parts[0].args[0])[0]
+        return Typed(replace(expr, rule=rule.for_values(least)), "condition")
     if name in ("sum", "min", "max", "first", "last"):
         found = {items[0].kind for _, items in parts}
         return Typed(
             expr, "decimal" if "decimal" in found else "integer" if "condition" in found else found.pop()
         )
-    return Typed(expr, "condition" if name in ("distinct", "permutation", *ORDERS) else "integer")
+    return Typed(expr, "integer")
 
 
 def _parts(
@@ -148,8 +150,11 @@ def _items(resolver: Operands, name: str, values: list[Typed], needle: tuple[Syn
         if value.kind not in ("text", "long integer"):
             raise ExprError("total_length needs strings", "len(a) is the number of values")
         return [Typed(fold("len" if value.kind == "text" else "digit_count", value.expr), "integer")]
-    if name in ("sum", "min", "max", "permutation") or (name in ORDERS and value.kind != "text"):
-        return [resolver.as_number(value)]
+    rule = COLUMN_RULES.get(name)
+    # A long integer is held as text, which can be told apart but is not in the order of its value.
+    takes_text = rule and rule.ordinal and (rule.only_apart or value.kind == "text")
+    if name in ("sum", "min", "max") or (rule and not takes_text):
+        return list(map(resolver.as_number, values))
     return values
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from setterkit.base.errors import did_you_mean
+from setterkit.constraints.table import GRAPH_WORDS, graph_words
 from setterkit.loader.draft import Draft
 from setterkit.loader.parse import ExprError, Name, fold, parse_range
 from setterkit.loader.resolve import resolve_number
@@ -12,22 +14,12 @@ from setterkit.loader.rules import listed
 from setterkit.model.expr import Const, Expr, Position, Ref, walk
 from setterkit.model.format import Array, Graph, Line, Node, Until
 
-_IMPLIES = {
-    "tree": ("forest", "connected", "simple"),
-    "forest": ("simple",),
-    "simple": (),
-    "connected": (),
-    "directed": (),
-    "dag": ("directed",),
-    "bipartite": (),
-}
-
 
 def build_graph(
     draft: Draft, item: dict[str, Any], body: tuple[Node, ...], repeat: int | None, line: int
 ) -> Graph:
     """The edges are the rounds of `repeat`, or without one the elements of the line's array."""
-    words = _words(item["graph"])
+    words = graph_words(known_words(item["graph"], GRAPH_WORDS, "graph"))
     parts = body[0].parts if isinstance(body[0], Line) else ()
     arrays = [part for part in parts if isinstance(part, Array)]
     if repeat is not None:
@@ -66,13 +58,13 @@ def build_graph(
     return Graph(scope, (ends[0], ends[1]), low, high, words, parents, line)
 
 
-def _words(written: Any) -> frozenset[str]:
+def known_words(written: Any, known: Collection[str], of: str) -> list[str]:
     words = " ".join(listed(written)).replace(",", " ").split()
     for word in words or [""]:
-        if word not in _IMPLIES:
-            hint = did_you_mean(word, _IMPLIES) or f"the words are: {', '.join(_IMPLIES)}"
-            raise ExprError(f"unknown graph word '{word}'", hint)
-    return frozenset(words).union(*(_IMPLIES[word] for word in words))
+        if word not in known:
+            hint = did_you_mean(word, known) or f"the words are: {', '.join(known)}"
+            raise ExprError(f"unknown {of} word '{word}'", hint)
+    return words
 
 
 def _outermost(draft: Draft, pick: str, bounds: list[Expr], scope: int) -> Expr:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 
 from setterkit.base.errors import did_you_mean
+from setterkit.constraints.table import COLUMN_RULES
 from setterkit.kinds.table import KINDS
 from setterkit.loader.draft import Draft
 from setterkit.loader.empty_rules import refuse_empty
@@ -16,13 +17,21 @@ from setterkit.loader.typed import TooCostly, Typed, attempts, typed
 from setterkit.model.expr import Const, Element, Expr, Position, Ref
 from setterkit.model.format import Given
 from setterkit.model.kind import UNBOUNDED, Sort
-from setterkit.model.scalar import COMPARISONS, MAX_BITS, ORDERS
+from setterkit.model.scalar import COMPARISONS, MAX_BITS
 
 MAX_STEPS = 20_000
 
 _OF_COLUMNS = (
-    *("sum", "min", "max", "len", "first", "last", "count", "distinct", "count_distinct"),
-    *(*ORDERS, "permutation", "total_length"),
+    "sum",
+    "min",
+    "max",
+    "len",
+    "first",
+    "last",
+    "count",
+    "count_distinct",
+    "total_length",
+    *COLUMN_RULES,
 )
 _ARITY = {"abs": 1, "prime": 1, "neg": 1, "not": 1}
 FUNCTIONS = (*_OF_COLUMNS, "abs", "gcd", "prime", "concat")

@@ -148,7 +148,7 @@ def _axis(
         ):
             ends = op("+", Position(scope.parent), Const(base)), Ref(number)
             high = op("+", length, Const(base - 1))
-            lists.append(Graph(scope.id, ends, Const(base), high, frozenset(), False, 0))
+            lists.append(Graph(scope.id, ends, Const(base), high))
     return Axis(
         owner, size, fewest, tuple(members), pointers, graphs, tuple(lists) if size is not None else ()
     )

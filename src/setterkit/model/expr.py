@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Union
 
+from setterkit.model.constraint import ColumnRule
+
 
 @dataclass(frozen=True)
 class Const:
@@ -67,17 +69,19 @@ class Part:
 class Aggregate:
     """A function of all the items under the current row of the scope `within`, in file order.
 
-    `sum min max len first last distinct count_distinct increasing nondecreasing decreasing
-    nonincreasing permutation`. `count` and `total_length` of a column are sums. There are several
-    parts for `concat(...)` and for a name that is read in several places. A part has several
-    arguments only in `distinct(x, y)` and `count_distinct(x, y)`, whose items are tuples.
-    A permutation holds `base`, `base + 1`, ... once each.
+    `sum min max len first last count_distinct`, or whether the items meet a `rule`, whose name it then
+    has. `count` and `total_length` of a column are sums. There are several parts for `concat(...)` and
+    for a name that is read in several places. A part with several arguments gives tuples.
     """
 
     name: str
     within: int
     parts: tuple[Part, ...]
-    base: int = 1
+    rule: ColumnRule | None = None
+
+    @staticmethod
+    def of(rule: ColumnRule, within: int, parts: tuple[Part, ...]) -> Aggregate:
+        return Aggregate(rule.name, within, parts, rule)
 
 
 Expr = Union[Const, Ref, Position, Element, Op, Aggregate]  # noqa: UP007
@@ -95,6 +99,10 @@ def walk(expr: Expr) -> Iterator[Expr]:
         for part in expr.parts:
             for arg in part.args:
                 yield from walk(arg)
+
+
+def rule_of(expr: Expr) -> ColumnRule | None:
+    return expr.rule if isinstance(expr, Aggregate) else None
 
 
 def fields_in(expr: Expr) -> frozenset[int]:

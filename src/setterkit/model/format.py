@@ -9,11 +9,13 @@ Scopes and fields are numbered in reading order, and are referred to by number.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, Union
 
+from setterkit.model.constraint import GraphTraits, GraphWord
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
 from setterkit.model.kind import Kind
 from setterkit.model.roster import Roster
@@ -134,18 +136,31 @@ class Condition:
 class Graph:
     """The rows of `scope` under one parent row are the edges of one graph on the nodes `low..high`.
 
-    `words` is closed: `tree` brings `forest` and `connected`, `forest` brings `simple`, and `dag`
-    brings `directed`. Direction matters to `simple` and `dag` only. With `parents`, the first end
-    is the row's index, and a second end outside the nodes marks a root instead of an edge.
+    `constraints` are its words, and all that they imply. With `parents`, the first end is the row's index,
+    and a second end outside the nodes marks a root instead of an edge.
     """
 
     scope: int
     ends: tuple[Expr, Expr]
     low: Expr
     high: Expr
-    words: frozenset[str]
-    parents: bool
-    line: int
+    constraints: tuple[GraphWord, ...] = ()
+    parents: bool = False
+    line: int = 0
+
+    @cached_property
+    def traits(self) -> GraphTraits:
+        return GraphTraits.of(self.constraints)
+
+    @property
+    def stated(self) -> list[GraphWord]:
+        """The words that no other implies."""
+        return [word for word in self.constraints if all(word not in w.implies for w in self.constraints)]
+
+    def admitter(self) -> Callable[[int, int], bool]:
+        """Takes one graph's edges in turn, and refuses those that may not join the earlier ones."""
+        found = (word.admitter(self.traits) for word in self.constraints[::-1])
+        return next(filter(None, found), lambda u, v: True)
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ import math
 from collections.abc import Mapping
 from typing import Optional
 
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, rule_of
 from setterkit.model.format import Array, Entry, Format, Repeat, Until
 from setterkit.model.scalar import COMPARISONS, MAX_BITS, OPERATIONS, ORDERS, Number
 
 Interval = tuple[Optional[Number], Optional[Number]]  # noqa: UP045  # None where no bound is known
 _UNKNOWN: Interval = (None, None)
-_TRUTHS = frozenset((*COMPARISONS, *ORDERS, "and", "or", "not", "prime", "distinct", "permutation"))
+_TRUTHS = frozenset((*COMPARISONS, *ORDERS, "and", "or", "not", "prime"))
 
 
 def interval(fmt: Format, expr: Expr) -> Interval:
@@ -65,7 +65,7 @@ class Intervals:
         if isinstance(expr, Position):
             most = self.rows(expr.scope)[1]
             return 0, None if most is None else max(most - 1, 0)
-        if expr.name in _TRUTHS:
+        if expr.name in _TRUTHS or rule_of(expr):
             return 0, 1
         low, high = self._aggregate(expr) if isinstance(expr, Aggregate) else self._op(expr)
         return _modest(low), _modest(high)

@@ -106,10 +106,12 @@ AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {
     "len": len,
     "first": lambda items: items[0] if items else None,
     "last": lambda items: items[-1] if items else None,
-    "distinct": lambda items: len(set(items)) == len(items),
     "count_distinct": lambda items: len(set(items)),
-    **{name: _ordered(name) for name in ORDERS},
 }
+
+
+def aggregate_of(expr: Aggregate, items: list[Any]) -> Any:
+    return expr.rule.fault(items, len(items)) is None if expr.rule else AGGREGATES[expr.name](items)
 
 
 class Frame:
@@ -237,11 +239,7 @@ def _compile_aggregate(fmt: Format, expr: Aggregate) -> Evaluator:
     def aggregate(frame: Frame) -> Any:
         row, known = frame.rows[expr.within], frame.memo.get(items_of)
         if known is None or known[0] != row:
-            items = [item for item, _, _ in items_of(frame)]
-            if expr.name == "permutation":
-                value = sorted(items) == list(range(expr.base, expr.base + len(items)))
-            else:
-                value = AGGREGATES[expr.name](items)
+            value = aggregate_of(expr, [item for item, _, _ in items_of(frame)])
             known = frame.memo[items_of] = row, value
         return known[1]
 

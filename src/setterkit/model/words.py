@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
+from setterkit.base.visible import visible
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
-from setterkit.model.format import Format
+from setterkit.model.format import Format, Graph
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import COMPARISONS, Number, digits_of
 
@@ -36,6 +39,18 @@ def number_text(value: Number) -> str:
     if len(text) - len(head) > 6 and len(head.lstrip("-")) == 1:
         return f"{head}e{len(text) - len(head)}"
     return text if len(text) <= 60 else f"{text[:20]}…{text[-20:]} ({len(text.lstrip('-'))} digits)"
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(shown, value))})"
+    if isinstance(value, str):
+        return f"'{visible(value, 40)}'"
+    if isinstance(value, Decimal):
+        return visible(format(value, "f"), 60)
+    if isinstance(value, Fraction) and value.denominator > 1:
+        return number_text(value)
+    return "missing" if value is None else str(int(value)) if abs(value) < 10**60 else number_text(value)
 
 
 def expr_text(fmt: Format, expr: Expr, binding: int = 0) -> str:
@@ -111,3 +126,10 @@ def chars_text(chars: str) -> str:
 
 def rule_text(fmt: Format, field: int) -> str:
     return fmt.fields[field].rule.describe(partial(range_text, fmt))
+
+
+def graph_text(fmt: Format, graph: Graph) -> str:
+    noun = next((word.noun for word in graph.stated if word.noun), "graph")
+    kind = " ".join([*(word.adjective for word in graph.stated if word.noun != noun), noun])
+    ends = " ".join(expr_text(fmt, end) for end in graph.ends)
+    return f"the edges {ends} form a {kind} on the nodes {range_text(fmt, graph.low, graph.high)}"

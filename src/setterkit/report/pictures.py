@@ -76,7 +76,7 @@ def _pictures(table: Table) -> Iterator[Picture | None]:
         small = [g for g in graphs_in(table, graph) if len(g[0]) <= MOST_NODES and len(g[1]) <= MOST_EDGES]
         if small:
             nodes, edges = max(small, key=lambda g: len(g[0]))
-            yield _graph(graph_label(fmt, graph), nodes, edges.tolist(), "directed" in graph.words)
+            yield _graph(graph_label(fmt, graph), nodes, edges.tolist(), graph.traits.directed)
     drawn = structure.sizes | structure.ends
     fields = [f for f in fmt.fields if f.role == "value" and f.id not in drawn and table.rows(f.scope)]
     for field in sorted(fields, key=lambda field: not field.rule.textual):

@@ -161,7 +161,7 @@ def _repoint(
         graph = next((g for g in axis.graphs if Ref(field) in g.ends), None)
         tied = scope == axis.owner or not members.keys().isdisjoint(fmt.path(scope))
         tied &= all(listing.scope != scope for listing in axis.lists)
-        if way.pointers == "link" and not tied and not (graph and "tree" in graph.words):
+        if way.pointers == "link" and not tied and not (graph and graph.traits.tree):
             dangling[scope] = (inside & ~items.keep[found]) | dangling.get(scope, False)
         if merged is not None:
             found = merged[found]
@@ -203,10 +203,10 @@ def _spare_edges(before: Table, after: Table, graph: Graph, axis: Axis, keep: Ma
     old_u, old_v, _ = edges_of(before, graph, axis.owner)
     u, v = (floor_of(after, end, graph.scope).astype(np.int64) for end in graph.ends)
     spare: Mask = (u == v) & ((old_u != old_v) | ~keep[old_u])
-    if "simple" in graph.words and "tree" not in graph.words:
+    if graph.traits.simple and not graph.traits.tree:
         groups = Groups(before.counts[graph.scope]).owner
         order = np.argsort(~(keep[old_u] & keep[old_v]), kind="stable")  # an edge that was not moved stays
-        spare[order] |= repeated_edges(u[order], v[order], groups[order], directed="directed" in graph.words)
+        spare[order] |= repeated_edges(u[order], v[order], groups[order], directed=graph.traits.directed)
     return spare
 
 

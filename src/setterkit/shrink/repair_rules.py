@@ -2,36 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise, product
 
 import numpy as np
 
-from setterkit.base.union_find import UnionFind
-from setterkit.columns.chance import Source, magnitude
+from setterkit.columns.chance import Source
 from setterkit.columns.evaluate import bound_of, floor_of, holds, items_of
 from setterkit.columns.groups import (
     Groups,
     Mask,
     at,
-    clip,
-    held,
     larger,
     plus,
-    smaller,
+    quotient,
     times,
 )
+from setterkit.constraints.room import Room
+from setterkit.constraints.sum_limit import from_the_first
 from setterkit.model.axes import is_integer
-from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, fields_in, walk
+from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, fields_in, rule_of, walk
 from setterkit.model.format import Graph
 from setterkit.model.linear import slope
-from setterkit.model.scalar import ORDERS
 from setterkit.model.structure import Structure
 from setterkit.model.table import Indices, Table, ints, offsets_of
 from setterkit.shrink.numbers import allowed, bounds_of, numbers_of, redraw_numbers, with_numbers
 from setterkit.shrink.strings import redraw_texts
 
 _TRIES = 24
+_NO_CHANCE = Source(0)  # a stable room draws nothing from it
 _GAPS = {"<": (None, -1), "<=": (None, 0), "==": (0, 0), ">=": (0, None), ">": (1, None)}  # of left - right
 
 
@@ -44,38 +43,33 @@ def repair_condition(
     return next(mends, None) or (_redrawn(table, test, scope, rng) if rng else None)
 
 
-def _column_of(table: Table, expr: Expr, scope: int) -> int | None:
-    """The field, if this is a function of all of one field's integers in each row of the scope."""
-    if isinstance(expr, Aggregate) and expr.within == scope and len(expr.parts) == 1:
-        item, *others = expr.parts[0].args
-        if isinstance(item, Ref) and not others and is_integer(table.format, item.field):
-            return item.field if table.format.fields[item.field].scope == expr.parts[0].scope else None
-    return None
+def _columns_of(table: Table, expr: Expr, scope: int) -> list[int]:
+    """The fields, if this is a function of all their numbers in each row of the scope."""
+    if not isinstance(expr, Aggregate) or expr.within != scope or len(expr.parts) > 1:
+        return []
+    part = expr.parts[0]
+    fields = [table.format.fields[arg.field] for arg in part.args if isinstance(arg, Ref)]
+    own = [f.id for f in fields if f.scope == part.scope and f.role == "value" and f.rule.numeric]
+    return own if len(set(own)) == len(part.args) else []
 
 
 def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Table]:
-    """Makes a column a permutation, sorted or distinct again."""
-    field = _column_of(table, test, scope)
-    if (
-        field is None
-        or not isinstance(test, Aggregate)
-        or test.name not in (*ORDERS, "distinct", "permutation")
-    ):
+    """Has a rule on columns make them meet it again."""
+    if not (rule := rule_of(test)) or not (fields := _columns_of(table, test, scope)):
         return
-    old, rule = numbers_of(table, field), allowed(table, field)
-    groups = Groups(table.counts_within(test.parts[0].scope, scope))
-    order, values = groups.order(old), held(old, magnitude(old) * (2 * len(old) + 2)).copy()
-    if test.name == "permutation":
-        values[order] = groups.position + test.base
-    else:
-        rise = times(groups.position, 0 if test.name.startswith("non") else rule.stride)
-        top = plus(groups.each(groups.most(rule.high)), -groups.each(groups.most(rise)))
-        spread = plus(smaller(groups.running_max(values[order] - rise), top), rise)
-        falling = test.name in ("decreasing", "nonincreasing")
-        values[order if test.name == "distinct" else groups.mirror if falling else slice(None)] = spread
-    values = np.where(np.repeat(bad, groups.counts), values, old)
-    if rule.holds(values).all() and (values != old).any():
-        yield with_numbers(table, field, values)
+    groups = Groups(table.counts_within(table.format.fields[fields[0]].scope, scope))
+    ranges, olds = [allowed(table, own) for own in fields], [numbers_of(table, own) for own in fields]
+    lows = [-quotient(-own.low, own.stride) for own in ranges]
+    highs = [quotient(own.high, own.stride) for own in ranges]
+    columns = [quotient(old, own.stride) for old, own in zip(olds, ranges, strict=True)]
+    columns = rule.arranged(Room(_NO_CHANCE, groups, lows, highs, rule.apart, stable=True), columns)
+    mended, rows = table, np.repeat(bad, groups.counts)
+    for field, own, old, new in zip(fields, ranges, olds, columns, strict=True):
+        if not own.holds(values := np.where(rows, times(new, own.stride), old)).all():
+            return
+        mended = with_numbers(mended, field, values) if (values != old).any() else mended
+    if mended is not table:
+        yield mended
 
 
 def _balanced(
@@ -87,11 +81,10 @@ def _balanced(
     fmt, gap = table.format, Op("-", test.args)
     signs: dict[int, int] = {}  # how the gap moves with each field
     for unit in walk(gap):
-        summed = (
-            _column_of(table, unit, scope) if isinstance(unit, Aggregate) and unit.name == "sum" else None
-        )
-        own = isinstance(unit, Ref) and is_integer(fmt, unit.field) and fmt.fields[unit.field].scope == scope
-        if (own or summed is not None) and (rate := slope(gap, unit)) in (Const(1), Const(-1)):
+        summed = isinstance(unit, Aggregate) and unit.name == "sum" and _columns_of(table, unit, scope)
+        own = summed or (isinstance(unit, Ref) and fmt.fields[unit.field].scope == scope)
+        whole = own and is_integer(fmt, max(fields_in(unit)))
+        if whole and (rate := slope(gap, unit)) in (Const(1), Const(-1)):
             signs[max(fields_in(unit))] = 1 if rate == Const(1) else -1
     if not signs:  # also where strings are compared, which have no difference
         return
@@ -103,8 +96,7 @@ def _balanced(
             rule, values = allowed(table, field), numbers_of(table, field)
             groups = Groups(table.counts_within(fmt.fields[field].scope, scope))
             room = plus(rule.high, -values) if direction > 0 else plus(values, -rule.low)
-            wanted = groups.each(lack if signs[field] == direction else excess)
-            moved = clip(plus(wanted, -groups.before(room)), 0, room)
+            moved = from_the_first(groups, room, lack if signs[field] == direction else excess)
             if ((new := rule.nearest(plus(values, direction * moved))) != values).any():
                 yield with_numbers(table, field, new)
 
@@ -113,7 +105,7 @@ def _redrawn(table: Table, test: Expr, scope: int, rng: Source) -> Table | None:
     """Changes the value that is read last, ever further, in rows that break the test or repeat an item."""
     fmt = table.format
     for attempt in range(1, _TRIES):
-        if isinstance(test, Aggregate) and test.name == "distinct":
+        if isinstance(test, Aggregate) and test.rule and test.rule.only_apart:
             culprits = list(_repeats(table, test))
         elif any(isinstance(node, Aggregate) for node in walk(test)):
             return None
@@ -156,7 +148,7 @@ def repair_graph(table: Table, graph: Graph, rng: Source) -> Table | None:
     values, (low, high) = numbers_of(table, end.field).tolist(), bounds_of(table, end.field)
     old, way = list(values), -1 if graph.ends[0] == end else 1
     for first, last in pairwise(offsets_of(table.counts[graph.scope]).tolist()):
-        admits = _admitter(graph)
+        admits = graph.admitter()
         for row in range(first, last):
             for _ in range(_TRIES):
                 if admits(*(fixed[row], values[row])[::way]):
@@ -165,17 +157,3 @@ def repair_graph(table: Table, graph: Graph, rng: Source) -> Table | None:
             else:
                 return None
     return table if values == old else with_numbers(table, end.field, ints(values))
-
-
-def _admitter(graph: Graph) -> Callable[[int, int], bool]:
-    if "forest" in graph.words:
-        return UnionFind().join
-    edges: set[tuple[int, int]] = set()
-
-    def admits(u: int, v: int) -> bool:
-        edge = (u, v) if "directed" in graph.words else (min(u, v), max(u, v))
-        new = u != v and edge not in edges
-        edges.add(edge)
-        return new or "simple" not in graph.words
-
-    return admits

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from decimal import Decimal
-from fractions import Fraction
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from setterkit.base.text_stream import Finding
-from setterkit.base.visible import visible
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, walk
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, rule_of, walk
 from setterkit.model.format import Format
 from setterkit.model.kind import UNBOUNDED
-from setterkit.model.scalar import ORDERS, Frame, compile_expr, compile_items
-from setterkit.model.words import expr_text, number_text, range_text
+from setterkit.model.scalar import Frame, compile_expr, compile_items
+from setterkit.model.words import expr_text, range_text, shown
 from setterkit.validate.checks import Check
 
-_OF_ORDER = frozenset((*ORDERS, "distinct", "permutation"))
 _BROKEN = {
     "when": "this kind of line is not allowed here: '{}' does not hold",
     "division-by-zero": "'{}' divides by zero",
@@ -74,18 +70,6 @@ class FrameLens:
         return [item for item, _, _ in found], place
 
 
-def shown(value: Any) -> str:
-    if isinstance(value, tuple):
-        return f"({', '.join(map(shown, value))})"
-    if isinstance(value, str):
-        return f"'{visible(value, 40)}'"
-    if isinstance(value, Decimal):
-        return visible(format(value, "f"), 60)
-    if isinstance(value, Fraction) and value.denominator > 1:
-        return number_text(value)
-    return "missing" if value is None else str(int(value)) if abs(value) < 10**60 else number_text(value)
-
-
 def breach(check: Check, lens: Lens) -> Finding:
     return _broken_rule(check, lens) if check.condition is None else _broken_condition(check, lens)
 
@@ -129,7 +113,7 @@ def _operands(expr: Expr) -> Iterator[Expr]:
     elif isinstance(expr, Op) and expr.name not in ("len", "count", "char", "count_distinct", "digit_count"):
         for arg in expr.args:
             yield from _operands(arg)
-    elif not isinstance(expr, Const) and not (isinstance(expr, Aggregate) and expr.name in _OF_ORDER):
+    elif not isinstance(expr, Const) and not rule_of(expr):
         yield expr
 
 
@@ -139,12 +123,14 @@ def _broken_condition(check: Check, lens: Lens) -> Finding:
     broken = _BROKEN.get(condition.kind, "'{}' does not hold").format(condition.text)
     tokens = [fmt.fields[field] for field in sorted(fields_in(test)) if fmt.fields[field].is_token]
     name = tokens[-1].name if tokens else None
-    if isinstance(test, Aggregate) and test.name in _OF_ORDER:
+    if isinstance(test, Aggregate) and test.rule:
         items, place = lens.items(test)
-        at, other, why = _witness(test, items, lens)
-        return Finding(
-            check.code, place(at), f"{broken}: {why}", name, other=None if other is None else place(other)
-        )
+        count = len(items) if test.rule.local else lens.value(Aggregate("len", test.within, test.parts))
+        found = test.rule.fault(items, count)
+        assert found is not None, "the columns and the plain items disagree"
+        at = _place(check, lens) if found.at is None else place(found.at)
+        other = None if found.other is None else place(found.other)
+        return Finding(check.code, at, f"{broken}: {found.message}", name, other=other)
     values = [
         f"{expr_text(fmt, part)} is {shown(lens.value(part))}" for part in dict.fromkeys(_operands(test))
     ]
@@ -170,18 +156,3 @@ def _place(check: Check, lens: Lens) -> int:
             )
     own = [lens.place(check.field)] if check.field >= 0 else [0]
     return max(offsets if offsets and check.code != "when" else own)
-
-
-def _witness(aggregate: Aggregate, items: list[Any], lens: Lens) -> tuple[int, int | None, str]:
-    """The first item that breaks the rule, the earlier item that it clashes with, and why."""
-    if aggregate.name in ORDERS:
-        at = list(map(ORDERS[aggregate.name], items, items[1:])).index(False) + 1
-        return at, None, f"{shown(items[at])} follows {shown(items[at - 1])}"
-    last, seen = aggregate.base + lens.value(replace(aggregate, name="len")) - 1, set()
-    for at, item in enumerate(items):
-        if item in seen:
-            return at, items.index(item), f"{shown(item)} is repeated; it first stands on"
-        if aggregate.name == "permutation" and not (aggregate.base <= item <= last and item == int(item)):
-            return at, None, f"{shown(item)} is outside {aggregate.base}..{last}"
-        seen.add(item)
-    raise AssertionError("the columns and the plain items disagree")

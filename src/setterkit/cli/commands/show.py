@@ -10,10 +10,8 @@ import typer
 
 from setterkit.cli.common import Json, Name, open_jury, print_json, say
 from setterkit.model.expr import Const
-from setterkit.model.format import Choice, Format, Graph, Line, Node, Spec, Until
-from setterkit.model.words import expr_text, range_text, rule_text
-
-_GRAPH_WORDS = ("simple", "connected", "directed", "bipartite")
+from setterkit.model.format import Choice, Format, Line, Node, Spec, Until
+from setterkit.model.words import expr_text, graph_text, range_text, rule_text
 
 
 def command(ctx: typer.Context, name: Name, as_json: Json = False) -> None:
@@ -91,16 +89,8 @@ def _guarantees(fmt: Format) -> list[str]:
         texts.append(
             condition.text + {"root": "", "array": ", for each element"}.get(kind, ", in each round")
         )
-    texts += [_graph_text(fmt, graph) for graph in fmt.graphs]
+    texts += [graph_text(fmt, graph) for graph in fmt.graphs]
     return [*dict.fromkeys(texts), *(f"{hook.file}:{hook.function} accepts it" for hook in fmt.hooks)]
-
-
-def _graph_text(fmt: Format, graph: Graph) -> str:
-    noun = next((word for word in ("tree", "forest") if word in graph.words), "graph")
-    words = [word for word in _GRAPH_WORDS if word in graph.words and (noun == "graph" or word == "directed")]
-    kind = " ".join([*words, *["acyclic"] * ("dag" in graph.words), noun])
-    ends = " ".join(expr_text(fmt, end) for end in graph.ends)
-    return f"the edges {ends} form a {kind} on the nodes {range_text(fmt, graph.low, graph.high)}"
 
 
 def _outline(fmt: Format, nodes: tuple[Node, ...], indent: str = "") -> Iterator[str]:

@@ -9,10 +9,14 @@ from functools import cached_property
 from itertools import pairwise
 
 from setterkit.base.errors import SpecError
+from setterkit.constraints.distinct.rule import Distinct
+from setterkit.constraints.graphs.simple import Simple
+from setterkit.constraints.orders import Order
 from setterkit.generate.analyse.lookahead import declare, eliminate_integer, eliminate_text, pair_gap
 from setterkit.generate.analyse.restate import Lowered
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
+from setterkit.model.constraint import GraphTraits, edge_limits
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
 from setterkit.model.format import ROOT, Format, Graph
 from setterkit.model.kind import Kind
@@ -26,7 +30,6 @@ from setterkit.model.structure import structure_of
 MAX_ROWS = 10**7
 _MAX_DIMENSION = 10**8  # one count or length may go up to this
 _OPEN = 1 << 4096  # stands for a bound that only a counter gives
-_ORDERS = {(1, 0): "nondecreasing", (1, 1): "increasing", (-1, 0): "nonincreasing", (-1, 1): "decreasing"}
 
 
 @dataclass(frozen=True)
@@ -39,16 +42,16 @@ class Network:
     graph: Graph
     first: int
     second: int | None
+    traits: GraphTraits  # the graph's, and what the ends' own rules add
     order: int = 0  # 1: the first end is the smaller; -1: the larger
-    loopless: bool = False
+    limits: tuple[Expr, ...] = ()  # on the number of edges
     spanning: bool = True  # each end's own range is all the nodes
     ruled: bool = False  # the ends have rules that not every graph meets
     optional: bool = False  # the description names no graph, but the pairs may well be one
 
 
 def graph_origin(graph: Graph) -> Origin:
-    words = graph.words - {"forest", "connected", "simple"} if "tree" in graph.words else graph.words
-    return Origin(f"graph: {' '.join(sorted(words))}", graph.line)
+    return Origin(f"graph: {' '.join(word.name for word in graph.stated)}", graph.line)
 
 
 class Blueprint:
@@ -120,41 +123,29 @@ class Blueprint:
                 gap = limit.edge and self.algebra.tidy(op("*", op("-", limit.edge, Ref(memory)), limit.side))
                 if gap in (ZERO, ONE) and [[limit.unless]] == first_row:
                     limits.remove(limit)
-                    parent, name = self.format.scopes[scope].parent, _ORDERS[limit.side, int(gap == ONE)]
+                    parent, order = self.format.scopes[scope].parent, Order(limit.side, gap == ONE)
                     self.solver.add(
-                        parent, Aggregate(name, parent, (Part(scope, (Ref(field),)),)), limit.origin
+                        parent, Aggregate.of(order, parent, (Part(scope, (Ref(field),)),)), limit.origin
                     )
 
     def _graph(self, graph: Graph) -> None:
-        words, parent = graph.words, self.format.scopes[graph.scope].parent
+        traits, parent = graph.traits, self.format.scopes[graph.scope].parent
         origin = graph_origin(graph)
         low, high = self.lowered.lower(graph.low), self.lowered.lower(graph.high)
         nodes, edges = self.algebra.tidy(op("+", op("-", high, low), 1)), self.lowered.counts[graph.scope]
         ends = sorted(end.field for end in graph.ends if isinstance(end, Ref))
-        graph = Graph(graph.scope, graph.ends, low, high, words, graph.parents, graph.line)
+        graph = replace(graph, low=low, high=high)
         if graph.parents:
-            self.networks[ends[0]] = Network(graph, ends[0], None)
+            self.networks[ends[0]] = Network(graph, ends[0], None, traits)
             return
-        loopless = bool(words & {"simple", "dag", "bipartite"})
-        if loopless:
+        if traits.loopless:
             self.solver.add(graph.scope, op("!=", Ref(ends[0]), Ref(ends[1])), origin)
         order, gap = pair_gap(self.solver, *ends)
-        tests = [op(">=", edges, op("-", nodes, 1))] if "connected" in words else []
-        pairs = op("*", nodes, op("-", nodes, 1))
-        if "forest" in words:
-            tests.append(
-                op(
-                    "<=",
-                    edges,
-                    op("max", op("-", nodes, 1), 0)
-                    if self.algebra.sign(op("-", nodes, 1)) != 1
-                    else op("-", nodes, 1),
-                )
-            )
-        elif "simple" in words:
-            both_ways = "directed" in words and "dag" not in words and not order
-            most = op("//", op("*", nodes, nodes), 4) if "bipartite" in words else op("//", pairs, 2)
-            tests.append(op("<=", edges, op("*", most, 1 + both_ways)))
+        traits = replace(traits, loopless=traits.loopless or bool(gap), one_way=traits.one_way or bool(order))
+        fewest, most = edge_limits(graph.constraints, nodes, traits)
+        if isinstance(most, Op) and most.name == "max" and self.algebra.sign(op("-", *most.args)) == 1:
+            most = most.args[0]
+        tests = tuple(op(sign, edges, limit) for sign, limit in ((">=", fewest), ("<=", most)) if limit)
         for test in tests:
             self.solver.add(parent, test, origin)
         spanning = all(self._spans_nodes(own, other, graph) for own, other in (ends, ends[::-1]))
@@ -166,14 +157,13 @@ class Blueprint:
             not all(self._spans_nodes(own, other, graph, slack=False) for own, other in (ends, ends[::-1]))
             and not order
         )
-        if spanning or words & {"connected", "forest", "dag"}:
-            loopless |= bool(gap)
+        if spanning or traits.connected or traits.forest or graph.traits.one_way:
             self.networks[ends[0]] = Network(
-                graph, ends[0], ends[1], order, loopless, spanning, ruled or not spanning
+                graph, ends[0], ends[1], traits, order, tests, spanning, ruled or not spanning
             )
-        if not spanning and "simple" in words:
+        if not spanning and traits.simple:
             part = Part(graph.scope, tuple(map(Ref, ends)))
-            self.solver.add(parent, Aggregate("distinct", parent, (part,)), origin)
+            self.solver.add(parent, Aggregate.of(Distinct(), parent, (part,)), origin)
 
     def _spans_nodes(self, field: int, other: int, graph: Graph, slack: bool = True) -> bool:
         """Whether an end may be any node, but for its order with the other end."""
@@ -196,20 +186,18 @@ class Blueprint:
             if self.lowered.kinds.get(first.id) == self.lowered.kinds.get(second.id) == "value":
                 low, high = self.rule(first.id).low, self.rule(first.id).high
                 outside = fields_in(high) and max(map(self.algebra.home, (low, high))) <= scope.parent
-                graph = Graph(
-                    first.scope, (Ref(first.id), Ref(second.id)), low, high, frozenset(), False, first.line
-                )
+                graph = Graph(first.scope, (Ref(first.id), Ref(second.id)), low, high, line=first.line)
                 if outside and scope.kind != "entry" and self._spans_nodes(second.id, first.id, graph):
                     order, gap = pair_gap(self.solver, first.id, second.id)
                     unordered = Part(first.scope, tuple(op(name, *graph.ends) for name in ("min", "max")))
                     if gap and any(
-                        rule.test == Aggregate("distinct", scope.parent, (unordered,))
+                        rule.test == Aggregate.of(Distinct(), scope.parent, (unordered,))
                         for rule in self.lowered.rules
                     ):
-                        self._graph(replace(graph, words=frozenset(("simple",))))
+                        self._graph(replace(graph, constraints=(Simple(),)))
                         continue
                     self.networks[first.id] = Network(
-                        graph, first.id, second.id, order, bool(gap), optional=True
+                        graph, first.id, second.id, GraphTraits(loopless=bool(gap)), order, optional=True
                     )
                     named.add(first.scope)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.records import Origin
+from setterkit.model.constraint import ColumnRule
 from setterkit.model.expr import Expr
 from setterkit.model.rewrite import ZERO
 
@@ -66,14 +67,15 @@ class Variety:
 
 @dataclass(frozen=True)
 class Shape:
-    """`distinct` or an order, of the values under each row of `within`.
+    """A rule on the items under each row of `within`.
 
     Each part lists the fields of one item.
     """
 
-    name: str
+    rule: ColumnRule
     within: int
     parts: tuple[tuple[int, ...], ...]
+    origin: Origin = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -101,8 +103,13 @@ class Demands:
     shapes: list[Shape] = field(default_factory=list)
     tallies: list[Tally] = field(default_factory=list)
     pins: list[Pin] = field(default_factory=list)
-    order: str | None = None  # of a string's characters
+    order: ColumnRule | None = None  # of a string's characters
     checks: list[Rule] = field(default_factory=list)  # rows that fail one of these are drawn again
     hints: list[Expr] = field(default_factory=list)  # values near which a check is likely to turn
     divides: bool = False  # a check may want a divisor of a hint
     remembering: list[Rule] = field(default_factory=list)  # checks that use a counter, row by row
+
+    @property
+    def direction(self) -> int:
+        """Of the first rule that sorts the field; 0 if none does."""
+        return next((shape.rule.direction for shape in self.shapes if shape.rule.direction), 0)

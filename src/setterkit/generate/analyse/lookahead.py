@@ -185,9 +185,7 @@ def _by_total(solver: Solver, field: int, total: Total) -> None:
         most = algebra.span(total.item)[1]
         bests = [] if most is None else [number(most)]
     slope, lost = algebra.split(total.item, field), ZERO
-    unique = any(
-        s.parts == ((field,),) and s.within == total.within and "non" not in s.name for s in demands.shapes
-    )
+    unique = any(s.parts == ((field,),) and s.within == total.within and s.rule.apart for s in demands.shapes)
     if unique and total.side and slope and isinstance(slope[0], Const):
         rows = algebra.tidy(_sum(total.within, scope, ONE))
         lost = op("*", op("//", op("*", rows, op("-", rows, 1)), 2), op("abs", slope[0]))
@@ -202,10 +200,13 @@ def _by_total(solver: Solver, field: int, total: Total) -> None:
             solver.add(total.within, any_of((total.unless, other.unless, slack)), total.origin)
 
 
-def _rooms(solver: Solver, field: int, within: int) -> list[Expr]:
-    """Upper bounds on how many different values the field can take under a row of `within`."""
+def _rooms(solver: Solver, field: int, within: int, ordinal: bool = True) -> list[Expr]:
+    """Upper bounds on how many different values the field can take under a row of `within`.
+
+    Unless only their order matters, the gaps among them count too.
+    """
     demands, rule = solver.demands[field], solver.format.fields[field].rule
-    rooms: list[Expr] = [Const(len(rule.choices))] if rule.choices else []
+    rooms: list[Expr] = [Const(len(rule.choices))] if ordinal and rule.choices else []
     lows, highs = (
         [
             widest(solver, e.edge, side, within)
@@ -221,7 +222,7 @@ def _rooms(solver: Solver, field: int, within: int) -> list[Expr]:
         holes = [
             v
             for v, unless in demands.excluded
-            if unless == ZERO and isinstance(v, Const) and not demands.step
+            if ordinal and unless == ZERO and isinstance(v, Const) and not demands.step
         ]
         inside = sum(all_of((op("<=", low, v), op("<=", v, high))) == ONE for v in dict.fromkeys(holes))
         rooms.append(solver.algebra.tidy(op("+", room, 1 - inside)))
@@ -242,9 +243,7 @@ def pair_gap(solver: Solver, first: int, second: int) -> tuple[int, int]:
 
 
 def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
-    if shape.name.startswith("non"):
-        return
-    fields, origin = solver.format.fields, _origin_of(solver, field)
+    fields, origin, rule = solver.format.fields, shape.origin, shape.rule
     rows: Expr = ZERO
     for part in shape.parts:
         rows = op("+", rows, _sum(shape.within, fields[part[0]].scope, ONE))
@@ -254,18 +253,17 @@ def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
         # What narrows one part says nothing of the others, so only a range that they all declare counts.
         (first, last), *others = dict.fromkeys(_range(fields[own].rule) for own, *_ in shape.parts)
         least, most = widest(solver, first, 1, shape.within), widest(solver, last, -1, shape.within)
-        if least and most and not others and len(shape.parts[0]) == 1:
+        if rule.apart and least and most and not others and len(shape.parts[0]) == 1:
             enough = op("<=", rows, op("+", op("-", most, least), 1))
             solver.add(shape.within, op("or", op("<", rows, 1), enough), origin)
         return
     members = sorted(shape.parts[0], key=lambda own: solver.times[Ref(own)])
     side, gap = pair_gap(solver, *members) if len(members) == 2 else (0, 0)
-    for sizes in list(product(*(_rooms(solver, own, shape.within) for own in members)))[:8]:
-        room = ONE
-        for size in sizes:
-            room = op("*", room, size)
-        solver.add(shape.within, op("or", op("<", rows, 1), op("<=", rows, room)), origin)
-    if side or gap:
+    rooms = (_rooms(solver, own, shape.within, rule.ordinal) for own in shape.parts[0])
+    for sizes in list(product(*rooms))[:8]:
+        for test in rule.capacity(rows, sizes, solver.algebra.span):
+            solver.add(shape.within, op("or", op("<", rows, 1), test), origin)
+    if rule.apart and (side or gap):
         lows, highs = (
             [widest(solver, _range(fields[own].rule)[k], 1 - 2 * k, shape.within) for own in members]
             for k in (0, 1)
@@ -311,11 +309,11 @@ def eliminate_text(solver: Solver, field: int) -> None:
         enough = op(">=", op("min", length, len(chars)), variety.edge)
         test = enough if variety.side > 0 else op(">=", variety.edge, op("min", length, 1))
         solver.add(own.scope, op("or", variety.unless, test), origin)
-    if demands.order in ("increasing", "decreasing"):
+    if demands.order and demands.order.apart:
         solver.add(own.scope, op("<=", length, len(chars)), origin)
     for shape in demands.shapes:
         longest = widest(solver, length, -1, shape.within)
-        if shape.parts == ((field,),) and "non" not in shape.name and longest and rule.textual:
+        if shape.parts == ((field,),) and shape.rule.apart and longest and rule.textual:
             room = op("^", len(chars), op("max", op("min", longest, 30), 0))
             if rule.low != rule.high or solver.algebra.home(rule.high) > shape.within:
                 room = (

@@ -18,7 +18,7 @@ from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Posi
 from setterkit.model.format import ROOT, Array, Choice, Field, Format, Line, Node, Repeat, Until, Update
 from setterkit.model.kind import Kind
 from setterkit.model.rewrite import ONE, ZERO, any_of, number, op, rewrite, substitute
-from setterkit.model.scalar import COMPARISONS, ORDERS
+from setterkit.model.scalar import COMPARISONS
 from setterkit.model.words import expr_text, rule_text
 
 Purpose = Literal["value", "decimal", "word", "entry", "length", "rounds"]
@@ -204,10 +204,12 @@ class Lowered:
     def _lowered(self, expr: Expr) -> Expr | None:
         if (digits := self._as(expr, "decimal")) is not None:
             return op("*", digits, number(Fraction(1, self.fields[getattr(expr, "field", 0)].rule.unit)))
-        if isinstance(expr, Aggregate) and expr.name in ORDERS:
+        if isinstance(expr, Aggregate) and expr.rule and expr.rule.direction:
             numbered = self._numbered(expr)
             return numbered[0] if numbered and list(numbered[1]) == sorted(numbered[1]) else None
-        if isinstance(expr, Aggregate) and expr.name in ("distinct", "count_distinct"):
+        if isinstance(expr, Aggregate) and (
+            expr.rule.only_apart if expr.rule else expr.name == "count_distinct"
+        ):
             if len(expr.parts) > 1:
                 numbered = self._numbered(expr) if len(expr.parts[0].args) == 1 else None
                 return numbered and numbered[0]

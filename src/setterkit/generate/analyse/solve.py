@@ -7,9 +7,9 @@ from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import combinations
 
 from setterkit.base.errors import SpecError
+from setterkit.constraints.table import COLUMN_RULES
 from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.analyse.demands import Demands, Limit, Pin, Shape, Tally, Total, Variety
 from setterkit.generate.analyse.restate import Lowered, Rule
@@ -188,7 +188,7 @@ class Solver:
         first, own = test.args[0], rule.scope == self.format.fields[field].scope
         if first == Ref(field) and unless == ZERO and own and (test.name == "prime" or test.name in ORDERS):
             self.demands[field].prime |= test.name == "prime"
-            self.demands[field].order = test.name
+            self.demands[field].order = COLUMN_RULES.get(test.name)
             if test.name == "prime":
                 self.add(rule.scope, op(">=", first, 2), rule.origin)
             return False
@@ -397,16 +397,12 @@ class Solver:
         return False
 
     def _shape(self, field: int, test: Aggregate, rule: Rule) -> bool:
-        if test.name == "permutation":
-            last = op("+", replace(test, name="len"), test.base - 1)
-            for part in test.parts:
-                inside = op("and", op(">=", part.args[0], test.base), op("<=", part.args[0], last))
-                self.add(part.scope, inside, rule.origin)
-            self.add(rule.scope, replace(test, name="distinct", base=1), rule.origin)
+        if test.rule is None:
+            return False
+        for scope, consequence in test.rule.consequences(test, rule.scope):
+            self.add(scope, consequence, rule.origin)
+        if test.rule.reducible:
             return True
-        if test.name == "distinct" and len(test.parts) < 9 and all(p.scope == rule.scope for p in test.parts):
-            for one, other in combinations(test.parts, 2):
-                self.add(rule.scope, any_of(map(partial(op, "!="), one.args, other.args)), rule.origin)
         parts = []
         for part in test.parts:
             forms = [{t: v for t, v in self.algebra.linear(arg).items() if t != ONE} for arg in part.args]
@@ -419,5 +415,5 @@ class Solver:
             if len(fields) < len(forms):
                 return False
             parts.append(tuple(fields))
-        self.demands[field].shapes.append(Shape(test.name, test.within, tuple(parts)))
+        self.demands[field].shapes.append(Shape(test.rule, test.within, tuple(parts), rule.origin))
         return False

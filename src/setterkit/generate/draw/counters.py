@@ -13,12 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.columns.groups import column, compact, larger, lowest
+from setterkit.columns.groups import column, compact, larger, lowest, quotient
 from setterkit.generate.analyse.demands import Demands
 from setterkit.generate.analyse.restate import Step
 from setterkit.generate.draw.integers import draw_integers
 from setterkit.generate.draw.quotas import Quota, quota_of
-from setterkit.generate.draw.space import quotient
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Position, Ref, fields_in, walk
 from setterkit.model.format import ROOT

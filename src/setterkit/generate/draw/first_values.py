@@ -7,8 +7,19 @@ from collections.abc import Mapping
 import numpy as np
 
 from setterkit.columns.chance import Bound
-from setterkit.columns.groups import Groups, clip, column, highest, lowest, plus, smaller, times, where
-from setterkit.generate.draw.space import Space, narrowed, quotient
+from setterkit.columns.groups import (
+    Groups,
+    clip,
+    column,
+    highest,
+    lowest,
+    plus,
+    quotient,
+    smaller,
+    times,
+    where,
+)
+from setterkit.generate.draw.space import Space, narrowed
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, single, windowed

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from setterkit.columns.evaluate import holds
-from setterkit.columns.groups import Groups, column, larger, plus, smaller, times, where
+from setterkit.columns.groups import Groups, column, larger, plus, smaller, where
 from setterkit.generate.analyse.blueprint import Network, graph_origin
 from setterkit.generate.draw.first_values import note
-from setterkit.generate.draw.space import quotient, space_of
+from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
-from setterkit.generate.families.graphs import GRAPHS, Kind, edges, labels
+from setterkit.generate.families.graphs import GRAPHS, edges, labels
 from setterkit.generate.families.trees import TREES, parents
 from setterkit.model.expr import Ref, fields_in
 from setterkit.model.rewrite import op
@@ -43,13 +43,12 @@ def preset_graph(work: Work, network: Network) -> None:
     n = larger(plus(plus(work.number(graph.high, parent), 1), -low), 1)
     if network.second is None:
         return _preset_parents(work, network, rows, low, n)
-    kind, m = Kind(graph.words, network.order, network.loopless), rows.counts
-    most = quotient(times(n, n), 4) if "bipartite" in kind.words else quotient(times(n, n - 1), 2)
-    wrong = ((n < 2) & (m > 0) & kind.loopless) | ((m < n - 1) & ("connected" in kind.words))
-    wrong |= (m >= n) & ("forest" in kind.words)
-    wrong |= (m > most * (1 + kind.two_way)) & ("simple" in kind.words)
+    traits, m = network.traits, rows.counts
+    wrong = (n < 2) & (m > 0) & traits.loopless
+    for limit in network.limits:
+        wrong |= np.logical_not(work.truth(limit, parent))
     work.fail(parent, wrong, graph_origin(graph))
-    n, first = where(wrong, m + 1, n), _shape(work, "forest" in kind.words)
+    n, first = where(wrong, m + 1, n), _shape(work, traits.forest)
     how = "shuffled" if work.style.family == "uniform" else rng.weighted(_LABELS)
     # A rule on the ends, as in a subtask where the tree is a path, rules out most shapes and labellings.
     others = (
@@ -58,7 +57,9 @@ def preset_graph(work: Work, network: Network) -> None:
         for plain in ("mixed", "plain", "backwards")
     )
     for at, (shape, relabel) in enumerate(((first, how), *(others if network.ruled else ()))):
-        ends = [plus(end, rows.each(low)) for end in edges(rng, kind, n, m, shape, relabel)]
+        u, v = edges(rng, graph.constraints, traits, n, m, shape, relabel)
+        ends = [u, v] if not network.order else [np.minimum(u, v), np.maximum(u, v)][:: network.order]
+        ends = [plus(end, rows.each(low)) for end in ends]
         for u, v in (
             (ends, ends[::-1]) if graph.ends[0] == Ref(network.first) or network.order else (ends[::-1], ends)
         ):
@@ -66,22 +67,19 @@ def preset_graph(work: Work, network: Network) -> None:
             fits = not network.ruled or _fits(work, {network.first: u, network.second: v})
             if fits or (network.spanning and not at and network.first not in work.presets):
                 work.presets[network.first], work.presets[network.second] = u, v
-                work.notes[network.first] = (
-                    f"{shape} {'tree' if 'tree' in kind.words else 'graph'}, {relabel} labels"
-                )
+                work.notes[network.first] = f"{shape} {'tree' if traits.tree else 'graph'}, {relabel} labels"
             if fits:
                 return None
-            if "directed" in kind.words and "forest" not in kind.words:
+            if traits.directed and not traits.forest:
                 break
     return None
 
 
 def _ordered(work: Work, network: Network, rows: Groups, u: Ints, v: Ints) -> tuple[Ints, Ints]:
     """Sorts whole edges, where the first ends must be sorted."""
-    for shape in work.blueprint.demands[network.first].shapes:
-        if shape.name != "distinct":
-            order = rows.order(u if shape.name in ("increasing", "nondecreasing") else -u)
-            return u[order], v[order]
+    if direction := work.blueprint.demands[network.first].direction:
+        order = rows.order(u * direction)
+        return u[order], v[order]
     return u, v
 
 
@@ -104,7 +102,7 @@ def _fits(work: Work, ends: dict[int, Ints]) -> bool:
 def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray, n: np.ndarray) -> None:
     """Tries labellings in turn, since a parent's bounds may ask for one below its child, or above."""
     graph, rng = network.graph, work.rng
-    if not graph.words & {"forest", "connected", "dag", "simple", "bipartite"} or np.any(n > rows.counts + 1):
+    if not (graph.traits.connected or graph.traits.loopless) or np.any(n > rows.counts + 1):
         return
     space = space_of(work, network.first, work.blueprint.demands[network.first])
     least, most = (column(space.values(bound), rows.size) for bound in (space.low, space.high))
@@ -116,7 +114,7 @@ def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray,
     )
     marker = np.where(least < rows.each(low), least, most)
     may_be_root = (marker < rows.each(low)) | (marker >= rows.each(low + n))
-    cut = may_be_root & rng.chances(rng.choice((0, 0.05, 0.4)), rows.size) & ("connected" not in graph.words)
+    cut = may_be_root & rng.chances(rng.choice((0, 0.05, 0.4)), rows.size) & (not graph.traits.connected)
     found, settled = least, np.zeros(rows.size, dtype=bool)
     for how in (*(["shuffled"] if rng.chance(0.8) else []), "rooted", "plain", "backwards"):
         named = (

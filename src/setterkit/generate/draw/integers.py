@@ -13,7 +13,18 @@ import numpy as np
 
 from setterkit.columns.chance import Bound
 from setterkit.columns.evaluate import evaluate
-from setterkit.columns.groups import Mask, clip, column, compact, highest, lowest, plus, times, where
+from setterkit.columns.groups import (
+    Mask,
+    clip,
+    column,
+    compact,
+    highest,
+    lowest,
+    plus,
+    quotient,
+    times,
+    where,
+)
 from setterkit.columns.vector import texts
 from setterkit.generate.analyse.demands import Demands
 from setterkit.generate.analyse.restate import Rule
@@ -21,7 +32,7 @@ from setterkit.generate.draw.first_values import beside, first_values, scale_of,
 from setterkit.generate.draw.repair.column import settle
 from setterkit.generate.draw.repair.distinct_rows import refill
 from setterkit.generate.draw.repair.tuples import settle_together
-from setterkit.generate.draw.space import quotient, space_of
+from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.sequences import Slots, fill
 from setterkit.model.expr import Aggregate
@@ -44,7 +55,7 @@ def broken(work: Work, checks: list[Rule]) -> list[tuple[Rule, Any]]:
 def _repeats(work: Work, rule: Rule) -> tuple[Rule, Any] | None:
     """Of a `distinct` that fails, only the rows that repeat an earlier one are at fault."""
     test = rule.test
-    if not isinstance(test, Aggregate) or test.name != "distinct" or len(test.parts) > 1:
+    if not isinstance(test, Aggregate) or not (test.rule and test.rule.only_apart) or len(test.parts) > 1:
         return None
     scope, args = test.parts[0].scope, test.parts[0].args
     groups = work.groups(scope, test.within)
@@ -60,7 +71,7 @@ def _refilled(
 ) -> bool:
     """Draws the bad rows again as whole tuples, if `distinct(x, y)` is the only rule between rows."""
     scope, shape = work.format.fields[field].scope, next(iter(demands.shapes), None)
-    if shape is None or shape.name != "distinct" or len(shape.parts) > 1 or len(shape.parts[0]) < 2:
+    if shape is None or not shape.rule.only_apart or len(shape.parts) > 1 or len(shape.parts[0]) < 2:
         return False
     fields, every = shape.parts[0], work.blueprint.demands
     if demands is not every[field] or any(own not in work.spaces for own in fields):

@@ -13,11 +13,11 @@ import numpy as np
 from setterkit.columns.chance import Bound, magnitude
 from setterkit.columns.groups import (
     clip,
-    compact,
     held,
     highest,
     larger,
     plus,
+    quotient,
     smaller,
     times,
     where,
@@ -30,13 +30,6 @@ from setterkit.model.scalar import is_prime
 from setterkit.model.table import Ints, ints
 
 _SIEVED = 1 << 22
-
-
-def quotient(a: Bound, b: Bound) -> Bound:
-    if isinstance(a, int) and isinstance(b, int):
-        return a // b
-    size = magnitude(a, b)
-    return compact(held(a, size) // held(b, size))
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,13 @@ import numpy as np
 from setterkit.base.automaton import match_counts, walker
 from setterkit.columns import arrange
 from setterkit.columns.groups import Groups, Mask, column, highest, plus, where
+from setterkit.constraints.room import Room
+from setterkit.constraints.sum_limit import gainful
 from setterkit.generate.analyse.demands import Demands, Tally
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import family_for, note, window_for
 from setterkit.generate.draw.integers import broken, tries_for
 from setterkit.generate.draw.patterns import fitted_lengths, matching
-from setterkit.generate.draw.repair.column import shaped
-from setterkit.generate.draw.space import Space
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
@@ -43,7 +43,7 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
         )
         work.fail(own.scope, unfit, work.blueprint.origins[length])
         work.put(length, lengths)
-    if any(shape.parts == ((field,),) and "non" not in shape.name for shape in demands.shapes) and rows:
+    if any(shape.parts == ((field,),) and shape.rule.apart for shape in demands.shapes) and rows:
         _lengthen(work, field, len(chars), demands.shapes[0].within)
     groups = Groups(work.integers(length).astype(np.int64))
     faults: list[tuple[Rule, Mask]] = []
@@ -186,7 +186,7 @@ def _settled(work: Work, field: int, demands: Demands, groups: Groups, codes: In
         ):
             break
     if demands.order:
-        codes = shaped(work, groups, {demands.order}, codes, Space(0, last))
+        (codes,) = demands.order.arranged(Room(work.rng, groups, [0], [last], demands.order.apart), [codes])
     if own.rule.numeral:
         avoid(groups.offsets[:-1][groups.counts > 1], 0)
     elif own.rule.trimmed and " " in chars:
@@ -213,7 +213,7 @@ def _tallied(
     others = pool[work.rng.integers(0, len(pool) - 1, groups.size)]
     free = np.array([char not in counted for char in chars])
     spared = locked | (~free[codes] & (weights[codes] == 0) & (attempt % 2 == 0) & free.any())
-    rows = arrange.gainful(work.rng, groups, (weights[others] - weights[codes]) * ~spared, lack)
+    rows = gainful(work.rng, groups, (weights[others] - weights[codes]) * ~spared, lack)
     codes[rows] = others[rows]
     return True
 
@@ -229,7 +229,7 @@ def _strings(
     for shape in demands.shapes:
         if shape.parts == ((field,),):
             rows = work.groups(work.format.fields[field].scope, shape.within)
-            if not shape.name.startswith("non"):
+            if shape.rule.apart:
                 machine = work.format.fields[field].rule.automaton
                 following = (
                     walker(machine, chars, highest(groups.counts)).following
@@ -237,11 +237,9 @@ def _strings(
                     else partial(_counting_on, chars)
                 )
                 strings = Strings.of(_different(strings.tolist(), rows, following))
-            if shape.name != "distinct":
+            if shape.rule.direction:
                 ranks = np.unique(np.array(strings.tolist(), dtype=object), return_inverse=True)[1]
-                ordered = take(
-                    strings, rows.order(ranks if shape.name in ("increasing", "nondecreasing") else -ranks)
-                )
+                ordered = take(strings, rows.order(ranks * shape.rule.direction))
                 assert isinstance(ordered, Strings)
                 strings = ordered
     return strings

@@ -5,8 +5,7 @@ Costs O(m log m) at any density. Repeated edges are moved to the next free pair,
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,28 +14,10 @@ from setterkit.columns import arrange
 from setterkit.columns.chance import BLOCK, Source, magnitude
 from setterkit.columns.groups import Groups, column, compact, smaller
 from setterkit.generate.families.trees import TREES, parents
+from setterkit.model.constraint import GraphTraits, GraphWord
 from setterkit.model.table import Indices, Ints
 
 Pairs = Callable[[Source, Any, Any], tuple[Any, Any]]  # for each edge: its number, and its graph's nodes
-
-
-@dataclass(frozen=True)
-class Kind:
-    words: frozenset[str]
-    order: int = 0  # 1: the first end is the smaller; -1: the larger
-    loopless: bool = False
-
-    @property
-    def two_way(self) -> bool:
-        """Whether u->v and v->u are different edges, and may both be present."""
-        return "directed" in self.words and "dag" not in self.words and not self.order
-
-    def most_edges(self, n: int) -> int | None:
-        if "forest" in self.words or n < 1 + self.loopless:
-            return max(n - 1, 0)
-        if "simple" not in self.words:
-            return None
-        return (n * n // 4 if "bipartite" in self.words else n * (n - 1) // 2) * (1 + self.two_way)
 
 
 def _anywhere(rng: Source, e: Any, n: Any) -> tuple[Any, Any]:
@@ -95,28 +76,30 @@ GRAPHS: dict[str, tuple[str | None, Pairs]] = {
 }
 
 
-def _keys(kind: Kind, a: Any, b: Any, n: Any) -> tuple[Any, Any]:
+def _keys(traits: GraphTraits, a: Any, b: Any, n: Any) -> tuple[Any, Any]:
     """Each edge's number among all that the graph could have, and how many those are."""
-    if "bipartite" in kind.words:  # the sides are the even nodes and the odd ones
+    if traits.two_sided:  # the sides are the even nodes and the odd ones
         even, odd, back = np.where(a % 2 == 0, a, b), np.where(a % 2 == 0, b, a), a % 2
         keys, room = even // 2 * (n // 2) + np.minimum(odd // 2, n // 2 - 1), n * n // 4
     else:
         low, high, back = np.minimum(a, b), np.maximum(a, b), a > b
         keys, room = high * (high - 1) // 2 + low, n * (n - 1) // 2
-    return (keys * 2 + back, room * 2) if kind.two_way else (keys, room)
+    return (keys * 2 + back, room * 2) if traits.two_way else (keys, room)
 
 
-def _ends(kind: Kind, keys: Any, n: Any) -> tuple[Any, Any]:
-    keys, back = (keys // 2, keys % 2 == 1) if kind.two_way else (keys, False)
+def _ends(traits: GraphTraits, keys: Any, n: Any) -> tuple[Any, Any]:
+    keys, back = (keys // 2, keys % 2 == 1) if traits.two_way else (keys, False)
     half = np.maximum(n // 2, 1)
-    a, b = (keys // half * 2, keys % half * 2 + 1) if "bipartite" in kind.words else arrange.pair_at(keys)
+    a, b = (keys // half * 2, keys % half * 2 + 1) if traits.two_sided else arrange.pair_at(keys)
     return np.where(back, b, a), np.where(back, a, b)
 
 
-def _forest(rng: Source, kind: Kind, nodes: Groups, sizes: Indices, shape: str | None) -> tuple[Any, Any]:
+def _forest(
+    rng: Source, traits: GraphTraits, nodes: Groups, sizes: Indices, shape: str | None
+) -> tuple[Any, Any]:
     """`sizes` edges of a tree on each group of nodes."""
     above = parents(rng, nodes, shape)
-    if "bipartite" in kind.words and "forest" not in kind.words:
+    if traits.two_sided and not traits.forest:
         above += (nodes.position - above) % 2 == 0
     keep: Any = slice(1, None) if nodes.number == 1 else nodes.position > 0
     if (sizes < nodes.counts - 1).any():
@@ -124,33 +107,33 @@ def _forest(rng: Source, kind: Kind, nodes: Groups, sizes: Indices, shape: str |
         rows = rows[nodes.order(~keep[rows] * 1)]
         keep[rows] = nodes.position < nodes.each(sizes)
     a, b = above[keep], nodes.position[keep]
-    if kind.two_way:
+    if traits.two_way:
         back = rng.chances(rng.choice((0, 0, 0.5, 0.5, 0.1, 1)), len(a))
         return np.where(back, b, a), np.where(back, a, b)
     return a, b
 
 
 def _with_more(
-    rng: Source, kind: Kind, n: Indices, m: Indices, base: tuple[Groups, Any, Any], pairs: Pairs
+    rng: Source, traits: GraphTraits, n: Indices, m: Indices, base: tuple[Groups, Any, Any], pairs: Pairs
 ) -> tuple[Any, Any]:
     """The forest's edges, and after them as many more as each graph needs."""
-    first, simple = base[0], "simple" in kind.words
+    first, simple = base[0], traits.simple
     more = Groups(m if simple else m - first.counts)
     size = np.repeat(n, more.counts)
     a, b = pairs(rng, more.position, size)
     a, b = np.minimum(a, size - 1), np.minimum(b, size - 1)
-    if kind.loopless or simple:
+    if traits.loopless or simple:
         b = np.where(a == b, (a + rng.integers(1, np.maximum(size - 1, 1), more.size)) % size, b)
-    if simple or "bipartite" in kind.words:
-        keys, room = _keys(kind, a, b, size)
+    if simple or traits.two_sided:
+        keys, room = _keys(traits, a, b, size)
         keys = arrange.distinct(more, keys, 0, room - 1) if simple else keys
-        a, b = _ends(kind, np.maximum(keys, 0), size)
+        a, b = _ends(traits, np.maximum(keys, 0), size)
     both = Groups(first.counts + more.counts)
     is_base = both.position < both.each(first.counts)
     ends = np.empty((2, both.size), dtype=np.int64)
     ends[:, is_base], ends[:, ~is_base] = base[1:], (a, b)
     if simple:  # m different candidates and the forest hold at least m different edges between them
-        fresh = ~both.repeats(_keys(kind, ends[0], ends[1], both.each(n))[0])
+        fresh = ~both.repeats(_keys(traits, ends[0], ends[1], both.each(n))[0])
         ends = ends[:, fresh & (both.before(fresh.astype(np.int64)) < both.each(m))]
     return ends[0], ends[1]
 
@@ -181,33 +164,34 @@ def _shuffled(named: Ints, a: Indices, b: Indices, back: Any, order: Indices) ->
 
 
 def edges(
-    rng: Source, kind: Kind, n: Ints, m: Indices, shape: str, relabel: str = "shuffled"
+    rng: Source,
+    words: Sequence[GraphWord],
+    traits: GraphTraits,
+    n: Ints,
+    m: Indices,
+    shape: str,
+    relabel: str,
 ) -> tuple[Ints, Ints]:
     """`m[g]` edges on the nodes `0..n[g]-1` for each graph g.
 
     The caller sees to it that such graphs exist.
     """
-    forest, connected = "forest" in kind.words, "connected" in kind.words
+    forest, connected = traits.forest, traits.connected
     tree, pairs = GRAPHS[shape]
     used = n if connected else smaller(n, m + 1 if tree and rng.chance(0.5) else 2 * m)
     nodes, rows = Groups(column(used, len(m)).astype(np.int64)), Groups(m)
     base = Groups(np.minimum(m, np.maximum(nodes.counts - 1, 0)) * bool(tree or forest or connected))
     many = len(m) > 1 and shape == "random"
     a, b = _forest(
-        rng, kind, nodes, base.counts, tree or (None if many else rng.choice(("random", "shallow")))
+        rng, traits, nodes, base.counts, tree or (None if many else rng.choice(("random", "shallow")))
     )
     if base.size < rows.size:
-        a, b = _with_more(rng, kind, nodes.counts, m, (base, a, b), pairs)
-    if "dag" in kind.words:
-        a, b = np.minimum(a, b), np.maximum(a, b)
+        a, b = _with_more(rng, traits, nodes.counts, m, (base, a, b), pairs)
+    for word in words:
+        a, b = word.shaped(rng, nodes, rows, a, b)
     named, first = labels(rng, nodes, n, relabel), rows.each(nodes.offsets[:-1])
     if rows.number > 1:
         a, b = first + a, first + b
-    if relabel in ("shuffled", "mixed"):
-        back = rng.chances(0.5, rows.size) & ("directed" not in kind.words)
-        u, v = _shuffled(named, a, b, back, rows.shuffle(rng))
-    else:
-        u, v = named.take(a), named.take(b)
-    if kind.order:
-        u, v = np.minimum(u, v), np.maximum(u, v)
-    return (v, u) if kind.order < 0 else (u, v)
+    if relabel not in ("shuffled", "mixed"):
+        return named.take(a), named.take(b)
+    return _shuffled(named, a, b, rng.chances(0.5, rows.size) & (not traits.directed), rows.shuffle(rng))

@@ -46,7 +46,7 @@ def dropping_passes(structure: Structure, effort: Effort) -> Iterator[Pass]:
 def _ways(structure: Structure, axis: Axis, effort: Effort) -> Iterator[Way]:
     fmt = structure.format
     scopes = {fmt.fields[field].scope for field, _ in axis.pointers}
-    ends = {end for graph in axis.graphs if "tree" in graph.words for end in graph.ends}
+    ends = {end for graph in axis.graphs if graph.traits.tree for end in graph.ends}
     if axis.lists:
         yield Way(pointers="link")
     if not axis.graphs and (axis.owner in scopes or any(m.series.scope in scopes for m in axis.members)):
@@ -74,7 +74,7 @@ def _subsets(structure: Structure, axis: Axis, way: Way, table: Table) -> Subset
     spanning = [
         graph
         for graph in structure.format.graphs
-        if graph.scope in scopes and "connected" in graph.words and not graph.parents
+        if graph.scope in scopes and graph.traits.connected and not graph.parents
     ]
 
     def edit(chosen: Mask) -> Table:
@@ -105,7 +105,7 @@ def _drop_unused(search: Search, axis: Axis) -> None:
         keep[
             (offsets_of(extents)[owners] + places)[(places >= 0) & (places < extents[owners])].astype(int)
         ] = True
-    if not keep.all() and not any("tree" in graph.words for graph in axis.graphs):
+    if not keep.all() and not any(graph.traits.tree for graph in axis.graphs):
         search.attempt(cut(search.structure, table, axis, keep, Way()))
 
 

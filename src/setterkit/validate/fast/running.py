@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.columns import aggregates
-from setterkit.columns.vector import Vector, floor_divided, operate
+from setterkit.columns.vector import Vector
 from setterkit.model.expr import Aggregate
-from setterkit.model.scalar import AGGREGATES, ORDERS
+from setterkit.model.scalar import aggregate_of
 from setterkit.model.table import Strings, ints
 
 
@@ -19,25 +18,19 @@ def telling_rows(aggregate: Aggregate, columns: list[Vector]) -> list[int]:
     name, values = aggregate.name, columns[0].values
     if not (size := len(values)):
         return []
-    rows, counts = {0, size - 1}, np.array([size])
+    rows = {0, size - 1}
     if name in ("min", "max"):
         rows.add(int(values.argmin() if name == "min" else values.argmax()))
-    elif name in ORDERS and (at := int(aggregates.out_of_order(name, values, counts).argmax())):
-        rows.update((at - 1, at))
-    elif name in ("distinct", "permutation"):
-        rows.update(aggregates.first_repeat(aggregates.row_keys([c.values for c in columns], counts)) or ())
-    if name == "permutation":
-        whole = floor_divided(values, columns[0].denominator)
-        exact = operate("==", Vector(whole), columns[0]).values
-        rows.add(int((exact & (whole >= aggregate.base) & (whole < aggregate.base + size)).argmin()))
+    elif aggregate.rule:
+        rows.update(aggregate.rule.telling_rows(columns))
     return sorted(rows)
 
 
 class Running:
     """An aggregate over the stretches so far, in constant memory. `items` are values with their offsets."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, aggregate: Aggregate) -> None:
+        self.aggregate, self.name = aggregate, aggregate.name
         self.total: int | Fraction = 0  # of `sum` and `len`
         self.items: list[tuple[Any, int]] = []
 
@@ -47,15 +40,16 @@ class Running:
         values = [value for value, _ in items]
         rows = {0, len(items) - 1}
         if self.name in ("min", "max") and items:
-            rows.add(values.index(AGGREGATES[self.name](values)))
-        elif self.name in ORDERS and not AGGREGATES[self.name](values):
-            at = list(map(ORDERS[self.name], values, values[1:])).index(False)
-            rows.update((at, at + 1))
+            rows.add(values.index(aggregate_of(self.aggregate, values)))
+        elif (rule := self.aggregate.rule) and (found := rule.fault(values, len(values))) and found.at:
+            rows.update((found.at - 1, found.at))
         self.items = [item for row, item in enumerate(items) if row in rows]
 
     def vector(self, is_text: bool) -> Vector:
         value: Any = (
-            self.total if self.name in ("sum", "len") else AGGREGATES[self.name]([v for v, _ in self.items])
+            self.total
+            if self.name in ("sum", "len")
+            else aggregate_of(self.aggregate, [v for v, _ in self.items])
         )
         if value is None:
             return Vector(np.array([""], dtype=object) if is_text else ints([0]), 1, np.ones(1, dtype=bool))

@@ -44,7 +44,7 @@ class Stretches:
             if settled.graphs.setdefault(graph, None) is None and not faulty & graph_fields(graph):
                 settled.graphs[graph] = columns.graph_breach(graph)
         for aggregate in uses.running:
-            running = settled.running.setdefault(aggregate, Running(aggregate.name))
+            running = settled.running.setdefault(aggregate, Running(aggregate))
             if not faulty & fields_in(aggregate):
                 columns.run_on(aggregate, running)
         self.counting = [

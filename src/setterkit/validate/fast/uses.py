@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from setterkit.model.expr import Aggregate, Element, Expr, Op, Ref, walk
 from setterkit.model.format import ROOT, Format, Graph, Repeat
-from setterkit.model.scalar import ORDERS, counter_exprs
+from setterkit.model.scalar import counter_exprs
 from setterkit.validate.checks import Check, Plan, scopes_of
 
-_RUNNING = frozenset(("sum", "len", "min", "max", "first", "last", *ORDERS))
+_RUNNING = frozenset(("sum", "len", "min", "max", "first", "last"))
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ def uses_by_stretch(plan: Plan, block: int) -> Uses | None:
     def runs(node: Expr) -> bool:
         return (
             isinstance(node, Aggregate)
-            and (node.name in _RUNNING and node.within == ROOT)
+            and (node.rule.local if node.rule else node.name in _RUNNING)
+            and node.within == ROOT
             and all(part.scope in scopes and all(map(stays, part.args)) for part in node.parts)
         )
 

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from setterkit.base.text_stream import Finding
-from setterkit.columns.convert import frame_on_demand, list_of, table_from
+from setterkit.columns.convert import frame_on_demand, table_from
 from setterkit.columns.counters import fill_counters
-from setterkit.columns.evaluate import ceil_of, evaluate, floor_of, holds, items_of
+from setterkit.columns.evaluate import ceil_of, evaluate, floor_of, holds, items_of, plain_items
 from setterkit.columns.vector import Vector
+from setterkit.constraints.graphs.fast import EdgeColumns
 from setterkit.model.expr import Aggregate, Expr
 from setterkit.model.format import ROOT, Format, Graph, Repeat
 from setterkit.model.scalar import Frame
 from setterkit.model.table import Indices, Table, between, ints, offsets_of, take
 from setterkit.validate.checks import Check
 from setterkit.validate.explain import breach, item_field
-from setterkit.validate.fast.graphs import first_graph_fault
 from setterkit.validate.fast.running import Running, telling_rows
 from setterkit.validate.plain.whole import graph_field, graph_finding
 
@@ -76,7 +75,7 @@ class FastColumns:
         table, parent = self.table, self.table.format.scopes[graph.scope].parent
         u, v = (floor_of(table, end, graph.scope) for end in graph.ends)
         low, high = ceil_of(table, graph.low, parent), floor_of(table, graph.high, parent)
-        fault = first_graph_fault(graph, u, v, table.counts[graph.scope], low, high)
+        fault = EdgeColumns(graph, u, v, table.counts[graph.scope], low, high).first_fault()
         return graph_finding(fault, 0, self.places[graph_field(graph)]) if fault else None
 
 
@@ -88,11 +87,8 @@ def table_in(columns: Any) -> Table:
     return table
 
 
-def _values(vector: Vector, rows: list[int]) -> list[Any]:
-    values = list_of(take(vector.values, ints(rows)))
-    return (
-        list(values) if vector.denominator == 1 else [Fraction(value, vector.denominator) for value in values]
-    )
+def _values(columns: list[Vector], rows: list[int]) -> list[Any]:
+    return plain_items([Vector(take(own.values, ints(rows)), own.denominator) for own in columns])
 
 
 @dataclass(frozen=True)
@@ -121,7 +117,7 @@ class _Row:
         return (
             None
             if vector.missing is not None and vector.missing[self.row]
-            else _values(vector, [self.row])[0]
+            else _values([vector], [self.row])[0]
         )
 
     def place(self, field: int) -> int:
@@ -135,7 +131,6 @@ class _Row:
         first, end = offsets_of(found.counts)[group : group + 2].tolist()
         own = [Vector(between(column.values, first, end), column.denominator) for column in found.columns]
         rows = telling_rows(aggregate, own)
-        lists = [_values(column, rows) for column in own]
 
         def place(number: int) -> int:
             row = first + rows[number] if found.origins is None else int(found.origins[first + rows[number]])
@@ -145,4 +140,4 @@ class _Row:
             field = item_field(self.format, aggregate, part)
             return 0 if field is None else int(self.columns.places[field][row])
 
-        return lists[0] if len(lists) == 1 else list(zip(*lists, strict=True)), place
+        return _values(own, rows), place

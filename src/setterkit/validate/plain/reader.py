@@ -16,9 +16,9 @@ from setterkit.model.expr import Expr, fields_in
 from setterkit.model.format import ROOT, Array, Choice, Line, Node, Repeat, Until
 from setterkit.model.kind import Flaw, Kind
 from setterkit.model.scalar import Frame
-from setterkit.model.words import expr_text, number_text
+from setterkit.model.words import expr_text, number_text, shown
 from setterkit.validate.checks import PROBLEM, Check, Plan
-from setterkit.validate.explain import FrameLens, breach, shown
+from setterkit.validate.explain import FrameLens, breach
 from setterkit.validate.findings import Stop
 from setterkit.validate.plain.cursor import Cursor, LineEnded
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from setterkit.base.text_stream import Finding
+from setterkit.constraints.graphs.plain import graph_fault
+from setterkit.model.constraint import Breach
 from setterkit.model.expr import fields_in
 from setterkit.model.format import Graph
 from setterkit.model.scalar import Frame, compile_expr, fill_counters
 from setterkit.validate.checks import Check
 from setterkit.validate.explain import FrameLens, breach
-from setterkit.validate.plain.graphs import GraphFault, graph_fault
 
 
 def graph_fields(graph: Graph) -> frozenset[int]:
@@ -27,13 +28,13 @@ def graph_field(graph: Graph) -> int:
     )
 
 
-def graph_finding(fault: GraphFault, first_row: int, places: Any) -> Finding:
+def graph_finding(fault: Breach, first_row: int, places: Any) -> Finding:
     def place(edge: int | None) -> int:
         return 0 if edge is None else int(places[first_row + edge])
 
     return Finding(
         fault.code,
-        place(fault.edge),
+        place(fault.at),
         fault.message,
         other=None if fault.other is None else place(fault.other),
     )

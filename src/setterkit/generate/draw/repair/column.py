@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from setterkit.columns import arrange
 from setterkit.columns.chance import Bound
 from setterkit.columns.groups import (
-    Groups,
-    clip,
     column,
-    highest,
     larger,
     plus,
+    quotient,
     smaller,
-    times,
     where,
 )
+from setterkit.constraints.room import Room
+from setterkit.constraints.sum_limit import SumLimit, by_trial, scaled
 from setterkit.generate.analyse.demands import Demands, Total
-from setterkit.generate.draw.space import Space, quotient
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Expr
 from setterkit.model.table import Ints
@@ -49,13 +46,19 @@ def settle(work: Work, field: int, demands: Demands, numbers: Ints, propose: Pro
     }
     shapes = [shape for shape in demands.shapes if shape.parts == ((field,),)]
     for adjust in adjusts.values():
-        numbers = adjust(1, numbers, space.low, space.high, 0)
+        numbers = adjust(numbers, space.low, space.high, 0)
     for total in demands.totals:
         if total not in linear:
             numbers = _by_trial(work, field, total, numbers, propose)
     for within in sorted({shape.within for shape in shapes}):
-        names = {shape.name for shape in shapes if shape.within == within}
-        numbers = shaped(work, work.groups(scope, within), names, numbers, space, adjusts.get(within))
+        # One rule arranges the column, and meets `distinct` on the way; an order goes before any other.
+        rules = [shape.rule for shape in shapes if shape.within == within]
+        lead = min(rules, key=lambda rule: (rule.direction or 2, rule.only_apart))
+        apart = any(rule.apart for rule in rules)
+        room = Room(
+            work.rng, work.groups(scope, within), [space.low], [space.high], apart, adjusts.get(within)
+        )
+        (numbers,) = lead.arranged(room, [numbers])
     for _ in range(0 if shapes else min(len(demands.excluded), 3)):
         for value, unless in demands.excluded:
             hit = (space.values(numbers) == work.number(value, scope)) & (work.truth(unless, scope) == 0)
@@ -84,45 +87,12 @@ def _summing(
 ) -> Callable[..., Ints]:
     groups = work.groups(work.format.fields[field].scope, within)
     least, most = _sum_bounds(work, field, totals, within, fill)
-
-    def adjust(sign: int, values: Ints, low: Bound, high: Bound, offset: Bound) -> Ints:
-        """`sign` is -1 where the values are negated."""
-        added = groups.sums(offset)
-        total = clip(plus(groups.sums(values), added) * sign, least, most)
-        if residue is not None:
-            step, over = (
-                larger(work.number(residue[0], within), 1),
-                plus(total, -work.number(residue[1], within)),
-            )
-            total = plus(plus(total, -over), times(quotient(over, step), step))
-            total = where(
-                total < (groups.sums(work.spaces[field].low) if fill else least), plus(total, step), total
-            )
-        return arrange.with_sum(work.rng, groups, values, low, high, plus(total * sign, -added))
-
-    return adjust
-
-
-def shaped(
-    work: Work,
-    groups: Groups,
-    names: set[str],
-    numbers: Ints,
-    space: Space,
-    adjust: Callable[..., Ints] | None = None,
-) -> Ints:
-    sign = -1 if names & {"decreasing", "nonincreasing"} else 1
-    moved = adjust and partial(adjust, sign)
-    if names != {"distinct"}:
-        low, high = (space.low, space.high) if sign > 0 else (-space.high, -space.low)
-        gap = int(any(not name.startswith("non") for name in names))
-        return arrange.ascending(groups, numbers * sign, low, high, gap, moved) * sign
-    ties = work.rng.choice((None, groups.mirror)) if work.rng.chance(0.3) else groups.shuffle(work.rng)
-    found = arrange.distinct(groups, numbers, space.low, space.high, ties, moved)
-    if (stray := (found < space.low) | (found > space.high)).any():
-        again = arrange.matched(groups, numbers, space.low, space.high)
-        found = where(np.repeat(groups.any(stray), groups.counts), again, found)
-    return found
+    rounding = residue and (
+        larger(work.number(residue[0], within), 1),
+        work.number(residue[1], within),
+        groups.sums(work.spaces[field].low) if fill else least,
+    )
+    return SumLimit(work.rng, groups, least, most, rounding).adjusted
 
 
 def _by_trial(work: Work, field: int, total: Total, numbers: Ints, propose: Propose) -> Ints:
@@ -140,13 +110,5 @@ def _by_trial(work: Work, field: int, total: Total, numbers: Ints, propose: Prop
 
     if total.side:
         goal = space.high if total.side > 0 else space.low
-        return arrange.scaled(work.rng, groups, numbers, goal, lambda values: lack(items(values)) <= 0)
-    for attempt in range(40):
-        now = items(numbers)
-        if highest(lacking := lack(now)) <= 0:
-            break
-        others = column(propose(attempt), groups.size)
-        taken = np.zeros(groups.size, dtype=bool)
-        taken[arrange.gainful(work.rng, groups, plus(items(others), -now), lacking)] = True
-        numbers = where(taken, others, numbers)
-    return numbers
+        return scaled(work.rng, groups, numbers, goal, lambda values: lack(items(values)) <= 0)
+    return by_trial(work.rng, groups, numbers, propose, items, lack)

@@ -1,0 +1,1 @@
+"""No two items are equal."""

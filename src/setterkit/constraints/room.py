@@ -1,0 +1,25 @@
+"""What the generator, or the repair of an edit, tells a rule whose columns it is to arrange."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from setterkit.columns.arrange import Adjust
+from setterkit.columns.chance import Bound, Source
+from setterkit.columns.groups import Groups
+
+
+@dataclass(frozen=True)
+class Room:
+    rng: Source
+    groups: Groups
+    lows: list[Bound]  # for each column
+    highs: list[Bound]
+    apart: bool = False  # some rule on these items allows no two equal ones
+    adjust: Adjust | None = None  # meets a limit on the sum of a single column
+    stable: bool = False  # change as little as will do, and nothing at random
+    # Of two columns: whether the second is drawn first, and `pair_gap` of the earlier and the later one.
+    backwards: bool = False
+    side: int = 0
+    gap: int = 0
+    shapes: set[str] = field(default_factory=set)  # the rule adds what it built, for the test's description

@@ -1,0 +1,44 @@
+"""Every constraint by its name. Only what reads a user's words looks here; a format holds its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from setterkit.constraints.distinct.rule import Distinct
+from setterkit.constraints.graphs.bipartite import Bipartite
+from setterkit.constraints.graphs.connected import Connected
+from setterkit.constraints.graphs.dag import Dag
+from setterkit.constraints.graphs.directed import Directed
+from setterkit.constraints.graphs.forest import Forest
+from setterkit.constraints.graphs.simple import Simple
+from setterkit.constraints.graphs.tree import Tree
+from setterkit.constraints.orders import Order
+from setterkit.constraints.permutation import Permutation
+from setterkit.model.constraint import ColumnRule, GraphWord
+
+# Rules on the same points are built in this order.
+_COLUMN_RULES: tuple[ColumnRule, ...] = (
+    Distinct(),
+    *(Order(direction, apart) for direction in (1, -1) for apart in (True, False)),
+    Permutation(),
+)
+# A graph's words are checked in this order, so each comes after those that it implies.
+_GRAPH_WORDS: tuple[GraphWord, ...] = (
+    Simple(),
+    Forest(),
+    Connected(),
+    Tree(),
+    Directed(),
+    Bipartite(),
+    Dag(),
+)
+COLUMN_RULES = {rule.name: rule for rule in _COLUMN_RULES}
+GRAPH_WORDS = {word.name: word for word in _GRAPH_WORDS}
+
+
+def graph_words(names: Iterable[str]) -> tuple[GraphWord, ...]:
+    """The words of these names, and all that they imply."""
+    words = [GRAPH_WORDS[name] for name in names]
+    for word in words:
+        words += word.implies
+    return tuple(word for word in _GRAPH_WORDS if word in words)
