@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from setterkit.execute.probe.mutants import folded, mutants_of
+from setterkit.execute.probe.python.mutants import folded, mutants_of
 
 PROGRAM = '''"""Its words are not code: 1 + 2."""
 import sys

@@ -1,8 +1,8 @@
 import pytest
 
-from setterkit.execute.probe.client import Probe, ProbeFailed
-from setterkit.execute.probe.meter import ITSELF, RELATIONS
-from setterkit.execute.probe.mutants import mutants_of
+from setterkit.execute.probe.python.client import PythonProbe
+from setterkit.execute.probe.python.mutants import mutants_of
+from setterkit.execute.probe.records import ITSELF, RELATIONS, ProbeFailed
 
 ADDERS = {
     "input": "print(sum(map(int, input().split())))",
@@ -26,7 +26,7 @@ ADDERS = {
 
 @pytest.fixture(scope="module")
 def probe():
-    with Probe("print(input())") as opened:
+    with PythonProbe("print(input())") as opened:
         yield opened
 
 
@@ -43,7 +43,7 @@ def test_runs_programs_however_they_read_and_write(probe, way):
 
 def test_named_files_stand_in_for_the_streams():
     source = "print('noise')\nopen('output.txt', 'w').write(open('input.txt').read().upper())"
-    with Probe(source, "input.txt", "output.txt") as probe:
+    with PythonProbe(source, "input.txt", "output.txt") as probe:
         assert probe.trace(b"ab\n", 100).output == b"AB\n"
 
 
@@ -91,14 +91,14 @@ def test_runs_share_no_state_and_no_chance(probe):
         "decimal.getcontext().prec, x = 5, 1"
     )
     first, second = run(probe, source), run(probe, source)
-    with Probe(source) as other:
+    with PythonProbe(source) as other:
         assert first.output == second.output == other.trace(b"", 100).output
     assert first.output.startswith(b"28 ")
 
 
 def test_a_trace_shows_branches_and_how_near_a_comparison_came():
     source = "n = int(input())\nif 3 * n == 999:\n    print('hit')\nelse:\n    print(n % 100)\n"
-    with Probe(source) as probe:
+    with PythonProbe(source) as probe:
         miss, hit = probe.trace(b"298\n", 100), probe.trace(b"333\n", 100)
         assert probe.layout.block_lines == [1, 3, 5]
     assert (miss.hits, hit.hits) == ([1, 0, 1], [1, 1, 0])
@@ -112,7 +112,7 @@ def test_tracing_keeps_the_order_and_number_of_evaluations():
         "a = [7]\na[v(0)] %= v(4)\nb = v(9)\nb //= v(2)\n"
         "print(v(1) < v(0) < v(5), v(2) in map(v, [2, 3]), min(v(4), v(3)), v(0) if v(1) else v(8), a, b)"
     )
-    with Probe(source) as probe:
+    with PythonProbe(source) as probe:
         assert probe.trace(b"", 1000).output == b"0 4 9 2 1 0 2 2 4 3 1 0 False True 3 0 [3] 4\n"
 
 
@@ -120,7 +120,7 @@ def test_a_mutant_runs_as_its_own_source_does():
     source = (
         "import sys\ndef f(n):\n    return 1 if n < 2 else n * f(n - 1)\nn = int(input()); print(f(n) % 7)\n"
     )
-    with Probe(source) as probe:
+    with PythonProbe(source) as probe:
         mutants = mutants_of(source)
         patched = probe.run(b"5\n", 999, [probe.add(mutant) for mutant in mutants])
         assert patched == probe.run(b"5\n", 999, [probe.add(mutant.apply(source)) for mutant in mutants])
@@ -129,4 +129,11 @@ def test_a_mutant_runs_as_its_own_source_does():
 
 def test_refuses_a_program_that_does_not_compile():
     with pytest.raises(ProbeFailed):
-        Probe("return")
+        PythonProbe("return")
+
+
+def test_counts_each_edge_even_of_a_run_that_is_cut_off():
+    with PythonProbe("for i in range(int(input())):\n    if i % 3: pass\nprint(i)") as probe:
+        whole, cut = probe.count(b"30000\n", 10**6), probe.count(b"30000\n", 300)
+    assert whole.output == b"29999\n" and sorted(whole.edges.values()) == [1, 10000, 20000, 30000]
+    assert (cut.output, cut.steps, max(cut.edges.values())) == (None, 300, 300)

@@ -24,12 +24,13 @@ class Compiler:
     stack: tuple[str, ...] = ()
 
 
+_GCC = Compiler(
+    r"(.*-)?(g?cc|[gc]\+\+|clang(\+\+)?)(-[\d.]+)?",
+    listing=("-MD", "-MF", "-", "-Wl,-t"),
+    stack=(f"-Wl,-stack_size,{_STACK}",),
+)
 _COMPILERS = (
-    Compiler(
-        r"(.*-)?(g?cc|[gc]\+\+|clang(\+\+)?)(-[\d.]+)?",
-        listing=("-MD", "-MF", "-", "-Wl,-t"),
-        stack=(f"-Wl,-stack_size,{_STACK}",),
-    ),
+    _GCC,
     Compiler("rustc", (f"--emit=link,dep-info={_LISTING}",), (f"-Clink-arg=-Wl,-stack_size,{_STACK}",)),
     Compiler("fpc", stack=(f"-k-stack_size {_STACK}",)),
 )
@@ -38,6 +39,11 @@ _COMPILERS = (
 def _compiler(command: tuple[str, ...]) -> Compiler:
     name = Path(command[0]).name.removesuffix(".exe")
     return next((each for each in _COMPILERS if re.fullmatch(each.names, name)), Compiler(name))
+
+
+def is_gcc(command: tuple[str, ...]) -> bool:
+    """Or Clang, which takes the same options."""
+    return bool(command) and _compiler(command) is _GCC
 
 
 def with_options(command: tuple[str, ...]) -> tuple[str, ...]:

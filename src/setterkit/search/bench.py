@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from setterkit.columns.convert import frame_of
-from setterkit.execute.probe.client import Trace
-from setterkit.execute.probe.meter import RELATIONS
+from setterkit.execute.probe.records import RELATIONS, Trace
 from setterkit.model.table import Strings, Table
 from setterkit.model.values import format_frame
 from setterkit.search.answers import AnswerKinds, number_in

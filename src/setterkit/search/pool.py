@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from setterkit.columns.chance import Source
-from setterkit.execute.probe.client import Trace
+from setterkit.execute.probe.records import Trace
 from setterkit.model.table import Table
 
 

@@ -10,10 +10,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from setterkit.execute.probe.client import Probe, Result, Trace
-from setterkit.execute.probe.meter import ITSELF
-from setterkit.execute.probe.miniature import Miniature
-from setterkit.execute.probe.mutants import folded, parse, working_nodes
+from setterkit.execute.probe.client import Probe
+from setterkit.execute.probe.python.client import PythonProbe
+from setterkit.execute.probe.python.miniature import Miniature
+from setterkit.execute.probe.python.mutants import folded, parse, working_nodes
+from setterkit.execute.probe.records import ITSELF, Result, Trace
 from setterkit.search.sketch import Vocabulary
 
 _RUN_WORK = 70
@@ -54,7 +55,11 @@ class Reference:
 
     def __init__(self, program: Runnable, probe: Probe | None, miniature: Miniature | None = None) -> None:
         self.program, self.probe, self.miniature = program, probe, miniature
-        self._whole = probe.add(program.source) if probe and miniature and program.source else ITSELF
+        self._whole = (
+            probe.add(program.source)
+            if isinstance(probe, PythonProbe) and miniature and program.source
+            else ITSELF
+        )
         self.vocabulary = vocabulary_of(program.source) if program.source else Vocabulary()
         self.work = self.runs = 0
         self.failing: bytes | None = None  # the shortest valid input that it failed on

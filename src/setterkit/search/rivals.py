@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from setterkit.execute.probe.client import Trace
-from setterkit.execute.probe.mutants import Mutant
+from setterkit.execute.probe.python.client import PythonProbe
+from setterkit.execute.probe.records import Mutant, Trace
 from setterkit.search.pool import Merit
 from setterkit.search.reference import Reference, Runnable
 
@@ -45,14 +45,15 @@ class Rivals:
         probe = self.reference.probe
         assert probe
         why = f"it exposes a change of line {mutant.line} of the reference to: {mutant.after}"
-        block = probe.layout.block_of_line.get(mutant.line, 0)
-        setup = _LINE_WORK * probe.layout.lines_around[mutant.line]
-        self.all.append(Rival(len(self.all), Merit.MUTANT, why, probe.add(mutant), block, setup=setup))
+        block, lines = probe.layout.mutants[mutant]
+        self.all.append(
+            Rival(len(self.all), Merit.MUTANT, why, probe.add(mutant), block, setup=_LINE_WORK * lines)
+        )
         return self.all[-1]
 
     def add_wrong(self, program: Runnable) -> None:
         probe = self.reference.probe
-        variant = probe.add(program.source) if probe and program.source else None
+        variant = probe.add(program.source) if isinstance(probe, PythonProbe) and program.source else None
         self.all.append(Rival(len(self.all), Merit.WRONG, f"it rejects {program.name}", variant, 0, program))
 
     def affordable(self, rivals: Sequence[Rival]) -> list[Rival]:

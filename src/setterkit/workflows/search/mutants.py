@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from setterkit.execute.probe.client import Trace
-from setterkit.execute.probe.meter import ITSELF
-from setterkit.execute.probe.mutants import Mutant, mutants_of
+from setterkit.execute.probe.python.mutants import mutants_of
+from setterkit.execute.probe.records import ITSELF, Mutant, Trace
 from setterkit.execute.records import bytes_of
 from setterkit.jury.jury import Jury
 from setterkit.search.rivals import Rival, Rivals, reaches

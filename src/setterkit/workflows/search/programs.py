@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from importlib.util import decode_source
 
 from setterkit.execute.build import box_for
-from setterkit.execute.probe.client import Probe, ProbeFailed
-from setterkit.execute.probe.miniature import Miniature, miniature_of
-from setterkit.execute.probe.mutants import parse
+from setterkit.execute.probe.client import Probe
+from setterkit.execute.probe.python.client import PythonProbe
+from setterkit.execute.probe.python.miniature import Miniature, miniature_of
+from setterkit.execute.probe.records import ProbeFailed
+from setterkit.execute.probe.table import python_source
 from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
 from setterkit.jury.jury import Jury
@@ -33,11 +34,7 @@ def runnable(jury: Jury, program: Program, limits: Limits) -> Runnable:
         done = run(replace(job, wall_seconds=max(30, 5 * limits.seconds)))
         return done.stdout if done.ok else None
 
-    source = None
-    if program.language.name in ("python", "pypy"):
-        with suppress(SyntaxError, ValueError, RecursionError):
-            parse(text := decode_source(program.source))
-            source = text
+    source = python_source(program)
     return Runnable(program.name, output, _SLOW_STARTERS.get(program.language.name, _PROCESS_WORK), source)
 
 
@@ -62,7 +59,7 @@ def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Ri
 
         def probe_of(source: str) -> Probe:
             return stack.enter_context(
-                Probe(source, spec.input_file, spec.output_file, box_for(jury.reference.program))
+                PythonProbe(source, spec.input_file, spec.output_file, box_for(jury.reference.program))
             )
 
         reference = Reference(program, None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from setterkit.execute.probe.mutants import mutants_of
+from setterkit.execute.probe.python.mutants import mutants_of
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
 from setterkit.jury.trial import missing_tool

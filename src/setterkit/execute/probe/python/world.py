@@ -19,7 +19,7 @@ from functools import partial
 from types import CodeType, SimpleNamespace
 from typing import Any
 
-from setterkit.execute.probe.meter import Steps
+from setterkit.execute.probe.python.meter import Steps
 
 _STEP_SECONDS = 2e-7
 

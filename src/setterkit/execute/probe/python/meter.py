@@ -8,28 +8,14 @@ from itertools import islice, repeat
 from operator import length_hint, ne
 from typing import Any
 
-# How the two values at a site stood; a site's mask has a bit for each way seen in a run.
-RELATIONS = (
-    "far below",
-    "one below",
-    "equal",
-    "one above",
-    "far above",
-    "equal and large",
-    "large and almost equal",
-    "negative",
-    "less than its divisor",
-)
+from setterkit.execute.probe.records import RELATIONS, Near
+
 _BELOW, _JUST_BELOW, _EQUAL, _JUST_ABOVE, _ABOVE, _LARGE_TIE, _NEAR_TIE, _NEGATIVE, _UNDIVIDED = (
     1 << bit for bit in range(len(RELATIONS))
 )
 _LARGE = 1 << 20
 _MOST_BITS = 200  # of a value worth recording
 _MOST_ITEMS = 40  # of a string or list worth comparing item by item
-
-ITSELF = -1  # the program, in place of a variant's number
-
-Near = tuple[Any, Any, Any]  # the difference, and the two values
 
 
 class Steps:

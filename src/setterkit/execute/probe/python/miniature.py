@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from setterkit.execute.probe.mutants import folded, parse, working_nodes
+from setterkit.execute.probe.python.mutants import folded, parse, working_nodes
 
 _TABLE_SIZES = range(5000, 30_000_000)
 _LARGEST = 1000  # of the sizes afterwards

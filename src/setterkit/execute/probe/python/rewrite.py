@@ -2,7 +2,7 @@
 
 A step is one round of a loop or one call; large allocations and long numbers are charged by size.
 Steps are counted in the syntax tree, so they are the same on every machine and Python version.
-The names that start with `_tk_` come from `probe_meter`.
+The names that start with `_tk_` come from `meter`.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from setterkit.execute.probe.mutants import called, folded
+from setterkit.execute.probe.python.mutants import called, folded
 
 _COSTLY = {ast.Mult: "_tk_times", ast.Pow: "_tk_power", ast.LShift: "_tk_shift"}
 _CONSUMERS = frozenset({"list", "sum", "set", "sorted", "tuple", "min", "max", "deque"})
@@ -97,12 +97,11 @@ class Counting(ast.NodeTransformer):
         return node
 
 
-class Tracing(Counting):
-    """Also numbers the *blocks* (the ways through a branch or loop) and *sites* (where two values meet)."""
+class Branching(Counting):
+    """Also numbers the blocks, and reports each that is entered."""
 
     def __init__(self) -> None:
         self.block_lines = [1]  # block 0 is the program itself
-        self.site_lines: list[int] = []
         self.block_of_line: dict[int, int] = {}  # the outermost block with code on the line
         self._block = 0
 
@@ -144,6 +143,14 @@ class Tracing(Counting):
         self.generic_visit(node)
         node.body, node.orelse = self._marked(node.body), self._marked(node.orelse)
         return node
+
+
+class Tracing(Branching):
+    """Also numbers the sites, and reports the values that meet at each."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.site_lines: list[int] = []
 
     def _site(self, node: Any) -> int:
         self.site_lines.append(node.lineno)

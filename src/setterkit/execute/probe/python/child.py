@@ -12,13 +12,15 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from types import CodeType
 from typing import Any, BinaryIO
 
-from setterkit.execute.probe.meter import ITSELF, Recorder, Steps
-from setterkit.execute.probe.mutants import Mutant, parse
-from setterkit.execute.probe.rewrite import Counting, Tracing
-from setterkit.execute.probe.world import World
+from setterkit.execute.probe.python.meter import Recorder, Steps
+from setterkit.execute.probe.python.mutants import parse
+from setterkit.execute.probe.python.rewrite import Branching, Counting, Tracing
+from setterkit.execute.probe.python.world import World
+from setterkit.execute.probe.records import ITSELF, Mutant
 
 _STACK_BYTES = 255 << 20  # the most that Windows gives a thread
 _MEMORY_BYTES = 3 << 30
@@ -68,11 +70,23 @@ class _Program:
         except (SyntaxError, ValueError, RecursionError):
             return None
 
-    def trace(self, data: bytes, limit: int) -> Iterator[Any]:
+    @cached_property
+    def _branched(self) -> list[CodeType]:
+        return [_compiled(parse(self.source), Branching())]
+
+    def _recorded(self, code: list[CodeType], data: bytes, limit: int) -> tuple[bytes | None, int, Recorder]:
         steps, seen = Steps(limit), Recorder(len(self.tracing.block_lines), len(self.tracing.site_lines))
         seen.block(0)
-        output = self.world.run(self.traced, data, steps, steps.names() | seen.names(), self.chance)
-        yield output if steps.used() < limit else None, steps.used(), seen.hits, seen.masks, seen.near
+        output = self.world.run(code, data, steps, steps.names() | seen.names(), self.chance)
+        return output if steps.used() < limit else None, steps.used(), seen
+
+    def count(self, data: bytes, limit: int) -> Iterator[Any]:
+        output, steps, seen = self._recorded(self._branched, data, limit)
+        yield output, steps, {block: hits for block, hits in enumerate(seen.hits) if hits}
+
+    def trace(self, data: bytes, limit: int) -> Iterator[Any]:
+        output, steps, seen = self._recorded(self.traced, data, limit)
+        yield output, steps, seen.hits, seen.masks, seen.near
 
     def run(self, data: bytes, limit: int, numbers: list[int], added: list[Mutant | str]) -> Iterator[Any]:
         self.variants += added

@@ -10,22 +10,9 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
-
-@dataclass(frozen=True)
-class Mutant:
-    line: int
-    before: str  # the whole line, without its indent
-    after: str
-    kind: str
-
-    def apply(self, source: str) -> str:
-        lines = source.split("\n")
-        lines[self.line - 1] = lines[self.line - 1].replace(self.before, self.after, 1)
-        return "\n".join(lines)
-
+from setterkit.execute.probe.records import Mutant
 
 _Edit = tuple[str, int, int, str]  # kind; the bytes of the line to replace; what replaces them
 

@@ -1,0 +1,1 @@
+"""The probe for Python: the syntax tree is rewritten, and one process makes every run."""
