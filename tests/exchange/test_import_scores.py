@@ -265,11 +265,12 @@ def test_links_that_were_checked_out_as_text_are_followed(imported, marks):
     assert marks("print(int(input()))\n") == ("AC", 100, 100)
 
 
-def test_a_test_that_links_out_of_the_package_is_refused(tk, write, tmp_path):
+@pytest.mark.parametrize("link", ["data/secret/odd/5.in", "output_validator"])
+def test_what_scores_need_may_not_link_out_of_the_package(tk, write, tmp_path, link):
     put(tmp_path / "p", GROUPS)
-    (tmp_path / "p/data/secret/odd/5.in").symlink_to(write("private", "5\n"))
+    (tmp_path / "p" / link).symlink_to(write("private", "5\n"))
     done = tk("import", "p")
-    assert done.code == 2 and "5.in" in done.err and "outside the package" in done.err
+    assert done.code == 2 and link in done.err and "outside the package" in done.err
 
 
 def test_names_that_the_format_ignores_are_no_tests(imported, marks):

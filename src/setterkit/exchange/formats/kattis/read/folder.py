@@ -18,6 +18,7 @@ from setterkit.base.visible import visible
 from setterkit.store.files import read_bytes
 
 _DEEPEST = 12  # links may make a circle
+_SCORED_BY = ("data", "problem.yaml", "output_validator", "output_validators", "include")
 _PATH = re.compile(rb"[\w.][\w./+-]*")
 _CONSTANT = rb"\{\{([\w.]+)\}\}"
 
@@ -92,8 +93,10 @@ class Folder:
             if inside
             else "it links to a place outside the package"
         )
-        if path.is_relative_to(self.root / "data") and path.suffix in (".in", ".ans", ".yaml", ""):
-            raise UsageError(f"the tests need this, but {why}", self.shown(path), hint="put a copy there")
+        if path.relative_to(self.root).parts[0] in _SCORED_BY and path.suffix in (".in", ".ans", ".yaml", ""):
+            raise UsageError(
+                f"the scores depend on this, but {why}", self.shown(path), hint="put a copy there"
+            )
         if (note := f"{self.shown(path)} is left out: {why}") not in self.notes:
             self.notes.append(note)
         return False
