@@ -16,7 +16,7 @@ from setterkit.model.format import ROOT, Graph
 from setterkit.model.structure import Structure
 from setterkit.model.table import Indices, Table, offsets_of
 from setterkit.shrink.columns import integers_of, keep_places, lengths_of, ranks_in_groups, with_column
-from setterkit.shrink.graphs import Forest, edges_of, follow, merged_into, repeated_edges
+from setterkit.shrink.graphs import RootedForest, edges_of, follow, merged_into, repeated_edges
 from setterkit.shrink.numbers import allowed, number_fields, numbers_of, with_numbers
 from setterkit.shrink.strings import char_ranks, text_fields, with_char_ranks
 
@@ -59,7 +59,7 @@ def member_texts(structure: Structure, axis: Axis) -> list[int]:
 
 
 def cut(
-    structure: Structure, table: Table, axis: Axis, keep: Mask, way: Way, forest: Forest | None = None
+    structure: Structure, table: Table, axis: Axis, keep: Mask, way: Way, forest: RootedForest | None = None
 ) -> Table:
     """Keeps more than `keep` where a size would fall below its bound. Other rules are left to the repair."""
     extents = extents_of(table, axis)
@@ -145,7 +145,7 @@ def _kept_places(table: Table, axis: Axis, member: Member, items: _Items, way: W
 
 
 def _repoint(
-    table: Table, axis: Axis, items: _Items, way: Way, forest: Forest | None
+    table: Table, axis: Axis, items: _Items, way: Way, forest: RootedForest | None
 ) -> tuple[Table, dict[int, Mask]]:
     """The table with new pointers, and the rows that point at dropped items and should go."""
     if way.pointers == "rank":

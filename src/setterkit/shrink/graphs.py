@@ -14,7 +14,7 @@ from setterkit.model.table import Indices, Table, offsets_of
 
 
 @dataclass(frozen=True)
-class Forest:
+class RootedForest:
     """A spanning forest. In `order` each subtree is one stretch, so few edges leave any stretch."""
 
     parents: Indices  # a root is its own
@@ -33,7 +33,7 @@ def edges_of(table: Table, graph: Graph, owner: int) -> tuple[Indices, Indices, 
     return u, v, real
 
 
-def forest_of(table: Table, graph: Graph, owner: int, nodes: int) -> Forest:
+def forest_of(table: Table, graph: Graph, owner: int, nodes: int) -> RootedForest:
     u, v, real = edges_of(table, graph, owner)
     u, v = u[real], v[real]
     tails, heads = np.concatenate([u, v]), np.concatenate([v, u])
@@ -52,7 +52,7 @@ def forest_of(table: Table, graph: Graph, owner: int, nodes: int) -> Forest:
                 if parents[other] < 0:
                     parents[other] = node
                     stack.append(other)
-    return Forest(np.array(parents, dtype=np.int64), np.array(order, dtype=np.int64))
+    return RootedForest(np.array(parents, dtype=np.int64), np.array(order, dtype=np.int64))
 
 
 def follow(links: Indices, keep: Mask) -> Indices:
@@ -65,7 +65,7 @@ def follow(links: Indices, keep: Mask) -> Indices:
     return targets
 
 
-def merged_into(forest: Forest, keep: Mask) -> Indices:
+def merged_into(forest: RootedForest, keep: Mask) -> Indices:
     """A dropped node goes into its nearest kept ancestor, or without one into a kept node below."""
     targets = follow(forest.parents, keep)
     above = targets[forest.parents]

@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise, product
 
 import numpy as np
 
 from setterkit.columns.chance import Source
 from setterkit.columns.evaluate import bound_of, floor_of, holds, items_of
-from setterkit.columns.groups import (
-    Groups,
-    Mask,
-    at,
-    larger,
-    plus,
-    quotient,
-    times,
-)
+from setterkit.columns.groups import Groups, Mask, at, larger, plus, quotient, times
 from setterkit.constraints.room import Room
 from setterkit.constraints.sum_limit import from_the_first
 from setterkit.model.axes import is_integer
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, fields_in, rule_of, walk
-from setterkit.model.format import Graph
+from setterkit.model.format import Format, Graph
 from setterkit.model.linear import slope
 from setterkit.model.structure import Structure
 from setterkit.model.table import Indices, Table, ints, offsets_of
@@ -43,19 +36,19 @@ def repair_condition(
     return next(mends, None) or (_redrawn(table, test, scope, rng) if rng else None)
 
 
-def _columns_of(table: Table, expr: Expr, scope: int) -> list[int]:
+def _columns_of(fmt: Format, expr: Expr, scope: int) -> list[int]:
     """The fields, if this is a function of all their numbers in each row of the scope."""
     if not isinstance(expr, Aggregate) or expr.within != scope or len(expr.parts) > 1:
         return []
     part = expr.parts[0]
-    fields = [table.format.fields[arg.field] for arg in part.args if isinstance(arg, Ref)]
+    fields = [fmt.fields[arg.field] for arg in part.args if isinstance(arg, Ref)]
     own = [f.id for f in fields if f.scope == part.scope and f.role == "value" and f.rule.numeric]
     return own if len(set(own)) == len(part.args) else []
 
 
 def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Table]:
     """Has a rule on columns make them meet it again."""
-    if not (rule := rule_of(test)) or not (fields := _columns_of(table, test, scope)):
+    if not (rule := rule_of(test)) or not (fields := _columns_of(table.format, test, scope)):
         return
     groups = Groups(table.counts_within(table.format.fields[fields[0]].scope, scope))
     ranges, olds = [allowed(table, own) for own in fields], [numbers_of(table, own) for own in fields]
@@ -72,6 +65,19 @@ def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Tab
         yield mended
 
 
+@lru_cache(maxsize=256)
+def _signs(structure: Structure, gap: Expr, scope: int) -> dict[int, int]:
+    """The integer fields that move the gap one for one, alone or by their sum: up (1) or down (-1)."""
+    fmt, signs = structure.format, {}
+    for unit in walk(gap):
+        summed = isinstance(unit, Aggregate) and unit.name == "sum" and _columns_of(fmt, unit, scope)
+        own = summed or (isinstance(unit, Ref) and fmt.fields[unit.field].scope == scope)
+        whole = own and is_integer(fmt, max(fields_in(unit)))
+        if whole and (rate := slope(gap, unit)) in (Const(1), Const(-1)):
+            signs[max(fields_in(unit))] = 1 if rate == Const(1) else -1
+    return signs
+
+
 def _balanced(
     structure: Structure, table: Table, test: Expr, scope: int, directions: Sequence[int]
 ) -> Iterator[Table]:
@@ -79,14 +85,9 @@ def _balanced(
     if not isinstance(test, Op) or test.name not in _GAPS:
         return
     fmt, gap = table.format, Op("-", test.args)
-    signs: dict[int, int] = {}  # how the gap moves with each field
-    for unit in walk(gap):
-        summed = isinstance(unit, Aggregate) and unit.name == "sum" and _columns_of(table, unit, scope)
-        own = summed or (isinstance(unit, Ref) and fmt.fields[unit.field].scope == scope)
-        whole = own and is_integer(fmt, max(fields_in(unit)))
-        if whole and (rate := slope(gap, unit)) in (Const(1), Const(-1)):
-            signs[max(fields_in(unit))] = 1 if rate == Const(1) else -1
-    if not signs:  # also where strings are compared, which have no difference
+    if not (
+        signs := _signs(structure, gap, scope)
+    ):  # also where strings are compared, which have no difference
         return
     least, most = _GAPS[test.name]
     lack = 0 if least is None else larger(plus(least, -bound_of(table, gap, scope)), 0)
@@ -150,10 +151,11 @@ def repair_graph(table: Table, graph: Graph, rng: Source) -> Table | None:
     for first, last in pairwise(offsets_of(table.counts[graph.scope]).tolist()):
         admits = graph.admitter()
         for row in range(first, last):
-            for _ in range(_TRIES):
-                if admits(*(fixed[row], values[row])[::way]):
-                    break
-                values[row] = rng.integer(at(low, row), at(high, row))
-            else:
+            least, most = int(at(low, row)), int(at(high, row))
+            randoms = (rng.integer(least, most) for _ in range(_TRIES))
+            # A tree's last edges have few nodes left to go to, which chance may miss.
+            others = chain([old[row]], randoms, range(least, most + 1)[: last - first + 1])
+            values[row] = next((v for v in others if admits(*(fixed[row], v)[::way])), None)
+            if values[row] is None:
                 return None
     return table if values == old else with_numbers(table, end.field, ints(values))

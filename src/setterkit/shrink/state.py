@@ -23,7 +23,7 @@ THOROUGH_ITEMS = 128  # of a longer sequence that resists, only a sample of the 
 _BARREN = 3  # rounds in a row with no success, after which a rough sweep leaves the rest for later
 
 
-class Outcome(Enum):
+class Fate(Enum):
     TAKEN = "the failure is still there"
     PASSED = "the failure is gone"
     KNOWN = "tried before, or no simpler"
@@ -79,39 +79,39 @@ class Search:
     runs: int = 0
     steps: int = 0
     sampled: bool = False  # some steps were left untried
-    seen: dict[bytes, Outcome] = field(default_factory=dict)
+    seen: dict[bytes, Fate] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.weight, self.repairer = weight_of(self.table), Repairer(self.structure)
 
-    def attempt(self, edited: Table) -> Outcome:
+    def attempt(self, edited: Table) -> Fate:
         """Makes the edited table the current one if, once mended, it is simpler, valid, and still fails."""
         if self.deadline is not None and time.monotonic() >= self.deadline:
             raise Spent
         table = self.repairer.repaired(edited)
         if table is None:
-            return Outcome.INVALID
+            return Fate.INVALID
         if (weight := weight_of(table)) >= self.weight:
-            return Outcome.KNOWN
+            return Fate.KNOWN
         data = format_table(table)
         key = hashlib.blake2b(data, digest_size=16).digest()
         if key in self.seen:
             return self.seen[key]
         if not self.valid(data):
-            self.seen[key] = Outcome.INVALID
-            return Outcome.INVALID
+            self.seen[key] = Fate.INVALID
+            return Fate.INVALID
         if self.most_runs is not None and self.runs >= self.most_runs:
             raise Spent
-        self.seen[key] = Outcome.KNOWN
+        self.seen[key] = Fate.KNOWN
         self.runs += 1
         if not self.fails(data):
-            return Outcome.PASSED
+            return Fate.PASSED
         self.table, self.data, self.weight = table, data, weight
         self.steps += 1
-        return Outcome.TAKEN
+        return Fate.TAKEN
 
     def take(self, edited: Table) -> bool:
-        return self.attempt(edited) is Outcome.TAKEN
+        return self.attempt(edited) is Fate.TAKEN
 
 
 @dataclass(frozen=True)
@@ -161,14 +161,14 @@ def _round(search: Search, subsets: Subsets, size: int) -> bool:
         chosen = done | subsets.stretch(start, end)
         if pieces > 1 and chosen.all():  # that was the first thing tried
             continue
-        outcome = search.attempt(subsets.edit(chosen))
-        if outcome is Outcome.INVALID and end - start > 2:  # a size may have to be even, or odd
+        fate = search.attempt(subsets.edit(chosen))
+        if fate is Fate.INVALID and end - start > 2:  # a size may have to be even, or odd
             chosen[start] = False
-            outcome = search.attempt(subsets.edit(chosen))
-        if outcome is Outcome.TAKEN:
+            fate = search.attempt(subsets.edit(chosen))
+        if fate is Fate.TAKEN:
             done, misses = chosen, 0
         else:
-            misses += 1 if outcome is Outcome.PASSED or subsets.count > 10_000 else 0.5
+            misses += 1 if fate is Fate.PASSED or subsets.count > 10_000 else 0.5
     return False
 
 
@@ -198,8 +198,8 @@ def lower(search: Search, start: int, edit: Callable[[int], Table], guesses: tup
             return
         far = high > 8 * (low + 2)
         middle = 1 << ((low + 2).bit_length() + high.bit_length() - 1) // 2 if far else (low + high) // 2
-        outcome = search.attempt(edit(middle))
-        if outcome is Outcome.INVALID and middle + 1 < high:
+        fate = search.attempt(edit(middle))
+        if fate is Fate.INVALID and middle + 1 < high:
             middle += 1
-            outcome = search.attempt(edit(middle))
-        low, high = (low, middle) if outcome is Outcome.TAKEN else (middle, high)
+            fate = search.attempt(edit(middle))
+        low, high = (low, middle) if fate is Fate.TAKEN else (middle, high)

@@ -12,7 +12,7 @@ _SIGKILL = 9
 _PARENT, _TIMES, _THREADS, _RESIDENT = 1, slice(11, 15), 17, 21
 
 
-class Family:
+class ProcessFamily:
     def __init__(self, pid: int, group: int) -> None:
         self.pid = pid
         self.group = group

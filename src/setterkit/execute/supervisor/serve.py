@@ -10,7 +10,7 @@ import sys
 import time
 
 from . import scratch, warm, wire
-from .family import Family
+from .family import ProcessFamily
 from .spawn import spawn
 
 if sys.platform == "linux":
@@ -55,7 +55,7 @@ def serve(channel_fd: int, folder: str, sandboxed: bool, user: int | None) -> Ca
                 channel.detach()
                 return program
             os.close(errors_end)
-            reply = _watch(channel, request, Family(pid, group), fds, errors)
+            reply = _watch(channel, request, ProcessFamily(pid, group), fds, errors)
             reply["files"] = scratch.pack(fds[2], request["keep"], request["output"])
             for fd in (*fds, errors):
                 os.close(fd)
@@ -75,7 +75,9 @@ def _cleared(folder: str) -> bool:
         return False
 
 
-def _watch(channel: _socket.socket, request: Message, family: Family, fds: list[int], errors: int) -> Message:
+def _watch(
+    channel: _socket.socket, request: Message, family: ProcessFamily, fds: list[int], errors: int
+) -> Message:
     start = time.monotonic()
     next_look = start + _LOOK_EVERY
     ended = _ending(family.pid)
@@ -120,7 +122,7 @@ def _watch(channel: _socket.socket, request: Message, family: Family, fds: list[
     }
 
 
-def _excess(request: Message, family: Family, wall: float, written: int) -> str:
+def _excess(request: Message, family: ProcessFamily, wall: float, written: int) -> str:
     passed = {
         "memory": family.memory > request["memory"],
         "output": written > request["output"],

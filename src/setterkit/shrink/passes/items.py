@@ -16,7 +16,7 @@ from setterkit.model.table import Table, offsets_of
 from setterkit.shrink.columns import integers_of, keep_places, strings_of
 from setterkit.shrink.cut import Way, cut, extents_of, loose_numbers, member_texts, recount
 from setterkit.shrink.graphs import forest_of, keep_connected
-from setterkit.shrink.state import Effort, Outcome, Search, Subsets, lower, sweep
+from setterkit.shrink.state import Effort, Fate, Search, Subsets, lower, sweep
 from setterkit.shrink.strings import alphabet, bracket_pairs
 
 Pass = Callable[[Search], None]
@@ -129,12 +129,12 @@ def _drop_together(search: Search, subsets_of: Callable[[Table], Subsets]) -> No
     if not 2 < subsets.count <= _SHORT:
         return
     items = range(subsets.count)
-    outcomes = []
+    fates = []
     for item in items:
-        outcomes.append(search.attempt(subsets.edit(subsets.stretch(item, item + 1))))
-        if outcomes[-1] is Outcome.TAKEN:
+        fates.append(search.attempt(subsets.edit(subsets.stretch(item, item + 1))))
+        if fates[-1] is Fate.TAKEN:
             return
-    bound = [item for item in items if outcomes[item] is Outcome.INVALID]
+    bound = [item for item in items if fates[item] is Fate.INVALID]
     groups = [range(start, start + size) for size in (2, 3) for start in range(subsets.count - size + 1)]
     for group in (*groups, *combinations(bound, 2)):
         if search.take(subsets.edit(np.isin(items, group))):
