@@ -41,7 +41,12 @@ def load_all(jury):
         *("gen/sums.yml", "gen/Sums.py", "gen/sums.cpp", "gen/sums/big.py", "gen/gen.py", "gen/sums-1.in"),
         *("validators/sums.yml", "validators/sums.py", "validators/sums.cpp", "validators/Sums.py"),
         *("reference/sums/slow/a.py", "reference/sums/wrong/tle/a.cpp", "reference/sums/Wrong/a.py"),
-        *("reference/sums/a.kt", "reference/sums/wrong/a.pyy", "reference/sums/a.cpp.txt"),
+        *(
+            "reference/sums/a.kt",
+            "reference/sums/a.d",
+            "reference/sums/wrong/a.pyy",
+            "reference/sums/a.cpp.txt",
+        ),
         *("reference/sums/1.in", "reference/sums/script", "reference/sums.py", "reference/Sums/a.py"),
         *("seeds/Sums/1.in", "seeds/sums.in"),
     ],

@@ -16,7 +16,7 @@ from setterkit.store.workspace import ProblemFiles, problem_roots
 # The suffixes of notes, headers, and what editors and compilers leave behind.
 _HARMLESS = (
     "md markdown txt rst org tex typ pdf html doc docx odt rtf csv ods xlsx ipynb png jpg jpeg gif svg "
-    "h hh hpp inc bak old orig rej tmp log pyc class o obj d so dll exe ilk pdb gch ppu plist "
+    "h hh hpp inc bak old orig rej tmp log pyc class o obj so dll exe ilk pdb gch ppu plist "
     "cbp depend layout iml lpi lps sln vcxproj filters user"
 )
 _NAMELESS = ("check", "checker", "interactor", "gen", "generator", "plan", "validator", "solution")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,10 +21,9 @@ from setterkit.workflows.audit.findings import findings_of
 from setterkit.workflows.audit.probes import probe_checker
 from setterkit.workflows.audit.records import Audit, AuditedTest, Finding, Mutants
 from setterkit.workflows.gen.build import make_tests
+from setterkit.workflows.progress import Progress, silent
 from setterkit.workflows.run.judge import judge, prepare_tests
 from setterkit.workflows.search.mutants import judge_mutants
-
-Progress = Callable[[str, int, int], None]
 
 
 def audit_tests(
@@ -35,7 +34,7 @@ def audit_tests(
     *,
     effort: int = 1,
     keep: bool = False,
-    progress: Progress = lambda stage, done, total: None,
+    progress: Progress = silent,
 ) -> Audit:
     stored, solutions = found.require(), jury.solutions
     jury.checker.prepare()

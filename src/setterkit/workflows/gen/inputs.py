@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -31,8 +31,7 @@ from setterkit.workflows.gen.orders import (
     program_of,
 )
 from setterkit.workflows.gen.streams import MISSES, Stream, probe
-
-Progress = Callable[[str, int, int], None]
+from setterkit.workflows.progress import Progress
 
 _MAX_BYTES = 300 << 20  # past about this much in all, further tests are not of full size
 _LISTING = 20_000  # columns that listing every input may try, and three more for each test asked for

@@ -40,7 +40,7 @@ def strengthen(
         add_rivals(jury, rivals, note)
         session = Session(fmt, jury.guarantees, rivals, seed, effort)
         improved = session.improved(cases) if session.search(inputs, report) else cases
-        if note and improved is cases:
+        if improved is cases:
             name = jury.reference.name
             note(f"there was no search: even the least inputs are too large, or too slow for {name}")
         return improved

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from setterkit.jury.jury import Jury
 from setterkit.store.tests import NAMING_HINT, FoundTests, StoredTest
 from setterkit.store.unpack import Notice
 from setterkit.validate.records import Fault, Validation
+from setterkit.workflows.progress import Progress, silent
 from setterkit.workflows.validate.records import CheckedTest, Copies, Upload
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ def examine_upload(
     out: Path | None = None,
     encoding: str | None = None,
     strict: bool = False,
-    progress: Callable[[str, int, int], None] | None = None,
+    progress: Progress = silent,
 ) -> Upload:
     """With `out`, writes clean copies there. With `strict`, a warning fails the upload too.
 
@@ -50,8 +51,7 @@ def examine_upload(
     tests = []
     for checked in executor.map(examine, found.tests) if parallel else map(examine, found.tests):
         tests.append(checked)
-        if progress:
-            progress("validating", len(tests), len(sizes))
+        progress("validating", len(tests), len(sizes))
     if out is not None:
         tests = _with_copies_written(tests, out)
     members = Counter(name for checked in tests for name in checked.validation.subtasks)
