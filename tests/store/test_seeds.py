@@ -80,3 +80,10 @@ def test_notes_and_litter_may_lie_among_the_seeds(problem, write):
     write("seeds/one/ideas.txt", "try a power of two\n")
     write("seeds/one/figure.png", b"\x89PNG\0")
     assert seed_tests(problem) == ()
+
+
+@pytest.mark.parametrize(("saved", "read"), [("1 \n7\n\n \n", b"1\n7\n"), ("0\n\n", b"0\n\n")])
+def test_blanks_at_the_ends_stay_only_where_the_format_has_them(write, tmp_path, saved, read):
+    write("validators/p.yaml", "input: [n, 'a[n]']\nvalues: {n a: 0..9}\n")
+    write("seeds/p/sample.in", saved)
+    assert seed_tests(open_problem(tmp_path, "p"))[0].input.read_bytes() == read

@@ -51,7 +51,7 @@ class Surveyor:
             return Survey(validation, len(data), digest, {}, frozenset())
         # A package's test may break the description: it is in its subtasks, but nothing can be read of it.
         table = read_table(self.spec.input, data) if validation.readable else None
-        read = cache(lambda gauge: table and read_gauge(table, gauge))  # subtasks share most of their gauges
+        read = cache(lambda gauge: read_gauge(table, gauge) if table else None)  # subtasks share most gauges
         readings = {
             target.subtask: tuple(map(read, target.gauges))
             for target in self.targets

@@ -7,8 +7,9 @@ import contextlib
 import itertools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -59,10 +60,7 @@ def _tests_in(folder: Path, problem: ProblemFiles) -> Iterator[StoredTest]:
     pairing = pair_names([file.name for file in files])
 
     def is_input(place: int) -> bool:
-        """Whatever the guarantees in code would say."""
-        from setterkit.validate.api import is_valid
-
-        return is_valid(problem.spec.input, as_saved_plainly(read_bytes(files[place].path)), lambda _: bool)
+        return _fits(problem, _as_input(problem, read_bytes(files[place].path)))
 
     for link in (each for each in listing.skipped if not each.litter):
         raise SpecError(
@@ -89,7 +87,8 @@ def _tests_in(folder: Path, problem: ProblemFiles) -> Iterator[StoredTest]:
         family = "sample" if sample else "seed"
         test = StoredTest(pair.name, file.path, answer[0], shown[pair.input], answer[1], family, sample)
         if not is_imported(problem, test):
-            test = replace(test, input=_clean(test.input), answer=test.answer and _clean(test.answer))
+            input = _clean(test.input, partial(_as_input, problem))
+            test = replace(test, input=input, answer=test.answer and _clean(test.answer, as_saved_plainly))
         yield test
 
 
@@ -98,10 +97,24 @@ def is_imported(problem: ProblemFiles, test: StoredTest) -> bool:
     return problem.spec.roster is not None and file_hash(test.input) in problem.spec.roster.by_hash
 
 
-def _clean(path: Path) -> Path:
+def _fits(problem: ProblemFiles, data: bytes) -> bool:
+    """Whatever the guarantees in code would say."""
+    from setterkit.validate.api import is_valid
+
+    return is_valid(problem.spec.input, data, lambda _: lambda values: True)
+
+
+def _as_input(problem: ProblemFiles, data: bytes) -> bytes:
+    """Blanks at the end of a line or of the file go too, unless the format has a place for them."""
+    plain = as_saved_plainly(data)
+    trimmed = b"\n".join(line.rstrip(b" \t") for line in plain.rstrip().split(b"\n")) + b"\n"
+    return trimmed if trimmed != plain and _fits(problem, trimmed) and not _fits(problem, plain) else plain
+
+
+def _clean(path: Path, mend: Callable[[bytes], bytes]) -> Path:
     """The file itself if it is saved plainly, or else a copy that lasts as long as this process."""
     data = read_bytes(path)
-    if (plain := as_saved_plainly(data)) != data:
+    if (plain := mend(data)) != data:
         path = session_dir() / f"seed-{sha256(plain).hexdigest()}"
         write_whole(path, plain)
     return path
