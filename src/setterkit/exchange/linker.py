@@ -207,9 +207,9 @@ class _Linker:
                 one for one in (value if isinstance(value, list) else [value]) if isinstance(one, ast.AST)
             ]
             if part in ("annotation", "returns"):  # never evaluated, but a dataclass looks for ClassVar
-                for name in (each for child in children for each in ast.walk(child)):
-                    if (key := _meaning(name, scope)) and not _is_ours(key[0]) and is_plain(key[0]):
-                        self.visit(module, name, scope)
+                for hint in (each for child in children for each in ast.walk(child)):
+                    if (key := _meaning(hint, scope)) and not _is_ours(key[0]) and is_plain(key[0]):
+                        self.visit(module, hint, scope)
             elif part == "body" and (needed := self.needed(node, scope)):
                 self.once(needed, module, value, scope, b" " * value[0].col_offset + _LEFT_BEHIND)
             elif children and isinstance(children[0], ast.stmt):
