@@ -15,6 +15,7 @@ from setterkit.loader.document import Document, Place
 from setterkit.loader.draft import Draft
 from setterkit.loader.graphs import build_graph
 from setterkit.loader.parse import KEYWORDS, NAME, Call, ExprError, Name, fold, parse, parse_range
+from setterkit.loader.points import point_rules
 from setterkit.loader.resolve import resolve_condition, resolve_number
 from setterkit.loader.rules import Site, build_rule, narrow_rule
 from setterkit.loader.sections import Section, blame, each
@@ -121,7 +122,7 @@ class Layout:
         return (self.choice(item, path, scope, updates),)
 
     def constraints(
-        self, item: dict[str, Any], path: Place, scope: int, nodes: tuple[Node, ...], edges: int | None
+        self, item: dict[str, Any], path: Place, scope: int, nodes: tuple[Node, ...], rounds: int | None
     ) -> None:
         for key in ("nodes", "edge"):
             if key in item and "graph" not in item:
@@ -131,8 +132,12 @@ class Layout:
         if "graph" in item:
             with blame(self.document, (*path, "graph")):
                 self.graphs.append(
-                    build_graph(self.draft, item, nodes, edges, self.document.line(*path, "graph"))
+                    build_graph(self.draft, item, nodes, rounds, self.document.line(*path, "graph"))
                 )
+        if "points" in item:
+            with blame(self.document, (*path, "points")):
+                line = self.document.line(*path, "points")
+                self.conditions += point_rules(self.draft, item["points"], nodes[0], rounds, line)
         for place, text in each(item, path, "require"):
             self.require(self.document, place, text, scope)
 

@@ -125,7 +125,7 @@ class Condition:
     test: Expr
     text: str
     line: int
-    kind: Literal["require", "when", "division-by-zero", "no-bound"] = "require"
+    kind: Literal["require", "when", "points", "division-by-zero", "no-bound"] = "require"
 
     @property
     def is_premise(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from setterkit.base.visible import visible
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
-from setterkit.model.format import Format, Graph
+from setterkit.model.format import Condition, Format, Graph
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import COMPARISONS, Number, digits_of
 
@@ -126,6 +126,15 @@ def chars_text(chars: str) -> str:
 
 def rule_text(fmt: Format, field: int) -> str:
     return fmt.fields[field].rule.describe(partial(range_text, fmt))
+
+
+def condition_text(fmt: Format, condition: Condition) -> str:
+    test = condition.test
+    if condition.kind != "points" or not isinstance(test, Aggregate) or test.rule is None:
+        return condition.text
+    return (
+        f"the points {' '.join(expr_text(fmt, arg) for arg in test.parts[0].args)} are {test.rule.adjective}"
+    )
 
 
 def graph_text(fmt: Format, graph: Graph) -> str:

@@ -11,7 +11,7 @@ import typer
 from setterkit.cli.common import Json, Name, open_jury, print_json, say
 from setterkit.model.expr import Const
 from setterkit.model.format import Choice, Format, Line, Node, Spec, Until
-from setterkit.model.words import expr_text, graph_text, range_text, rule_text
+from setterkit.model.words import condition_text, expr_text, graph_text, range_text, rule_text
 
 
 def command(ctx: typer.Context, name: Name, as_json: Json = False) -> None:
@@ -84,10 +84,11 @@ def _rules(fmt: Format) -> list[tuple[str, str]]:
 
 def _guarantees(fmt: Format) -> list[str]:
     texts = []
-    for condition in (condition for condition in fmt.conditions if condition.kind == "require"):
+    for condition in (condition for condition in fmt.conditions if condition.kind in ("require", "points")):
         kind = fmt.scopes[condition.scope].kind
         texts.append(
-            condition.text + {"root": "", "array": ", for each element"}.get(kind, ", in each round")
+            condition_text(fmt, condition)
+            + {"root": "", "array": ", for each element"}.get(kind, ", in each round")
         )
     texts += [graph_text(fmt, graph) for graph in fmt.graphs]
     return [*dict.fromkeys(texts), *(f"{hook.file}:{hook.function} accepts it" for hook in fmt.hooks)]
