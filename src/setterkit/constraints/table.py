@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from setterkit.constraints.convex import Convex
 from setterkit.constraints.distinct.rule import Distinct
 from setterkit.constraints.graphs.bipartite import Bipartite
 from setterkit.constraints.graphs.connected import Connected
@@ -21,6 +22,7 @@ _COLUMN_RULES: tuple[ColumnRule, ...] = (
     Distinct(),
     *(Order(direction, apart) for direction in (1, -1) for apart in (True, False)),
     Permutation(),
+    Convex(),
 )
 # A graph's words are checked in this order, so each comes after those that it implies.
 _GRAPH_WORDS: tuple[GraphWord, ...] = (
