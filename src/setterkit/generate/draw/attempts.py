@@ -169,8 +169,9 @@ def draw_style(
             continue
         scale = {"nearly-full": "full"}.get(str(loose.scale), loose.scale)
         scale = f"many-{scale}" if scale in ("tiny", "small") and loose.sizes else scale
-        if scale == "full" and blueprint.cases in loose.sizes and not shares_limit(blueprint.format):
-            scale = "full" if loose.sizes[blueprint.cases] in ("full", "nearly-full") else "large"
+        cases = "full" if blueprint.cases is None else loose.sizes.get(blueprint.cases, "full")
+        if scale == "full" and cases not in {"full", "nearly-full"} and not shares_limit(blueprint.format):
+            scale = "large"  # a few cases do not fill such a file
         family = f"{scale if isinstance(scale, str) else 'random'}/{loose.family or 'random'}"
         faithful = loose.family == style.family and not smaller
         starved_by = failures[-1].origin if smaller else None
