@@ -43,4 +43,4 @@ def graph_words(names: Iterable[str]) -> tuple[GraphWord, ...]:
     words = [GRAPH_WORDS[name] for name in names]
     for word in words:
         words += word.implies
-    return tuple(word for word in _GRAPH_WORDS if word in words)
+    return tuple(word for word in GRAPH_WORDS.values() if word in words)
