@@ -1,4 +1,4 @@
-"""A rejection in full words: the likely slip, the rule that is broken, and the option that would allow it.
+"""A rejection in full words: the likely slip, and the rule that is broken.
 
 No verdict depends on this module, so an export leaves it behind.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from setterkit.base.characters import describe_char, plain_form
-from setterkit.check.form import LAYOUT, form_error
+from setterkit.check.form import form_error
 from setterkit.check.places import decoded, fault, quoted, token_around
 from setterkit.check.records import CheckResult, Flaw
 from setterkit.check.source import LINE_FEED, SPACE_CHAR, TOKEN_CHAR, Text
@@ -28,10 +28,6 @@ _RULES = {
     "missing-line-break": "a line break is missing",
     "blank-line": "found an extra blank line",
     "missing-blank-line": "a blank line is missing",
-}
-_MENDS = {
-    "ctrl-z": "delete the mark",
-    "odd-space": "use plain spaces",
 }
 
 
@@ -91,16 +87,7 @@ def presentation_error(flaws: list[Flaw], output: Text, answer: Text) -> CheckRe
     )
     if len(codes) > 1:
         message += f" (also: {', '.join(codes[1:])})"
-    result = form_error(flaws, output, answer)
-    if mend := next((_MENDS[code] for code in codes if code in _MENDS), None):
-        advice = f"no option allows that: {mend}"
-    elif result.allow:
-        advice = f"'allow: [{', '.join(result.allow)}]' would accept it"
-    else:
-        mode = "tokens" if LAYOUT.intersection(codes) else "lines"
-        with_bom = " with 'allow: [bom]'" * ("bom" in codes)
-        advice = f"'mode: {mode}'{with_bom} would accept it"
-    return replace(result, message=f"{message}; {advice}")
+    return replace(form_error(flaws, output, answer), message=message)
 
 
 def _blanks(text: Text, at: int) -> str:

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.infer.examples import Example, ExampleText
+from setterkit.infer.marks import GUESS
 from setterkit.infer.structure import Fit, find_structure
 from setterkit.infer.writer import Writer
-
-GUESS = "  # guess"
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from setterkit.check.advice import advised
 from setterkit.check.compare import Task
 from setterkit.check.declared import Declared, compare_declared
 from setterkit.check.modes.table import MODES, compare
@@ -47,6 +49,12 @@ class Checker:
 
     def check(self, input: Source, output: Source, answer: Source) -> CheckResult:
         """Trusts the input and the answer: `outputs.check_output` examines them."""
+        problem = self.problem
+        file = Path("checkers", f"{problem.name}.yaml")
+        shown = file.as_posix() if problem.root == problem.workspace else str(problem.root / file)
+        return advised(self._verdict(input, output, answer), self.rules, shown, output, answer)
+
+    def _verdict(self, input: Source, output: Source, answer: Source) -> CheckResult:
         if self.rules.mode == "custom":
             return self._custom(input, output, answer)
         mode, task, spec = (

@@ -76,7 +76,7 @@ def number_judge(rules: Rules, integer_tokens: Container[int] | None) -> Judge:
         if integer_tokens is not None and b"." not in expected and number in integer_tokens:
             return "wrong-token", ": this value is an integer, so no tolerance applies", ()
         if not syntax.fullmatch(found):
-            detail = ", which is not a plain decimal number; 'allow: [scientific]' would accept it"
+            detail = ", which is not a plain decimal number"
             return "not-a-number", detail, ("scientific",)
         return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from setterkit.check.advice import advised
 from setterkit.check.compare import Mode, Task
 from setterkit.check.modes.floats import compare_floats
 from setterkit.check.modes.kattis import compare_as_kattis
@@ -32,4 +33,5 @@ def compare(
     integer_tokens: Container[int] | None = None,
     fast: bool = True,
 ) -> CheckResult:
-    return MODES[rules.mode](Task(rules, output, answer, integer_tokens, fast, in_words))
+    result = MODES[rules.mode](Task(rules, output, answer, integer_tokens, fast, in_words))
+    return advised(result, rules, "the checker's file", output, answer)

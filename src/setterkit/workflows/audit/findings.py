@@ -12,6 +12,7 @@ from setterkit.coverage.families import Family
 from setterkit.coverage.reach import Bound, Coverage
 from setterkit.jury.jury import Jury
 from setterkit.model.words import number_text
+from setterkit.store.marks import MEND_GUESS, MEND_UNREAD, guesses_left, unread_left
 from setterkit.workflows.audit.records import Audit, Finding
 
 ALIKE_NOTED, ALIKE_WEAK, LINES_ALIKE_WEAK = 0.75, 0.9, 0.97
@@ -23,6 +24,7 @@ TIME_NOTED = 0.5  # of the limit
 def findings_of(jury: Jury, audit: Audit) -> list[Finding]:
     """The weaknesses first; within each half, what makes verdicts wrong before what only might."""
     found = [
+        *_draft(jury),
         *_tests(jury, audit),
         *_right(jury, audit),
         *_wrong(jury, audit),
@@ -71,6 +73,13 @@ def _command(jury: Jury, verb: str, *words: str | Path) -> str:
 
 def _tests_option(jury: Jury, audit: Audit) -> tuple[str | Path, ...]:
     return () if audit.path == jury.files.testset_dir else ("--tests", audit.path)
+
+
+def _draft(jury: Jury) -> Iterator[Finding]:
+    if guesses := guesses_left(jury.files):
+        yield Finding("guess", True, guesses, f"{MEND_GUESS}; then {_command(jury, 'gen')}")
+    if unread := unread_left(jury.files):
+        yield Finding("unread", False, unread, MEND_UNREAD)
 
 
 def _tests(jury: Jury, audit: Audit) -> Iterator[Finding]:

@@ -17,6 +17,7 @@ from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import for_test
 from setterkit.store.files import read_bytes
+from setterkit.store.marks import MEND_GUESS, MEND_UNREAD, guesses_left, unread_left
 from setterkit.store.origins import Confirmation, origins_of, program_digest
 from setterkit.store.roster import roster_file
 from setterkit.store.seeds import is_imported
@@ -90,6 +91,8 @@ class _Making:
         self.effort = plan.effort if effort is None else effort
         self.effort *= self.effort > 0 and jury.has_reference
         self.inputs = Inputs(jury, plan, count or plan.count, self.seed, subtask, executor, progress)
+        left = (guesses_left(jury.files), MEND_GUESS), (unread_left(jury.files), MEND_UNREAD)
+        self.inputs.notes += (f"{marks}. {mend}" for marks, mend in left if marks)
 
     def tests(self) -> Iterator[GeneratedTest]:
         inputs, jury = self.inputs, self.jury

@@ -7,8 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from setterkit.base.errors import UsageError
-from setterkit.infer.api import GUESS, draft
+from setterkit.infer.api import draft
 from setterkit.infer.examples import Example
+from setterkit.infer.marks import GUESS
 from setterkit.infer.rules import number_text, plain_or_quoted, quoted
 from setterkit.loader.problem import parse_spec
 from setterkit.model.expr import Const

@@ -19,7 +19,7 @@ from setterkit.store.tests import open_tests
 from setterkit.store.tree import add_files, refuse_existing
 from setterkit.store.workspace import check_name, problem_roots
 from setterkit.validate.api import repair, validate
-from setterkit.workflows.new.skeleton import heading, skeleton, title_of
+from setterkit.workflows.new.skeleton import CLASS_CHECKER, heading, schema_line, skeleton, title_of
 
 _OTHER_NAME = "choose another name, or move the old problem's files away"
 DRAFT_NOTICE = (
@@ -79,8 +79,11 @@ def draft_problem(
         text = heading(workspace, title_of(name)) + DRAFT_NOTICE + drafted.text
         spec = parse_spec(text.encode(), name, source)
         notes += [*found.warnings(), *drafted.doubts, *_faults_of_form(spec, inputs)]
-    add_files(workspace, {source: text.encode()})
-    return Created((source,), tuple(notes), text, len(inputs))
+    files = {source: text.encode()}
+    if not any(path.stem == name for path in (workspace / "checkers").glob(f"{name}.*")):
+        files[f"checkers/{name}.yaml"] = (schema_line(workspace, "checker") + CLASS_CHECKER).encode()
+    add_files(workspace, files)
+    return Created(tuple(files), tuple(notes), text, len(inputs))
 
 
 def example_of(shown: str, path: Path) -> Example:

@@ -31,6 +31,11 @@ mode: exact       # or lines, tokens, floats (with `tolerance: 1e-6`), unordered
 # allow: [trailing-spaces, missing-final-newline]
 """
 
+CLASS_CHECKER = """\
+# Pupils' programs often end their lines as Windows does, and leave out the last newline.
+allow: [crlf, missing-final-newline]    # also: trailing-spaces, trailing-blank-lines
+"""
+
 _PLAN = """\
 count: 30         # tests, with the samples; `tk gen --count N` overrides it
 """
