@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from setterkit.base.union_find import UnionFind
+from setterkit.columns.connectivity import Parts
 from setterkit.columns.evaluate import floor_of
 from setterkit.columns.groups import Mask
 from setterkit.model.format import Graph
@@ -88,7 +89,8 @@ def repeated_edges(u: Indices, v: Indices, groups: Indices, *, directed: bool) -
 def keep_connected(table: Table, graph: Graph, keep: Mask) -> Mask:
     """These edges, and as few of the others as keep the graph in one piece."""
     u, v, _ = edges_of(table, graph, table.format.scopes[graph.scope].parent)
-    order = np.argsort(~keep, kind="stable")
-    keep = keep.copy()
-    keep[order] |= np.fromiter(map(UnionFind().join, u[order].tolist(), v[order].tolist()), dtype=bool)
+    parts = Parts(int(max(u.max(initial=0), v.max(initial=0))) + 1, u[keep], v[keep])
+    u, v, keep = parts.of(u), parts.of(v), keep.copy()
+    across = np.flatnonzero(u != v)
+    keep[across] = list(map(UnionFind().join, u[across].tolist(), v[across].tolist()))
     return keep
