@@ -49,10 +49,10 @@ class Enumeration:
         self.work = Work(blueprint, Style(family="low"), Source(0))
         self.budget = budget
         self.complete = True
-        self.counters = {own for loop in blueprint.lowered.loops.values() for own in loop.starts}
+        self.counters = {own for loop in blueprint.restated.loops.values() for own in loop.starts}
 
     def __iter__(self) -> Iterator[bytes]:
-        steps = self.work.lowered.steps
+        steps = self.work.restated.steps
         stack = [self._step(0)]
         while stack:
             if (budget := self.budget) < 0:
@@ -67,11 +67,11 @@ class Enumeration:
                 yield format_table(self.work.finished())
 
     def _step(self, at: int) -> Iterator[bool]:
-        work, step = self.work, self.work.lowered.steps[at]
+        work, step = self.work, self.work.restated.steps[at]
         if step.kind == "rows":
             parent = work.format.scopes[step.number].parent
             counts = column(
-                larger(work.number(work.lowered.counts[step.number], parent), 0), work.rows(parent)
+                larger(work.number(work.restated.counts[step.number], parent), 0), work.rows(parent)
             )
             if sum(counts.tolist()) > _MAX_ROWS:
                 self.complete = False
@@ -120,7 +120,7 @@ class Enumeration:
 
     def _texts(self, field: int) -> Iterator[None]:
         work, own = self.work, self.work.format.fields[field]
-        lengths = work.integers(work.lowered.stand_in[field]).tolist()
+        lengths = work.integers(work.restated.stand_in[field]).tolist()
         chars = own.rule.chars
         signs = [int(own.rule.signed)] * len(lengths)
         if sum(lengths) > _MAX_ROWS:

@@ -58,8 +58,8 @@ def missing_for(blueprint: Blueprint, family: str) -> str | None:
 
 def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
     """The families that the format has a use for: those that need full size to bite, and the rest."""
-    lowered, heavy, light = blueprint.lowered, [], []
-    deep = [own for own in lowered.integers() if own.scope != ROOT and own.id not in blueprint.sizes]
+    restated, heavy, light = blueprint.restated, [], []
+    deep = [own for own in restated.integers() if own.scope != ROOT and own.id not in blueprint.sizes]
     ends = {end for net in blueprint.networks.values() if not net.optional for end in (net.first, net.second)}
     ends |= {*blueprint.intervals, *blueprint.intervals.values()}
     for network in blueprint.networks.values():
@@ -72,7 +72,7 @@ def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
         light += [] if network.optional else list(TREES if forest else GRAPHS)
     if blueprint.intervals:
         heavy, light = [*heavy, "long-ranges"], [*light, *RANGES]
-    if any(lowered.kinds[own.id] != "entry" and own.id not in ends for own in deep):
+    if any(restated.kinds[own.id] != "entry" and own.id not in ends for own in deep):
         heavy += ["sorted", "reversed", "distinct"]
         light += [
             "few",
@@ -87,7 +87,7 @@ def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
             "runs",
         ]
         light += ["nearly-sorted", "odd-first", "odd-last", "mountain", "zigzag", "periodic"]
-    texts = [step.number for step in lowered.steps if step.kind == "text"]
+    texts = [step.number for step in restated.steps if step.kind == "text"]
     if texts:
         heavy += ["periodic", "runs", "fibonacci"]
         light += [
@@ -102,7 +102,7 @@ def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
             "halves",
         ]
         light += ["near-copy"] * 3 * (len(texts) > 1) + ["copies"] * any(
-            lowered.fields[own].scope != ROOT for own in texts
+            restated.fields[own].scope != ROOT for own in texts
         )
     if blueprint.structure.even_arrays or blueprint.structure.even_strings.intersection(texts):
         heavy, light = ["spiral", *heavy], [*light, *GRIDS]
@@ -112,7 +112,7 @@ def useful_families(blueprint: Blueprint) -> tuple[list[str], list[str]]:
 def _corners(blueprint: Blueprint) -> Iterator[Recipe]:
     """Each size at its least or greatest. Where there are no sizes, each single value at either bound."""
     sizes = blueprint.free_sizes
-    single = [own.id for own in blueprint.lowered.integers() if len(set(blueprint.ranges[own.id])) > 1]
+    single = [own.id for own in blueprint.restated.integers() if len(set(blueprint.ranges[own.id])) > 1]
     dims = sizes or tuple(single if all(blueprint.format.fields[own].scope == ROOT for own in single) else ())
     contents = cycle(("uniform", None, "high", None))
     for taken in sorted(range(1, len(dims)), key=lambda taken: min(taken, len(dims) - taken)):
@@ -142,7 +142,7 @@ def _one_case(blueprint: Blueprint) -> dict[int, str | int]:
 
 def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
     whole = _one_case(blueprint)
-    if any(step.kind == "text" for step in blueprint.lowered.steps) or len(blueprint.format.scopes) > 1:
+    if any(step.kind == "text" for step in blueprint.restated.steps) or len(blueprint.format.scopes) > 1:
         yield Recipe(
             "alternating",
             Style("full", "alternating", sizes=whole),

@@ -13,7 +13,7 @@ from setterkit.constraints.distinct.rule import Distinct
 from setterkit.constraints.graphs.simple import Simple
 from setterkit.constraints.orders import Order
 from setterkit.generate.analyse.lookahead import declare, eliminate_integer, eliminate_text, pair_gap
-from setterkit.generate.analyse.restate import Lowered
+from setterkit.generate.analyse.restate import Restated
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
 from setterkit.model.constraint import GraphTraits, edge_limits
@@ -57,21 +57,21 @@ def graph_origin(graph: Graph) -> Origin:
 class Blueprint:
     def __init__(self, fmt: Format) -> None:
         self.source, self.structure = fmt, structure_of(fmt)
-        self.lowered = Lowered(fmt)
-        self.format = self.lowered.format
-        self.solver = Solver(self.lowered)
+        self.restated = Restated(fmt)
+        self.format = self.restated.format
+        self.solver = Solver(self.restated)
         self.demands = self.solver.demands
         self.algebra = self.solver.algebra
         # Wishes, not rules: that sizes which share a limit get equal shares; that later sizes can reach
         # their limits.
-        self.balance, self.reach = Solver(self.lowered), Solver(self.lowered)
+        self.balance, self.reach = Solver(self.restated), Solver(self.restated)
         self.networks: dict[int, Network] = {}
         self._plain: dict[int, tuple[Expr, Evaluator | None]] = {}
         self._caps: dict[tuple[int, int], int] = {}
-        for own in self.lowered.integers():
+        for own in self.restated.integers():
             declare(self.solver, own.id)
         for rule in sorted(
-            self.lowered.rules, key=lambda rule: len(list(walk(rule.test)))
+            self.restated.rules, key=lambda rule: len(list(walk(rule.test)))
         ):  # simple facts first
             self.solver.add(rule.scope, rule.test, rule.origin)
         self._orders()
@@ -80,23 +80,23 @@ class Blueprint:
         self._pairs()
         self.sizes, self.reaches = self._sizes()
         self.cuts = self._limit_size()
-        for step in reversed(self.lowered.steps):
+        for step in reversed(self.restated.steps):
             if step.kind == "integer":
                 self._promote(step.number)
                 self._wishes(step.number)
                 eliminate_integer(self.solver, step.number)
             elif step.kind == "text":
                 eliminate_text(self.solver, step.number)
-        self.origins = {own: self.lowered.origin(own) for own in self.lowered.kinds}
-        self.shown = {own: own for own in self.lowered.kinds} | {
-            b: a for a, b in self.lowered.stand_in.items() if b not in self.lowered.entries
+        self.origins = {own: self.restated.origin(own) for own in self.restated.kinds}
+        self.shown = {own: own for own in self.restated.kinds} | {
+            b: a for a, b in self.restated.stand_in.items() if b not in self.restated.entries
         }
-        spans = {own: self.algebra.spans.field(own) for own in self.lowered.kinds}
+        spans = {own: self.algebra.spans.field(own) for own in self.restated.kinds}
         self.ranges = {
             own: (-_OPEN if a is None else int(a), _OPEN if b is None else int(b))
             for own, (a, b) in spans.items()
         }
-        rows = [own for own in self.lowered.integers() if own.scope != ROOT]
+        rows = [own for own in self.restated.integers() if own.scope != ROOT]
         pairs = [(a.id, b.id) for a, b in pairwise(rows) if a.scope == b.scope and a.id not in self.sizes]
         self.intervals = {a: b for a, b in pairs if pair_gap(self.solver, a, b)[0] == 1}  # l -> r
         for solver in (self.solver, self.balance, self.reach):  # so that no draw, in any thread, adds a key
@@ -116,7 +116,7 @@ class Blueprint:
 
     def _orders(self) -> None:
         """`a[i] <= a[i+1]` is an order, which needs no walk along the rows."""
-        for field, memory in self.lowered.memories.items():
+        for field, memory in self.restated.memories.items():
             scope, limits = self.format.fields[field].scope, self.demands[field].limits
             first_row = self.algebra.clauses(op("<", Position(scope), 1))
             for limit in limits[:]:
@@ -131,8 +131,8 @@ class Blueprint:
     def _graph(self, graph: Graph) -> None:
         traits, parent = graph.traits, self.format.scopes[graph.scope].parent
         origin = graph_origin(graph)
-        low, high = self.lowered.lower(graph.low), self.lowered.lower(graph.high)
-        nodes, edges = self.algebra.tidy(op("+", op("-", high, low), 1)), self.lowered.counts[graph.scope]
+        low, high = self.restated.restate(graph.low), self.restated.restate(graph.high)
+        nodes, edges = self.algebra.tidy(op("+", op("-", high, low), 1)), self.restated.counts[graph.scope]
         ends = sorted(end.field for end in graph.ends if isinstance(end, Ref))
         graph = replace(graph, low=low, high=high)
         if graph.parents:
@@ -152,7 +152,7 @@ class Blueprint:
         plain = [
             op(name, Ref(a), Ref(b)) for name in COMPARISONS if name != "==" for a, b in (ends, ends[::-1])
         ]
-        ruled = any(fields_in(rule.test) & {*ends} and rule.test not in plain for rule in self.lowered.rules)
+        ruled = any(fields_in(rule.test) & {*ends} and rule.test not in plain for rule in self.restated.rules)
         ruled |= (
             not all(self._spans_nodes(own, other, graph, slack=False) for own, other in (ends, ends[::-1]))
             and not order
@@ -183,7 +183,7 @@ class Blueprint:
             scope = self.format.scopes[first.scope]
             if first.scope != second.scope or first.scope in named or scope.kind == "root":
                 continue
-            if self.lowered.kinds.get(first.id) == self.lowered.kinds.get(second.id) == "value":
+            if self.restated.kinds.get(first.id) == self.restated.kinds.get(second.id) == "value":
                 low, high = self.rule(first.id).low, self.rule(first.id).high
                 outside = fields_in(high) and max(map(self.algebra.home, (low, high))) <= scope.parent
                 graph = Graph(first.scope, (Ref(first.id), Ref(second.id)), low, high, line=first.line)
@@ -192,7 +192,7 @@ class Blueprint:
                     unordered = Part(first.scope, tuple(op(name, *graph.ends) for name in ("min", "max")))
                     if gap and any(
                         rule.test == Aggregate.of(Distinct(), scope.parent, (unordered,))
-                        for rule in self.lowered.rules
+                        for rule in self.restated.rules
                     ):
                         self._graph(replace(graph, constraints=(Simple(),)))
                         continue
@@ -203,17 +203,17 @@ class Blueprint:
 
     def _sizes(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The fields that set the size of the file; and those that are the range of values in deeper rows."""
-        kinds = self.lowered.kinds
+        kinds = self.restated.kinds
         sizes = {*self.structure.sizes, *(own for own in kinds if kinds[own] in ("length", "rounds"))}
         reaches: set[int] = set()
-        for own in reversed(list(self.lowered.integers())):
+        for own in reversed(list(self.restated.integers())):
             rule = self.rule(own.id)
             if own.id in sizes:
                 sizes |= fields_in(rule.low)
             above = {other for other in fields_in(rule.high) if self.format.fields[other].scope != own.scope}
             reaches |= fields_in(rule.high) if own.id in sizes else above
         order = [
-            own.id for own in self.lowered.integers() if kinds[own.id] not in ("word", "entry", "decimal")
+            own.id for own in self.restated.integers() if kinds[own.id] not in ("word", "entry", "decimal")
         ]
         return tuple(own for own in order if own in sizes), tuple(
             own for own in order if own in reaches - sizes
@@ -221,10 +221,10 @@ class Blueprint:
 
     def _limit_size(self) -> list[tuple[Expr, int]]:
         """The amounts in a file that only this limit bounds, each with the most of it that is written."""
-        amounts = [(scope, ONE, 1) for scope in self.lowered.counts]
+        amounts = [(scope, ONE, 1) for scope in self.restated.counts]
         amounts += [
             (self.format.fields[f].scope, Ref(f), 5)
-            for f, kind in self.lowered.kinds.items()
+            for f, kind in self.restated.kinds.items()
             if kind == "length"
         ]
         dimensions = [self.algebra.spans.field(own)[1] or 0 for own in self.sizes]
@@ -245,7 +245,7 @@ class Blueprint:
         """
         if (most := self.algebra.span(total)[1]) is not None and most <= cut:
             return True
-        stated = (rule.test for rule in self.lowered.rules if rule.scope == ROOT)
+        stated = (rule.test for rule in self.restated.rules if rule.scope == ROOT)
         for test in (test for test in stated if isinstance(test, Op) and test.name in ("<", "<=", "==")):
             amount, limit = test.args
             if fields_in(total) <= fields_in(amount) and (self.algebra.span(limit)[1] or _OPEN) <= cut:
@@ -261,11 +261,11 @@ class Blueprint:
             own
             for limit in limits
             for own in fields_in(limit.slack)
-            if self.lowered.kinds.get(own) == "value"
+            if self.restated.kinds.get(own) == "value"
         }
         more = {own for own in used if (self.algebra.spans.field(own)[1] or _OPEN) <= 10**6}
         self.sizes = tuple(
-            own.id for own in self.lowered.integers() if own.id in more or own.id in self.sizes
+            own.id for own in self.restated.integers() if own.id in more or own.id in self.sizes
         )
 
     def _wishes(self, field: int) -> None:
@@ -299,7 +299,7 @@ class Blueprint:
         """How far above its least value a size may go, if no count is to pass about `rows`."""
         if (field, rows) not in self._caps:
             low, extra = self.algebra.spans.field(field)[0] or 0, rows - 1
-            for count in self.lowered.counts.values():
+            for count in self.restated.counts.values():
                 while extra > 1 and degree(count, Ref(field)) > 1:
                     least = self.algebra.span(substitute(count, {Ref(field): number(low + extra)}))[0]
                     if least is not None and least <= 2 * rows:
@@ -312,10 +312,10 @@ class Blueprint:
     def rows_of_singles(self) -> dict[int, tuple[int, ...]]:
         """Three or more single values with one rule are an array in all but name; by the first of them."""
         alike: dict[Kind, list[int]] = {}
-        for own in self.lowered.integers():
+        for own in self.restated.integers():
             if (
                 own.scope == ROOT
-                and self.lowered.kinds[own.id] == "value"
+                and self.restated.kinds[own.id] == "value"
                 and own.id not in (*self.sizes, *self.reaches)
             ):
                 alike.setdefault(self.rule(own.id), []).append(own.id)
@@ -324,15 +324,15 @@ class Blueprint:
     @cached_property
     def depth(self) -> int:
         """How many sizes multiply, at most."""
-        lengths = [self.format.fields[f].scope for f in self.free_sizes if self.lowered.kinds[f] == "length"]
+        lengths = [self.format.fields[f].scope for f in self.free_sizes if self.restated.kinds[f] == "length"]
         lengths += [
             self.format.fields[f].scope
             for f in self.sizes
-            if fields_in(self.rule(f).high) and self.lowered.kinds[f] == "length"
+            if fields_in(self.rule(f).high) and self.restated.kinds[f] == "length"
         ]
         varying = {
             s
-            for s, count in self.lowered.counts.items()
+            for s, count in self.restated.counts.items()
             if self.format.scopes[s].kind != "entry" and fields_in(count)
         }
         return max(
@@ -350,18 +350,18 @@ class Blueprint:
         scopes = [s.id for s in self.format.scopes if s.kind == "repeat" and s.parent == ROOT]
         used = {
             f
-            for own in self.lowered.integers()
+            for own in self.restated.integers()
             for f in fields_in(op("+", self.rule(own.id).low, self.rule(own.id).high))
         }
-        counts = [f for count in self.lowered.counts.values() for f in fields_in(count)]
+        counts = [f for count in self.restated.counts.values() for f in fields_in(count)]
         only = (own for own in self.free_sizes if counts.count(own) == 1 and own not in used)
-        return tuple(own for own in only if any(self.lowered.counts[s] == Ref(own) for s in scopes))
+        return tuple(own for own in only if any(self.restated.counts[s] == Ref(own) for s in scopes))
 
     @cached_property
     def cases(self) -> int | None:
         """The size that counts the cases of a file that holds nothing else."""
         outer = [s.id for s in self.format.scopes if s.parent == ROOT]
-        single = [own.id for own in self.lowered.integers() if own.scope == ROOT]
+        single = [own.id for own in self.restated.integers() if own.scope == ROOT]
         return self.batches[0] if len(outer) == 1 and list(self.batches) == single != [] else None
 
 

@@ -24,7 +24,7 @@ _FEW = 32  # values; for a field with no more, each is tried in turn
 
 def declare(solver: Solver, field: int) -> None:
     """Makes demands of the field's own rule."""
-    rule, origin = solver.format.fields[field].rule, solver.lowered.origin(field)
+    rule, origin = solver.format.fields[field].rule, solver.restated.origin(field)
     scope, demands = solver.format.fields[field].scope, solver.demands[field]
     for side, name, bounds in ((1, "max", [rule.low]), (-1, "min", [rule.high])):
         for bound in bounds:
@@ -50,13 +50,13 @@ def widest(solver: Solver, expr: Expr, side: int, within: int) -> Expr | None:
             break
         last = max(inner, key=solver.time)
         if isinstance(last, Position):
-            ends = ZERO, op("-", solver.lowered.counts[last.scope], 1)
+            ends = ZERO, op("-", solver.restated.counts[last.scope], 1)
             slope = algebra.linear(expr).get(last, 0)
             moved = algebra.tidy(substitute(expr, {last: ends[slope * side < 0]}))
             if last in walk(algebra.tidy(op("-", expr, op("*", last, number(slope))))):
                 break
             expr = moved
-        elif last.field in solver.lowered.kinds and (way := algebra.direction(expr, last.field)):
+        elif last.field in solver.restated.kinds and (way := algebra.direction(expr, last.field)):
             rule = solver.format.fields[last.field].rule
             if degree(expr, last) > 1 and algebra.sign(rule.low) != 1:
                 break
@@ -91,7 +91,7 @@ def _at_edge(solver: Solver, expr: Expr, field: int, limit: Limit) -> Expr:
 
 
 def _blamed(solver: Solver, field: int, first: Origin, second: Origin) -> Origin:
-    return second if first == solver.lowered.origin(field) else first
+    return second if first == solver.restated.origin(field) else first
 
 
 def _sum(within: int, scope: int, item: Expr) -> Expr:
@@ -138,7 +138,7 @@ def _range(rule: Kind) -> tuple[Expr, ...]:
 
 def _origin_of(solver: Solver, field: int) -> Origin:
     checks = solver.demands[field].checks
-    return checks[0].origin if checks else solver.lowered.origin(field)
+    return checks[0].origin if checks else solver.restated.origin(field)
 
 
 def _by_checks(solver: Solver, field: int) -> None:
@@ -247,7 +247,7 @@ def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
     rows: Expr = ZERO
     for part in shape.parts:
         rows = op("+", rows, _sum(shape.within, fields[part[0]].scope, ONE))
-    if any(own not in solver.lowered.kinds for part in shape.parts for own in part):
+    if any(own not in solver.restated.kinds for part in shape.parts for own in part):
         return
     if len(shape.parts) > 1:
         # What narrows one part says nothing of the others, so only a range that they all declare counts.
@@ -288,7 +288,7 @@ def _outer(solver: Solver, name: str, *ends: Expr) -> Expr:
 
 def eliminate_text(solver: Solver, field: int) -> None:
     own, demands = solver.format.fields[field], solver.demands[field]
-    rule, length = own.rule, Ref(solver.lowered.stand_in[field])
+    rule, length = own.rule, Ref(solver.restated.stand_in[field])
     chars, origin = rule.chars, _origin_of(solver, field)
     for tally in demands.tallies:
         best = max(dict(tally.weights).get(char, 0) for char in chars)
@@ -342,5 +342,5 @@ def _by_digits(solver: Solver, scope: int, test: Expr, origin: Origin) -> None:
         ):
             signed = any(solver.format.fields[f].rule.signed for f in fields_in(term))
             if not signed and not any(isinstance(arg, Const) and "-" in str(arg.value) for arg in term.args):
-                sizes = (solver.lowered.lower(op("digit_count", arg)) for arg in term.args)
+                sizes = (solver.restated.restate(op("digit_count", arg)) for arg in term.args)
                 solver.add(scope, op(">=" if value > 0 else "<=", *sizes), origin)

@@ -48,7 +48,7 @@ class Loop:
     updates: list[Update] = field(default_factory=list)
 
 
-class Lowered:
+class Restated:
     def __init__(self, fmt: Format) -> None:
         self.source = fmt
         self.fields = list(fmt.fields)
@@ -63,7 +63,7 @@ class Lowered:
         self.rules: list[Rule] = []
         self._body(fmt.body, ROOT)
         for condition in fmt.conditions:
-            rule = Rule(condition.scope, self.lower(condition.test), Origin(condition.text, condition.line))
+            rule = Rule(condition.scope, self.restate(condition.test), Origin(condition.text, condition.line))
             self.rules.append(self._looking_back(rule))
         self.format = replace(fmt, fields=tuple(self.fields))
 
@@ -82,11 +82,11 @@ class Lowered:
         return new
 
     def _rows(self, scope: int, count: Expr, line: int) -> None:
-        self.counts[scope] = lowered = self.lower(count)
+        self.counts[scope] = restated = self.restate(count)
         self.steps += [Step("rows", scope), Step("state", scope)]
         if not isinstance(count, Const):
             origin = Origin("a count is not negative", line)
-            self.rules.append(Rule(self.source.scopes[scope].parent, op(">=", lowered, 0), origin))
+            self.rules.append(Rule(self.source.scopes[scope].parent, op(">=", restated, 0), origin))
 
     def _body(self, body: tuple[Node, ...], scope: int) -> None:
         for node in body:
@@ -104,14 +104,14 @@ class Lowered:
     def _repeat(self, repeat: Repeat, scope: int) -> None:
         count = repeat.count
         if isinstance(count, Until):
-            rule = Integer(self.lower(count.fewest), self.lower(count.most))
+            rule = Integer(self.restate(count.fewest), self.restate(count.most))
             count = Ref(self._integer("the number of rounds", scope, rule, repeat.line, "rounds"))
         self._rows(repeat.scope, count, repeat.line)
         self._body(repeat.body, repeat.scope)
         if repeat.counters:
-            updates = [replace(update, value=self.lower(update.value)) for update in repeat.updates]
+            updates = [replace(update, value=self.restate(update.value)) for update in repeat.updates]
             self.loops[repeat.scope] = Loop(
-                {own: self.lower(start) for own, start in repeat.counters}, updates
+                {own: self.restate(start) for own, start in repeat.counters}, updates
             )
         if isinstance(repeat.count, Until) and repeat.count.sentinel and isinstance(repeat.body[0], Line):
             self._unlike(repeat.body[0], repeat.count.sentinel, repeat)
@@ -130,7 +130,7 @@ class Lowered:
             except (ValueError, ZeroDivisionError):
                 return
         origin = Origin(f"no round starts with '{sentinel}'", repeat.line)
-        self.rules.append(Rule(repeat.scope, self.lower(any_of(tests)), origin))
+        self.rules.append(Rule(repeat.scope, self.restate(any_of(tests)), origin))
 
     def _choice(self, choice: Choice, scope: int) -> None:
         key = self.fields[choice.entries[0].key]
@@ -148,9 +148,9 @@ class Lowered:
         rule = own.rule
         if own.role == "key":
             return
-        low, high, *excluded = map(self.lower, (rule.low, rule.high, *rule.excluded))
+        low, high, *excluded = map(self.restate, (rule.low, rule.high, *rule.excluded))
         if rule.whole:
-            step = rule.multiple_of and self.lower(rule.multiple_of)
+            step = rule.multiple_of and self.restate(rule.multiple_of)
             rule = replace(rule, low=low, high=high, multiple_of=step, excluded=tuple(excluded))
             self.fields[own.id], self.kinds[own.id] = replace(own, rule=rule), "value"
             self.steps.append(Step("integer", own.id))
@@ -162,7 +162,7 @@ class Lowered:
             words = tuple(sorted(words))  # so that an order of words is one of their numbers
             index = self._integer(own.name, own.scope, Integer(ZERO, Const(len(words) - 1)), own.line, "word")
             self.stand_in[own.id], self.words[index] = index, words
-            size = self.lower(op("len", Ref(own.id)))
+            size = self.restate(op("len", Ref(own.id)))
             fits = op("and", op(">=", size, low), op("<=", size, high))
             self.rules.append(Rule(own.scope, fits, self.origin(index)))
         else:
@@ -173,8 +173,8 @@ class Lowered:
             self.rules.append(Rule(own.scope, least, self.origin(length)))
             self.steps.append(Step("text", own.id))
 
-    def lower(self, expr: Expr) -> Expr:
-        return rewrite(expr, self._lowered)
+    def restate(self, expr: Expr) -> Expr:
+        return rewrite(expr, self._restated)
 
     def _as(self, expr: Expr, *kinds: Purpose) -> Ref | Element | None:
         """The same place in the field's integer field, if that is of one of these kinds."""
@@ -184,7 +184,7 @@ class Lowered:
         ):
             return None
         own = self.stand_in[expr.field]
-        return Ref(own) if isinstance(expr, Ref) else Element(own, self.lower(expr.position))
+        return Ref(own) if isinstance(expr, Ref) else Element(own, self.restate(expr.position))
 
     def _numbered(self, expr: Expr) -> tuple[Expr, tuple[str, ...]] | None:
         """A word, or an aggregate of words, as the same of their numbers."""
@@ -201,7 +201,7 @@ class Lowered:
             parts = (Part(self.fields[which].scope, (Ref(which),)),)
         return replace(expr, parts=parts), self.words[which]
 
-    def _lowered(self, expr: Expr) -> Expr | None:
+    def _restated(self, expr: Expr) -> Expr | None:
         if (digits := self._as(expr, "decimal")) is not None:
             return op("*", digits, number(Fraction(1, self.fields[getattr(expr, "field", 0)].rule.unit)))
         if isinstance(expr, Aggregate) and expr.rule and expr.rule.direction:
@@ -213,7 +213,7 @@ class Lowered:
             if len(expr.parts) > 1:
                 numbered = self._numbered(expr) if len(expr.parts[0].args) == 1 else None
                 return numbered and numbered[0]
-            args = tuple(self._as(arg, "word", "entry") or self.lower(arg) for arg in expr.parts[0].args)
+            args = tuple(self._as(arg, "word", "entry") or self.restate(arg) for arg in expr.parts[0].args)
             return replace(expr, parts=(Part(expr.parts[0].scope, args),))
         if not isinstance(expr, Op):
             return None

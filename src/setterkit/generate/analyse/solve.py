@@ -12,7 +12,7 @@ from setterkit.base.errors import SpecError
 from setterkit.constraints.table import COLUMN_RULES
 from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.analyse.demands import Demands, Limit, Pin, Shape, Tally, Total, Variety
-from setterkit.generate.analyse.restate import Lowered, Rule
+from setterkit.generate.analyse.restate import Restated, Rule
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
 from setterkit.model.linear import Linear, build, scale
@@ -33,21 +33,21 @@ def impossible(source: str, origin: Origin) -> SpecError:
 
 
 class Solver:
-    def __init__(self, lowered: Lowered) -> None:
-        self.lowered = lowered
-        self.format = lowered.format
-        self.algebra = Algebra(lowered.format, lowered.counts)
+    def __init__(self, restated: Restated) -> None:
+        self.restated = restated
+        self.format = restated.format
+        self.algebra = Algebra(restated.format, restated.counts)
         self.demands: dict[int, Demands] = defaultdict(Demands)
         self.seen: set[tuple[int, tuple[Expr, ...]]] = set()
         self.ahead = False  # the rules being added look one round ahead already
         self.times: dict[Expr, int] = {}
-        for time, step in enumerate(lowered.steps):
+        for time, step in enumerate(restated.steps):
             if step.kind == "state":
-                loop = lowered.loops.get(step.number)
+                loop = restated.loops.get(step.number)
                 self.times.update({Ref(counter): time for counter in (loop.starts if loop else ())})
             else:
                 self.times[Position(step.number) if step.kind == "rows" else Ref(step.number)] = time
-        for own, other in lowered.stand_in.items():
+        for own, other in restated.stand_in.items():
             self.times.setdefault(Ref(own), self.times[Ref(other)])
 
     def time(self, expr: Expr) -> int:
@@ -84,7 +84,7 @@ class Solver:
             if not clause:
                 raise impossible(self.format.source, rule.origin)
             return None
-        step = self.lowered.steps[time]
+        step = self.restated.steps[time]
         if step.kind == "state" and step.number == scope:
             return self._look_ahead(rule)
         if step.kind not in ("integer", "text"):
@@ -97,7 +97,7 @@ class Solver:
 
     def _lift(self, rule: Rule) -> None:
         """A rule that needs none of its scope's values must hold wherever the scope has a row."""
-        count, here = self.lowered.counts[rule.scope], Position(rule.scope)
+        count, here = self.restated.counts[rule.scope], Position(rule.scope)
         ends = [substitute(rule.test, {here: end}) for end in (ZERO, op("-", count, 1))]
         empty = op("not", count) if self.format.scopes[rule.scope].kind == "entry" else op("<", count, 1)
         self.add(
@@ -106,15 +106,15 @@ class Solver:
 
     def _look_ahead(self, rule: Rule) -> None:
         """A rule on counters binds their first values, and the round before."""
-        loop, scope, here = self.lowered.loops[rule.scope], rule.scope, Position(rule.scope)
-        count = self.lowered.counts[scope]
+        loop, scope, here = self.restated.loops[rule.scope], rule.scope, Position(rule.scope)
+        count = self.restated.counts[scope]
         first = substitute(rule.test, {here: ZERO, **{Ref(own): start for own, start in loop.starts.items()}})
         self.add(self.format.scopes[scope].parent, op("or", op("<", count, 1), first), rule.origin)
         if self.ahead:
             return
         self.ahead = True
         entries = next(
-            (e for e in self.lowered.entries.values() if any(u.scope in e for u in loop.updates)), (scope,)
+            (e for e in self.restated.entries.values() if any(u.scope in e for u in loop.updates)), (scope,)
         )
         for entry in dict.fromkeys(entries):
             updates = sorted((u for u in loop.updates if u.scope in (scope, entry)), key=lambda u: u.scope)
@@ -147,7 +147,7 @@ class Solver:
         alongside = place.position == here and self.format.scopes[rule.scope].parent == parent
         if alongside and self.algebra.home(test) == own and rule.scope > own:
             self.add(
-                own, op("or", op(">=", Position(own), self.lowered.counts[rule.scope]), test), rule.origin
+                own, op("or", op(">=", Position(own), self.restated.counts[rule.scope]), test), rule.origin
             )
             return True
         return False
@@ -223,7 +223,7 @@ class Solver:
             return self._variety(
                 field, term, Variety(rule.scope, 1 if factor > 0 else -1, edge, unless), rule
             )
-        if field not in self.lowered.kinds:
+        if field not in self.restated.kinds:
             return self._tally(field, terms, rest, unless, rule)
         if any(isinstance(node, Aggregate) and field in fields_in(node) for node in walk(first)):
             return self._total(field, terms, rest, unless, rule)
@@ -232,7 +232,7 @@ class Solver:
     def _either(self, field: int, rule: Rule, inner: list[Expr], unless: Expr) -> bool:
         """Bounds on one side, of which any may hold, are the loosest of them."""
         slacks = [test.args[0] for test in inner if isinstance(test, Op) and test.name == ">="]
-        own = rule.scope == self.format.fields[field].scope and field in self.lowered.kinds
+        own = rule.scope == self.format.fields[field].scope and field in self.restated.kinds
         limits = [self.as_limit(field, slack, unless, rule.origin) for slack in slacks if own]
         sides = {limit.side for limit in limits if limit}
         edges = [limit.edge for limit in limits if limit and limit.edge]
@@ -315,7 +315,7 @@ class Solver:
             for level in self.format.path(scope)[len(self.format.path(term.within)) :]:
                 if self.format.scopes[level].kind == "entry":
                     return False
-                end = ZERO if term.name == "first" else op("-", self.lowered.counts[level], 1)
+                end = ZERO if term.name == "first" else op("-", self.restated.counts[level], 1)
                 item = op("or", op("!=", Position(level), end), item)
             self.add(scope, op("or", unless, item), rule.origin)
         elif test.name == "==":
@@ -377,7 +377,7 @@ class Solver:
         return False
 
     def _variety(self, field: int, term: Expr, variety: Variety, rule: Rule) -> bool:
-        own, is_text = self.format.fields[field].scope, field not in self.lowered.kinds
+        own, is_text = self.format.fields[field].scope, field not in self.restated.kinds
         column = Aggregate("count_distinct", rule.scope, (Part(own, (Ref(field),)),))
         if (
             term == (Op("count_distinct", (Ref(field),)) if is_text else column)

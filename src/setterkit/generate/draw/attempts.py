@@ -114,13 +114,13 @@ def shares_limit(fmt: Format) -> bool:
 def _described(work: Work, redrawn: bool, cut: bool) -> str:
     """Once rounds are `redrawn`, only the single values are known. A `cut` hides the true limits."""
     said = []
-    for own in work.lowered.integers():
+    for own in work.restated.integers():
         values, (low, high) = work.table.columns[own.id], work.blueprint.ranges[own.id]
         if own.id in work.blueprint.free_sizes and len(values) and (own.scope == ROOT or not redrawn):
             most = int(work.integers(own.id).max())
             mark = " (least)" if most == low else " (greatest)" if most == high and not cut else ""
             said.append(f"{own.name} {'=' if len(values) == 1 else 'up to'} {number_text(most)}{mark}")
-        elif own.scope == ROOT and work.lowered.kinds[own.id] == "value" and low < high:
+        elif own.scope == ROOT and work.restated.kinds[own.id] == "value" and low < high:
             said.append(f"{own.name} = {number_text(int(work.integers(own.id)[0]))}")
     notes = (f"{work.format.fields[own].name}: {note}" for own, note in work.notes.items())
     return (

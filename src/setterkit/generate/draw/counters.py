@@ -55,12 +55,12 @@ def without(demands: Demands, moving: set[int]) -> Demands:
 
 def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], None]) -> None:
     """Fills the scope's counters. `run` takes one step, with other demands if they are given."""
-    lowered, solver, demands = work.lowered, work.blueprint.solver, work.blueprint.demands
-    loop, now = lowered.loops[scope], solver.times[Position(scope)]
+    restated, solver, demands = work.restated, work.blueprint.solver, work.blueprint.demands
+    loop, now = restated.loops[scope], solver.times[Position(scope)]
     moving = set(loop.starts)
     if not any(_uses(each) & moving for each in demands.values()):
         return
-    chooser = {entry: which for which, entries in lowered.entries.items() for entry in entries}
+    chooser = {entry: which for which, entries in restated.entries.items() for entry in entries}
     needed: set[int] = set()
     pending = [
         own
@@ -71,24 +71,30 @@ def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], Non
         own = pending.pop()
         if own not in needed and own not in moving and solver.time_of(own) > now:
             needed.add(own)
-            counts = [lowered.counts[s] for s in work.format.path(work.format.fields[own].scope)[1:]]
-            pending += [*_uses(demands[own]), *chain(*map(fields_in, counts)), lowered.stand_in.get(own, own)]
+            counts = [restated.counts[s] for s in work.format.path(work.format.fields[own].scope)[1:]]
+            pending += [
+                *_uses(demands[own]),
+                *chain(*map(fields_in, counts)),
+                restated.stand_in.get(own, own),
+            ]
     scopes = {s for own in needed for s in work.format.path(work.format.fields[own].scope)} | {
         u.scope for u in loop.updates
     }
     steps = [
-        s for s in lowered.steps[now + 2 :] if s.number in (scopes if s.kind in ("rows", "state") else needed)
+        s
+        for s in restated.steps[now + 2 :]
+        if s.number in (scopes if s.kind in ("rows", "state") else needed)
     ]
     walked: list[int] = []
     for step in steps:
         if step.kind in ("rows", "state"):
             # The rows of an entry, and so of an array in it, may be for the walk to decide.
             placed = work.format.scopes[step.number].parent in (ROOT, *work.table.counts)
-            if placed and not fields_in(lowered.counts[step.number]) & moving:
+            if placed and not fields_in(restated.counts[step.number]) & moving:
                 run(step, None)
             continue
         home = work.format.fields[step.number].scope
-        counted = home != scope and bool(fields_in(lowered.counts[home]) & moving)
+        counted = home != scope and bool(fields_in(restated.counts[home]) & moving)
         if step.kind == "integer" and scope in (
             home,
             work.format.fields[chooser.get(home, step.number)].scope,
@@ -141,7 +147,7 @@ class _Walk:
         if fields_in(expr) & self.moving:
             unwalked = isinstance(expr, Ref) and expr.field not in (
                 *self.walked,
-                *work.lowered.loops[self.scope].starts,
+                *work.restated.loops[self.scope].starts,
             )
             return ZERO if unwalked or isinstance(expr, Aggregate | Element) else None
         if any(isinstance(node, Const) and not isinstance(node.value, int | str) for node in walk(expr)):
@@ -155,7 +161,7 @@ class _Walk:
         if isinstance(values, int):
             return Const(values)
         new = replace(
-            self.format.fields[next(iter(work.lowered.loops[self.scope].starts))], id=len(self.format.fields)
+            self.format.fields[next(iter(work.restated.loops[self.scope].starts))], id=len(self.format.fields)
         )
         self.format = replace(self.format, fields=(*self.format.fields, new))
         self.lists.append((new.id, values.tolist()))
@@ -214,11 +220,11 @@ class _Walk:
             *["creep-down"] * 4 * (leaning == {-1}),
         ]
         habit = work.rng.choice(
-            [*habits, "small", "high"] if field not in work.lowered.words else ["uniform"]
+            [*habits, "small", "high"] if field not in work.restated.words else ["uniform"]
         )
         if leaning in ({1}, {-1}) and any(
             update.value in [Ref(own) for own in self.walked]
-            for update in work.lowered.loops[self.scope].updates
+            for update in work.restated.loops[self.scope].updates
         ):
             habit, wishes = (
                 "creep-up" if leaning == {1} else "creep-down",
@@ -227,7 +233,7 @@ class _Walk:
         every = all_of(
             (*tests, *(op("or", limit.unless, op(">=", limit.slack, 0)) for limit in demands.limits))
         )
-        kinds = range(len(work.lowered.entries.get(field, ())) if wishes else 0)
+        kinds = range(len(work.restated.entries.get(field, ())) if wishes else 0)
         needs = (rewrite(substitute(every, {Ref(field): Const(kind)}), self._known) for kind in kinds)
         allowing = [None if need == ONE else compile_expr(self.format, need) for need in needs]
         luck = (work.rng.words(self.groups.size) >> np.uint64(1)).tolist()
@@ -279,10 +285,10 @@ class _Walk:
         return None
 
     def run(self) -> None:
-        work, scope, loop = self.work, self.scope, self.work.lowered.loops[self.scope]
+        work, scope, loop = self.work, self.scope, self.work.restated.loops[self.scope]
         parent, plans = work.format.scopes[scope].parent, [self._plan(field) for field in self.walked]
         which = next((self.chooser[s] for s in self._entries()), None)
-        entries = work.lowered.entries[which] if which is not None else (scope,)
+        entries = work.restated.entries[which] if which is not None else (scope,)
         choose = self._compiled(ZERO if which is None else Ref(which))
         updates = [
             list(
@@ -352,6 +358,6 @@ class _Walk:
         homes = (self.work.format.fields[field].scope for field in self.walked)
         return (
             s
-            for s in (*(u.scope for u in self.work.lowered.loops[self.scope].updates), *homes)
+            for s in (*(u.scope for u in self.work.restated.loops[self.scope].updates), *homes)
             if s != self.scope
         )

@@ -119,7 +119,7 @@ def beside(work: Work, field: int, space: Space) -> list[Bound]:
     """The latest earlier values, one for each row: of the same row or place if there is one, or else of
     the same case.
     """
-    own, kinds, found = work.format.fields[field], work.lowered.kinds, []
+    own, kinds, found = work.format.fields[field], work.restated.kinds, []
     alike = [f for f in work.spaces if f != field and (kinds[f] == "decimal") == (kinds[field] == "decimal")]
     for other in [f for f in alike if kinds[f] not in ("word", "entry") and f in work.table.columns][-5:]:
         scope, values = work.format.fields[other].scope, work.integers(other)
@@ -159,7 +159,7 @@ def window_for(work: Work, field: int, family: str) -> tuple[str, int]:
         return "whole", 0
     if family in ("special", "log", "related", "powers") and style.window is None and rng.chance(0.8):
         return "whole", 0
-    if field in work.lowered.kinds and fields_in(work.blueprint.rule(field).high) and rng.chance(0.75):
+    if field in work.restated.kinds and fields_in(work.blueprint.rule(field).high) and rng.chance(0.75):
         return "whole", 0  # most likely a place in an array, or a node
     if style.window is not None or rng.chance(0.8):
         return work.window, work.width * rng.choice((1, 1, 1, 2, 5))
@@ -172,7 +172,12 @@ def note(work: Work, field: int, family: str, window: str) -> None:
 
 
 def first_values(work: Work, field: int, space: Space) -> Ints:
-    rng, blueprint, own, kind = work.rng, work.blueprint, work.format.fields[field], work.lowered.kinds[field]
+    rng, blueprint, own, kind = (
+        work.rng,
+        work.blueprint,
+        work.format.fields[field],
+        work.restated.kinds[field],
+    )
     groups = work.siblings(own.scope)
     if kind == "entry":
         family = "uniform" if work.style.family in _WHOLE else rng.weighted(KINDS)
@@ -195,7 +200,7 @@ def first_values(work: Work, field: int, space: Space) -> Ints:
 
 
 def own_places(work: Work, field: int) -> int:
-    decimal = next(own for own, other in work.lowered.stand_in.items() if other == field)
+    decimal = next(own for own, other in work.restated.stand_in.items() if other == field)
     return work.format.fields[decimal].rule.max_places
 
 

@@ -29,9 +29,9 @@ from setterkit.columns.vector import texts
 from setterkit.generate.analyse.demands import Demands
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import beside, first_values, scale_of, size_values
-from setterkit.generate.draw.repair.column import settle
-from setterkit.generate.draw.repair.distinct_rows import refill
-from setterkit.generate.draw.repair.tuples import settle_together
+from setterkit.generate.draw.repair.column import repair_column
+from setterkit.generate.draw.repair.distinct_rows import redraw_rows
+from setterkit.generate.draw.repair.tuples import repair_tuples
 from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.sequences import Slots, fill
@@ -66,7 +66,7 @@ def _repeats(work: Work, rule: Rule) -> tuple[Rule, Any] | None:
     return Rule(scope, test, rule.origin), groups.repeats(keys)
 
 
-def _refilled(
+def _redrawn_whole(
     work: Work, field: int, demands: Demands, checks: list[Rule], faults: list[tuple[Rule, Any]]
 ) -> bool:
     """Draws the bad rows again as whole tuples, if `distinct(x, y)` is the only rule between rows."""
@@ -87,7 +87,7 @@ def _refilled(
         found: Mask = np.logical_or.reduce([np.zeros(work.rows(scope), dtype=bool), *masks])
         return found
 
-    refill(work, shape, bad_rows)
+    redraw_rows(work, shape, bad_rows)
     return True
 
 
@@ -123,7 +123,7 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
     for attempt in range(min(tries_for(rows), 2 + 12 * choices)):
         for own, values in partners.items():  # this field's bounds were found from these
             work.put(own, values)
-        numbers = settle(
+        numbers = repair_column(
             work,
             field,
             demands,
@@ -134,12 +134,12 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         work.put(field, space.values(numbers))
         for shape in demands.shapes:
             if shape.parts != ((field,),):
-                settle_together(work, shape)
+                repair_tuples(work, shape)
         work.derive(work.blueprint.shown[field])
         if not (faults := broken(work, checks)):
             return None
         bad = np.logical_or.reduce([work.spread(failing, rule.scope, scope) for rule, failing in faults])
-        if attempt == _MOVES and _refilled(work, field, demands, checks, faults):
+        if attempt == _MOVES and _redrawn_whole(work, field, demands, checks, faults):
             faults = broken(work, checks)
             break
         whole = all(rule.scope != scope for rule, _ in faults)

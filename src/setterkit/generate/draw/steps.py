@@ -28,7 +28,7 @@ def construct(work: Work) -> Table:
         number, table = step.number, work.table
         if step.kind == "rows" and number not in table.counts:
             parent = work.format.scopes[number].parent
-            counts = column(larger(work.number(work.lowered.counts[number], parent), 0), work.rows(parent))
+            counts = column(larger(work.number(work.restated.counts[number], parent), 0), work.rows(parent))
             if counts.dtype == object or counts.sum(dtype=float) > _TOO_MANY:
                 raise Starved(
                     Origin(f"tk writes fewer than {_TOO_MANY} values of one name into a test", None)
@@ -36,7 +36,7 @@ def construct(work: Work) -> Table:
             table.counts[number] = counts
             if counts.sum() > _LARGE:
                 prepare_heap()
-        elif step.kind == "state" and number in work.lowered.loops and number not in started:
+        elif step.kind == "state" and number in work.restated.loops and number not in started:
             started.add(number)
             draw_state(work, number, run)
         elif step.kind == "key":
@@ -50,7 +50,7 @@ def construct(work: Work) -> Table:
                 preset_graph(work, work.blueprint.networks[number])
             draw_integers(work, number, demands or work.blueprint.demands[number])
 
-    for step in work.lowered.steps:
+    for step in work.restated.steps:
         run(step, None)
     table = work.finished()
     for scope, (bad, _) in work.failed.items():
@@ -62,7 +62,7 @@ def _replace_rounds(work: Work, table: Table, scope: int, bad: np.ndarray) -> Ta
     """Each bad round becomes a copy of a good one that is no larger, so that limits on sums still hold."""
     inner = sorted(table.format.within(scope))
     sizes = sum(work.groups(s, scope).counts for s in inner)
-    for own, kind in work.lowered.kinds.items():
+    for own, kind in work.restated.kinds.items():
         if kind == "length" and (home := work.format.fields[own].scope) in inner:
             sizes = sizes + work.groups(home, scope).sums(work.integers(own))
     sizes, good = np.asarray(sizes), np.flatnonzero(~bad)

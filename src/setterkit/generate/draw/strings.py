@@ -34,7 +34,7 @@ def _alphabet(work: Work, field: int) -> str:
 
 
 def draw_texts(work: Work, field: int, demands: Demands) -> None:
-    own, length = work.format.fields[field], work.lowered.stand_in[field]
+    own, length = work.format.fields[field], work.restated.stand_in[field]
     rule, chars, rows = own.rule, _alphabet(work, field), work.rows(own.scope)
     if rule.automaton and rows:
         space = work.spaces[length]
@@ -57,7 +57,7 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
             others = _first_codes(work, field, groups, chars, themed=False)
             codes, minus = np.where(np.repeat(bad, groups.counts), others, codes), minus ^ (bad & minus.any())
         work.codes[field] = codes = (
-            _settled(work, field, demands, groups, codes, chars) if groups.size else codes
+            _repaired(work, field, demands, groups, codes, chars) if groups.size else codes
         )
         work.table.columns[field] = texts = _strings(work, field, demands, groups, codes, chars, minus)
         if own.scope == ROOT:
@@ -70,7 +70,7 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
 
 def _lengthen(work: Work, field: int, letters: int, within: int) -> None:
     """Strings that must differ may be too many for their length; the rest grow, or else shrink."""
-    length = work.lowered.stand_in[field]
+    length = work.restated.stand_in[field]
     groups, space = work.groups(work.format.fields[field].scope, within), work.spaces[length]
     lengths = work.integers(length).copy()
     if letters == 1:
@@ -133,7 +133,7 @@ def _near_copy(work: Work, field: int, other: int, groups: Groups, letters: int)
     rng, own, scope = work.rng, work.format.fields[field].scope, work.format.fields[other].scope
     meeting = max(set(work.format.path(scope)) & set(work.format.path(own)))
     ours, theirs = work.groups(own, meeting), work.groups(scope, meeting)
-    source = Groups(work.integers(work.lowered.stand_in[other]).astype(np.int64))
+    source = Groups(work.integers(work.restated.stand_in[other]).astype(np.int64))
     among = np.repeat(np.maximum(theirs.counts, 1), ours.counts)
     place = ours.position % among if rng.chance(0.6) else rng.integers(0, among - 1, groups.number)
     row = np.minimum(np.repeat(theirs.offsets[:-1], ours.counts) + place, source.number - 1)
@@ -155,7 +155,7 @@ def _near_copy(work: Work, field: int, other: int, groups: Groups, letters: int)
     return np.where(changed, rng.integers(0, letters - 1, groups.size), codes)
 
 
-def _settled(work: Work, field: int, demands: Demands, groups: Groups, codes: Ints, chars: str) -> Ints:
+def _repaired(work: Work, field: int, demands: Demands, groups: Groups, codes: Ints, chars: str) -> Ints:
     rng, own, last = work.rng, work.format.fields[field], len(chars) - 1
     for variety in demands.varieties:
         edge = work.number(variety.edge, own.scope, variety.side > 0)

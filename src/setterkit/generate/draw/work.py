@@ -24,7 +24,7 @@ from setterkit.model.table import Decimals, Ints, Strings, Table, take
 class Work:
     def __init__(self, blueprint: Blueprint, style: Style, rng: Source) -> None:
         self.blueprint, self.style, self.rng = blueprint, style, rng
-        self.lowered, self.format = blueprint.lowered, blueprint.format
+        self.restated, self.format = blueprint.restated, blueprint.format
         self.table = Table(self.format)
         self.frame = Frame(self.format)  # the single values of the file
         self.notes: dict[int, str] = {}  # what each field was drawn as
@@ -117,19 +117,19 @@ class Work:
 
     def derive(self, field: int) -> None:
         """Makes a decimal's, a word's or a key's column from its integers."""
-        own, other = self.format.fields[field], self.lowered.stand_in.get(field)
-        if other is None or self.lowered.kinds[other] == "length" or other not in self.table.columns:
+        own, other = self.format.fields[field], self.restated.stand_in.get(field)
+        if other is None or self.restated.kinds[other] == "length" or other not in self.table.columns:
             return
-        values, kind = self.integers(other), self.lowered.kinds[other]
+        values, kind = self.integers(other), self.restated.kinds[other]
         if own.rule.fractional:
             self.table.columns[field] = Decimals(
                 values, self._places(own.rule, values, field), own.rule.max_places
             )
         elif own.scope == ROOT or own.scope in self.table.counts:
             values = values[self.table.counts[own.scope] > 0] if kind == "entry" else values
-            self.table.columns[field] = take(Strings.of(self.lowered.words[other]), values.astype(np.int64))
+            self.table.columns[field] = take(Strings.of(self.restated.words[other]), values.astype(np.int64))
             if own.scope == ROOT:
-                self.frame.values[field] = self.lowered.words[other][int(values[0])]
+                self.frame.values[field] = self.restated.words[other][int(values[0])]
 
     def _places(self, rule: Kind, values: Ints, field: int) -> Ints:
         """As few places as each value needs, or with trailing zeros."""

@@ -26,7 +26,9 @@ from setterkit.model.table import Ints
 Propose = Callable[[int], Bound]  # other values to try, for each round of trying
 
 
-def settle(work: Work, field: int, demands: Demands, numbers: Ints, propose: Propose, fill: bool) -> Ints:
+def repair_column(
+    work: Work, field: int, demands: Demands, numbers: Ints, propose: Propose, fill: bool
+) -> Ints:
     """With `fill`, a sum that has an upper limit is raised to it."""
     space, scope = work.spaces[field], work.format.fields[field].scope
     steady = space.even and not isinstance(space.step, np.ndarray)

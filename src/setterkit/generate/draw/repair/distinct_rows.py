@@ -22,7 +22,7 @@ _ROUNDS = 100
 _PATIENCE = 12  # rounds that mend no row, after which the rest is taken to be hopeless
 
 
-def refill(work: Work, shape: Shape, bad_rows: Callable[[bool], Mask]) -> None:
+def redraw_rows(work: Work, shape: Shape, bad_rows: Callable[[bool], Mask]) -> None:
     """Leaves fewer bad rows, and most often none. `bad_rows` is told whether repeats count."""
     fields = sorted(shape.parts[0], key=work.blueprint.solver.time_of)
     groups = work.groups(work.format.fields[fields[0]].scope, shape.within)

@@ -53,8 +53,8 @@ def _donor(work: Work, number: int) -> Values | None:
     """Another input with the same single values."""
     style = replace(work.style, family=None, window=None, families={})
     other = Work(work.blueprint, style, work.rng.child("donor", number))
-    for own in work.lowered.integers():
-        if own.scope == ROOT and work.lowered.kinds[own.id] != "length":
+    for own in work.restated.integers():
+        if own.scope == ROOT and work.restated.kinds[own.id] != "length":
             other.put(own.id, work.integers(own.id))
     try:
         return values_of(construct(other))

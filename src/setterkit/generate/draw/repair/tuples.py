@@ -25,9 +25,9 @@ def _numbering(space: Space) -> tuple[Any, ...]:
     return id(space.listed), space.holes, repr(space.step), repr(space.offset)
 
 
-def settle_together(work: Work, shape: Shape) -> None:
+def repair_tuples(work: Work, shape: Shape) -> None:
     fields = [own for part in shape.parts for own in part]
-    if len(set(fields)) < len(fields) or any(own not in work.lowered.kinds for own in fields):
+    if len(set(fields)) < len(fields) or any(own not in work.restated.kinds for own in fields):
         return
     parts = [part for part in shape.parts if len(work.table.columns.get(part[0], ()))]
     if not parts or any(own not in work.spaces for part in parts for own in part):
