@@ -74,7 +74,7 @@ def _stands(built: Built, closely: bool) -> bool:
 def syntax_error(program: Program) -> Run | None:
     """The `CE` of a program in a language that has no build."""
     if program.language.check and program.key not in _checked:
-        done = _compile(program, program.language.check)
+        done = compile_with(program, program.language.check)
         _checked[program.key] = None if done.ok else _refusal(program, program.language.check, done)
     return _checked.get(program.key)
 
@@ -103,10 +103,10 @@ def _build(program: Program) -> Built | Run:
 def _build_anew(program: Program, name: str) -> Built | Run:
     language, remark = program.language, ""
     command = language.build
-    done = first = _compile(program, compilers.with_options(command), keep=("./",))
+    done = first = compile_with(program, compilers.with_options(command), keep=("./",))
     if first.status == "RE" and language.fallback:
         command = language.fallback
-        done = _compile(program, compilers.with_options(command), keep=("./",))
+        done = compile_with(program, compilers.with_options(command), keep=("./",))
         other = " ".join(word for word in command if word not in language.build)
         remark = f"builds only with {other}; otherwise: {_refusal(program, language.build, first).message}"
     if not done.ok:
@@ -172,9 +172,13 @@ def _builds_dir() -> Path:
         return session_dir()
 
 
-def _compile(program: Program, command: tuple[str, ...], keep: tuple[str, ...] = ()) -> Run:
+def compile_with(
+    program: Program, command: tuple[str, ...], keep: tuple[str, ...] = (), merged: bool = False
+) -> Run:
+    """With `merged`, its complaints go to the standard output, of which more is kept."""
     values = {"source": program.files[0][0], "binary": BINARY, "folder": "."}
-    argv = fill(program.language, command, values)
+    shell = ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh"] if merged else []
+    argv = [*shell, *fill(program.language, command, values)]
     return launch(
         Command(argv, _LIMITS, 2 * _LIMITS.seconds, box_for(program), files=program.files, keep=keep)
     )
@@ -184,7 +188,7 @@ def _refusal(program: Program, command: tuple[str, ...], done: Run) -> Run:
     language = program.language
     if language.sample and (language, program.sandboxed) not in _sound:
         sample = program_from("x" + language.suffixes[0], language.sample.encode(), languages=[language])
-        trial = _compile(replace(program, files=sample.files), command)
+        trial = compile_with(replace(program, files=sample.files), command)
         if not trial.ok:
             raise JuryError(
                 f"the tools for {language.name} fail on an empty program: {_first_error(trial)}",

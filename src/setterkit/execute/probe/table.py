@@ -11,16 +11,24 @@ from setterkit.execute.probe.native.build import build_probed, is_native
 from setterkit.execute.probe.native.client import NativeProbe
 from setterkit.execute.probe.python.client import PythonProbe
 from setterkit.execute.probe.python.mutants import parse
-from setterkit.execute.probe.records import ProbeFailed
+from setterkit.execute.probe.records import Layout, ProbeFailed
 from setterkit.execute.records import Program
 from setterkit.model.format import Spec
 
 
-def open_probe(program: Program, spec: Spec) -> Probe:
-    """For `count` and `run`. Raises `ProbeFailed`, with the reason. An imported program keeps its sandbox."""
+def open_probe(program: Program, spec: Spec, *, inside: bool = False) -> Probe:
+    """Raises `ProbeFailed`, with the reason. An imported program keeps its sandbox.
+
+    Only with `inside` are traces and mutants sure to be there. They make a compiled program take more steps.
+    """
     files = spec.input_file, spec.output_file
+    if is_native(program) and inside:
+        from setterkit.execute.probe.native.inside import build_inside
+
+        built, layout, numbers = build_inside(program)
+        return NativeProbe(program, built, files, layout, numbers)
     if is_native(program):
-        return NativeProbe(program, build_probed(program), *files)
+        return NativeProbe(program, build_probed(program), files, Layout(), {})
     if (source := python_source(program)) is not None:
         return PythonProbe(source, *files, box_for(program))
     raise ProbeFailed(f"there is no probe for {program.language.name}")

@@ -15,7 +15,7 @@ from setterkit.execute.records import Program, Run
 _RUNTIME = "_probe.o"
 _SOURCE = files(__package__).joinpath("runtime.c").read_bytes()
 _WRAPPED = (
-    *("malloc", "memset", "memcpy", "memmove", "strlen", "fflush", "write"),
+    *("malloc", "memset", "memcpy", "memmove", "strlen", "fflush", "write", "read", "__read"),
     *("clock", "time", "clock_gettime", "gettimeofday", "_ZNSt13random_device9_M_getvalEv"),
 )
 _OPTIONS = (
@@ -35,9 +35,13 @@ def with_options(program: Program, *options: str) -> Program:
     return replace(program, language=replace(language, build=build, fallback=fallback, sample=""))
 
 
-def build_probed(program: Program, *options: str) -> Built:
+def require_probes() -> None:
     if sys.platform != "linux":
         raise ProbeFailed("the probe for C and C++ needs Linux")
+
+
+def build_probed(program: Program, *options: str) -> Built:
+    require_probes()
     program = replace(program, files=(*program.files, (_RUNTIME, _runtime(program))))
     built = build(with_options(program, *_OPTIONS, *options, "-static"))  # which forks twice as fast
     if isinstance(built, Run) and re.search(rb"cannot find -l|unable to find library", built.stderr):

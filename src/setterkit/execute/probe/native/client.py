@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from struct import Struct
@@ -22,26 +22,30 @@ _INTEGER, _REAL, _LETTER, _TEXT = range(4)
 _REQUEST, _REPLY, _EDGE, _NEAR = Struct("7q"), Struct("4q"), Struct("2q"), Struct("qd48s48s")
 _WHOLE, _FRACTION = Struct("iiq"), Struct("iid")
 _MOST_VARIANTS = 1024  # in a request
+_FORK_WORK, _MOST_STEPS_BEFORE = 350, 200_000
 _MOST_BYTES = 1 << 29
 
 
 class NativeProbe(Probe):
-    """Runs a build from `build_probed`. The layout is that of its rewritten source, if it had one."""
+    """Runs a build from `build_probed`. The layout is that of its rewritten source, if it had one.
 
-    run_work = 350
+    If `late`, runs start where the program first reads. What it does before is neither counted nor changed.
+    """
 
     def __init__(
         self,
         program: Program,
         built: Built,
-        input_file: str | None = None,
-        output_file: str | None = None,
-        layout: Layout | None = None,
-        numbers: dict[Mutant, int] | None = None,
+        files: tuple[str | None, str | None],
+        layout: Layout,
+        numbers: Mapping[Mutant, int],
+        late: bool = False,
     ) -> None:
-        self.layout, self._numbers = layout or Layout(), numbers or {}
+        self.layout, self._numbers = layout, numbers
+        self.started_late = partial(NativeProbe, program, built, files, layout, numbers, late=True)
         binary = os.path.join(PROGRAM if program.sandboxed else built.folder, BINARY)
-        self._argv, self._box = [binary, input_file or "", output_file or ""], box_for(program, built.folder)
+        self._argv = [binary, *(name or "" for name in files), "late" * late]
+        self._box = box_for(program, built.folder)
         super().__init__()
 
     def count(self, data: bytes, limit: int) -> Count:
@@ -85,8 +89,9 @@ class NativeProbe(Probe):
         return supervised(self._argv, self._box)
 
     def _greet(self) -> None:
-        if not self._receive(seconds_for(0), partial(_reply, 1, 0, 0)):
+        if not (reply := self._receive(seconds_for(0), partial(_reply, _MOST_STEPS_BEFORE, 0, 0))):
             raise ProbeFailed("it does not start with the probe")
+        self.run_work = _FORK_WORK + reply[0].steps // 100  # a fork costs by the memory that was filled
 
 
 def _reply(limit: int, fixed: int, each: int, stream: IO[bytes]) -> tuple[Result, bytes]:

@@ -27,6 +27,7 @@ enum { LEFT, RIGHT, DIVISOR, ROOT };
 enum { BELOW = 1, JUST_BELOW = 2, EQUAL = 4, JUST_ABOVE = 8, ABOVE = 16, LARGE_TIE = 32, NEAR_TIE = 64,
        NEGATIVE = 128, UNDIVIDED = 256 };
 enum { MOST_ITEMS = 40, BYTE_BLOCKS = 8, CALL_BLOCKS = 300 };
+#define FIRST_BLOCKS 3000000000 /* that a program may take before the first fork */
 
 struct request { int64_t mode, limit, seconds, blocks, sites, variants, size; };
 struct reply { int64_t ok, used, size, extra; };
@@ -39,8 +40,8 @@ extern char __executable_start[], __etext[];
 int tk_mutant = -1, tk_tracing;
 
 /* What a run leaves behind is in memory that it shares with the server, so a crash loses none of it. */
-static struct state { int64_t left, edges; } idle = {INT64_MAX, 0}, *state = &idle;
-static int64_t limit = INT64_MAX, *counts;
+static struct state { int64_t left, edges; } idle = {FIRST_BLOCKS, 0}, *state = &idle;
+static int64_t limit = FIRST_BLOCKS, *counts;
 static uint32_t *taken, *hits;
 static struct site *sites;
 static int counting;
@@ -79,7 +80,11 @@ CHARGED(void *, memset, (void *p, int c, size_t n), (p, c, n), n / 32)
 CHARGED(void *, memcpy, (void *p, const void *q, size_t n), (p, q, n), n / 32)
 CHARGED(void *, memmove, (void *p, const void *q, size_t n), (p, q, n), n / 32)
 CHARGED(int, fflush, (FILE *file), (file), CALL_BLOCKS)
-CHARGED(ssize_t, write, (int fd, const void *p, size_t n), (fd, p, n), CALL_BLOCKS)
+
+ssize_t __wrap_write(int fd, const void *data, size_t size) {
+    if (state != &idle) bulk(CALL_BLOCKS);
+    return syscall(SYS_write, fd, data, size);
+}
 
 size_t __real_strlen(const char *);
 size_t __wrap_strlen(const char *text) {
@@ -189,7 +194,7 @@ void tk_text(int site, int side, const char *text, unsigned long size) {
 
 /* The server. */
 
-static int requests, replies;
+static int requests, replies, input, output, waiting;
 
 static void move(long call, int fd, void *data, int64_t size) {
     for (long done; size > 0; data = (char *)data + done, size -= done)
@@ -237,7 +242,7 @@ static void put(const void *data, size_t size) {
 }
 
 /* Sends what a run left, and clears it for the next. */
-static void report(const struct request *asked, struct state *run, int ok, int output) {
+static void report(const struct request *asked, struct state *run, int ok) {
     int64_t size = syscall(SYS_lseek, output, 0L, SEEK_END), used = asked->limit - run->left + BYTE_BLOCKS * size;
     struct reply reply = {ok && used < asked->limit, used, 0, run->edges};
     reply.size = reply.ok ? size : 0;
@@ -272,25 +277,13 @@ static void become_run(const struct request *asked, struct state *run, int mutan
     charge(BYTE_BLOCKS * asked->size);
 }
 
-/* The arguments name the files for input and output, or are empty. It returns only in a run. */
-__attribute__((constructor(101))) static void serve(int argc, char **argv) {
-    /* The same addresses every time, for programs that hash a pointer or read what they never wrote. */
-    int persona = syscall(SYS_personality, 0xffffffffL);
-    if (persona >= 0 && !(persona & ADDR_NO_RANDOMIZE) && syscall(SYS_personality, persona | ADDR_NO_RANDOMIZE) >= 0)
-        syscall(SYS_execve, "/proc/self/exe", (char *[]){"program", argv[1], argv[2], 0}, (char *[]){0});
-
-    requests = syscall(SYS_dup, 0), replies = syscall(SYS_dup, 1);
-    int input = file(argv[1], ".input"), output = file(argv[2], ".output");
-    int nothing = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
-    syscall(SYS_dup3, *argv[1] ? nothing : input, 0, 0);
-    syscall(SYS_dup3, *argv[2] ? nothing : output, 1, 0);
-    syscall(SYS_dup3, nothing, 2, 0);
-    setrlimit(RLIMIT_DATA, &(struct rlimit){3UL << 30, 3UL << 30});
-
+/* Returns only in a run. */
+static void serve(void) {
     size_t code = __etext - __executable_start; /* no program has more blocks or sites than bytes of code */
     struct state *run = shared(sizeof *run);
     counts = shared(2 * code), taken = shared(code), hits = shared(code), sites = shared(code / 4 * sizeof *sites);
-    put(&(struct reply){1}, sizeof(struct reply));
+    waiting = 0;
+    put(&(struct reply){1, limit - idle.left}, sizeof(struct reply));
     flush();
     for (struct request asked;;) {
         static int32_t variants[1024];
@@ -306,7 +299,31 @@ __attribute__((constructor(101))) static void serve(int argc, char **argv) {
             if (!child) return become_run(&asked, run, variants[at]);
             if (child < 0 || syscall(SYS_wait4, child, &status, 0, 0L) < 0) leave(0);
             if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF) run->left = 0;
-            report(&asked, run, !status, output);
+            report(&asked, run, !status);
         }
     }
+}
+
+ssize_t __wrap_read(int fd, void *data, size_t size) {
+    if (waiting) serve();
+    return syscall(SYS_read, fd, data, size);
+}
+ssize_t __wrap___read(int fd, void *data, size_t size) { return __wrap_read(fd, data, size); }
+
+/* Two arguments name the files for input and output, or are empty. A third that is not empty puts the forks
+ * off until the program first reads, so that the tables which it fills before then are filled once. */
+__attribute__((constructor(101))) static void start(int argc, char **argv) {
+    /* The same addresses every time, for programs that hash a pointer or read what they never wrote. */
+    int persona = syscall(SYS_personality, 0xffffffffL);
+    if (persona >= 0 && !(persona & ADDR_NO_RANDOMIZE) && syscall(SYS_personality, persona | ADDR_NO_RANDOMIZE) >= 0)
+        syscall(SYS_execve, "/proc/self/exe", (char *[]){"program", argv[1], argv[2], argv[3], 0}, (char *[]){0});
+
+    requests = syscall(SYS_dup, 0), replies = syscall(SYS_dup, 1);
+    input = file(argv[1], ".input"), output = file(argv[2], ".output");
+    int nothing = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
+    syscall(SYS_dup3, *argv[1] ? nothing : input, 0, 0);
+    syscall(SYS_dup3, *argv[2] ? nothing : output, 1, 0);
+    syscall(SYS_dup3, nothing, 2, 0);
+    setrlimit(RLIMIT_DATA, &(struct rlimit){3UL << 30, 3UL << 30});
+    if (!(waiting = *argv[3])) serve();
 }

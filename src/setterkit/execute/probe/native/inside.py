@@ -1,0 +1,56 @@
+"""The build that shows a program's decisions and holds its mutants. The compiler says which patches fit."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from importlib.resources import files
+
+from setterkit.execute.build import BINARY, Built, compile_with
+from setterkit.execute.probe.native.build import build_probed, require_probes
+from setterkit.execute.probe.native.rewrite import Rewriter
+from setterkit.execute.probe.native.syntax import Source
+from setterkit.execute.probe.records import Layout, Mutant, ProbeFailed
+from setterkit.execute.records import Program
+from setterkit.execute.run import remark_on
+
+_PRELUDE = files(__package__).joinpath("prelude.h").read_text("utf-8")
+_ROUNDS = 5  # an error can hide another
+_SAID = re.compile(r"(?m)^(?:tk(\d+)|[^:\n]+):(?:\d+:)* *((?:fatal )?error|In |required from|note: in inst)")
+
+
+def build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
+    require_probes()
+    language, main = program.language, program.files[0][0]
+    command = language.fallback if remark_on(program) else language.build
+    program = replace(program, language=replace(language, build=command, fallback=()))
+    expanded = compile_with(program, (*command, "-E", "-dI"), keep=(BINARY,))
+    if not expanded.ok:
+        raise ProbeFailed("its macros cannot be expanded")
+    source = Source(expanded.files[BINARY].decode(errors="replace"), dict(program.files), main)
+    rewriter, refused = Rewriter(source, cpp=not main.endswith(".c")), set[int]()
+    for _ in range(_ROUNDS):
+        patched, layout, numbers = rewriter.kept(refused)
+        trial = replace(program, files=((main, (_PRELUDE + patched).encode()),))
+        if refused:  # the first text seldom builds, and a failed build does not tell enough
+            with suppress(ProbeFailed):
+                return build_probed(trial, "-O1"), layout, numbers
+        if not (more := _refused(trial) - refused):
+            return build_probed(trial, "-O1"), layout, numbers
+        refused |= more
+    raise ProbeFailed("it does not build with the probe")
+
+
+def _refused(program: Program) -> set[int]:
+    """The patch at each error; for an error inside a library's template, the patch that asked for it."""
+    done = compile_with(program, (*program.language.build, "-fsyntax-only", "-w"), merged=True)
+    found, asker = set(), None
+    for patch, what in _SAID.findall(done.stdout.decode(errors="replace")):
+        if what == "In ":
+            asker = None
+        elif "error" not in what:
+            asker = asker or patch
+        elif patch or asker:
+            found.add(int(patch or asker))
+    return found
