@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from fractions import Fraction
 
 from setterkit.execute.probe.python.mutants import folded, parse, working_nodes
@@ -49,11 +48,10 @@ def scanned_vocabulary(source: str, language: str) -> Vocabulary:
 
 def _number(word: str) -> int:
     word = re.sub(r"[iu]\d+$|['_]", "", word.lower()).replace("$", "0x")
-    with suppress(ValueError):
-        if hexadecimal := re.match(r"0x[\da-f]+|0b[01]+", word):
-            return int(hexadecimal[0], 0)
-        return int(Fraction(re.sub(r"(?<=\d)[a-z]+$", "", word) if len(word) < 60 and "e" not in word[-4:-3] else ""))
-    return 0
+    if based := re.match(r"0x[\da-f]+|0b[01]+", word):
+        return int(based[0], 0)
+    decimal = re.match(r"\d{1,60}(\.\d{1,60})?(e\+?\d\d?)?", word)
+    return int(Fraction(decimal[0])) if decimal else 0
 
 
 def _vocabulary(constants: Iterable[int | str]) -> Vocabulary:

@@ -5,20 +5,17 @@ Work is counted from runs and steps, in units of about a microsecond on an ordin
 
 from __future__ import annotations
 
-import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.python.client import PythonProbe
 from setterkit.execute.probe.python.miniature import Miniature
-from setterkit.execute.probe.python.mutants import folded, parse, working_nodes
 from setterkit.execute.probe.records import ITSELF, Result, Trace
 from setterkit.search.sketch import Vocabulary
 
-_RUN_WORK = 70
-_TRACED_STEP_WORK = 2
+_TRACE_WORK, _TRACED_STEP_WORK = 70, 2
 _STEPS_PER_WORK = 3
 _TRACED_STEPS = 6000  # beyond three times what the reference takes on any input
 _MOST_STEPS = 4_000_000
@@ -32,22 +29,7 @@ class Runnable:
     run: Callable[[bytes], bytes | None]
     work: int  # of one such run
     source: str | None = None  # if it is Python
-
-
-def vocabulary_of(source: str) -> Vocabulary:
-    numbers: dict[int, None] = {}
-    words: dict[str, None] = {}
-    for node in working_nodes(parse(source)):
-        if (value := folded(node)) is not None:
-            numbers[value] = None
-        elif (
-            isinstance(node, ast.Constant)
-            and isinstance(node.value, str | bytes)
-            and 0 < len(node.value) < 200
-        ):
-            text = node.value if isinstance(node.value, str) else node.value.decode("latin-1")
-            words.update(dict.fromkeys([text, *text.split()]))
-    return Vocabulary(tuple(number for number in numbers if abs(number) > 2), tuple(words))
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
 
 
 class Reference:
@@ -55,12 +37,13 @@ class Reference:
 
     def __init__(self, program: Runnable, probe: Probe | None, miniature: Miniature | None = None) -> None:
         self.program, self.probe, self.miniature = program, probe, miniature
+        self.lacks: str | None = None  # why its decisions cannot be seen
         self._whole = (
             probe.add(program.source)
             if isinstance(probe, PythonProbe) and miniature and program.source
             else ITSELF
         )
-        self.vocabulary = vocabulary_of(program.source) if program.source else Vocabulary()
+        self.vocabulary = program.vocabulary
         self.work = self.runs = 0
         self.failing: bytes | None = None  # the shortest valid input that it failed on
         self._fewest_steps: int | None = None
@@ -84,7 +67,7 @@ class Reference:
         before, limit = self.work, 3 * self._fewest_steps + _TRACED_STEPS
         if self._slowness[look] < 2 and (not self.miniature or self.miniature.suits(data)):
             trace = self.probe.trace(data, limit)
-            self.spend(2 * _RUN_WORK + _TRACED_STEP_WORK * trace.steps)
+            self.spend(_TRACE_WORK + self.probe.run_work + _TRACED_STEP_WORK * trace.steps)
             self._slowness[look] += 1 if trace.steps >= limit else -1
             if trace.output is not None:
                 self._fewest_steps = min(trace.steps, self._fewest_steps)
@@ -102,16 +85,21 @@ class Reference:
             return self.run(self.program, data)
         return self.variants(data, 3 * steps + _TRACED_STEPS, [ITSELF])[0].output
 
-    def variants(self, data: bytes, limit: int, variants: Sequence[int]) -> list[Result]:
-        assert self.probe
-        results = self.probe.run(data, limit, variants)
+    def variants(
+        self, data: bytes, limit: int, variants: Sequence[int], probe: Probe | None = None
+    ) -> list[Result]:
+        """In the reference's probe, or in another program's."""
+        probe = probe or self.probe
+        assert probe
+        results = probe.run(data, limit, variants)
         for result in results:
-            self.spend(self.work_of(result.steps))
+            self.spend(self.work_of(result.steps, probe))
         return results
 
-    def work_of(self, steps: int) -> int:
+    def work_of(self, steps: int, probe: Probe | None = None) -> int:
         """Of one run that is not traced."""
-        return _RUN_WORK + steps // _STEPS_PER_WORK if self.probe else self.program.work
+        probe = probe or self.probe
+        return probe.run_work + steps // _STEPS_PER_WORK if probe else self.program.work
 
     def run(self, program: Runnable, data: bytes) -> bytes | None:
         self.spend(program.work)

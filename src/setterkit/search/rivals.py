@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.python.client import PythonProbe
-from setterkit.execute.probe.records import Mutant, Trace
+from setterkit.execute.probe.records import ITSELF, Mutant, Trace
 from setterkit.search.pool import Merit
 from setterkit.search.reference import Reference, Runnable
 
 Accepts = Callable[[bytes, bytes, bytes], bool]  # an input, an output and the answer
 _LINE_WORK = 150
 _SPARE_STEPS = 3000
+_FIRST_STEPS = 3_000_000  # for a program that may fill its tables whatever the input
 _ENDLESS_STEPS = 300_000  # or five times the reference's, if that is more
 
 
@@ -21,9 +23,11 @@ class Rival:
     number: int
     merit: Merit
     why: str  # for a test that exposes it
-    variant: int | None  # in the probe
+    variant: int | None  # in the reference's probe
     block: int = 0  # which a run must reach to meet the change
     program: Runnable | None = None
+    probe: Probe | None = None  # its own, if it is no variant
+    least: int | None = None  # the fewest steps that it has taken there
     setup: int = 0  # the work of compiling it
     tries: int = 0
     kills: int = 0
@@ -51,10 +55,13 @@ class Rivals:
         )
         return self.all[-1]
 
-    def add_wrong(self, program: Runnable) -> None:
-        probe = self.reference.probe
-        variant = probe.add(program.source) if isinstance(probe, PythonProbe) and program.source else None
-        self.all.append(Rival(len(self.all), Merit.WRONG, f"it rejects {program.name}", variant, 0, program))
+    def add_wrong(self, program: Runnable, own_probe: Callable[[], Probe | None]) -> None:
+        rival = Rival(len(self.all), Merit.WRONG, f"it rejects {program.name}", None, 0, program)
+        if isinstance(self.reference.probe, PythonProbe) and program.source:
+            rival.variant = self.reference.probe.add(program.source)
+        else:
+            rival.probe = own_probe()
+        self.all.append(rival)
 
     def affordable(self, rivals: Sequence[Rival]) -> list[Rival]:
         """A long program has more mutants than can be compiled: they are taken up in a scattered order."""
@@ -66,10 +73,12 @@ class Rivals:
         return taken
 
     def work_of(self, rivals: Sequence[Rival], trace: Trace) -> int:
-        each = self.reference.work_of(trace.steps)
-        return sum(
-            rival.program.work if rival.program and rival.variant is None else each for rival in rivals
-        )
+        def each(rival: Rival) -> int:
+            if rival.program and rival.variant is None and not rival.probe:
+                return rival.program.work
+            return self.reference.work_of(trace.steps + (rival.least or 0), rival.probe)
+
+        return sum(map(each, rivals))
 
     def exposed(self, data: bytes, trace: Trace, rivals: Sequence[Rival]) -> list[Rival]:
         """Those that fail on the input, or give an output that the checker rejects."""
@@ -81,9 +90,7 @@ class Rivals:
         found = []
         for rival in rivals:
             if rival.variant is None:
-                assert rival.program
-                output = self.reference.run(rival.program, data)
-                rival.slow += output is None
+                output = self._apart(rival, data, trace)
             else:
                 output, steps = next(results)
                 if steps >= limit:
@@ -104,6 +111,23 @@ class Rivals:
                 rival.kills += 1
                 found.append(rival)
         return found
+
+    def _apart(self, rival: Rival, data: bytes, trace: Trace) -> bytes | None:
+        """The output of a wrong solution that is no variant. Only a real run is the first to expose it."""
+        assert rival.program and trace.output is not None
+        if not rival.probe:
+            output = self.reference.run(rival.program, data)
+            rival.slow += output is None
+            return output
+        limit = _FIRST_STEPS if rival.least is None else 5 * (trace.steps + rival.least) + _ENDLESS_STEPS
+        [(output, steps)] = self.reference.variants(data, limit, [ITSELF], rival.probe)
+        rival.least, rival.slow = min(steps, rival.least or steps), rival.slow + (steps >= limit)
+        if rival.kills or output == trace.output or (output and self.accepts(data, output, trace.output)):
+            return output
+        real = self.reference.run(rival.program, data)
+        if real != output and steps < limit:  # such as by memory that it never wrote
+            rival.probe = None
+        return real
 
 
 def reaches(trace: Trace, rival: Rival) -> bool:

@@ -20,6 +20,7 @@ from setterkit.workflows.audit.answers import constants_in, duplicates_in, summa
 from setterkit.workflows.audit.findings import findings_of
 from setterkit.workflows.audit.probes import probe_checker
 from setterkit.workflows.audit.records import Audit, AuditedTest, Finding, Mutants
+from setterkit.workflows.audit.sanitizers import sanitized
 from setterkit.workflows.gen.build import make_tests
 from setterkit.workflows.progress import Progress, silent
 from setterkit.workflows.run.judge import judge, prepare_tests
@@ -71,8 +72,10 @@ def audit_tests(
         tuple(constants_in(jury, answered, executor, effort)),
         _keep(jury, mutants) if keep else (),
     )
+    unsound = sanitized(jury, judgement, executor, progress) if judgement else []
     unread = (Finding("skipped-file", False, warning) for warning in found.warnings())
-    return replace(audit, findings=(*findings_of(jury, audit), *unread))
+    found_in_all = (*unsound, *findings_of(jury, audit), *unread)
+    return replace(audit, findings=tuple(sorted(found_in_all, key=lambda finding: not finding.weak)))
 
 
 def _own_inputs(jury: Jury, executor: Executor) -> list[bytes]:

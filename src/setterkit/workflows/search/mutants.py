@@ -1,4 +1,4 @@
-"""Which mutants of a Python reference a set of tests lets through, and inputs that would catch them."""
+"""Which mutants of the reference a set of tests lets through, and inputs that would catch them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from setterkit.execute.probe.python.mutants import mutants_of
 from setterkit.execute.probe.records import ITSELF, Mutant, Trace
 from setterkit.execute.records import bytes_of
 from setterkit.jury.jury import Jury
@@ -40,16 +39,14 @@ def judge_mutants(
     A mutant with a witness has run on every test. One without has run on the quick tests, and on
     the slow ones as far as the effort allows.
     """
-    if jury.reference.program.language.name not in ("python", "pypy"):
-        return MutantReport((), 0, "the reference is not Python")
     if jury.interactive:
         return MutantReport((), 0, "the problem is interactive")
     by_size = sorted(tests, key=lambda test: _size(test[1]))
     small = [bytes_of(data) for at, (_, data) in enumerate(by_size) if not at or _size(data) <= _QUICK_BYTES]
     with open_rivals(jury, small, exact=True) as rivals:
-        if not rivals.reference.probe or not (source := rivals.reference.program.source):
-            return MutantReport((), 0, "the reference does not run with its steps counted")
-        mutants = {rivals.add_mutant(mutant): mutant for mutant in mutants_of(source)}
+        if rivals.reference.lacks or not (probe := rivals.reference.probe):
+            return MutantReport((), 0, rivals.reference.lacks)
+        mutants = {rivals.add_mutant(mutant): mutant for mutant in probe.layout.mutants}
         killers: dict[Rival, str] = {}
         slow = [test for test in by_size if not _run_quick(rivals, test, killers)]
         witnesses = (

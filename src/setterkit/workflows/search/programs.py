@@ -8,15 +8,18 @@ from dataclasses import replace
 
 from setterkit.execute.build import box_for
 from setterkit.execute.probe.client import Probe
+from setterkit.execute.probe.native.build import is_native
+from setterkit.execute.probe.native.client import NativeProbe
 from setterkit.execute.probe.python.client import PythonProbe
 from setterkit.execute.probe.python.miniature import Miniature, miniature_of
 from setterkit.execute.probe.records import ProbeFailed
-from setterkit.execute.probe.table import python_source
+from setterkit.execute.probe.table import open_probe, python_source
 from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
 from setterkit.jury.jury import Jury
 from setterkit.jury.reference import jury_limits, output_of
 from setterkit.model.format import Limits
+from setterkit.search.constants import python_vocabulary, scanned_vocabulary
 from setterkit.search.reference import Reference, Runnable
 from setterkit.search.rivals import Accepts, Rivals
 
@@ -24,7 +27,7 @@ _PROCESS_WORK = 5000
 _SLOW_STARTERS = {"python": 40_000, "pypy": 80_000, "java": 100_000}  # and a Python that the probe cannot run
 _TRIAL_INPUTS = 3
 _TRIAL_STEPS = 10_000_000
-_HEAVY_STEPS = 20_000
+_HEAVY_STEPS, _HEAVY_NATIVE_STEPS = 20_000, 2000
 _SHORT_BYTES = 150
 
 
@@ -34,17 +37,21 @@ def runnable(jury: Jury, program: Program, limits: Limits) -> Runnable:
         done = run(replace(job, wall_seconds=max(30, 5 * limits.seconds)))
         return done.stdout if done.ok else None
 
-    source = python_source(program)
-    return Runnable(program.name, output, _SLOW_STARTERS.get(program.language.name, _PROCESS_WORK), source)
+    source, language = python_source(program), program.language.name
+    vocabulary = (
+        python_vocabulary(source)
+        if source
+        else scanned_vocabulary(program.source.decode("latin-1"), language)
+    )
+    return Runnable(program.name, output, _SLOW_STARTERS.get(language, _PROCESS_WORK), source, vocabulary)
 
 
 @contextmanager
 def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals]:
     """With no rival yet. If the block meets a valid input that the reference fails on, that is an error.
 
-    The probe is used only if it answers the shortest inputs as a real run does.
-    Unless `exact`, a reference
-    that fills large tables for any input may be replaced by its miniature.
+    Unless `exact`, a reference that fills large tables for any input is spared that: a Python one is replaced
+    by its miniature, and a compiled one is forked after it has filled them.
     """
     spec, checker = jury.spec, jury.checker
 
@@ -56,24 +63,47 @@ def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Ri
         data: output_of(jury, data, "a valid input") for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]
     }
     with ExitStack() as stack:
-
-        def probe_of(source: str) -> Probe:
-            return stack.enter_context(
-                PythonProbe(source, spec.input_file, spec.output_file, box_for(jury.reference.program))
-            )
-
-        reference = Reference(program, None)
-        with suppress(ProbeFailed):
-            probe = probe_of(program.source) if program.source else None
-            if probe and (steps := _least_steps(probe, trials, accepts)) is not None:
-                reference = Reference(program, probe)
-                if steps > _HEAVY_STEPS and not exact and (small := miniature_of(program.source or "")):
-                    reference = _lightened(program, probe_of(small.source), small, inputs, steps) or reference
+        reference = _reference(jury, program, stack, trials, accepts, () if exact else inputs)
         outside = checker.rules.program is not None and checker.rules.program.protocol != "python"
         yield Rivals(reference, accepts, _PROCESS_WORK if outside else 60)
     # Only a real run counts, since the probe may fail where the program does not.
     if reference.failing is not None:
         output_of(jury, reference.failing, "a valid input that the search found")
+
+
+def _reference(
+    jury: Jury,
+    program: Runnable,
+    stack: ExitStack,
+    trials: dict[bytes, bytes],
+    accepts: Accepts,
+    lightening_inputs: Sequence[bytes],
+) -> Reference:
+    """With the most telling probe that answers the shortest inputs as a real run does."""
+    spec, own, lacks = jury.spec, jury.reference.program, None
+    for inside in (True, False) if is_native(own) else (True,):
+        try:
+            probe = stack.enter_context(open_probe(own, spec, inside=inside))
+            if (steps := _least_steps(probe, trials, accepts)) is None:
+                raise ProbeFailed("it answers otherwise under the probe")
+        except ProbeFailed as failure:
+            lacks = lacks or str(failure)
+            continue
+        reference = Reference(program, probe)
+        with suppress(ProbeFailed):
+            if lightening_inputs and isinstance(probe, NativeProbe) and steps > _HEAVY_NATIVE_STEPS:
+                late = stack.enter_context(probe.started_late())
+                if (fewer := _least_steps(late, trials, accepts)) is not None and 2 * fewer < steps:
+                    reference = Reference(program, late)
+            elif lightening_inputs and steps > _HEAVY_STEPS and (small := miniature_of(program.source or "")):
+                probe = PythonProbe(small.source, spec.input_file, spec.output_file, box_for(own))
+                stack.enter_context(probe)
+                reference = _lightened(program, probe, small, lightening_inputs, steps) or reference
+        break
+    else:
+        reference = Reference(program, None)
+    reference.lacks = lacks
+    return reference
 
 
 def _least_steps(probe: Probe, answers: dict[bytes, bytes], accepts: Accepts) -> int | None:

@@ -62,7 +62,8 @@ class NativeProbe(Probe):
             for site, gap, a, b in _NEAR.iter_unpack(seen[4 * len(words) :])
             if 0 <= site < sites and abs(gap) < 1e60
         }
-        return Trace(*result, words[:blocks], [mask & 511 for mask in words[blocks:]], near)
+        hits = [1, *words[1:blocks]] if words else []
+        return Trace(*result, hits, [mask & 511 for mask in words[blocks:]], near)
 
     def add(self, variant: Mutant) -> int:
         return self._numbers[variant]

@@ -45,10 +45,10 @@ def build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
 def _refused(program: Program) -> set[int]:
     """The patch at each error; for an error inside a library's template, the patch that asked for it."""
     done = compile_with(program, (*program.language.build, "-fsyntax-only", "-w"), merged=True)
-    found, asker = set(), None
+    found, asker = set(), ""
     for patch, what in _SAID.findall(done.stdout.decode(errors="replace")):
         if what == "In ":
-            asker = None
+            asker = ""
         elif "error" not in what:
             asker = asker or patch
         elif patch or asker:

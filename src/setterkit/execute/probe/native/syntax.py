@@ -17,11 +17,11 @@ from tree_sitter import Language, Node, Parser
 _MARKER = re.compile(r'# (\d+) "(.*)"[ \d]*')
 _FOLDS = {"+": add, "-": sub, "*": mul, "<<": lshift}
 # They are worked out by the compiler, or are no code at all.
-_FIXED = frozenset(
-    "template_argument_list template_parameter_list parameter_list sizeof_expression decltype enum_specifier "
-    "static_assert_declaration array_declarator type_descriptor attribute_specifier gnu_asm_expression "
-    "throw_statement requires_clause noexcept ERROR".split()
-)
+_FIXED = {
+    *("template_argument_list", "template_parameter_list", "parameter_list", "sizeof_expression", "decltype"),
+    *("enum_specifier", "static_assert_declaration", "array_declarator", "type_descriptor", "noexcept"),
+    *("attribute_specifier", "gnu_asm_expression", "throw_statement", "requires_clause", "ERROR"),
+}
 _UNTOUCHED = re.compile(
     r"\b(__assert\w*|cerr|clog|stderr|freopen|sync_with_stdio|setvbuf)\b|[.>](tie|reserve)\("
 )
@@ -126,7 +126,7 @@ def _literal(word: str) -> int | None:
 
 
 def _own_rows(preprocessed: str, names: Collection[str], main: str) -> list[tuple[int, str]]:
-    """The library's headers stay includes. GCC breaks a line at each of the library's macros: it is joined."""
+    """The library's headers stay includes. A line that GCC broke at one of their macros is joined."""
     rows: list[tuple[int, str]] = []
     file, line, last = "", 0, ("", 0)
     for row in preprocessed.split("\n"):

@@ -1,0 +1,74 @@
+"""`tk gen` and `tk audit` with a compiled reference."""
+
+import shutil
+import sys
+
+import pytest
+
+from setterkit.search import session
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("gcc"), reason="needs GCC on Linux"
+)
+
+
+def in_c(body):
+    return f'#include <stdio.h>\nint main(void) {{\nlong long n; scanf("%lld", &n);\n{body}\n}}\n'
+
+
+@pytest.fixture(autouse=True)
+def problem(monkeypatch, write):
+    monkeypatch.setattr(session, "WORK", 1_200_000)
+    write("validators/p.yaml", "input: [n]\nvalues: {n: 1..1e12}")
+
+
+def generated(tk, tmp_path):
+    done = tk("gen", "p", "--count", 25, "--seed", 1, "--no-answers")
+    assert done.code == 0
+    return [
+        int(path.read_text()) for path in sorted(tmp_path.glob("testsets/p/**/*.in"))
+    ], done.out + done.err
+
+
+def findings(tk, write, answers, effort):
+    for n, answer in answers.items():
+        write(f"up/{n}.in", f"{n}\n")
+        write(f"up/{n}.out", f"{answer}\n")
+    report = tk("audit", "p", "--tests", "up", "--json", "--effort", effort).json
+    return report, {finding["code"]: finding for finding in report["findings"]}
+
+
+def test_finds_a_number_that_only_the_arithmetic_knows_and_the_same_again(tk, write, tmp_path):
+    write("reference/p/solution.c", in_c('puts(7 * n + 11 == 864197534 ? "Yes" : "No");'))
+    write("reference/p/wrong/odd.c", in_c('puts(7 * n + 11 == 864197534 || n % 32 == 21 ? "Yes" : "No");'))
+    found, _ = generated(tk, tmp_path)
+    assert {123456788, 123456789, 123456790} <= set(found) and any(n % 32 == 21 for n in found)
+    assert generated(tk, tmp_path)[0] == found
+
+
+def test_without_probes_it_uses_the_constants_and_says_so(tk, write, tmp_path, monkeypatch):
+    monkeypatch.setattr("setterkit.execute.probe.native.build._OPTIONS", ("-fno-such-probe",))
+    write("reference/p/solution.c", in_c('puts(n == 31415926 ? "Yes" : "No");'))
+    found, said = generated(tk, tmp_path)
+    assert 31415926 in found
+    assert "saw no branch, comparison or mutant of reference/p/solution.c" in " ".join(said.split())
+
+
+def test_a_compiled_mutant_that_passes_makes_the_set_weak(tk, write):
+    write("reference/p/solution.c", in_c('printf("%lld\\n", n < 5000 ? n : 7);'))
+    report, found = findings(tk, write, {1: 1, 4999: 4999, 10**12: 7}, 1)
+    assert found["mutant-survives"]["weak"] and "undefined-behaviour" not in found
+    survivors = {each["after"]: each["input"] for each in report["mutants"]["survivors"]}
+    assert survivors['printf("%lld\\n", n <= 5000 ? n : 7);'] == "5000\n"
+
+
+def test_the_sanitizers_name_the_line_and_the_test(tk, write):
+    write("reference/p/solution.c", in_c('printf("%lld\\n", n % 7);'))
+    write("reference/p/wide.c", in_c('volatile long long x = n * n;\nprintf("%lld\\n", n % 7);'))
+    past = 'char *volatile a = __builtin_calloc(5, 1); int k = n % 7;\nprintf("%d\\n", a[k] == 99 ? 0 : k);'
+    write("reference/p/past.c", in_c(past))
+    report, _ = findings(tk, write, {1: 1, 5: 5, 10**12: 1}, 0)
+    said = [f["message"] for f in report["findings"] if f["code"] == "undefined-behaviour" and f["weak"]]
+    assert said[0] == "reference/p/past.c:5: on test 5: heap-buffer-overflow"
+    assert said[1].startswith("reference/p/wide.c:4: on test 1000000000000: signed integer overflow")
+    assert len(said) == 2
