@@ -55,11 +55,12 @@ def _in_doubt(targets: tuple[Target, ...], surveys: Sequence[Survey], proofs: Se
 def _rationed(hooks: Hooks, inputs: int) -> Hooks:
     left = inputs * REJECTIONS
 
-    def call(hook: Hook, values: Values) -> Any:
+    def call(hook: Hook, values: Values | bytes) -> Any:
         nonlocal left
         if left <= 0:
             raise _Spent
-        cost = 1 + sum(len(value) for value in values.values() if isinstance(value, list | str)) // VALUES
+        parts = values.values() if isinstance(values, Values) else values.split(b"\n")
+        cost = 1 + sum(len(part) for part in parts if isinstance(part, list | str | bytes)) // VALUES
         left -= cost
         result = hooks(hook)(values)
         left += cost * (result is None or result is True)

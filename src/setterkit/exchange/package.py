@@ -32,6 +32,7 @@ class Block:
     points: Fraction
     tests: tuple[Case, ...]
     sample: bool = False
+    subtask: str | None = None  # the one that it is; or a part of, where each test earns its own share
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Entry:
     files: tuple[tuple[str, bytes], ...]  # itself first, then its headers
     verdicts: tuple[tuple[str, str], ...] = ()  # test and verdict, in order; AC for a partial score too
     passes: bool = False  # it is a wrong one, and no test rejects it
+    expected: tuple[tuple[str, frozenset[str]], ...] = ()  # the verdicts that it may get in these subtasks
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ class Package:
     pictures: tuple[tuple[str, Path], ...]  # those that lie beside the statement, and that it shows
     plain_answers: bool  # a judge that knows only bytes and the case of A-Z reads each as we do
     options: Options
+    grader: tuple[tuple[str, bytes], ...] = ()  # the files that are built with a solution, in all languages
 
     @property
     def has_program(self) -> bool:

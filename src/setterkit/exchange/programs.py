@@ -32,6 +32,7 @@ class Kit:
     files: tuple[OwnFile, ...] = ()  # the problem's Python
     programs: tuple[Foreign, ...] = ()
     tidy_answers: bool = True  # each is laid out as `output:` says
+    validators: tuple[tuple[str, Foreign], ...] = ()  # the programs that `check:` names, by their files
 
     def own_file(self, called: Program, *library: type) -> OwnFile:
         file = next(file for file in self.files if file.name == f"checkers/{called.file}")
@@ -88,6 +89,8 @@ def validator_script(kit: Kit, accept: int, reject: int) -> Script:
         replace(file, library=(Values,)) for file in kit.files if file.name.startswith("validators/")
     )
     guarantees = partial(guarantee_in, files) if files else None
+    if kit.validators:
+        guarantees = partial(foreign.validator_or, kit.validators, guarantees)
     purpose = f"Validates the input on stdin: exit code {accept}, or {reject} and why."
     main = partial(serve_validator, replace(kit.spec, output=None), guarantees, accept, reject)
     return Script(script(f"{purpose}\n\nArguments: the subtasks that it must be in.", main))
@@ -111,7 +114,7 @@ def portability_notes(kit: Kit) -> Iterator[str]:
                     yield f"{name}:{node.lineno}: the judge needs the Python package '{top}'"
                 elif top == "setterkit" and names - {"Values", "Reader"}:
                     yield f"{name}:{node.lineno}: of setterkit, the judge has only Values and Reader"
-    for program in kit.programs:
+    for program in (*kit.programs, *dict(kit.validators).values()):
         yield (
             f"the judge needs '{(*program.builds, program.run)[0][0].replace('{python}', 'python3')}' "
             f"for the {program.role}"

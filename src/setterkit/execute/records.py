@@ -24,6 +24,12 @@ class Program:
     files: tuple[tuple[str, bytes], ...]  # the main source first, then what it may include
     sandboxed: bool = False
     hidden: tuple[str, ...] = ()  # folders to mask, should they lie inside those that the sandbox shows
+    grader: tuple[str, ...] = ()  # those of `files` that are the problem's grader; `language` builds them in
+    barred: str = ""  # why the problem takes no such program, which is its `CE`
+
+    @property
+    def own_files(self) -> tuple[tuple[str, bytes], ...]:
+        return tuple(file for file in self.files if file[0] not in self.grader)
 
     @property
     def source(self) -> bytes:

@@ -109,7 +109,7 @@ def remark_on(program: Program) -> str:
 
 def require_built(program: Program) -> None:
     """For the jury's own programs, whose failure to build is no verdict."""
-    built = build(program)
+    built = Run("CE", message=program.barred) if program.barred else build(program)
     if failed := built if isinstance(built, Run) else syntax_error(program):
         raise build_error(program, failed)
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
 from setterkit.base.own_code import describe, line_in
-from setterkit.model.format import Hook
+from setterkit.model.format import Hook, Limits
 from setterkit.model.values import Rejection, Values
 from setterkit.store.workspace import ProblemFiles
-from setterkit.validate.guarantees import Hooks
+from setterkit.validate.guarantees import Hooks, complaint_of
 
 HOOK_SECONDS = 60.0  # of CPU time, for one input
 
@@ -25,15 +25,13 @@ def load_guarantees(problem: ProblemFiles) -> Hooks:
     return lambda hook: functions.get(hook) or _function(problem, hook)
 
 
-def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Values], Any]:
+def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Any], Any]:
     path, source = problem.root / "validators" / hook.file, problem.spec.input.source
     if not path.is_file():
-        raise SpecError(
-            f"there is no {problem.shown(path)}",
-            source,
-            hook.line,
-            f"write it, with `def {hook.function}(values):`",
-        )
+        hint = f"write it, with `def {hook.function}(values):`" if hook.function else "put its source there"
+        raise SpecError(f"there is no {problem.shown(path)}", source, hook.line, hint)
+    if hook.protocol:
+        return _program(problem, hook)
     from setterkit.base.deadline import Overdue, within
     from setterkit.store.modules import load_module
 
@@ -58,3 +56,24 @@ def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Values], Any]:
 
     vars(guarded).update(source=path)
     return guarded
+
+
+def _program(problem: ProblemFiles, hook: Hook) -> Callable[[Values | bytes], str | None]:
+    from setterkit.execute.records import Job
+    from setterkit.execute.run import require_built, run
+    from setterkit.store.solutions import jury_program
+
+    require_built(program := jury_program(problem, problem.root / "validators" / hook.file))
+
+    def complaint(input: Values | bytes) -> str | None:
+        if not isinstance(input, bytes):
+            from setterkit.columns.convert import table_of
+            from setterkit.columns.format import format_table
+
+            input = format_table(table_of(problem.spec.input, input))
+        done = run(Job(program, input, Limits(HOOK_SECONDS, 2 << 30), hook.args, quick=True))
+        if done.status not in ("OK", "RE"):
+            raise JuryError(f"the validator failed: {done.status}: {done.message}", program.name)
+        return complaint_of(hook, done.exit_code, done.stdout, done.stderr)
+
+    return complaint

@@ -123,6 +123,13 @@ class Jury:
         return solutions_of(self.files)
 
     @cached_property
+    def grader(self) -> dict[str, bytes]:
+        """The files of reference/NAME/grader/, in all languages. Each solution's program has its own."""
+        from setterkit.store.graders import grader_files
+
+        return grader_files(self.files)
+
+    @cached_property
     def _reference(self) -> Solution | None:
         from setterkit.store.solutions import reference_of
 

@@ -42,6 +42,10 @@ class TestResult:
     stderr: bytes = b""  # the end of it, unless AC; for CE, the compiler's words
     check: CheckResult | None = None  # with the place and the two lines, unless AC
     points: Fraction | None = None  # the checker's own number
+    parts: tuple[tuple[str, str, Fraction], ...] = ()  # subtask, verdict and score, where they differ by it
+
+    def verdict_in(self, subtask: str) -> str:
+        return next((verdict for name, verdict, _ in self.parts if name == subtask), self.verdict)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -71,12 +75,20 @@ class SolutionResult:
         """If not, it has no score: a 0 would be a mark."""
         return self.verdict != UNJUDGED
 
+    def verdict_in(self, subtask: str) -> str | None:
+        """That of its first failure there, or AC. None if no test of the subtask was run."""
+        names = {name for block in self.score.blocks if block.name == subtask for name in block.tests}
+        verdicts = [test.verdict_in(subtask) for test in self.tests if test.name in names]
+        return next((verdict for verdict in verdicts if verdict != "AC"), "AC" if verdicts else None)
+
     @property
     def slowest(self) -> TestResult | None:
         return max(self.tests, key=lambda test: test.seconds, default=None)
 
     def as_json(self) -> dict[str, Any]:
         solution, failure, score = self.solution, self.failure, self.score.as_json()
+        for block in score["subtasks"]:
+            block["verdict"] = self.verdict_in(block["name"])
         if not self.judged:
             score |= {"score": None, "subtasks": [{**block, "score": None} for block in score["subtasks"]]}
         return {

@@ -34,6 +34,11 @@ class Outcome:
     listed: str | None = None  # its name in the roster
     verdict: str = ""  # by default AC for the full score, and WA for less
     points: Fraction | None = None  # a checker's own number, which is a listed test's score
+    parts: tuple[tuple[str, str, Fraction], ...] = ()  # subtask, verdict and score, where they differ by it
+
+    def within(self, subtask: str) -> Outcome:
+        own = (replace(self, verdict=part[1], score=part[2]) for part in self.parts if part[0] == subtask)
+        return next(own, self)
 
 
 class Mark(NamedTuple):
@@ -52,6 +57,7 @@ class BlockScore:
     tests: tuple[str, ...]
     failed: str | None  # the first test that lost points
     sample: bool = False
+    subtask: str | None = None  # of a flat block: the one that it is, or is a part of
 
 
 @dataclass(frozen=True)
@@ -88,20 +94,22 @@ class _Tree:
         self.blocks = {f"sample/{key}": _block(f"sample/{key}", [key], spec.sample_points) for key in samples}
         self.blocks.update((s.name, self._subtask(s, listed.get(s.name))) for s in spec.subtasks)
         if not spec.subtasks:
-            self.blocks["all"] = _block("all", self.tests, max(0, WHOLE - spec.sample_points * len(samples)))
+            rest = max(0, WHOLE - spec.sample_points * len(samples))
+            self.blocks["all"] = _block("all", self.tests, rest, spec.scoring)
         items = [block for name, block in self.blocks.items() if name not in listed]
         if spec.roster and spec.roster.root:
             items.append(self._grafted(spec.roster.root))
-        self.root = ScoreGroup("//", tuple(items), "sum")
+        self.root = ScoreGroup("//", tuple(items), "sum", digits=spec.digits)
 
     def _subtask(self, subtask: Subtask, listed: ScoreGroup | None) -> ScoreGroup:
         """Its listed tests earn what their group says, scaled to its points. Others only lower that."""
         keys = [key for key, test in self.tests.items() if subtask.name in test.subtasks]
-        if listed is None or not keys:
-            return _block(subtask.name, keys, subtask.points)
+        if listed is None or not keys or subtask.scoring == "sum":
+            return _block(subtask.name, keys, subtask.points, subtask.scoring, subtask.digits)
         scale = subtask.points / most if (most := most_of(listed)) else 1
         inner = replace(listed, name=f"{listed.name}/", weight=listed.weight * scale)
-        return _block(subtask.name, [inner, *(key for key in keys if key[0] == "/")], subtask.points)
+        items: list[str | ScoreGroup] = [inner, *(key for key in keys if key[0] == "/")]
+        return _block(subtask.name, items, subtask.points, "min", subtask.digits)
 
     def _grafted(self, group: ScoreGroup) -> ScoreGroup:
         items = (item if isinstance(item, str) else self._grafted(item) for item in group.items)
@@ -112,8 +120,19 @@ class _Tree:
         return tuple(test.name for key, test in self.tests.items() if key in wanted)
 
 
-def _block(name: str, items: Iterable[str | ScoreGroup], points: int | Fraction) -> ScoreGroup:
-    return ScoreGroup(name, tuple(items), each=Fraction(points), most=Fraction(points))
+def _block(
+    name: str,
+    items: Iterable[str | ScoreGroup],
+    points: int | Fraction,
+    scoring: str = "min",
+    digits: int | None = None,
+) -> ScoreGroup:
+    how = "avg" if scoring == "sum" else "min"
+    return ScoreGroup(name, tuple(items), how, Fraction(points), most=Fraction(points), digits=digits)
+
+
+def _rounded(score: Fraction, digits: int | None) -> Fraction:
+    return score if digits is None else Fraction((2 * score * 10**digits + 1) // 2, 10**digits)
 
 
 def most_of(group: ScoreGroup) -> Fraction:
@@ -135,18 +154,19 @@ def score_tests(spec: Spec, outcomes: Sequence[Outcome], grader: Grader | None =
             if isinstance(item, ScoreGroup):
                 parts.append(mark(item))
             elif item in tree.tests:
-                parts.append(_test_mark(group, tree.tests[item], listed=item[0] != "/"))
+                test = tree.tests[item].within(group.name.rstrip("/"))
+                parts.append(_test_mark(group, test, listed=item[0] != "/"))
             if group.stops and parts and parts[-1].verdict != "AC":
                 break
         verdict, score = _combined(group, parts, grader) if parts else ("AC", _NONE)
-        marks[group.name] = Mark(verdict, score * group.weight)
+        marks[group.name] = Mark(verdict, _rounded(score * group.weight, group.digits))
         return marks[group.name]
 
     # A program that did not compile gets nothing, whatever a rejected test is worth.
     total, blocks = mark(tree.root).score if any(t.score is not None for t in outcomes) else _NONE, []
     for name, group in tree.blocks.items():
         keys, sample = set(group.tests()), "/" in name
-        below = [t for key, t in tree.tests.items() if key in keys and t.score != 1]
+        below = [t for key, t in tree.tests.items() if key in keys and t.within(name).score != 1]
         failed = min(below, key=lambda test: test.score is None).name if below else None
         names, score = tree.names(keys), marks[name].score if name in marks else _NONE
         blocks.append(BlockScore(names[0] if sample else name, most_of(group), score, names, failed, sample))
@@ -180,9 +200,16 @@ def _combined(group: ScoreGroup, parts: list[Mark], grader: Grader | None) -> Ma
 
 def still_matters(spec: Spec, test: Outcome, done: Iterable[Outcome]) -> bool:
     """False once every block that holds the test has lost all its points."""
-    if test.sample and spec.sample_points:
+    summed = (
+        [s.scoring for s in spec.subtasks if s.name in test.subtasks] if spec.subtasks else [spec.scoring]
+    )
+    if (test.sample and spec.sample_points) or "sum" in summed:
         return True
-    lost = [outcome for outcome in done if outcome.score == 0 and outcome.verdict != "AC"]
+    lost = [
+        outcome
+        for outcome in done
+        if outcome.score == 0 and outcome.verdict != "AC" and not any(part[2] for part in outcome.parts)
+    ]
     if not (spec.subtasks and (homes := _homes(spec, test))):
         return not lost
     return not homes <= {name for outcome in lost for name in _homes(spec, outcome)}
@@ -197,7 +224,10 @@ def _homes(spec: Spec, test: Outcome) -> set[str]:
 
 
 def flat_blocks(spec: Spec, outcomes: Sequence[Outcome]) -> list[BlockScore]:
-    """The same scoring as a sum of blocks that each earn their least test, which every judge can follow."""
+    """The same scoring as a sum of blocks that each earn their least test, which every judge can follow.
+
+    Rounding is left out. A subtask that sums its tests becomes the blocks NAME-1, NAME-2 and so on.
+    """
     tree = _Tree(spec, outcomes)
     groups = {group.name: group for group in tree.root.groups()}
 
@@ -208,7 +238,10 @@ def flat_blocks(spec: Spec, outcomes: Sequence[Outcome]) -> list[BlockScore]:
         required = (groups[name] for inner in group.groups() for name in inner.requires if name in groups)
         return set(group.tests()).union(*map(needed, required))
 
-    def flat(group: ScoreGroup, label: str, scale: Fraction, more: set[str]) -> Iterator[_Flat]:
+    def flat(
+        group: ScoreGroup, label: str, scale: Fraction, more: set[str], home: str | None
+    ) -> Iterator[_Flat]:
+        home = home if "/" in group.name else group.name
         label = label if "/" in group.name and group.name not in tree.blocks else group.name
         more = more.union(*(needed(groups[name]) for name in group.requires if name in groups))
         inner = [item for item in group.items if isinstance(item, ScoreGroup)]
@@ -216,31 +249,36 @@ def flat_blocks(spec: Spec, outcomes: Sequence[Outcome]) -> list[BlockScore]:
             return
         if group.grader or group.rejected or group.scoring == "max":
             raise _not_flat(group)
-        if group.scoring in ("sum", "avg"):
-            scale *= group.weight / (len(group.items) or 1 if group.scoring == "avg" else 1)
+        if group.scoring in ("sum", "avg") and group.items:
+            scale *= group.weight / (len(group.items) if group.scoring == "avg" else 1)
             for index, item in enumerate(group.items, 1):
                 if isinstance(item, str):
-                    yield f"{label}-{index}", scale * group.each, {item, *more}
+                    yield f"{label}-{index}", scale * group.each, {item, *more}, home
                 else:
-                    yield from flat(item, f"{label}-{index}", scale, more)
+                    yield from flat(item, f"{label}-{index}", scale, more, home)
                 if group.stops and index < len(group.items):
                     more = more | ({item} if isinstance(item, str) else needed(item))
         elif len(group.items) == len(inner) == 1 and group.scoring == "min":
-            yield from flat(inner[0], label, scale * group.weight, more)
+            yield from flat(inner[0], label, scale * group.weight, more, home)
         else:
-            parts = [list(flat(item, label, Fraction(1), more)) for item in inner]
+            parts = [list(flat(item, label, Fraction(1), more, home)) for item in inner]
             if group.scoring == "min" and any(part[1:] for part in parts):
                 raise _not_flat(group)
-            yield label, scale * most_of(group), more.union(group.tests(), *(b[2] for p in parts for b in p))
+            yield (
+                label,
+                scale * most_of(group),
+                more.union(group.tests(), *(b[2] for p in parts for b in p)),
+                home,
+            )
 
     blocks = []
-    for label, points, keys in flat(tree.root, "part", Fraction(1), set()):
+    for label, points, keys, subtask in flat(tree.root, "part", Fraction(1), set(), None):
         names, sample = tree.names(keys), "/" in label
-        blocks.append(BlockScore(names[0] if sample else label, points, points, names, None, sample))
+        blocks.append(BlockScore(names[0] if sample else label, points, points, names, None, sample, subtask))
     return blocks
 
 
-_Flat = tuple[str, Fraction, set[str]]  # a block's name, its points, and its tests' keys
+_Flat = tuple[str, Fraction, set[str], str | None]  # a block's name, points, tests' keys and subtask
 
 
 def _not_flat(group: ScoreGroup) -> UsageError:

@@ -33,6 +33,8 @@ def judge_test(
     listed: Listed | None = None,
 ) -> TestResult:
     """Trusts the input and the answer. The limits are the problem's, unless others are given."""
+    if program.barred:
+        return TestResult(name, "CE", message=program.barred)
     jury = for_test(jury, input, listed)
     job = solution_job(jury.spec, program, input, quick=quick, limits=limits)
     if jury.interactor:

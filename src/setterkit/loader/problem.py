@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from setterkit.model.scalar import Number
 
 MAX_SUBTASKS = 100
 
+_PROGRAM = r"(?:\w[\w.+-]*/)*\w[\w.+-]*\.[A-Za-z][\w+]*"
 _SECONDS = {"": 1, "s": 1, "sec": 1, "ms": 0.001}
 # Judges that say MB mean 2^20 bytes.
 _BYTES = {
@@ -39,20 +41,29 @@ def parse_spec(data: bytes, name: str = "problem", source: str = "validators/pro
         with blame(document, place):
             of_output = any(outputs.draft.named(used) for used in names_in(parse(text)))
         (outputs if of_output else inputs).require(document, place, text, ROOT)
-    inputs.hooks += _hooks(Section(document, ()))
+    inputs.hooks += _guarantees(document, ())
     files = top.get("files", {})
     if len(set(files.values())) < len(files):
         raise document.error(("files",), "the input and the output need different files")
+    subtasks, each_sample = _subtasks(document, inputs), _points(document, (), "sample_points")
+    for path, points in ((), each_sample), *((("subtasks", s.name), s.points) for s in subtasks):
+        for digits in _digits(document, path), _digits(document, ()):
+            if digits is not None and points * 10**digits % 1:
+                message = f"'round: {digits}' cannot give {float(points):g} points"
+                raise document.error(path or ("sample_points",), message, "keep more digits")
     return Spec(
         name=name,
         title=" ".join(top.get("title", name).split()),
         input=inputs.finish(body),
         output=None if answer is None else outputs.finish(answer),
         limits=_limits(document),
-        subtasks=_subtasks(document, inputs),
-        sample_points=_points(document, ("sample_points",), top.get("sample_points", "0")),
+        subtasks=subtasks,
+        sample_points=each_sample,
         input_file=files.get("input"),
         output_file=files.get("output"),
+        scoring=top.get("scoring", "min"),
+        digits=_digits(document, ()),
+        submit=top.get("submit", "program"),
     )
 
 
@@ -81,7 +92,7 @@ def _narrowed(document: Document, whole: Layout, sections: list[Section]) -> For
                 used = names_in(parse(text))
             if section.path or all(layout.draft.named(name) or layout.draft.indexed(name) for name in used):
                 layout.require(section.document, place, text, ROOT)
-        layout.hooks += _hooks(section)
+    layout.hooks += _guarantees(document, sections)
     return layout.finish(body)
 
 
@@ -92,15 +103,42 @@ def _check_names(section: Section, known: set[str], complaint: str) -> None:
             raise section.document.error((*section.path, "values", key), f"'{name}' {complaint}", hint)
 
 
-def _hooks(section: Section) -> list[Hook]:
-    hooks = []
-    for place, text in each(section.data, section.path, "check"):
-        match = re.fullmatch(rf"(\w[\w.+-]*\.py):({NAME})", text)
-        if not match:
-            hint = "write NAME.py:function, with the file beside this one; a condition goes under `require`"
-            raise section.document.error(place, f"'{text}' does not name a function", hint)
-        hooks.append(Hook(match[1], match[2], section.document.line(*place)))
-    return hooks
+def _guarantees(document: Document, sections: Sequence[Section]) -> list[Hook]:
+    """A testlib validator is told a subtask as its group, unless the subtask calls it in its own way."""
+    top, hooks = Section(document, ()), []
+    written = [(_hook(top, place, one), one) for place, one in each(top.data, (), "check")]
+    grouped = [
+        hook
+        for hook, one in written
+        if hook.protocol == "testlib" and (isinstance(one, str) or one.get("groups") != "false")
+    ]
+    for section in sections:
+        own = [_hook(section, place, one) for place, one in each(section.data, section.path, "check")]
+        if section.document is document:
+            others = (hook for hook in grouped if all(hook.file != one.file for one in own))
+            own += [replace(hook, args=(*hook.args, "--group", str(section.path[-1]))) for hook in others]
+        hooks += own
+    return [*(hook for hook, _ in written), *hooks]
+
+
+def _hook(section: Section, place: Place, written: str | dict[str, Any]) -> Hook:
+    error, line = section.document.error, section.document.line(*place)
+    if isinstance(written, str):
+        if match := re.fullmatch(rf"(\w[\w.+-]*\.py):({NAME})", written):
+            return Hook(match[1], match[2], line)
+        if written.endswith(".py") or not re.fullmatch(_PROGRAM, written):
+            hint = (
+                "write NAME.py:function, or a validator's source such as validator.cpp, "
+                "with the file beside this one; a condition goes under `require`"
+            )
+            raise error(place, f"'{written}' does not name a function", hint)
+        written = {"program": written}
+    file, args = written["program"], tuple(written.get("args", ()))
+    if not re.fullmatch(_PROGRAM, file):
+        raise error(place, f"'{file}' is not a source file in validators/", "give its name there")
+    if any("\0" in arg for arg in args):
+        raise error(place, "an argument cannot hold a NUL character")
+    return Hook(file, "", line, written.get("protocol", "testlib"), args)
 
 
 def _subtasks(document: Document, whole: Layout) -> tuple[Subtask, ...]:
@@ -118,17 +156,34 @@ def _subtasks(document: Document, whole: Layout) -> tuple[Subtask, ...]:
                 hint = "move it above this one" if other in written else did_you_mean(other, subtasks)
                 raise document.error(place, f"'{other}' is not an earlier subtask", hint)
             includes += [*subtasks[other].includes, other]
-        points = _points(document, (*path, "points"), entry.get("points", "0"))
         narrowed = _narrowed(document, whole, [Section(document, path)])
-        subtasks[name] = Subtask(name, points, narrowed, tuple(dict.fromkeys(includes)), document.line(*path))
+        subtasks[name] = Subtask(
+            name,
+            _points(document, path, "points"),
+            narrowed,
+            tuple(dict.fromkeys(includes)),
+            document.line(*path),
+            entry.get("scoring", document.data.get("scoring", "min")),
+            _digits(document, path),
+        )
     return tuple(subtasks.values())
 
 
-def _points(document: Document, path: Place, text: str) -> Number:
-    with blame(document, path):
-        if not 0 <= (points := constant(text)) <= 10**9:
+def _points(document: Document, path: Place, key: str) -> Number:
+    with blame(document, (*path, key)):
+        if not 0 <= (points := constant(Section(document, path).data.get(key, "0"))) <= 10**9:
             raise ExprError("points lie in 0..1e9")
     return points
+
+
+def _digits(document: Document, path: Place) -> int | None:
+    text = Section(document, path).data.get("round")
+    if text is None:
+        return _digits(document, ()) if path else None
+    if not re.fullmatch("[0-9]", text):
+        hint = "give the digits that a score keeps after the point, in 0..9"
+        raise document.error((*path, "round"), f"'round' cannot be '{text}'", hint)
+    return int(text)
 
 
 def _limits(document: Document) -> Limits:

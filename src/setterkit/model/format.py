@@ -165,11 +165,17 @@ class Graph:
 
 @dataclass(frozen=True)
 class Hook:
-    """`check: FILE:function`; the file lies beside the description."""
+    """`check: FILE:function`, or a validator's program. The file lies beside the description."""
 
     file: str
-    function: str
+    function: str  # empty for a program
     line: int
+    protocol: str = ""  # a program's: testlib or kattis
+    args: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> str:
+        return " ".join((self.file, *self.args)) if self.protocol else f"{self.file}:{self.function}"
 
 
 @dataclass(frozen=True)
@@ -264,6 +270,8 @@ class Subtask:
     input: Format
     includes: tuple[str, ...] = ()
     line: int = 0
+    scoring: str = "min"  # it earns its least test's share; `sum`: each test earns an equal part
+    digits: int | None = None  # that its score keeps after the point
 
 
 @dataclass(frozen=True)
@@ -288,3 +296,6 @@ class Spec:
     )
     output_file: str | None = None
     roster: Roster | None = None  # an imported package's tests and groups
+    scoring: str = "min"  # of a problem with no subtasks; a subtask's own already follows it
+    digits: int | None = None  # that the total keeps
+    submit: str = "program"  # what contestants hand in: a program, or `outputs`

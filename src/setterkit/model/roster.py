@@ -41,6 +41,7 @@ class ScoreGroup:
     requires: tuple[str, ...] = ()  # earlier groups: unless all are accepted, it is rejected and earns 0
     grader: tuple[str, ...] = ()  # a program in checkers/ and its arguments, to judge the items instead
     closed: bool = False  # as long as its subtask has no rules, that takes no other test
+    digits: int | None = None  # that its score keeps after the point; a half goes up
 
     @cached_property
     def needs_all(self) -> bool:

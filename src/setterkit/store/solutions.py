@@ -13,6 +13,7 @@ from setterkit.execute.program import load_program
 from setterkit.execute.records import Program
 from setterkit.store.expectations import Expected, read_expectation
 from setterkit.store.files import require_file
+from setterkit.store.graders import grader_files, with_grader
 from setterkit.store.languages import languages_of
 from setterkit.store.strays import files_in, looks_meant, refuse_strays
 from setterkit.store.workspace import ProblemFiles
@@ -47,8 +48,9 @@ def solutions_of(problem: ProblemFiles) -> tuple[Solution, ...]:
         if language_of(path, languages) or (problem.imported and looks_meant(path))
     ]
     found = sorted((_own(problem, path) for path in paths), key=lambda one: one.role != "reference")
-    included = {one.path.parent / name for one in found for name, _ in one.program.files[1:]}
-    refuse_strays(problem, "reference", {*paths, *included})
+    included = {one.path.parent / name for one in found for name, _ in one.program.own_files[1:]}
+    grader = (problem.reference_dir / "grader" / name for name in grader_files(problem))
+    refuse_strays(problem, "reference", {*paths, *included, *grader})
     return tuple(one for one in found if one.path not in included or _stands_alone(one))
 
 
@@ -66,6 +68,7 @@ def open_solution(problem: ProblemFiles, path: Path, shown: str | None = None) -
         own = _own(problem, path)
         return replace(own, name=shown, program=replace(own.program, name=shown))
     program = load_program(path, shown, languages=languages_of(problem), sandboxed=problem.sandbox)
+    program = with_grader(problem, program, own=False)
     return Solution(path, shown, role, replace(program, hidden=private_paths(problem, path.parent)))
 
 
@@ -105,8 +108,9 @@ def private_paths(problem: ProblemFiles, *others: Path) -> tuple[str, ...]:
 
 
 def _own(problem: ProblemFiles, path: Path) -> Solution:
-    program = jury_program(problem, path)
-    expected = read_expectation(program.source, program.name, strict=not problem.imported)
+    program = with_grader(problem, jury_program(problem, path), own=True)
+    subtasks = [subtask.name for subtask in problem.spec.subtasks]
+    expected = read_expectation(program.source, program.name, not problem.imported, subtasks)
     return Solution(path, program.name, _role(problem, path), program, expected)
 
 

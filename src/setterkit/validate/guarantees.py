@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from setterkit.base.errors import JuryError
-from setterkit.base.text_stream import Finding, Source, size_of
+from setterkit.base.text_stream import CleanStream, Finding, Source, size_of
+from setterkit.base.visible import visible
 from setterkit.model.format import Format, Hook
 from setterkit.model.scalar import Frame
 from setterkit.model.values import Rejection, Values, labels_of, nest, nested
@@ -15,7 +16,8 @@ from setterkit.model.values import Rejection, Values, labels_of, nest, nested
 _SMALL = 1 << 16  # bytes of input whose values are sooner converted than put off
 
 # Finds the function that a `check:` names. If that has a `source`, it is the path of its file.
-Hooks = Callable[[Hook], Callable[[Values], Any]]
+# A validator's program is a function too, which takes the input's bytes as well as its values.
+Hooks = Callable[[Hook], Callable[[Any], Any]]
 # For a name: the input with at least that name's values, and each value's offset by field.
 Lookup = Callable[[str], tuple[Frame, Callable[[int], list[int]]]]
 
@@ -70,7 +72,10 @@ def _on_demand(fmt: Format, lookup: Lookup) -> Values:
 def run_hook(hooks: Hooks | None, hook: Hook, fmt: Format, input: Source, lookup: Lookup) -> Finding | None:
     source = fmt.source
     if hooks is None:
-        raise JuryError(f"{hook.file}:{hook.function} was not loaded", source, hook.line)
+        raise JuryError(f"{hook.shown} was not loaded", source, hook.line)
+    if hook.protocol:
+        data = b"".join(CleanStream(input))
+        return _placed(hooks(hook)(data), data)
     try:
         result = hooks(hook)(nest(lookup("")[0]) if size_of(input) < _SMALL else _on_demand(fmt, lookup))
     except Rejection as rejection:
@@ -86,11 +91,32 @@ def run_hook(hooks: Hooks | None, hook: Hook, fmt: Format, input: Source, lookup
         return Finding("check", 0, str(error) or f"an assertion in {hook.function} fails")
     if isinstance(result, str):
         return Finding("check", 0, result)
-    return (
-        None
-        if result is None or result
-        else Finding("check", 0, f"{hook.file}:{hook.function} rejects this input")
-    )
+    return None if result is None or result else Finding("check", 0, f"{hook.shown} rejects this input")
+
+
+def complaint_of(hook: Hook, exit_code: int, stdout: bytes, stderr: bytes) -> str | None:
+    """Why a validator's program rejects an input, if it does. Many reject by a failed assertion."""
+    accepts = {"testlib": 0, "kattis": 42}
+    if exit_code == accepts[hook.protocol]:
+        return None
+    for protocol in (name for name, code in accepts.items() if code == exit_code):
+        message = f"it ended with exit code {exit_code}, which does not accept under '{hook.protocol}'"
+        hint = f"is it a {protocol} validator? Write `check: {{program: {hook.file}, protocol: {protocol}}}`"
+        raise JuryError(message, f"validators/{hook.file}", hint=hint)
+    if exit_code < 0 and exit_code != -6:
+        raise JuryError(f"the validator was killed by signal {-exit_code}", f"validators/{hook.file}")
+    lines = (stderr.strip() or stdout.strip()).splitlines() or [b"exit code %d" % exit_code]
+    said = lines[-1 if lines[0].startswith(b"Traceback") else 0].removeprefix(b"FAIL ")
+    return f"{visible(hook.shown)} rejects this input: {visible(said, 300)}"
+
+
+def _placed(complaint: str | None, data: bytes) -> Finding | None:
+    """testlib names the line."""
+    if complaint is None:
+        return None
+    named = re.search(r"\(stdin, line ([1-9]\d{0,8})\)", complaint)
+    before = data.split(b"\n", int(named[1]) - 1)[:-1] if named else []
+    return Finding("check", sum(len(line) + 1 for line in before), complaint)
 
 
 def _offset(

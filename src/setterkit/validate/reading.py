@@ -58,6 +58,7 @@ class FileReading:
 def _for_hooks(request: Request) -> list[int]:
     plan, hooks = request.plan, request.functions
     named = {hook for fmt in (plan.format, *plan.subtasks) for hook in fmt.hooks if request.with_hooks}
+    named = {hook for hook in named if hook.function}
     return likely_fields(plan.format, map(hooks, named), request.source) if hooks and named else []
 
 
@@ -125,15 +126,16 @@ def _run_hooks(
         return found.frame(), found.place_list
 
     # A problem's code may rely on every rule of the description, and on the checks before it.
+    # A program reads the text itself, so it would also reject a fault that has a mend.
     for hook in plan.format.hooks:
-        if not findings.hard and (
+        if not (findings.total if hook.protocol else findings.hard) and (
             found := run_hook(request.functions, hook, plan.format, request.source, lookup)
         ):
             findings.add(found)
-    passed: dict[tuple[str, str], bool] = {}
+    passed: dict[str, bool] = {}
     for owner, subtask in enumerate(plan.subtasks):
         for hook in subtask.hooks:
             if hook not in plan.format.hooks and reader.members[owner] and not findings.total:
-                if (name := (hook.file, hook.function)) not in passed:
+                if (name := repr(replace(hook, line=0))) not in passed:
                     passed[name] = not run_hook(request.functions, hook, plan.format, request.source, lookup)
                 reader.members[owner] = passed[name]

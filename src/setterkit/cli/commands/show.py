@@ -91,7 +91,7 @@ def _guarantees(fmt: Format) -> list[str]:
             + {"root": "", "array": ", for each element"}.get(kind, ", in each round")
         )
     texts += [graph_text(fmt, graph) for graph in fmt.graphs]
-    return [*dict.fromkeys(texts), *(f"{hook.file}:{hook.function} accepts it" for hook in fmt.hooks)]
+    return [*dict.fromkeys(texts), *(f"{hook.shown} accepts it" for hook in fmt.hooks)]
 
 
 def _outline(fmt: Format, nodes: tuple[Node, ...], indent: str = "") -> Iterator[str]:

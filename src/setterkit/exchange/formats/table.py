@@ -21,6 +21,17 @@ class Target:
     scores: bool = True  # False is always as with --pass-fail
     plain_name: bool = False  # its folder's name may have only a-z and 0-9
     every_verdict: bool = False  # it files a wrong solution by all of its verdicts, not by the first
+    carries: tuple[str, ...] = ()  # of `KINDS`; a problem of any other kind is refused
+
+
+# What only some judges can do.
+KINDS = {
+    "round": "round a score",
+    "outputs": "take outputs in place of a program",
+    "grader": "build a grader with each solution",
+    "passes": "run a solution in several passes",
+    "per_subtask": "tell the checker which subtask it scores",
+}
 
 
 FORMATS = {

@@ -1,4 +1,4 @@
-"""A checker or an interactor that is a program of its own, built and run on the judge."""
+"""A checker, an interactor or a validator that is a program of its own, built and run on the judge."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from setterkit.base.errors import JuryError
 from setterkit.base.folders import cache_dir
@@ -26,11 +26,13 @@ from setterkit.check.records import CheckResult
 from setterkit.check.rules import Program, Rules
 from setterkit.check.source import Source
 from setterkit.exchange.runtime.serve import Check
+from setterkit.model.format import Hook
+from setterkit.validate.guarantees import Hooks, complaint_of
 
 
 @dataclass(frozen=True)
 class Foreign:
-    role: str  # checker or interactor
+    role: str  # checker, interactor or validator
     files: tuple[tuple[str, bytes], ...]  # the main one first
     builds: tuple[tuple[str, ...], ...]  # its language's commands, tried in turn
     run: tuple[str, ...]
@@ -54,6 +56,14 @@ def building(programs: tuple[Foreign, ...], serve: Callable[[list[str]], int], w
 
 def by_program(program: Foreign, rules: Rules, input: Source, output: Source, answer: Source) -> CheckResult:
     return run_program(rules, partial(_launch, program), input, output, answer)
+
+
+def validator_or(programs: tuple[tuple[str, Foreign], ...], functions: Hooks | None, hook: Hook) -> Any:
+    def complaint(input: bytes) -> str | None:
+        done = _launch(dict(programs)[hook.file], input, hook.args, (), ())
+        return complaint_of(hook, done.exit_code, done.stdout, done.stderr)
+
+    return functions(hook) if functions and hook.function else complaint
 
 
 def talk_by_program(

@@ -58,7 +58,7 @@ class Drawn:
 def origin_of(fmt: Format, fault: Fault) -> Origin:
     """The rule behind a fault, as well as the fault tells."""
     if fault.code == "check" and fmt.hooks:
-        names = ", ".join(f"{hook.file}:{hook.function}" for hook in fmt.hooks)
+        names = ", ".join(hook.shown for hook in fmt.hooks)
         return Origin(f"check: {names}", fmt.hooks[0].line)
     if fault.code.startswith("graph") and fmt.graphs:
         return graph_origin(fmt.graphs[0]) if len(fmt.graphs) == 1 else Origin("graph:", fmt.graphs[0].line)

@@ -108,7 +108,7 @@ def _right(jury: Jury, audit: Audit) -> Iterator[Finding]:
         yield Finding("no-reference", False, "There is no reference, so nothing confirms the answers", advice)
     for result in audit.right:
         name, slowest, expected = result.solution.name, result.slowest, result.solution.expected
-        allowed = {"AC", "FAIL", *(expected.verdicts if expected else ())}
+        allowed = {"AC", "FAIL", *(expected.named if expected else ())}
         failed = [test for test in result.tests if test.verdict not in allowed]
         run = _command(jury, "run", result.solution.path, *_tests_option(jury, audit), "--all")
         advice = f"Either it or the answers are at fault: {run} shows each failure"

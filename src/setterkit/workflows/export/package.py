@@ -12,7 +12,7 @@ from setterkit.base.errors import JuryError, UsageError, did_you_mean
 from setterkit.check.rules import Rules
 from setterkit.exchange.formats.flat import namer
 from setterkit.exchange.formats.kattis.common import short_name
-from setterkit.exchange.formats.table import FORMATS, Target
+from setterkit.exchange.formats.table import FORMATS, KINDS, Target
 from setterkit.exchange.package import Block, Case, Entry, Options, Package
 from setterkit.exchange.programs import Kit, portability_notes
 from setterkit.exchange.runtime.foreign import Foreign
@@ -60,6 +60,7 @@ def export(
     leaf = (short_name(jury.name) if target.plain_name else jury.name) + target.suffix
     out = out or jury.files.workspace / "exports" / format / leaf
     options = options if target.scores else replace(options, pass_fail=True)
+    _require_carried(jury, format, options)
     text = statement(jury.files)
     text = text and without_comments(text, f"seeds/{jury.name}/statement.md")
     with open_set(jury, tests_path, executor, progress) as found:
@@ -74,7 +75,9 @@ def export(
         )
         partial = any(0 < test.score < 1 for result in results for test in result.tests)
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
-        has_scores = bool(jury.spec.subtasks or jury.spec.sample_points or partial or scales)
+        has_scores = bool(
+            jury.spec.subtasks or jury.spec.sample_points or jury.spec.scoring == "sum" or partial or scales
+        )
         scored = has_scores and not options.pass_fail
         absolute = jury.rules.verbatim and any(t.points is not None for one in results for t in one.tests)
         if scored and absolute and not scales:
@@ -82,7 +85,8 @@ def export(
         blocks = _blocks(jury, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
         entries = tuple(_entry(result, scored) for result in results)
         plain = all(_is_plain(kit.rules, test) for test in ready)
-        package = Package(kit, cases, blocks, scored, entries, text, _pictures(jury, text), plain, options)
+        pictures, grader = _pictures(jury, text), tuple(jury.grader.items())
+        package = Package(kit, cases, blocks, scored, entries, text, pictures, plain, options, grader)
         written = target.write(package)
         write_package(out, dict(written.files))
     notes += [*written.notes, *_general_notes(package, has_scores, target, out)]
@@ -102,10 +106,31 @@ def _target(format: str, options: Options) -> Target:
     return FORMATS[format]
 
 
+def _require_carried(jury: Jury, format: str, options: Options) -> None:
+    spec = jury.spec
+    rounds = {spec.digits, *(subtask.digits for subtask in spec.subtasks)} != {None}
+    has = {
+        "round": rounds and not options.pass_fail,
+        "outputs": spec.submit == "outputs",
+        "grader": jury.grader,
+    }
+    for kind in (kind for kind in has if has[kind] and not options.tests_only):
+        if kind not in FORMATS[format].carries:
+            able = ", ".join(name for name, target in FORMATS.items() if kind in target.carries)
+            raise UsageError(
+                f"the format {format} cannot {KINDS[kind]}, as this problem needs",
+                hint=f"these can: {able or 'none'}" + "; or export with --pass-fail" * (kind == "round"),
+            )
+
+
 def _kit(jury: Jury, tests: Sequence[JudgeTest]) -> Kit:
     spec, rules = jury.spec, jury.rules
     formats = (spec.input, *(subtask.input for subtask in spec.subtasks))
-    python, programs = {f"validators/{hook.file}" for fmt in formats for hook in fmt.hooks}, []
+    hooks = [hook for fmt in formats for hook in fmt.hooks]
+    python = {f"validators/{hook.file}" for hook in hooks if hook.function}
+    sources = sorted({hook.file for hook in hooks if hook.protocol})
+    validators = tuple((file, _foreign(jury, "validator", f"validators/{file}")) for file in sources)
+    programs = []
     for role, called in (
         ("checker", rules.program if rules.mode == "custom" else None),
         ("interactor", rules.interactor),
@@ -113,14 +138,18 @@ def _kit(jury: Jury, tests: Sequence[JudgeTest]) -> Kit:
         if called and called.protocol == "python":
             python.add(f"checkers/{called.file}")
         elif called:
-            program = jury_program(jury.files, jury.files.root / "checkers" / called.file)
-            builds = tuple(filter(None, (program.language.build, program.language.fallback)))
-            programs.append(Foreign(role, program.files, builds, program.language.run))
+            programs.append(_foreign(jury, role, f"checkers/{called.file}"))
     paths = {name: jury.files.root / name for name in sorted(python)}
     files = tuple(OwnFile(name, read_bytes(path), modules_beside(path)) for name, path in paths.items())
     compared = tests if spec.output and rules.checks_output and rules.mode != "custom" else ()
     tidy = not any(read_output(spec, test.input, test.answer, keep=False).faults for test in compared)
-    return Kit(spec, rules, files, tuple(programs), tidy)
+    return Kit(spec, rules, files, tuple(programs), tidy, validators)
+
+
+def _foreign(jury: Jury, role: str, file: str) -> Foreign:
+    program = jury_program(jury.files, jury.files.root / file)
+    builds = tuple(filter(None, (program.language.build, program.language.fallback)))
+    return Foreign(role, program.files, builds, program.language.run)
 
 
 def _judged(
@@ -178,6 +207,7 @@ def _blocks(
             block.points,
             tuple(by_name[name] for name in block.tests),
             block.sample,
+            block.subtask,
         )
         for block in flat
         if block.tests
@@ -195,13 +225,14 @@ def _entry(result: SolutionResult, scored: bool) -> Entry:
     main = program.files[0][0] if program.language.name == "java" else name
     if program.language.name == "pypy" and not name.endswith(".py"):
         name = main = f"{solution.path.stem}.py"
-    may_fail = solution.expected is not None and bool(solution.expected.verdicts - {"AC"})
+    may_fail = solution.expected is not None and bool(solution.expected.named - {"AC"})
     role = "slow" if solution.role == "right" and may_fail else solution.role
-    files = (main, program.source), *program.files[1:]
+    files = (main, program.source), *program.own_files[1:]
     verdicts = tuple((test.name, "AC" if scored and test.score else test.verdict) for test in result.tests)
     short = scored and result.score.total < result.score.maximum
     passes = role == "wrong" and result.verdict == "AC" and not short
-    return Entry(name, role, files, verdicts or (("", result.verdict),), passes)
+    expected = solution.expected.subtasks if solution.expected else ()
+    return Entry(name, role, files, verdicts or (("", result.verdict),), passes, expected)
 
 
 def _pictures(jury: Jury, text: str | None) -> tuple[tuple[str, Path], ...]:

@@ -19,6 +19,7 @@ from setterkit.jury.reference import answer
 from setterkit.jury.scoring import Outcome, still_matters
 from setterkit.jury.trial import judge_test, missing_tool
 from setterkit.model.format import Spec
+from setterkit.store.expectations import Expected
 from setterkit.store.solutions import Solution
 from setterkit.store.tests import StoredTest
 from setterkit.workflows.progress import Progress, silent, tracked
@@ -124,8 +125,10 @@ def _in_order(
 
 def _outcome(test: JudgeTest, result: TestResult | None) -> Outcome:
     unrun = Outcome(test.name, test.subtasks, None, test.sample, test.listed.name if test.listed else None)
-    return (
-        replace(unrun, score=result.score, verdict=result.verdict, points=result.points) if result else unrun
+    if result is None:
+        return unrun
+    return replace(
+        unrun, score=result.score, verdict=result.verdict, points=result.points, parts=result.parts
     )
 
 
@@ -146,26 +149,47 @@ def _summed(
         failure,
         limits_for(solution.program, jury.spec.limits).seconds,
     )
-    return replace(result, surprise=_surprise(result))
+    return replace(result, surprise=_surprise(result, tests))
 
 
-def _surprise(result: SolutionResult) -> str | None:
+def _surprise(result: SolutionResult, tests: Sequence[JudgeTest]) -> str | None:
     role, expected, verdict = result.solution.role, result.solution.expected, result.verdict
     if role == "submission" or verdict in ("FAIL", UNJUDGED):
         return None
     if verdict == "CE" and not (expected and "CE" in expected.verdicts):
         return "it does not compile"
-    if expected is None:
+    if expected and verdict != "CE" and (belied := _surprise_by_subtask(result, expected, tests)):
+        return belied
+    if not (expected and (expected.verdicts or expected.score)):
         if role == "wrong":
             passes = verdict == "AC" and result.score.total >= result.score.maximum
             return "a wrong solution passes every test" if passes else None
-        return None if verdict == "AC" else f"a right solution gets {verdict}"
+        return None if verdict == "AC" or expected else f"a right solution gets {verdict}"
     # A right solution that may be slow must still never be wrong, so there every test counts.
     got = [test.verdict for test in result.tests if role != "wrong" and test.verdict != "AC"] or [verdict]
     if expected.verdicts and (odd := [one for one in got if one not in expected.verdicts]):
         return f"it should get {expected}, but gets {odd[0]}"
     if expected.score and not expected.score[0] <= round(result.score.total, 6) <= expected.score[1]:
         return f"it should get {expected}, but scores {plain_number(round(result.score.total, 6))}"
+    return None
+
+
+def _surprise_by_subtask(
+    result: SolutionResult, expected: Expected, tests: Sequence[JudgeTest]
+) -> str | None:
+    for name, verdicts in expected.subtasks:
+        if (got := result.verdict_in(name)) not in verdicts:
+            return f"it should get {expected}, but " + (
+                f"gets {got} in {name}" if got else f"{name} has no test"
+            )
+    if expected.subtasks and result.solution.role != "wrong":
+        homes = {test.name: test.subtasks for test in tests}
+        for test in result.tests:
+            allowed = expected.verdicts.union(
+                *(own for name, own in expected.subtasks if name in homes[test.name])
+            )
+            if test.verdict not in ("AC", *allowed):
+                return f"it should get {expected}, but gets {test.verdict} on test {test.name}"
     return None
 
 
