@@ -236,7 +236,7 @@ def test_a_folder_of_several_packages_or_of_none(tk, tmp_path):
     for name in "ab":
         put(tmp_path / "contest" / name, PACKAGE)
     assert "such as contest/a" in tk("import", "contest").err
-    assert "not a Kattis package" in tk("import", "contest/a/submissions").err
+    assert "not a package" in tk("import", "contest/a/submissions").err
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,32 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from setterkit.execute.languages import Language
+from setterkit.execute.program import load_program
+from setterkit.execute.records import Program
 from setterkit.model.roster import ScoreGroup
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where a package is read to."""
+
+    name: str
+    title: str  # serves if the package has none
+    languages: Sequence[Language]
+    scratch: Path  # for the tests that the package's programs make; it lasts until they are copied
+    sandbox: bool
+    hidden: tuple[str, ...]  # what those programs must not see
+    progress: Callable[[str, int, int], None]
+
+    def program(self, path: Path, shown: str) -> Program:
+        program = load_program(path, shown, languages=self.languages, sandboxed=self.sandbox, beside=True)
+        return replace(program, hidden=self.hidden)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""`tk import`: a Kattis package becomes a problem of the workspace."""
+"""`tk import`: another judge's package becomes a problem of the workspace."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from setterkit.cli import common
-from setterkit.cli.common import Json, note, print_json, say
+from setterkit.cli.common import Json, NoSandbox, note, print_json, say
 
 
 def command(
@@ -18,18 +18,19 @@ def command(
         str | None, typer.Option("--name", metavar="NAME", help="The problem's name. Default: the package's.")
     ] = None,
     name_encoding: common.NameEncoding = None,
+    no_sandbox: NoSandbox = False,
     as_json: Json = False,
 ) -> None:
-    """Turn a Kattis package, legacy or 2025-09, into a problem of the workspace.
+    """Turn another judge's package into a problem of the workspace.
 
     It takes the tests, groups, limits, checker, solutions and statement, and drafts a description from the
-    tests. Nothing is overwritten, and nothing from the package is run. Other commands run its programs in the
-    sandbox, and score its tests as the package's own judge would.
+    tests. Nothing is overwritten. The package's programs run only in the sandbox, and its tests are scored as
+    its own judge would score them.
     """
     from setterkit.workflows.importing.package import import_package
 
     with common.progress() as progress:
-        done = import_package(common.workspace(ctx), path, name, progress, name_encoding)
+        done = import_package(common.workspace(ctx), path, name, progress, name_encoding, not no_sandbox)
     for line in done.notes:
         note(f"note: {line}")
     if as_json:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from setterkit.base.atomic import adding
 from setterkit.base.errors import SpecError, UsageError
-from setterkit.exchange.formats.kattis.read.folder import find_package
-from setterkit.exchange.formats.kattis.read.package import read_package
-from setterkit.exchange.incoming import Incoming
+from setterkit.exchange.formats.readers import find_package
+from setterkit.exchange.incoming import Incoming, Site
 from setterkit.exchange.package import yaml_file
 from setterkit.jury.rules import load_rules
 from setterkit.jury.scoring import most_of
@@ -18,7 +18,7 @@ from setterkit.loader.problem import parse_spec
 from setterkit.store.languages import languages_of
 from setterkit.store.origins import program_digest
 from setterkit.store.roster import roster_file
-from setterkit.store.solutions import reference_of
+from setterkit.store.solutions import private_paths, reference_of
 from setterkit.store.testsets import numbered, replacing
 from setterkit.store.tree import Content, refuse_existing, write_tree
 from setterkit.store.unpack import is_collection, open_folder
@@ -44,7 +44,12 @@ class Imported:
 
 
 def import_package(
-    workspace: Path, path: Path, name: str | None, progress: Progress, name_encoding: str | None = None
+    workspace: Path,
+    path: Path,
+    name: str | None,
+    progress: Progress,
+    name_encoding: str | None = None,
+    sandbox: bool = True,
 ) -> Imported:
     if not path.exists():
         raise UsageError("no such file or folder", str(path))
@@ -52,10 +57,10 @@ def import_package(
         raise UsageError(
             "this is neither a folder nor an archive",
             str(path),
-            hint="give the folder that holds problem.yaml",
+            hint="give the folder that holds the package's settings",
         )
-    with open_folder(path, name_encoding) as (folder, warnings):
-        package = find_package(folder, str(path))
+    with open_folder(path, name_encoding) as (folder, warnings), TemporaryDirectory(prefix="tk-") as scratch:
+        package, importer = find_package(folder, str(path))
         package.notes.extend(warnings)
         own = (
             package.root.name
@@ -67,8 +72,9 @@ def import_package(
             package.notes.extend(claim_name(workspace, name, whole=True, hint=_OTHER_NAME))
             refuse_existing(workspace, [f"testsets/{name}"], _OTHER_NAME)
             empty = ProblemFiles(name, workspace, workspace, parse_spec(b"input: [n]\nvalues: {n: 1}"))
-            incoming = read_package(package, name, title_of(name), languages_of(empty))
-            return _write(incoming, name, workspace, draft, progress)
+            hidden = private_paths(empty)
+            site = Site(name, title_of(name), languages_of(empty), Path(scratch), sandbox, hidden, progress)
+            return _write(importer.read(package, site), name, workspace, draft, progress)
 
 
 def _name_from(text: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from setterkit.base.errors import UsageError
-from setterkit.exchange.formats.kattis.read.folder import Folder, Settings
+from setterkit.exchange.folder import Folder, Settings
 from setterkit.exchange.incoming import IncomingTest
 
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*")

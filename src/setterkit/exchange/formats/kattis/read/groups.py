@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
+from setterkit.exchange.folder import Folder, Settings, number_of
 from setterkit.exchange.formats.kattis.read.data import DataFolder
-from setterkit.exchange.formats.kattis.read.folder import Folder, Settings, number_of
 from setterkit.exchange.formats.kattis.read.problem import kinds_of
 from setterkit.jury.scoring import most_of
 from setterkit.loader.problem import MAX_SUBTASKS

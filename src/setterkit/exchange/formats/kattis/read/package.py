@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from setterkit.base.errors import UsageError
 from setterkit.check.modes.kattis import flags_of
+from setterkit.exchange.folder import Folder
 from setterkit.exchange.formats.kattis.read import groups
 from setterkit.exchange.formats.kattis.read.data import read_data
-from setterkit.exchange.formats.kattis.read.folder import Folder
 from setterkit.exchange.formats.kattis.read.problem import (
     is_legacy,
     kinds_of,
@@ -19,14 +18,13 @@ from setterkit.exchange.formats.kattis.read.problem import (
     read_statement,
 )
 from setterkit.exchange.formats.kattis.read.programs import read_checker, read_program, read_solutions
-from setterkit.exchange.incoming import Incoming
-from setterkit.execute.languages import Language
+from setterkit.exchange.incoming import Incoming, Site
 
 _UNJUDGED = {"include": "add code to submissions", "static_validator": "judge a submission's source"}
 
 
-def read_package(package: Folder, name: str, title: str, languages: Sequence[Language]) -> Incoming:
-    """`title` serves if the package has none."""
+def read_package(package: Folder, site: Site) -> Incoming:
+    name, languages = site.name, site.languages
     root, problem = package.root, package.settings(package.root / "problem.yaml")
     legacy, kinds = is_legacy(problem), kinds_of(problem)
     for folder, what in _UNJUDGED.items():
@@ -70,7 +68,7 @@ def read_package(package: Folder, name: str, title: str, languages: Sequence[Lan
             )
     else:
         groups.require_plain_verdict(data)
-    title, statement = read_statement(package, problem, title)
+    title, statement = read_statement(package, problem, site.title)
     limits, solutions = read_limits(package, problem), read_solutions(package, legacy, name, languages)
     return Incoming(
         problem.shown, title, statement, limits, rules, programs, solutions, tests, scoring, package.notes

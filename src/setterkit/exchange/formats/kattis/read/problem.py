@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
-from setterkit.exchange.formats.kattis.read.folder import Folder, Settings, number_of
+from setterkit.exchange.folder import Folder, Settings, number_of
 from setterkit.exchange.package import number
 from setterkit.statement.latex import markdown_of
 

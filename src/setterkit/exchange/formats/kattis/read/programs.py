@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from setterkit.base.errors import UsageError
+from setterkit.exchange.folder import Folder, Settings
 from setterkit.exchange.formats.kattis.common import file_name
-from setterkit.exchange.formats.kattis.read.folder import Folder, Settings
 from setterkit.exchange.formats.kattis.read.problem import is_legacy, kinds_of
 from setterkit.execute.languages import Language, language_of
 

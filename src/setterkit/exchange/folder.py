@@ -1,4 +1,4 @@
-"""A Kattis package's files and YAML, read without leaving the package and without running any of it."""
+"""A package's files and YAML, read without leaving the package and without running any of it."""
 
 from __future__ import annotations
 
@@ -166,25 +166,3 @@ class Folder:
         if data and not isinstance(data, dict):
             raise UsageError("this must be a YAML mapping of keys to values", shown, 1)
         return Settings(data or {}, shown)
-
-
-def find_package(folder: Path, named: str) -> Folder:
-    """The folder itself, or the one package inside it."""
-
-    def is_package(path: Path) -> bool:
-        return (path / "problem.yaml").is_file() or (path / "data" / "secret").is_dir()
-
-    found = [folder] if is_package(folder) else []
-    for pattern in ("*/", "*/*/"):
-        found = found or sorted(path for path in folder.glob(pattern) if is_package(path))
-    names = [f"{named}/{path.relative_to(folder).as_posix()}".removesuffix("/.") for path in found]
-    if not found:
-        hint = f"for plain tests, use 'tk new NAME --from {named}'"
-        raise UsageError(
-            "this is not a Kattis package: it has no problem.yaml and no data/secret", named, hint=hint
-        )
-    if found[1:]:
-        raise UsageError(
-            f"there are {len(found)} packages here", named, hint=f"import one at a time, such as {names[0]}"
-        )
-    return Folder(found[0], names[0])
