@@ -7,7 +7,7 @@ import pytest
 from setterkit.generate.draw.attempts import draw
 from setterkit.loader.problem import parse_spec
 from setterkit.shrink.reduce import shrink
-from setterkit.validate.api import read_values, validate
+from setterkit.validate.api import read_output, read_values, validate
 
 ROWS = "input: [n, {repeat: i=1..n, line: a b}]\nvalues: {n: 1..60, a b: 0..9}\n"
 ARRAY = "input: [n k, 'a[n]', x]\nvalues: {n k: 0..9, a: 1..9, x: '%s'}"
@@ -97,3 +97,23 @@ def test_the_generator_and_the_shrinker_keep_the_divisor_from_zero(rule):
 def test_the_generator_gives_a_bound_its_value():
     fmt = parse_spec((ARRAY % "1..a[k]").encode()).input
     assert draw(fmt, 1, "least", "low").data == b"1 1\n1\n1\n"
+
+
+@pytest.mark.parametrize("fast", [False, True])
+@pytest.mark.parametrize(
+    ("y", "rule", "refused"),
+    [
+        ("0..9", "y == n // k", True),
+        ("0..9", "y == sum(a // k)", True),
+        ("0..9", "y <= a[n // k + 1]", True),
+        ("0..n // k", "y < 5", True),
+        ("0..9", "k == 0 or y == n // k", False),
+        ("0..9", "k == 0 or y == sum(a // k)", False),
+    ],
+)
+def test_an_output_may_not_divide_by_a_zero_of_the_input(y, rule, refused, fast):
+    values = f"values: {{n k a: 0..9, y: '{y}'}}"
+    spec = parse_spec(f"input: [n k, 'a[n]']\noutput: [y]\n{values}\nrequire: {rule}".encode())
+    assert not read_output(spec, b"1 2\n1\n", b"0\n", fast).faults
+    faults = read_output(spec, b"1 0\n1\n", b"0\n", fast).faults
+    assert [fault.code for fault in faults] == ["division-by-zero"] * refused

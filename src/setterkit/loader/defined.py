@@ -32,6 +32,11 @@ def definedness(draft: Draft, fmt: Format) -> Iterator[Condition]:
                 yield Condition(home, test, rule.text, rule.line, "division-by-zero")
 
 
+def divisible(draft: Draft, scope: int, expr: Expr) -> Expr:
+    """Whether the expression divides by no zero, in each row of the scope."""
+    return all_of(test for _, test in _divisions(draft, scope, expr, lift=True))
+
+
 def _numbers(fmt: Format) -> Iterator[tuple[int, Expr, int, str]]:
     """Each expression outside the conditions, with its scope, its line, and what it is a bound of."""
     for field in fmt.fields:
@@ -66,7 +71,7 @@ def _divisions(draft: Draft, scope: int, expr: Expr, lift: bool = False) -> Iter
                 yield (scope, op("==", failures, 0)) if lift else (home, test)
     elif isinstance(expr, Op) and expr.name in ("and", "or"):
         # `b == 0 or a // b < 3` is decided without the division, whichever side that stands on.
-        atoms = {atom: all_of(t for _, t in _divisions(draft, scope, atom, True)) for atom in _atoms(expr)}
+        atoms = {atom: divisible(draft, scope, atom) for atom in _atoms(expr)}
         if (needs := all_of(dict.fromkeys(atoms.values()))) != ONE and not _shields(expr, needs):
             yield scope, any_of((needs, _decided(expr, True, atoms), _decided(expr, False, atoms)))
     elif isinstance(expr, Op):

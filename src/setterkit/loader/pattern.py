@@ -135,14 +135,14 @@ class _Machine:
         return frozenset(states)
 
 
-def automaton(pattern: str, universe: str) -> Automaton:
-    """`universe` is what `.` and `[^x]` choose from."""
+def automaton(pattern: str, universe: str, within: Automaton | None = None) -> Automaton:
+    """`universe` is what `.` and `[^x]` choose from. A match must also be one of `within`."""
     machine = _Machine(universe)
     final = machine.add(_parse(pattern), 0)
-    subsets = [machine.closure({0})]
+    subsets = [(machine.closure({0}), 0)]  # each with the state of `within`
     numbers = {subsets[0]: 0}
     moves: list[dict[int, str]] = []
-    for subset in subsets:
+    for subset, outer in subsets:
         targets: dict[str, set[int]] = {}
         for state in subset:
             for chars, target in machine.moves[state]:
@@ -152,16 +152,20 @@ def automaton(pattern: str, universe: str) -> Automaton:
         closures: dict[frozenset[int], frozenset[int]] = {}
         moves.append({})
         for char in sorted(targets):
+            if (after := within.steps[outer].get(char) if within else 0) is None:
+                continue
             key = frozenset(targets[char])
             if key not in closures:
                 closures[key] = machine.closure(targets[char])
-            number = numbers.setdefault(closures[key], len(subsets))
+            number = numbers.setdefault((closures[key], after), len(subsets))
             if number == len(subsets):
-                subsets.append(closures[key])
+                subsets.append((closures[key], after))
             moves[-1][number] = moves[-1].get(number, "") + char
         if len(subsets) > MAX_STATES:
             raise ExprError(f"the pattern is too costly: it needs over {MAX_STATES} states", _TOO_COSTLY)
-    return _without_dead_ends(pattern, moves, {n for n, subset in enumerate(subsets) if final in subset})
+    ends = within.accepting if within else {0}
+    accepting = {n for n, (subset, outer) in enumerate(subsets) if final in subset and outer in ends}
+    return _without_dead_ends(f"{pattern} and {within.pattern}" if within else pattern, moves, accepting)
 
 
 def _without_dead_ends(pattern: str, moves: list[dict[int, str]], accepting: set[int]) -> Automaton:
@@ -175,7 +179,7 @@ def _without_dead_ends(pattern: str, moves: list[dict[int, str]], accepting: set
         alive |= fresh
         pending += fresh
     if 0 not in alive or not any(target in alive for target in moves[0]):
-        raise ExprError("the pattern matches nothing that can be written")
+        raise ExprError(f"the pattern matches nothing that can be written: {pattern}")
     new = {old: number for number, old in enumerate(sorted(alive))}
     kept = tuple(tuple((chars, new[t]) for t, chars in moves[state].items() if t in alive) for state in new)
     return Automaton(pattern, kept, frozenset(new[state] for state in accepting))

@@ -8,6 +8,7 @@ from functools import reduce
 from setterkit.base.errors import did_you_mean
 from setterkit.constraints.table import COLUMN_RULES
 from setterkit.kinds.table import KINDS
+from setterkit.loader.defined import divisible
 from setterkit.loader.draft import Draft
 from setterkit.loader.empty_rules import refuse_empty
 from setterkit.loader.functions import of_column, of_string
@@ -17,6 +18,7 @@ from setterkit.loader.typed import TooCostly, Typed, attempts, typed
 from setterkit.model.expr import Const, Element, Expr, Position, Ref
 from setterkit.model.format import Given
 from setterkit.model.kind import UNBOUNDED, Sort
+from setterkit.model.rewrite import ONE
 from setterkit.model.scalar import COMPARISONS, MAX_BITS
 
 MAX_STEPS = 20_000
@@ -177,6 +179,21 @@ class Resolver(Operands):
             return None
         scope = max(s for s in draft.path(self.scope) if s in draft.twins)
         value = Resolver(inputs, draft.twins[scope], draft.twins[scope], False, self.steps).resolve(tree)
+        label = f"{names[0]} (of the input)" if isinstance(tree, Name) else "(a value of the input)"
+        # A division by zero must be the output's own, to break one of its conditions.
+        defined = divisible(inputs, draft.twins[scope], value.expr)
+        if defined == ONE or value.expr in inputs.counts.values():  # no valid input has such a count
+            return self.given(inputs, scope, value, label)
+        if isinstance(tree, Call) and tree.name not in (*_OF_COLUMNS, "[]"):
+            return None
+        if value.kind in ("text", "long integer"):
+            raise ExprError("the index of this string may divide by zero", "write max(1, ...) as the divisor")
+        divisor = self.given(inputs, scope, Typed(defined, "condition"), "(a divisor in the input)")
+        whole = fold("*", self.given(inputs, scope, value, label).expr, fold("//", ONE, divisor.expr))
+        return Typed(whole, value.kind)
+
+    def given(self, inputs: Draft, scope: int, value: Typed, label: str) -> Typed:
+        draft = self.draft
         for known in draft.given:
             if known.value == value.expr and draft.fields[known.field].scope == scope:
                 return Typed(Ref(known.field), value.kind)
@@ -187,7 +204,6 @@ class Resolver(Operands):
         rule = kind(Const(-UNBOUNDED if low is None else low), Const(UNBOUNDED if high is None else high))
         if not rule.numeric:
             rule = kind(Const(int(rule.numeral)), signed=rule.numeral)
-        label = f"{names[0]} (of the input)" if isinstance(tree, Name) else "(a value of the input)"
         field = draft.add_field(label, scope, rule, "given", 0)
         draft.given.append(Given(field, draft.twins[scope], value.expr))
         return Typed(Ref(field), value.kind)

@@ -220,7 +220,7 @@ class _Narrowing:
         if simple := simple_pattern(pattern, universe):
             chars, shortest, longest = simple
         else:
-            machine = automaton(pattern, universe)
+            machine = automaton(pattern, universe, machine)
             chars = "".join(sorted({char for out in machine.moves for some, _ in out for char in some}))
             shortest, longest = match_lengths(machine)
         if limited and (extra := [char for char in chars if char not in universe]):
@@ -236,6 +236,8 @@ class _Narrowing:
                 )
             if rule.words and word not in rule.words:
                 raise self.wider(f"it cannot be '{word}'")
+            if self.problem and rule.automaton and rule.automaton.mismatch(word) is not None:
+                raise self.wider(f"'{word}' does not match {rule.automaton.pattern}")
         new = replace(Word.among(words), automaton=rule.automaton, spaced=rule.spaced, trimmed=rule.trimmed)
         return self.meet(replace(new, low=rule.low, high=rule.high), new.low, new.high, "its words")
 
