@@ -6,7 +6,8 @@ import filecmp
 import os
 import shutil
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,13 +79,17 @@ def _require_folders(path: Path) -> None:
 
 
 def write_package(target: Path, tree: Tree) -> None:
-    """A new folder, or a new archive if the name ends in .zip. It appears whole or not at all.
+    """A new folder, or a new archive if the name ends in .zip."""
+    with placing(target) as draft:
+        (_write_zip if target.suffix.lower() == ".zip" else write_tree)(draft, tree)
 
-    The very same package may be there already.
-    """
+
+@contextmanager
+def placing(target: Path) -> Iterator[Path]:
+    """What the block writes at the draft's path appears whole or not at all. The same may be there."""
     _require_folders(target)
     with drafting(target) as draft:
-        (_write_zip if target.suffix.lower() == ".zip" else write_tree)(draft, tree)
+        yield draft
         if target.is_dir() and not target.is_symlink() and not any(target.iterdir()):
             target.rmdir()
         if not os.path.lexists(target):

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from setterkit.exchange.contest import ContestWriter
 from setterkit.exchange.formats.dmoj import write_dmoj
-from setterkit.exchange.formats.domjudge import write_domjudge
+from setterkit.exchange.formats.domjudge import domjudge_contest, write_domjudge
 from setterkit.exchange.formats.flat import write_flat
 from setterkit.exchange.formats.kattis.legacy import write_legacy
 from setterkit.exchange.formats.kattis.v2025 import write_2025
@@ -22,6 +23,7 @@ class Target:
     plain_name: bool = False  # its folder's name may have only a-z and 0-9
     every_verdict: bool = False  # it files a wrong solution by all of its verdicts, not by the first
     carries: tuple[str, ...] = ()  # of `KINDS`; a problem of any other kind is refused
+    contest: ContestWriter | None = None  # without one, a contest is only its packages
 
 
 # What only some judges can do.
@@ -38,6 +40,8 @@ FORMATS = {
     "zip": Target(write_flat, ("pass_fail", "naming", "tests_only", "protocol", "full_score"), ".zip"),
     "kattis-legacy": Target(write_legacy, ("pass_fail", "language"), plain_name=True),
     "kattis-2025": Target(write_2025, ("pass_fail", "language"), plain_name=True, every_verdict=True),
-    "domjudge": Target(write_domjudge, ("pass_fail", "language"), ".zip", scores=False),
+    "domjudge": Target(
+        write_domjudge, ("pass_fail", "language"), ".zip", scores=False, contest=domjudge_contest
+    ),
     "dmoj": Target(write_dmoj, ("pass_fail",)),
 }
