@@ -247,10 +247,14 @@ def _aggregate(table: Table, expr: Aggregate) -> Vector:
         return _gathered(first, rows, empty, table.format.is_text(expr))
     if expr.rule is None:
         return Vector(aggregates.distinct_counts([column.values for column in items.columns], counts))
-    if (met := expr.rule.fast_holds(items.columns, counts)) is None:
+    given = [evaluate(table, arg, expr.within) for arg in expr.given]
+    absent = [own.missing for own in given if own.missing is not None]
+    if (met := expr.rule.told(given).fast_holds(items.columns, counts)) is None:
         listed, spans = plain_items(items.columns), pairwise(offsets_of(counts).tolist())
-        met = np.array([expr.rule.fault(listed[a:b], b - a) is None for a, b in spans], dtype=bool)
-    return Vector(met)
+        told = [plain_items([own]) for own in given]
+        found = [expr.rule.told(own[k] for own in told).value(listed[a:b]) for k, (a, b) in enumerate(spans)]
+        met = np.array(found, dtype=np.int64 if expr.rule.measure else bool)
+    return Vector(met, 1, np.logical_or.reduce(absent) if absent else None)
 
 
 def plain_items(columns: list[Vector]) -> list[Any]:

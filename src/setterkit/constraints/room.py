@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from setterkit.columns.arrange import Adjust
 from setterkit.columns.chance import Bound, Source
-from setterkit.columns.groups import Groups
+from setterkit.columns.groups import Groups, Mask
 
 
 @dataclass(frozen=True)
@@ -22,4 +22,11 @@ class Room:
     backwards: bool = False
     side: int = 0
     gap: int = 0
+    # Of a measure: its limits in each group, where it has any.
+    least: Bound | None = None
+    most: Bound | None = None
+    # Of a textual rule. Its one column has each character's place in `chars`; `groups` are of whole strings.
+    chars: str = ""
+    strings: Groups | None = None  # the characters of each string
+    locked: Mask | None = None  # characters that other rules have placed
     shapes: set[str] = field(default_factory=set)  # the rule adds what it built, for the test's description

@@ -35,6 +35,8 @@ _GRAPH_WORDS: tuple[GraphWord, ...] = (
     Dag(),
 )
 COLUMN_RULES = {rule.name: rule for rule in _COLUMN_RULES}
+# A name may stand for two rules: one on numbers, and a `textual` one.
+NAMESAKES = {name: [rule for rule in _COLUMN_RULES if rule.name == name] for name in COLUMN_RULES}
 GRAPH_WORDS = {word.name: word for word in _GRAPH_WORDS}
 
 

@@ -65,6 +65,7 @@ def _divisions(draft: Draft, scope: int, expr: Expr, lift: bool = False) -> Iter
     if isinstance(expr, Element):
         yield from _divisions(draft, scope, expr.position, lift)
     elif isinstance(expr, Aggregate):
+        yield from (found for arg in expr.given for found in _divisions(draft, scope, arg, lift))
         for part in expr.parts:
             for home, test in (f for arg in part.args for f in _divisions(draft, part.scope, arg, lift)):
                 failures = Aggregate("sum", expr.within, (Part(home, (op("not", test),)),))

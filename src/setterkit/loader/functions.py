@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from setterkit.constraints.table import COLUMN_RULES
+from setterkit.constraints.letters import Letters
+from setterkit.constraints.table import COLUMN_RULES, NAMESAKES
 from setterkit.loader.operands import Operands
-from setterkit.loader.parse import Call, ExprError, Syntax, fold, names_in
-from setterkit.loader.typed import Typed, attempts, digits_of_constant
-from setterkit.model.expr import Aggregate, Const, Expr, Part
+from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
+from setterkit.loader.typed import OutOfReach, Typed, attempts, digits_of_constant
+from setterkit.model.constraint import ColumnRule
+from setterkit.model.expr import Aggregate, Const, Expr, Part, fields_in
 
 
 def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed | None:
@@ -21,8 +23,11 @@ def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed 
         return Typed(fold("digit_count", text), "integer")
     if value.kind != "text" or name in ("sum", "min", "max"):
         return None
-    if name in COLUMN_RULES:
-        said = COLUMN_RULES[name].of_string(text)
+    if rule := COLUMN_RULES.get(name):
+        if rule.of_letters and fields_in(text):
+            home = resolver.draft.snapshot().home(text)
+            return _of_rule(Aggregate.of(Letters(rule), home, (Part(home, (text,)),)))
+        said = rule.of_string(text)
         return None if said is None else Typed(said, "condition")
     if name == "count":
         return (
@@ -50,8 +55,37 @@ def _character(resolver: Operands, text: Typed, needle: Syntax) -> Expr | None:
     return char if of and of.textual and of.high == Const(1) == of.low else None
 
 
+def _of_rule(expr: Aggregate) -> Typed:
+    return Typed(expr, "integer" if expr.rule and expr.rule.measure else "condition")
+
+
+def _rule_for(resolver: Operands, name: str, first: Syntax) -> ColumnRule | None:
+    """Of the rules with this name, the one for what its first column holds."""
+    textual = isinstance(first, Name) and any(f.rule.textual for f in resolver.draft.named(first.name))
+    rule = min(NAMESAKES.get(name, ()), key=lambda rule: rule.textual != textual, default=None)
+    if rule and rule.of_letters and not rule.measure and textual and not resolver.single(first):
+        resolver.resolve(first)  # it is said of each string, so this raises `OutOfReach`
+    return rule
+
+
+def _given(resolver: Operands, rule: ColumnRule, within: int, args: tuple[Syntax, ...]) -> tuple[Expr, ...]:
+    try:
+        values = [replace(resolver, scope=within, written=within).resolve(arg) for arg in args]
+    except OutOfReach as error:
+        raise ExprError(f"{rule.name} needs one value for all the rows that it takes: {error}") from None
+    for number, (value, sort) in enumerate(zip(values, rule.takes, strict=True), (rule.width or 1) + 1):
+        if value.kind != sort or (sort == "text" and not isinstance(value.expr, Const)):
+            wanted = "characters in quotes" if sort == "text" else "an integer"
+            raise ExprError(f"argument {number} of {rule.name} must be {wanted}")
+    return tuple(value.expr for value in values)
+
+
 def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
-    rule = COLUMN_RULES.get(name)
+    rule, others = _rule_for(resolver, name, args[0]), args[:0]
+    if rule and rule.takes:
+        if len(args) != (wanted := (rule.width or 1) + len(rule.takes)):
+            raise ExprError(f"{name} takes {wanted} arguments here, not {len(args)}")
+        args, others = args[: rule.width], args[rule.width :]
     several = rule.width is None if rule else name == "count_distinct"
     if rule and (rule.width or 1) > 1:
         if len(args) != rule.width or any(map(_is_concat, args)):
@@ -70,9 +104,11 @@ def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
     if isinstance(first, Call) and first.name == "concat":
         if rest and several:
             raise ExprError(f"{name} takes either concat(...) or several columns")
-        parts = [part for arg in first.args for part in _parts(resolver, name, (arg, *rest), singles=True)]
+        parts = [
+            part for arg in first.args for part in _parts(resolver, name, rule, (arg, *rest), singles=True)
+        ]
     else:
-        parts = _parts(resolver, name, args, singles=False)
+        parts = _parts(resolver, name, rule, args, singles=False)
     kinds = {
         "decimal" if item.kind in ("integer", "condition") else item.kind
         for _, items in parts
@@ -95,7 +131,8 @@ def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
     )
     if rule:
         least = resolver.draft.intervals.of(expr.parts[0].args[0])[0]
-        return Typed(replace(expr, rule=rule.for_values(least)), "condition")
+        given = _given(resolver, rule, within, others)
+        return _of_rule(replace(expr, rule=rule.for_values(least), given=given))
     if name in ("sum", "min", "max", "first", "last"):
         found = {items[0].kind for _, items in parts}
         return Typed(
@@ -105,7 +142,7 @@ def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
 
 
 def _parts(
-    resolver: Operands, name: str, args: tuple[Syntax, ...], singles: bool
+    resolver: Operands, name: str, rule: ColumnRule | None, args: tuple[Syntax, ...], singles: bool
 ) -> list[tuple[int, list[Typed]]]:
     """The scopes whose rows give the items, with the items' expressions in each."""
     draft, around = resolver.draft, resolver.draft.path(resolver.written)
@@ -113,7 +150,7 @@ def _parts(
 
     def items_in(scope: int) -> list[Typed]:
         inner = replace(resolver, scope=scope, written=scope)
-        return _items(inner, name, [inner.resolve(arg) for arg in columns], args[len(columns) :])
+        return _items(inner, name, rule, [inner.resolve(arg) for arg in columns], args[len(columns) :])
 
     mentioned = [known for arg in columns for known in names_in(arg)]
     for known in mentioned:
@@ -138,7 +175,9 @@ def _parts(
     ]
 
 
-def _items(resolver: Operands, name: str, values: list[Typed], needle: tuple[Syntax, ...]) -> list[Typed]:
+def _items(
+    resolver: Operands, name: str, rule: ColumnRule | None, values: list[Typed], needle: tuple[Syntax, ...]
+) -> list[Typed]:
     value = values[0]
     if name == "count" and needle:
         if (char := _character(resolver, value, needle[0])) is not None:
@@ -150,7 +189,10 @@ def _items(resolver: Operands, name: str, values: list[Typed], needle: tuple[Syn
         if value.kind not in ("text", "long integer"):
             raise ExprError("total_length needs strings", "len(a) is the number of values")
         return [Typed(fold("len" if value.kind == "text" else "digit_count", value.expr), "integer")]
-    rule = COLUMN_RULES.get(name)
+    if rule and rule.textual:
+        if value.kind != "text" or rule.of_letters:
+            raise ExprError(f"{name} needs {'a string' if rule.of_letters else 'strings'}")
+        return values
     # A long integer is held as text, which can be told apart but is not in the order of its value.
     takes_text = rule and rule.ordinal and (rule.only_apart or value.kind == "text")
     if name in ("sum", "min", "max") or (rule and not takes_text):

@@ -10,7 +10,7 @@ Each rule is a frozen dataclass, since descriptions are compared, cached and wri
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,7 @@ class Breach:
     message: str
     other: int | None = None  # the item that it clashes with, whose line ends the message
     code: str = ""  # of the fault, for a graph
+    inside: int = 0  # characters into the item, if it is a string
 
 
 class Constraint:
@@ -37,7 +38,11 @@ class Constraint:
 
 
 class ColumnRule(Constraint):
-    """True or false of a group's items. An `Aggregate` holds it, so it may stand in any condition."""
+    """True or false of a group's items. An `Aggregate` holds it, so it may stand in any condition.
+
+    A *measure* is a number instead, such as `max_count`. It has `value` in place of `fault`, and is built
+    to lie between a room's `least` and `most`.
+    """
 
     width: int | None = 1  # columns that make an item; None for any number
     of_points = False  # it is also a word of `points:`
@@ -47,6 +52,17 @@ class ColumnRule(Constraint):
     direction = 0  # 1 if it has the items rise, -1 if fall
     local = False  # neighbours decide it, so a long column is checked a stretch at a time
     reducible = False  # its `consequences` say all of it
+    measure = False
+    textual = False  # its items are strings, and it looks at their characters; `arranged` is given those
+    of_letters = False  # of one string, it speaks of the characters
+    # The sorts of the arguments after its columns: "integer" or "text". A rule that takes some declares
+    # `given` as a field. It then holds their values: in `fault` and `value` plain ones, in the fast methods
+    # a `Vector` each, with a row for each group, and in `arranged` a `Bound` each, or a constant string.
+    takes: tuple[str, ...] = ()
+    given: tuple[Any, ...] = ()
+
+    def told(self, values: Iterable[Any]) -> ColumnRule:
+        return replace(self, given=tuple(values)) if self.takes else self  # type: ignore[type-var]
 
     def for_values(self, least: Any) -> ColumnRule:
         """The rule as it applies to values that start from `least`."""
@@ -60,8 +76,15 @@ class ColumnRule(Constraint):
         """`items` are all `count` of the group, or the `telling_rows` among them."""
         raise NotImplementedError
 
+    def value(self, items: Sequence[Any]) -> Any:
+        return self.fault(items, len(items)) is None
+
+    def peak(self, items: Sequence[Any]) -> Breach | None:
+        """Of a measure: the item that gives it its value, and how."""
+        return None
+
     def fast_holds(self, columns: Sequence[Any], counts: Any) -> Any:
-        """A mask of the groups that meet it, from a `Vector` for each column; None has `fault` decide."""
+        """Each group's `value`, from a `Vector` for each column; None has the plain methods decide."""
         return None
 
     def telling_rows(self, columns: Sequence[Any]) -> Iterable[int]:
@@ -75,8 +98,13 @@ class ColumnRule(Constraint):
     def capacity(self, rows: Any, sizes: Sequence[Any], span: Callable[[Any], Any]) -> Iterable[Any]:
         """Conditions on the number of items, if column k has room for `sizes[k]` values.
 
-        These are all expressions, and `span` gives one's least and greatest value.
+        A textual rule is told of characters. These are all expressions, as `given` is, and `span` gives one's
+        least and greatest value.
         """
+        return ()
+
+    def extent(self, rows: Any, sizes: Sequence[Any], least: Any, most: Any) -> Iterable[Any]:
+        """The same for a measure that is to lie in `least..most`; either may be None."""
         return ()
 
     def arranged(self, room: Any, columns: list[Any]) -> list[Any]:

@@ -71,13 +71,15 @@ class Aggregate:
 
     `sum min max len first last count_distinct`, or whether the items meet a `rule`, whose name it then
     has. `count` and `total_length` of a column are sums. There are several parts for `concat(...)` and
-    for a name that is read in several places. A part with several arguments gives tuples.
+    for a name that is read in several places. A part with several arguments gives tuples. `given` are the
+    rule's other arguments, evaluated in the row of `within`.
     """
 
     name: str
     within: int
     parts: tuple[Part, ...]
     rule: ColumnRule | None = None
+    given: tuple[Expr, ...] = ()
 
     @staticmethod
     def of(rule: ColumnRule, within: int, parts: tuple[Part, ...]) -> Aggregate:
@@ -96,13 +98,13 @@ def walk(expr: Expr) -> Iterator[Expr]:
     elif isinstance(expr, Element):
         yield from walk(expr.position)
     elif isinstance(expr, Aggregate):
-        for part in expr.parts:
-            for arg in part.args:
-                yield from walk(arg)
+        for arg in (*(arg for part in expr.parts for arg in part.args), *expr.given):
+            yield from walk(arg)
 
 
 def rule_of(expr: Expr) -> ColumnRule | None:
-    return expr.rule if isinstance(expr, Aggregate) else None
+    """The rule, if the expression says that one holds."""
+    return expr.rule if isinstance(expr, Aggregate) and expr.rule and not expr.rule.measure else None
 
 
 def fields_in(expr: Expr) -> frozenset[int]:

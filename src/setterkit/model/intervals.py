@@ -85,6 +85,8 @@ class Intervals:
         return _combine(expr.name, self.of(first), self.of(expr.args[-1]) if len(expr.args) > 1 else _UNKNOWN)
 
     def _aggregate(self, expr: Aggregate) -> Interval:
+        if expr.rule:
+            return 0, None
         total: Interval = (0, 0)
         values = [self.of(part.args[0]) for part in expr.parts]
         if expr.name in ("min", "max", "first", "last"):

@@ -49,7 +49,7 @@ def rewrite(expr: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
         return Element(expr.field, rewrite(expr.position, change))
     if isinstance(expr, Aggregate):
         parts = (Part(part.scope, tuple(rewrite(arg, change) for arg in part.args)) for part in expr.parts)
-        return replace(expr, parts=tuple(parts))
+        return replace(expr, parts=tuple(parts), given=tuple(rewrite(arg, change) for arg in expr.given))
     return expr
 
 

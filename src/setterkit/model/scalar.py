@@ -110,8 +110,10 @@ AGGREGATES: dict[str, Callable[[list[Any]], Any]] = {
 }
 
 
-def aggregate_of(expr: Aggregate, items: list[Any]) -> Any:
-    return expr.rule.fault(items, len(items)) is None if expr.rule else AGGREGATES[expr.name](items)
+def aggregate_of(expr: Aggregate, items: list[Any], given: Sequence[Any] = ()) -> Any:
+    if None in given:
+        return None
+    return expr.rule.told(given).value(items) if expr.rule else AGGREGATES[expr.name](items)
 
 
 class Frame:
@@ -234,12 +236,14 @@ def compile_items(fmt: Format, expr: Aggregate) -> Callable[[Frame], list[tuple[
 
 
 def _compile_aggregate(fmt: Format, expr: Aggregate) -> Evaluator:
-    items_of = compile_items(fmt, expr)
+    items_of, given = compile_items(fmt, expr), [compile_expr(fmt, arg) for arg in expr.given]
 
     def aggregate(frame: Frame) -> Any:
         row, known = frame.rows[expr.within], frame.memo.get(items_of)
         if known is None or known[0] != row:
-            value = aggregate_of(expr, [item for item, _, _ in items_of(frame)])
+            value = aggregate_of(
+                expr, [item for item, _, _ in items_of(frame)], [arg(frame) for arg in given]
+            )
             known = frame.memo[items_of] = row, value
         return known[1]
 

@@ -66,7 +66,8 @@ def expr_text(fmt: Format, expr: Expr, binding: int = 0) -> str:
     if isinstance(expr, Aggregate):
         parts = dict.fromkeys(", ".join(expr_text(fmt, arg) for arg in part.args) for part in expr.parts)
         inside = ", ".join(parts)
-        return f"{expr.name}(concat({inside}))" if len(parts) > 1 else f"{expr.name}({inside})"
+        args = (f"concat({inside})" if len(parts) > 1 else inside, *(expr_text(fmt, a) for a in expr.given))
+        return f"{expr.name}({', '.join(args)})"
     assert isinstance(expr, Op)
     if expr.name in _BINDING:
         own = _BINDING[expr.name]

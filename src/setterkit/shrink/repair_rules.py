@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, pairwise, product
 
 import numpy as np
 
-from setterkit.columns.chance import Source
+from setterkit.columns.chance import Bound, Source
 from setterkit.columns.evaluate import bound_of, floor_of, holds, items_of
 from setterkit.columns.groups import Groups, Mask, at, larger, plus, quotient, times
 from setterkit.constraints.room import Room
 from setterkit.constraints.sum_limit import from_the_first
 from setterkit.model.axes import is_integer
-from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, fields_in, rule_of, walk
+from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, fields_in, walk
 from setterkit.model.format import Format, Graph
 from setterkit.model.linear import slope
 from setterkit.model.structure import Structure
 from setterkit.model.table import Indices, Table, ints, offsets_of
+from setterkit.shrink.columns import strings_of
 from setterkit.shrink.numbers import allowed, bounds_of, numbers_of, redraw_numbers, with_numbers
-from setterkit.shrink.strings import redraw_texts
+from setterkit.shrink.strings import alphabet, char_ranks, redraw_texts, with_char_ranks
 
 _TRIES = 24
 _NO_CHANCE = Source(0)  # a stable room draws nothing from it
@@ -46,16 +48,45 @@ def _columns_of(fmt: Format, expr: Expr, scope: int) -> list[int]:
     return own if len(set(own)) == len(part.args) else []
 
 
+def _limited(table: Table, test: Expr, scope: int) -> tuple[Expr, Bound | None, Bound | None]:
+    """The measure that the test compares, with its least and greatest value; else the test itself."""
+    if isinstance(test, Op) and test.name in _GAPS:
+        for sign, (own, other) in ((1, test.args), (-1, test.args[::-1])):
+            if isinstance(own, Aggregate) and own.rule and own.rule.measure:
+                least, most = (
+                    None if gap is None else plus(bound_of(table, other, scope, up), gap * sign)
+                    for up, gap in zip((True, False), _GAPS[test.name][::sign], strict=True)
+                )
+                return own, least, most
+    return test, None, None
+
+
 def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Table]:
     """Has a rule on columns make them meet it again."""
-    if not (rule := rule_of(test)) or not (fields := _columns_of(table.format, test, scope)):
+    test, least, most = _limited(table, test, scope)
+    if not isinstance(test, Aggregate) or not test.rule or test.within != scope:
         return
-    groups = Groups(table.counts_within(table.format.fields[fields[0]].scope, scope))
+    rule = test.rule.told(a.value if isinstance(a, Const) else bound_of(table, a, scope) for a in test.given)
+    groups, first = Groups(table.counts_within(test.parts[0].scope, scope)), test.parts[0].args[0]
+    room = Room(_NO_CHANCE, groups, [], [], rule.apart, stable=True, least=least, most=most)
+    if (
+        rule.textual
+        and isinstance(first, Ref)
+        and table.rows(test.parts[0].scope) == len(table.columns[first.field])
+    ):
+        chars, ranks = alphabet(table.format, first.field), char_ranks(table, first.field)
+        strings = Groups(strings_of(table, first.field).lengths)
+        room = replace(room, lows=[0], highs=[len(chars) - 1], chars=chars, strings=strings)
+        (new,) = rule.arranged(room, [ranks.copy()])
+        if len(places := np.flatnonzero((new != ranks) & np.repeat(bad, groups.sums(strings.counts)))):
+            yield with_char_ranks(table, first.field, places, new[places])
+    if not (fields := _columns_of(table.format, test, scope)):
+        return
     ranges, olds = [allowed(table, own) for own in fields], [numbers_of(table, own) for own in fields]
     lows = [-quotient(-own.low, own.stride) for own in ranges]
     highs = [quotient(own.high, own.stride) for own in ranges]
     columns = [quotient(old, own.stride) for old, own in zip(olds, ranges, strict=True)]
-    columns = rule.arranged(Room(_NO_CHANCE, groups, lows, highs, rule.apart, stable=True), columns)
+    columns = rule.arranged(replace(room, lows=lows, highs=highs), columns)
     mended, rows = table, np.repeat(bad, groups.counts)
     for field, own, old, new in zip(fields, ranges, olds, columns, strict=True):
         if not own.holds(values := np.where(rows, times(new, own.stride), old)).all():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from setterkit.base.text_stream import Finding
+from setterkit.model.constraint import Breach
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, rule_of, walk
 from setterkit.model.format import Format
 from setterkit.model.kind import UNBOUNDED
@@ -123,20 +124,22 @@ def _broken_condition(check: Check, lens: Lens) -> Finding:
     broken = _BROKEN.get(condition.kind, "'{}' does not hold").format(condition.text)
     tokens = [fmt.fields[field] for field in sorted(fields_in(test)) if fmt.fields[field].is_token]
     name = tokens[-1].name if tokens else None
-    if isinstance(test, Aggregate) and test.rule:
-        items, place = lens.items(test)
-        count = len(items) if test.rule.local else lens.value(Aggregate("len", test.within, test.parts))
-        found = test.rule.fault(items, count)
-        assert found is not None, "the columns and the plain items disagree"
-        at = _place(check, lens) if found.at is None else place(found.at)
+    operands = list(dict.fromkeys(_operands(test)))
+    said = [", ".join(f"{expr_text(fmt, part)} is {shown(lens.value(part))}" for part in operands[:6])]
+    at = other = None
+    ruled = next((node for node in (test, *operands) if isinstance(node, Aggregate) and node.rule), None)
+    if ruled and ruled.rule and None not in (given := list(map(lens.value, ruled.given))):
+        rule, (items, place) = ruled.rule.told(given), lens.items(ruled)
+        count = len(items) if rule.local else lens.value(Aggregate("len", ruled.within, ruled.parts))
+        found = rule.peak(items) if rule.measure else rule.fault(items, count)
+        assert found or rule.measure, "the columns and the plain items disagree"
+        found = found or Breach(None, "")
+        said.append(found.message)
+        if found.at is not None:
+            at = place(found.at) + (found.inside and len(items[found.at][: found.inside].encode()))
         other = None if found.other is None else place(found.other)
-        return Finding(check.code, at, f"{broken}: {found.message}", name, other=other)
-    values = [
-        f"{expr_text(fmt, part)} is {shown(lens.value(part))}" for part in dict.fromkeys(_operands(test))
-    ]
-    return Finding(
-        check.code, _place(check, lens), f"{broken}: {', '.join(values[:6])}" if values else broken, name
-    )
+    message = ": ".join(filter(None, (broken, *said)))
+    return Finding(check.code, _place(check, lens) if at is None else at, message, name, other=other)
 
 
 def _place(check: Check, lens: Lens) -> int:

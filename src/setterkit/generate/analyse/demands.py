@@ -69,13 +69,16 @@ class Variety:
 class Shape:
     """A rule on the items under each row of `within`.
 
-    Each part lists the fields of one item.
+    Each part lists the fields of one item. A measure is to lie in `least..most`.
     """
 
     rule: ColumnRule
     within: int
     parts: tuple[tuple[int, ...], ...]
     origin: Origin = field(compare=False)
+    given: tuple[Expr, ...] = ()
+    least: Expr | None = None
+    most: Expr | None = None
 
 
 @dataclass(frozen=True)

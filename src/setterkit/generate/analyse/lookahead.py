@@ -7,6 +7,7 @@ input is lost, and a contradiction proves that there is none.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -242,6 +243,14 @@ def pair_gap(solver: Solver, first: int, second: int) -> tuple[int, int]:
     return 0, differ
 
 
+def _by_capacity(solver: Solver, shape: Shape, rows: Expr, sizes: Sequence[Expr]) -> None:
+    rule = shape.rule.told(shape.given)
+    for test in rule.capacity(rows, sizes, solver.algebra.span):
+        solver.add(shape.within, op("or", op("<", rows, 1), test), shape.origin)
+    for test in rule.extent(rows, sizes, shape.least, shape.most):
+        solver.add(shape.within, test, shape.origin)
+
+
 def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
     fields, origin, rule = solver.format.fields, shape.origin, shape.rule
     rows: Expr = ZERO
@@ -261,8 +270,7 @@ def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
     side, gap = pair_gap(solver, *members) if len(members) == 2 else (0, 0)
     rooms = (_rooms(solver, own, shape.within, rule.ordinal) for own in shape.parts[0])
     for sizes in list(product(*rooms))[:8]:
-        for test in rule.capacity(rows, sizes, solver.algebra.span):
-            solver.add(shape.within, op("or", op("<", rows, 1), test), origin)
+        _by_capacity(solver, shape, rows, sizes)
     if rule.apart and (side or gap):
         lows, highs = (
             [widest(solver, _range(fields[own].rule)[k], 1 - 2 * k, shape.within) for own in members]
@@ -312,6 +320,8 @@ def eliminate_text(solver: Solver, field: int) -> None:
     if demands.order and demands.order.apart:
         solver.add(own.scope, op("<=", length, len(chars)), origin)
     for shape in demands.shapes:
+        if shape.parts == ((field,),) and shape.rule.textual:  # its items are characters
+            _by_capacity(solver, shape, _sum(shape.within, own.scope, length), [Const(len(chars))])
         longest = widest(solver, length, -1, shape.within)
         if shape.parts == ((field,),) and shape.rule.apart and longest and rule.textual:
             room = op("^", len(chars), op("max", op("min", longest, 30), 0))

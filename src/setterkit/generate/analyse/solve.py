@@ -219,6 +219,9 @@ class Solver:
             if parts and parts[0] not in (ONE, Const(-1)):
                 self.add(rule.scope, op("or", unless, op("==", op("%", parts[1], parts[0]), 0)), rule.origin)
             return True
+        if len(terms) == 1 and isinstance(term, Aggregate) and term.rule and term.rule.measure:
+            ends = (edge, None) if factor > 0 else (None, edge)
+            return unless == ZERO and term.within == rule.scope and self._shape(field, term, rule, *ends)
         if len(terms) == 1 and getattr(term, "name", "") == "count_distinct":
             return self._variety(
                 field, term, Variety(rule.scope, 1 if factor > 0 else -1, edge, unless), rule
@@ -396,7 +399,9 @@ class Solver:
             self.demands[field].pins.append(Pin(char.args[1], str(other.value), test.name == "==", unless))
         return False
 
-    def _shape(self, field: int, test: Aggregate, rule: Rule) -> bool:
+    def _shape(
+        self, field: int, test: Aggregate, rule: Rule, least: Expr | None = None, most: Expr | None = None
+    ) -> bool:
         if test.rule is None:
             return False
         for scope, consequence in test.rule.consequences(test, rule.scope):
@@ -415,5 +420,14 @@ class Solver:
             if len(fields) < len(forms):
                 return False
             parts.append(tuple(fields))
-        self.demands[field].shapes.append(Shape(test.rule, test.within, tuple(parts), rule.origin))
+        shape, shapes = (
+            Shape(test.rule, test.within, tuple(parts), rule.origin, test.given),
+            self.demands[field].shapes,
+        )
+        for other in shapes[:] if test.rule.measure else ():  # its limits are met together
+            if replace(other, least=None, most=None) == shape:
+                shapes.remove(other)
+                least = op("max", least, other.least) if least and other.least else least or other.least
+                most = op("min", most, other.most) if most and other.most else most or other.most
+        shapes.append(replace(shape, least=least, most=most))
         return False

@@ -187,6 +187,11 @@ def _repaired(work: Work, field: int, demands: Demands, groups: Groups, codes: I
             break
     if demands.order:
         (codes,) = demands.order.arranged(Room(work.rng, groups, [0], [last], demands.order.apart), [codes])
+    for shape in demands.shapes:
+        if shape.rule.textual and shape.parts == ((field,),):
+            lines = work.groups(own.scope, shape.within)
+            room = Room(rng, lines, [0], [last], chars=chars, strings=groups, locked=locked)
+            (codes,) = work.arranged(shape, room, [codes])
     if own.rule.numeral:
         avoid(groups.offsets[:-1][groups.counts > 1], 0)
     elif own.rule.trimmed and " " in chars:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,12 @@ import numpy as np
 from setterkit.columns.chance import Bound, Source
 from setterkit.columns.evaluate import bound_of, holds
 from setterkit.columns.groups import Groups, Mask, column
+from setterkit.constraints.room import Room
 from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.generate.analyse.demands import Shape
 from setterkit.generate.records import Origin, Starved
 from setterkit.generate.style import WIDTHS, WINDOWS, Style
-from setterkit.model.expr import Expr
+from setterkit.model.expr import Const, Expr
 from setterkit.model.format import ROOT
 from setterkit.model.kind import Kind
 from setterkit.model.rewrite import ZERO
@@ -74,6 +77,22 @@ class Work:
             value = plain(self.frame)
             return value is None or bool(value)
         return holds(self.table, expr, scope)
+
+    def arranged(self, shape: Shape, room: Room, columns: list[Ints]) -> list[Ints]:
+        """What the shape's rule makes of the columns. What it says that it built is noted."""
+        within = shape.within
+        given = (arg.value if isinstance(arg, Const) else self.number(arg, within) for arg in shape.given)
+        least, most = (
+            shape.least and self.number(shape.least, within, up=True),
+            shape.most and self.number(shape.most, within),
+        )
+        found = shape.rule.told(given).arranged(replace(room, least=least, most=most), columns)
+        if room.shapes:
+            note = f"{', '.join(sorted(room.shapes))} {shape.rule.noun}".rstrip()
+            self.notes.update(
+                {own: note for part in shape.parts for own in part if len(self.table.columns.get(own, "?"))}
+            )
+        return found
 
     def spread(self, mask: Any, scope: int, onto: int) -> Mask:
         """A mask of one scope's rows as one of another's: the rows under, over or beside a marked one."""

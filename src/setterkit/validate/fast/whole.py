@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -130,7 +130,11 @@ class _Row:
         found = items_of(table, aggregate)
         first, end = offsets_of(found.counts)[group : group + 2].tolist()
         own = [Vector(between(column.values, first, end), column.denominator) for column in found.columns]
-        rows = telling_rows(aggregate, own)
+        given = [
+            Vector(take(v.values, ints([group])))
+            for v in (evaluate(table, arg, aggregate.within) for arg in aggregate.given)
+        ]
+        rows = telling_rows(replace(aggregate, rule=aggregate.rule and aggregate.rule.told(given)), own)
 
         def place(number: int) -> int:
             row = first + rows[number] if found.origins is None else int(found.origins[first + rows[number]])

@@ -53,14 +53,16 @@ def repair_column(
         if total not in linear:
             numbers = _by_trial(work, field, total, numbers, propose)
     for within in sorted({shape.within for shape in shapes}):
-        # One rule arranges the column, and meets `distinct` on the way; an order goes before any other.
-        rules = [shape.rule for shape in shapes if shape.within == within]
-        lead = min(rules, key=lambda rule: (rule.direction or 2, rule.only_apart))
-        apart = any(rule.apart for rule in rules)
+        # An order meets `distinct` on the way, and only moves what the other rules have chosen.
+        own = [shape for shape in shapes if shape.within == within]
+        last = [shape for shape in own if shape.rule.direction or shape.rule.only_apart]
+        apart = any(shape.rule.apart for shape in own)
         room = Room(
             work.rng, work.groups(scope, within), [space.low], [space.high], apart, adjusts.get(within)
         )
-        (numbers,) = lead.arranged(room, [numbers])
+        lead = sorted(last, key=lambda shape: shape.rule.direction or 2)[:1]
+        for shape in (*(shape for shape in own if shape not in last), *lead):
+            (numbers,) = work.arranged(shape, room, [numbers])
     for _ in range(0 if shapes else min(len(demands.excluded), 3)):
         for value, unless in demands.excluded:
             hit = (space.values(numbers) == work.number(value, scope)) & (work.truth(unless, scope) == 0)

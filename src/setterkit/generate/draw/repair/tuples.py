@@ -62,9 +62,7 @@ def repair_tuples(work: Work, shape: Shape) -> None:
         first, second = sorted(parts[0], key=work.blueprint.solver.time_of)
         side, gap = pair_gap(work.blueprint.solver, first, second)
         room = replace(room, backwards=first != parts[0][0], side=side, gap=gap)
-    found = shape.rule.arranged(room, numbers)
-    if room.shapes:
-        work.notes.update(dict.fromkeys(old, f"{', '.join(sorted(room.shapes))} {shape.rule.noun}"))
+    found = work.arranged(shape, room, numbers)
     for own, values in zip(parts[0], found[:], strict=True) if len(places) > 1 and len(parts) == 1 else ():
         if direction := work.blueprint.demands[own].direction:  # whole tuples move, to keep a column's order
             rows = groups.order(values * direction)
