@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from programs import DOUBLE, doubling
@@ -44,16 +42,3 @@ def test_a_missing_reference_is_named(tk, write):
     write("validators/double.yaml", DOUBLE)
     result = tk("solve", "double", write("1.in", "1\n"))
     assert result.code == 2 and "reference/double/solution.EXT" in result.err
-
-
-def test_it_needs_nothing_that_windows_lacks(tk_process, write, tmp_path):
-    doubling(write)
-    write(
-        "site/sitecustomize.py",
-        "import os, select, subprocess, sys\n"
-        "sys.modules.update(dict.fromkeys(['resource', 'fcntl', 'pwd', 'grp', 'termios']))\n"
-        "del os.fork, os.killpg, os.getuid, os.setsid, os.wait4, os.uname\n",
-    )
-    environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
-    result = tk_process("solve", "double", "-", stdin=b"4\n", env=environment)
-    assert (result.code, result.out, result.err) == (0, "8\n", "")

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from setterkit.coverage.families import families_of
 from setterkit.coverage.graph_shapes import graph_shapes
 from setterkit.loader.problem import parse_spec
+from setterkit.model.constraint import GraphTraits
 from setterkit.validate.api import read_table
 
 ARRAY = "input: [N, 'a[N]']\nvalues: {N: 1..100, a: 1..1e30}"
@@ -114,7 +115,7 @@ def test_connected_agrees_with_a_flood_fill(count, pairs):
     seen = {0}
     for _ in range(count):
         seen |= {end for edge in edges if seen & set(edge) for end in edge}
-    found = set(graph_shapes(range(count), np.array(edges, dtype=np.int64).reshape(-1, 2), frozenset()))
+    found = set(graph_shapes(range(count), np.array(edges, dtype=np.int64).reshape(-1, 2), GraphTraits()))
     assert ("connected" in found) == (len(seen) == count)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from programs import MIB, in_and_out, linux, needs, needs_sandbox, ran
 from setterkit.base.errors import JuryError, UsageError
-from setterkit.execute import build, launch, pool
+from setterkit.execute import build, pool
 from setterkit.execute.languages import LANGUAGES, language_of
 from setterkit.execute.program import load_program, program_from
 from setterkit.execute.records import Job
@@ -146,11 +146,10 @@ def test_the_fork_server_changes_no_result(source):
         ("print(", "CE", b""),
     ],
 )
-def test_running_without_fork(monkeypatch, source, status, output):
-    monkeypatch.setattr(launch, "has_supervisor", lambda: False)
+def test_named_files_go_in_and_come_out(source, status, output):
     files, limits = (("a", b"2"), ("d/", b"")), Limits(0.3 if status == "TLE" else 30)
     done = ran(source, b"1\n", files=files, output_file="d/out", limits=limits)
-    assert (done.status, done.stdout, done.memory_bytes) == (status, output, 0)
+    assert (done.status, done.stdout) == (status, output)
 
 
 ON_A_JUDGE = [

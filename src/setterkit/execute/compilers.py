@@ -1,5 +1,5 @@
 """What we know of a compiler, whichever command calls it: how it lists the files that it read, and how it
-gives a program its stack on macOS, where only the linker can.
+gives a program its stack on macOS and Windows, where only the linker can.
 """
 
 from __future__ import annotations
@@ -7,7 +7,8 @@ from __future__ import annotations
 import os
 import re
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from setterkit.execute.records import Run
@@ -15,29 +16,32 @@ from setterkit.execute.records import Run
 SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 _LISTING = "read.d"
 _STACK = "0x20000000"  # 512 MiB, the most that Apple's linker allows on ARM
+_WINDOWS_STACK = 256 << 20  # which leaves a 32-bit program room for its heap
 
 
 @dataclass(frozen=True)
 class Compiler:
     names: str  # a pattern
     listing: tuple[str, ...] = ()  # options that name what it read, on standard output or in `_LISTING`
-    stack: tuple[str, ...] = ()
+    stack: Mapping[str, str] = field(default_factory=dict)  # the option, by platform
 
 
 _GCC = Compiler(
     r"(.*-)?(g?cc|[gc]\+\+|clang(\+\+)?)(-[\d.]+)?",
     listing=("-MD", "-MF", "-", "-Wl,-t"),
-    stack=(f"-Wl,-stack_size,{_STACK}",),
+    stack={"darwin": f"-Wl,-stack_size,{_STACK}", "win32": f"-Wl,--stack,{_WINDOWS_STACK}"},
 )
 _COMPILERS = (
     _GCC,
-    Compiler("rustc", (f"--emit=link,dep-info={_LISTING}",), (f"-Clink-arg=-Wl,-stack_size,{_STACK}",)),
-    Compiler("fpc", stack=(f"-k-stack_size {_STACK}",)),
+    Compiler(
+        "rustc", (f"--emit=link,dep-info={_LISTING}",), {"darwin": f"-Clink-arg=-Wl,-stack_size,{_STACK}"}
+    ),
+    Compiler("fpc", stack={"darwin": f"-k-stack_size {_STACK}", "win32": f"-Cs{_WINDOWS_STACK}"}),
 )
 
 
 def _compiler(command: tuple[str, ...]) -> Compiler:
-    name = Path(command[0]).name.removesuffix(".exe")
+    name = Path(command[0]).name.lower().removesuffix(".exe")
     return next((each for each in _COMPILERS if re.fullmatch(each.names, name)), Compiler(name))
 
 
@@ -48,7 +52,7 @@ def is_gcc(command: tuple[str, ...]) -> bool:
 
 def with_options(command: tuple[str, ...]) -> tuple[str, ...]:
     compiler = _compiler(command)
-    return (*command, *compiler.listing, *(compiler.stack if sys.platform == "darwin" else ()))
+    return (*command, *compiler.listing, *filter(None, [compiler.stack.get(sys.platform)]))
 
 
 def complaints(command: tuple[str, ...], done: Run) -> bytes:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import os
-import select
+import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
-from setterkit.base.errors import JuryError
 from setterkit.execute.build import build
-from setterkit.execute.launch import Started, has_supervisor, start
+from setterkit.execute.launch import Started, pipe, start
+from setterkit.execute.outcome import as_written
 from setterkit.execute.records import Job, Run
 from setterkit.execute.run import build_error, command_for, explained
 
@@ -33,8 +35,6 @@ def converse(
 
     `heard` gets all that is said, in order, with whether the jury said it.
     """
-    if not has_supervisor():
-        raise JuryError("interactive problems need Linux or macOS", hint="on Windows, use WSL")
     built, jury_built = build(solution.program), build(jury.program)
     if isinstance(jury_built, Run):
         raise build_error(jury.program, jury_built)
@@ -45,12 +45,11 @@ def converse(
     patience = ours.wall_seconds + _JURY_GRACE
     theirs = replace(theirs, limits=replace(theirs.limits, seconds=patience), wall_seconds=patience)
     with ExitStack() as taps, ExitStack() as stack:
-        down, up = os.pipe(), os.pipe()
-        for pipe in down, up:
-            stack.callback(os.close, pipe[0])
-            os.fchmod(pipe[0], 0o666)  # so that the sandbox's user can open /dev/stdin
+        down, up = pipe(), pipe()
+        for ear, _ in down, up:
+            stack.callback(os.close, ear)
         mouths = [down[1], up[1]]
-        if heard is not None:
+        if heard is not None or sys.platform == "win32":
             mouths = [_tapped(mouth, mouth == down[1], heard, taps) for mouth in mouths]
         try:
             first = stack.enter_context(start(theirs, up[0], mouths[0], "jury"))
@@ -59,24 +58,26 @@ def converse(
             for mouth in mouths:
                 os.close(mouth)
         solution_run, jury_run = _finish((second, down[0]), (first, up[0]), settles)
-    jury_first = second.reply["deserted"] or second.reply["stopped"] == "asked"
-    return Dialogue(explained(solution.program, solution_run), jury_run, jury_first)
+    return Dialogue(explained(solution.program, solution_run), jury_run, second.deserted)
 
 
-def _tapped(mouth: int, is_jury: bool, heard: list[tuple[bool, bytes]], taps: ExitStack) -> int:
+def _tapped(mouth: int, is_jury: bool, heard: list[tuple[bool, bytes]] | None, taps: ExitStack) -> int:
     """A pipe to write to instead. What is noted before it is passed on comes before any reply to it."""
-    ear, new_mouth = os.pipe()
+    ear, new_mouth = pipe()
 
     def pass_on() -> None:
-        with suppress(BrokenPipeError), open(ear, "rb", 0) as source, open(mouth, "wb") as sink:
-            while data := source.read(1 << 16):
-                heard.append((is_jury, data))
+        with suppress(OSError), open(ear, "rb", 0) as source, open(mouth, "wb") as sink:
+            held = b""  # a CR, until we see whether LF follows
+            while (block := source.read(1 << 16)) or held:
+                data = held + block
+                held = b"\r" if block.endswith(b"\r") else b""
+                data = as_written(data.removesuffix(held))
+                if heard is not None:
+                    heard.append((is_jury, data))
                 sink.write(data)
                 sink.flush()
 
-    tap = threading.Thread(target=pass_on, daemon=True)
-    tap.start()
-    taps.callback(tap.join, _JURY_GRACE)
+    taps.callback(_in_background(pass_on).join, _JURY_GRACE)
     return new_mouth
 
 
@@ -84,21 +85,36 @@ def _finish(
     solution: tuple[Started, int], jury: tuple[Started, int], settles: Callable[[Run], bool]
 ) -> tuple[Run, Run]:
     """Each side comes with the pipe that it reads. After its end we read that, or the other would block."""
-    sides = {side[0].supervisor.channel.fileno(): side for side in (solution, jury)}
-    runs: dict[int, Run] = {}
-    poll = select.poll()
-    for fd in sides:
-        poll.register(fd, select.POLLIN)
-    while len(runs) < 2:
-        for fd, _ in poll.poll():
-            if fd in sides:
-                started, pipe = sides[fd]
-                runs[fd] = started.finish()
-                poll.unregister(fd)
-                poll.register(pipe, select.POLLIN)
-                if started is jury[0] and len(runs) == 1 and settles(runs[fd]):
-                    solution[0].stop()
-            elif not os.read(fd, 1 << 16):
-                poll.unregister(fd)
-    solution_run, jury_run = (runs[fd] for fd in sides)
-    return solution_run, jury_run
+
+    def wait_for(side: Started, ear: int) -> Run:
+        done = side.finish()
+        _in_background(partial(_discard, os.dup(ear)))
+        return done
+
+    def wait_for_jury() -> Run:
+        done = wait_for(*jury)
+        if settles(done):
+            solution[0].stop()
+        return done
+
+    waiter = ThreadPoolExecutor(1)
+    try:
+        jury_run = waiter.submit(wait_for_jury)
+        return wait_for(*solution), jury_run.result()
+    except BaseException:
+        jury[0].stop()
+        raise
+    finally:
+        waiter.shutdown()
+
+
+def _discard(ear: int) -> None:
+    with suppress(OSError), open(ear, "rb", 0) as source:
+        while source.read(1 << 16):
+            pass
+
+
+def _in_background(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread

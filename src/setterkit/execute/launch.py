@@ -1,4 +1,4 @@
-"""Running one command under limits, through a supervisor."""
+"""Running one command under limits: through a supervisor, or on Windows in a job object."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from typing import IO, Any
+from dataclasses import dataclass, replace
+from typing import IO, Protocol
 
 from setterkit.base.errors import JuryError
 from setterkit.execute import pool, sandbox
@@ -19,20 +19,29 @@ from setterkit.model.format import Limits
 _ADD_SEALS, _UNCHANGEABLE = 1033, 0b1110  # Linux's numbers, which not every Python has names for
 
 
-@dataclass
-class Started:
+class Started(Protocol):
     """A command that is running."""
 
+    deserted: bool  # once it is finished: it was stopped, or the other side had closed its pipe
+
+    def stop(self) -> None: ...
+
+    def finish(self, stdout: IO[bytes] | None = None) -> Run: ...
+
+
+@dataclass
+class Supervised:
     command: Command
     supervisor: pool.Supervisor
     parcel: IO[bytes]
-    reply: dict[str, Any] = field(default_factory=dict)
+    deserted: bool = False
 
     def stop(self) -> None:
         self.supervisor.send({})
 
     def finish(self, stdout: IO[bytes] | None = None) -> Run:
-        reply = self.reply = self.supervisor.receive()
+        reply = self.supervisor.receive()
+        self.deserted = reply["deserted"] or reply["stopped"] == "asked"
         self.parcel.seek(0)
         files = {name: self.parcel.read(size) for name, size in reply["files"]}
         output = b""
@@ -50,15 +59,7 @@ def stack_bytes(limits: Limits) -> int:
     return min(limits.memory_bytes + (8 << 20), 1 << 30)
 
 
-def has_supervisor() -> bool:
-    return sys.platform != "win32" and hasattr(os, "fork")
-
-
 def launch(command: Command) -> Run:
-    if not has_supervisor() and command.box is None:
-        from setterkit.execute.portable import launch_plainly
-
-        return launch_plainly(command)
     with (
         _input(command) as stdin,
         _buffer() as stdout,
@@ -67,9 +68,29 @@ def launch(command: Command) -> Run:
         return started.finish(stdout)
 
 
-@contextlib.contextmanager
-def start(command: Command, stdin: int, stdout: int, talks: str = "") -> Iterator[Started]:
+def start(
+    command: Command, stdin: int, stdout: int, talks: str = ""
+) -> contextlib.AbstractContextManager[Started]:
     """`talks` is `solution` or `jury` when the streams are pipes to another program."""
+    if sys.platform == "win32" and not command.box:
+        from setterkit.execute.windows import process
+
+        return process.start(command, stdin, stdout, talks)
+    return supervise(command, stdin, stdout, talks)
+
+
+def pipe() -> tuple[int, int]:
+    if sys.platform == "win32":
+        from setterkit.execute.windows import process
+
+        return process.pipe()
+    ends = os.pipe()
+    _permit(ends[0], 0o666)
+    return ends
+
+
+@contextlib.contextmanager
+def supervise(command: Command, stdin: int, stdout: int, talks: str) -> Iterator[Supervised]:
     limits, box = command.limits, command.box
     with _buffer() as parcel:
         entries = [(name, _append(parcel, data)) for name, data in command.files]
@@ -97,15 +118,21 @@ def start(command: Command, stdin: int, stdout: int, talks: str = "") -> Iterato
         }
         with pool.supervisor(pool.Setting(box, command.warm)) as supervisor:
             supervisor.send(request, (stdin, stdout, parcel.fileno()))
-            yield Started(command, supervisor, parcel)
+            yield Supervised(command, supervisor, parcel)
 
 
 def _buffer() -> IO[bytes]:
     if hasattr(os, "memfd_create"):  # a Python built for an old C library, as conda-forge's, has none
         return open(os.memfd_create("tk", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING), "r+b")
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
-    os.fchmod(file.fileno(), 0o666)  # it has no name; the sandbox's user may open it as /dev/stdin
+    _permit(file.fileno(), 0o666)
     return file
+
+
+def _permit(nameless: int, mode: int) -> None:
+    """For the sandbox's user, who may open it as /dev/stdin."""
+    if sys.platform != "win32":
+        os.fchmod(nameless, mode)
 
 
 def _append(file: IO[bytes], data: Data) -> int:
@@ -122,7 +149,7 @@ def _input(command: Command) -> Iterator[IO[bytes]]:
         _append(file, command.stdin)
         file.flush()
         os.lseek(file.fileno(), 0, os.SEEK_SET)
-        os.fchmod(file.fileno(), 0o444)
+        _permit(file.fileno(), 0o444)
         if command.box and hasattr(os, "memfd_create"):
             import fcntl
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import signal
+import sys
 from dataclasses import dataclass
 
 from setterkit.base.visible import visible
@@ -20,6 +21,13 @@ _TELLING = (
     rb"(?m)^Exception in thread .*|^.*panicked at .*(?:\n(?!note:).+)?|^Runtime error \d+|^E[A-Z]\w+: .*"
 )
 _SIGNALS = {"SIGSEGV": "invalid memory access", "SIGFPE": "arithmetic error", "SIGABRT": "aborted"}
+_EXCEPTIONS = {  # on Windows they are exit codes
+    0xC0000005: "invalid memory access",
+    0xC0000094: "division by zero",
+    0xC00000FD: "stack overflow",
+    0xC0000135: "a DLL that it needs is missing",
+    0xC0000409: "aborted",
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,11 @@ def outcome(limits: Limits, figures: Figures, stdout: bytes, stderr: bytes, file
     status, message = _status(limits, figures, written, stderr)
     measured = figures.exit_code, figures.seconds, figures.wall_seconds, figures.memory_bytes
     return Run(status, *measured, stdout, stderr, message, files)
+
+
+def as_written(output: bytes | bytearray) -> bytes:
+    """On Windows the runtime, not the program, turns each LF that is printed into CRLF."""
+    return bytes(output.replace(b"\r\n", b"\n") if sys.platform == "win32" else output)
 
 
 def _status(limits: Limits, figures: Figures, written: int, stderr: bytes) -> tuple[Status, str]:
@@ -60,7 +73,7 @@ def _status(limits: Limits, figures: Figures, written: int, stderr: bytes) -> tu
         return "MLE", f"asked for more memory than it could get; {memory_limit}"
     name = _signal_name(figures.exit_code)
     ending = f"ended by {name}" if name else f"exit code {figures.exit_code}"
-    said = _last_words(stderr) or _SIGNALS.get(name, "")
+    said = _last_words(stderr) or _SIGNALS.get(name) or _EXCEPTIONS.get(figures.exit_code)
     return "RE", f"{ending}: {said}" if said else ending
 
 

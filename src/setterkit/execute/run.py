@@ -11,6 +11,7 @@ from setterkit.base.visible import visible_lines
 from setterkit.execute.build import BINARY, Built, box_for, build, syntax_error
 from setterkit.execute.languages import PYTHON
 from setterkit.execute.launch import launch, stack_bytes
+from setterkit.execute.outcome import as_written
 from setterkit.execute.records import Command, Data, Job, Program, Run, wall_limit
 from setterkit.execute.sandbox import PROGRAM
 from setterkit.execute.tools import fill
@@ -42,7 +43,7 @@ def run(job: Job) -> Run:
     if command.warm and _too_close(done, command.limits):
         done = launch(replace(command, warm=""))
     if job.output_file:
-        done = replace(done, stdout=_named_output(done, job.output_file))
+        done = replace(done, stdout=as_written(done.files.get(job.output_file, b"")))
     return explained(job.program, done)
 
 
@@ -56,11 +57,6 @@ def explained(program: Program, done: Run) -> Run:
     """A syntax error is looked for only after a crash, which spares every other program a process."""
     maybe = done.status == "RE" and (program.language.name != "python" or b"Error" in done.stderr)
     return (syntax_error(program) if maybe else None) or done
-
-
-def _named_output(done: Run, name: str) -> bytes:
-    output = done.files.get(name, b"")
-    return output.replace(b"\r\n", b"\n") if sys.platform == "win32" else output
 
 
 def limits_for(program: Program, limits: Limits) -> Limits:
@@ -96,7 +92,7 @@ def command_for(job: Job, built: Built) -> Command:
 def _can_fork(program: Program) -> bool:
     """Not if a module of its own has the name of a loaded one, or if it is not in UTF-8."""
     names = {name.removesuffix(".py") for name, _ in program.files[1:]}
-    if program.language.run != PYTHON.run or names & _LOADED:
+    if sys.platform == "win32" or program.language.run != PYTHON.run or names & _LOADED:
         return False
     return program.source.decode(errors="ignore").encode() == program.source
 

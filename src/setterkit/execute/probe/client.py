@@ -7,6 +7,7 @@ stuck where no step is counted; such a run counts as out of steps.
 from __future__ import annotations
 
 import os
+import sys
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -14,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import IO, NamedTuple, Self, TypeVar
 
-from setterkit.execute.launch import has_supervisor, start
+from setterkit.execute.launch import supervise
 from setterkit.execute.probe.records import ITSELF, Count, Layout, Mutant, ProbeFailed, Result, Trace
 from setterkit.execute.records import Command
 from setterkit.execute.sandbox import Box
@@ -23,7 +24,7 @@ from setterkit.model.format import Limits
 _LIMITS = Limits(seconds=86_400, memory_bytes=4 << 30, output_bytes=256 << 20)  # the child times each run
 _STUCK_SECONDS = 5.0  # of CPU time, beyond what the steps may take
 _SLOWEST_STEP_SECONDS = 2e-5
-_BUSY_MACHINE = 20 if has_supervisor() else 1  # there the child watches its own CPU time
+_BUSY_MACHINE = 1 if sys.platform == "win32" else 20  # elsewhere the child watches its own CPU time
 
 _Reply = TypeVar("_Reply")
 
@@ -39,7 +40,7 @@ def supervised(argv: list[str], box: Box | None) -> Iterator[Child]:
     down, up = os.pipe(), os.pipe()
     with open(down[1], "wb") as stdin, open(up[0], "rb") as stdout, ExitStack() as stack:
         with open(down[0], "rb"), open(up[1], "wb"):  # only the child keeps these ends
-            started = start(Command(argv, _LIMITS, _LIMITS.seconds, box), down[0], up[1], "jury")
+            started = supervise(Command(argv, _LIMITS, _LIMITS.seconds, box), down[0], up[1], "jury")
             supervisor = stack.enter_context(started).supervisor
         supervisor.reusable = False  # so leaving closes it, which ends the child
         yield Child(stdin, stdout, supervisor.hang_up)

@@ -1,0 +1,1 @@
+"""Running programs on Windows, where job objects do what the supervisor does elsewhere."""
