@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Each is the function `command` of the module `commands/NAME.py`, which may return its exit code.
 COMMANDS = (
-    *("gen", "validate", "solve", "check", "run", "stress", "shrink", "audit"),
+    *("gen", "validate", "solve", "check", "run", "stress", "shrink", "audit", "limits"),
     *("export", "import", "list", "show", "new"),
 )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -82,6 +83,16 @@ class SolutionResult:
         return next((verdict for verdict in verdicts if verdict != "AC"), "AC" if verdicts else None)
 
     @property
+    def passed(self) -> int:
+        """Of the tests that were run."""
+        return sum(test.verdict == "AC" for test in self.tests)
+
+    @property
+    def cut_short(self) -> bool:
+        """It might have passed more."""
+        return bool(self.tests and self.skipped)
+
+    @property
     def slowest(self) -> TestResult | None:
         return max(self.tests, key=lambda test: test.seconds, default=None)
 
@@ -98,6 +109,7 @@ class SolutionResult:
             "sandboxed": solution.program.sandboxed,
             "verdict": self.verdict,
             **score,
+            "passed": self.passed if self.judged else None,
             "failed_test": (failure.name or None) if failure else None,
             "message": failure.message if failure else "",
             "compiler_output": failure.stderr.decode(errors="replace")
@@ -136,3 +148,8 @@ class Judgement:
             "solutions": [result.as_json() for result in self.solutions],
             "notes": list(self.notes),
         }
+
+
+def points_text(value: Fraction) -> str:
+    """Rounded down, so that a score short of full never shows as full."""
+    return f"{math.floor(value * 10_000) / 10_000:.4f}".rstrip("0").rstrip(".")

@@ -63,16 +63,21 @@ def judge(
     executor: Executor,
     *,
     run_all: bool = False,
+    patience: int = 0,
     progress: Progress = silent,
 ) -> Judgement:
-    """A task is one solution's tests in order; with cores to spare, they are dealt into several."""
+    """A task is one solution's tests in order; with cores to spare, they are dealt into several.
+
+    Tests that cannot change the score are skipped once a solution has had `patience` time-outs.
+    """
+    patience = len(tests) if run_all else patience
     jury.checker.prepare()
     parts = max(1, min(len(tests), -(-executor.jobs // max(1, len(solutions)))))
     tasks = [(solution.program, slice(part, None, parts)) for solution in solutions for part in range(parts)]
     found: list[dict[str, TestResult]] = [{} for _ in solutions]
     progress("judging", 0, len(tasks))
     remarks = []
-    done = executor.map(partial(_judge_part, jury, tuple(tests), run_all), tasks)
+    done = executor.map(partial(_judge_part, jury, tuple(tests), patience), tasks)
     for index, (results, remark) in enumerate(tracked(done, progress, "judging", len(tasks))):
         remarks += [remark] if remark and not index % parts else []
         if solutions[index // parts].role == "reference":
@@ -80,10 +85,21 @@ def judge(
         found[index // parts].update((result.name, result) for result in results)
     spec = jury.spec
     results_of = tuple(
-        _summed(jury, solution, tests, _in_order(spec, tests, run_all, lambda test, ran=ran: ran[test.name]))  # type: ignore[misc]
+        summed_as_run(jury, solution, tests, lambda test, ran=ran: ran[test.name], patience)  # type: ignore[misc]
         for solution, ran in zip(solutions, found, strict=True)
     )
     return Judgement(jury.name, spec.limits, tuple(tests), results_of, (*remarks, *_notes(spec, tests)))
+
+
+def summed_as_run(
+    jury: Jury,
+    solution: Solution,
+    tests: Sequence[JudgeTest],
+    result_of: Callable[[JudgeTest], TestResult],
+    patience: int = 0,
+) -> SolutionResult:
+    """`result_of` is asked only for the tests that a judge would run."""
+    return _summed(jury, solution, tests, _in_order(jury.spec, tests, patience, result_of))
 
 
 def _require_no_crash(reference: Solution, tests: Sequence[JudgeTest], results: list[TestResult]) -> None:
@@ -95,7 +111,7 @@ def _require_no_crash(reference: Solution, tests: Sequence[JudgeTest], results: 
 
 
 def _judge_part(
-    jury: Jury, tests: Sequence[JudgeTest], run_all: bool, task: tuple[Program, slice]
+    jury: Jury, tests: Sequence[JudgeTest], patience: int, task: tuple[Program, slice]
 ) -> tuple[list[TestResult], str]:
     program, part = task
     if lack := missing_tool(program):
@@ -104,20 +120,21 @@ def _judge_part(
     def result_of(test: JudgeTest) -> TestResult:
         return judge_test(jury, program, test.input, test.answer, name=test.name, listed=test.listed)
 
-    return _in_order(jury.spec, tests[part], run_all, result_of), remark_on(program)
+    return _in_order(jury.spec, tests[part], patience, result_of), remark_on(program)
 
 
 def _in_order(
-    spec: Spec, tests: Sequence[JudgeTest], run_all: bool, result_of: Callable[[JudgeTest], TestResult]
+    spec: Spec, tests: Sequence[JudgeTest], patience: int, result_of: Callable[[JudgeTest], TestResult]
 ) -> list[TestResult]:
     """A part of the tests skips only what all of them would, so the parts' results can be replayed as one."""
     results: list[TestResult] = []
     lost: list[Outcome] = []
     for test in tests:
-        if run_all or still_matters(spec, _outcome(test, None), lost):
+        if patience > 0 or still_matters(spec, _outcome(test, None), lost):
             results.append(result := result_of(test))
             if result.verdict in ("CE", UNJUDGED):
                 break
+            patience -= result.verdict == "TLE"
             if not result.score:
                 lost.append(_outcome(test, result))
     return results
