@@ -36,6 +36,7 @@ def test_a_class_gets_a_table_json_csv_and_html(tk, write, tmp_path):
     assert "class/part/part.py" in (tmp_path / "t.html").read_text("utf-8")
     row = tk("run", "double", "class").out.splitlines()[4]
     assert row.split()[:5] == ["class/part/part.py", "WA", "30", "30", "0"]
+    assert row.split()[5] == rows[4][-2] == "3" and result.json["solutions"][2]["passed"] == 4
     assert "of 0.5 s  4: line 1: " in row
 
 
@@ -105,7 +106,7 @@ def test_a_checkers_partial_scores_count_and_its_crash_is_no_verdict(tk, write):
 
 
 def test_named_files(tk, write):
-    doubling(write, DOUBLE + "files: {input: input.txt, output: output.txt}\n")
+    doubling(write, DOUBLE.replace("0.5s", "5s") + "files: {input: input.txt, output: output.txt}\n")
     write("reference/double/solution.py", BY_FILES)
     write(
         "files.py", "print('noise'); print(2 * int(open('input.txt').read()), file=open('output.txt', 'w'))"

@@ -14,10 +14,11 @@ from setterkit.base.errors import JuryError, UsageError
 if TYPE_CHECKING:
     from setterkit.jury.jury import Jury
 
-# Each is the function `command` of the module `commands/NAME.py`, which may return its exit code.
+# Each is the function `command` of the module `commands/NAME.py`, which may return its exit code;
+# or a Typer there, with commands of its own.
 COMMANDS = (
     *("gen", "validate", "solve", "check", "run", "stress", "shrink", "audit", "limits"),
-    *("export", "import", "list", "show", "new"),
+    *("contest", "export", "import", "list", "show", "new"),
 )
 
 
@@ -59,7 +60,11 @@ def build_app(args: list[str]) -> typer.Typer:
     app.callback()(_options)
     called = args[2:3] if args[:1] == ["-C"] else args[:1]
     for name in [name for name in called if name in COMMANDS] or COMMANDS:
-        app.command(name)(import_module(f"setterkit.cli.commands.{name}{'_' * iskeyword(name)}").command)
+        command = import_module(f"setterkit.cli.commands.{name}{'_' * iskeyword(name)}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
     return app
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+from typing import Any
 
 import yaml
 
@@ -45,13 +46,14 @@ def _with_time(text: str, value: str) -> str:
     return text[: node.start_mark.index] + value + text[node.start_mark.index + len(old) :]
 
 
-def _with_entry(text: str, mapping: yaml.MappingNode, entry: str) -> str:
+def _with_entry(text: str, mapping: Any, entry: str) -> str:
     """First in the mapping, or under a title of one line."""
+    at: int
     if mapping.flow_style:
         at = mapping.start_mark.index + 1
         return text[:at] + entry + ", " * bool(mapping.value) + text[at:]
     (key, first), newline = mapping.value[0], "\r\n" if "\r\n" in text else "\n"
-    indent, at = " " * key.start_mark.column, key.start_mark.index
+    at, indent = key.start_mark.index, " " * int(key.start_mark.column)
     if key.value == "title" and first.end_mark.line == key.start_mark.line and "\n" in text[at:]:
         at = text.index("\n", at) + 1
         return text[:at] + indent + entry + newline + text[at:]
