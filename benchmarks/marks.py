@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import TK, wanted
@@ -53,15 +54,18 @@ def measure(folder: Path, language: str) -> None:
                 source = (shipped_root() / "reference" / name / "solution.py").read_text("utf-8")
                 (own / f"{name}.py").write_text(f"# {person}\n{source}", "utf-8")
 
+    def build_and_run(path: Path) -> None:
+        command = [sys.executable, path]
+        if language == "C++":
+            command = [folder / f"{path.parent.name}-{path.stem}"]
+            subprocess.run(["g++", "-std=gnu++20", "-O2", path, "-o", *command], check=True)
+        for test in (folder / "testsets" / path.stem).glob("*.in"):
+            with test.open("rb") as input:
+                subprocess.run(command, stdin=input, capture_output=True, check=True)
+
     def bare() -> None:
-        for path in people.glob("*/*"):
-            command = [sys.executable, path]
-            if language == "C++":
-                command = [folder / "program"]
-                subprocess.run(["g++", "-std=gnu++20", "-O2", path, "-o", *command], check=True)
-            for test in (folder / "testsets" / path.stem).glob("*.in"):
-                with test.open("rb") as input:
-                    subprocess.run(command, stdin=input, capture_output=True, check=True)
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            list(threads.map(build_and_run, people.glob("*/*")))
 
     def ours() -> None:
         call = [TK, "-C", folder, "contest", "run", people, "--json", "--csv", folder / "marks.csv"]

@@ -179,9 +179,9 @@ def compile_with(
     values = {"source": program.files[0][0], "binary": BINARY, "folder": "."}
     shell = ["/bin/sh", "-c", 'exec "$@" 2>&1', "sh"] if merged else []
     argv = [*shell, *fill(program.language, command, values)]
-    return launch(
-        Command(argv, _LIMITS, 2 * _LIMITS.seconds, box_for(program), files=program.files, keep=keep)
-    )
+    call = Command(argv, _LIMITS, 2 * _LIMITS.seconds, box_for(program), files=program.files, keep=keep)
+    # Summing the memory of a compiler's processes takes milliseconds, a fifth of the build at the usual rate.
+    return launch(replace(call, look_every=0.2))
 
 
 def _refusal(program: Program, command: tuple[str, ...], done: Run) -> Run:

@@ -109,6 +109,7 @@ def supervise(command: Command, stdin: int, stdout: int, talks: str) -> Iterator
             "keep": command.keep,
             "talks": talks,
             "seconds": float(limits.seconds),
+            "look_every": command.look_every,
             "wall": float(command.wall_seconds),
             "memory": limits.memory_bytes,
             "stack": stack_bytes(limits),

@@ -72,6 +72,7 @@ class Command:
     files: tuple[tuple[str, Data], ...] = ()
     keep: tuple[str, ...] = ()
     warm: Warmth = ""
+    look_every: float = 0.02  # seconds; a program can pass its memory limit by what it fills in this time
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
     from .wire import Message
 
-_LOOK_EVERY = 0.02  # seconds; a program can pass its memory limit by what it fills in this time
 _STDERR_KEPT = 1 << 14  # bytes from each end
 _BUSY_MACHINE = 10  # the wall limit stretches at most this many times
 
@@ -79,7 +78,7 @@ def _watch(
     channel: _socket.socket, request: Message, family: ProcessFamily, fds: list[int], errors: int
 ) -> Message:
     start = time.monotonic()
-    next_look = start + _LOOK_EVERY
+    next_look = start + request["look_every"]
     ended = _ending(family.pid)
     watched = [channel.fileno(), errors, *ended]
     stderr = bytearray()
@@ -100,7 +99,7 @@ def _watch(
             elif (now := time.monotonic()) >= next_look:
                 family.look()
                 stopped = _excess(request, family, now - start, os.fstat(fds[1]).st_size)
-                next_look = time.monotonic() + _LOOK_EVERY
+                next_look = time.monotonic() + request["look_every"]
         wall = time.monotonic() - start
         # Our copies of its pipes are still open, so the other side cannot yet have reacted to its end.
         deserted = request["talks"] == "solution" and _hung_up(fds[0])
