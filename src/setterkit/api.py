@@ -150,7 +150,7 @@ class Problem:
 
     def _require_answers(self) -> None:
         if self._jury.interactive:
-            raise UsageError(f"'{self.name}' is interactive, so its tests have no answers")
+            raise UsageError(f"'{self.name}' {self._jury.manner}, so its tests have no answers")
 
     def _valid(self, input: Data) -> bytes | Path:
         source = _file(input)

@@ -71,8 +71,26 @@ def make_rules(config: Config, programs: Sequence[str]) -> Rules:
             )
         rules = replace(rules, program=_program(config, (), _only(config, programs), "program"))
     if isinstance(interactor, dict):
-        return replace(rules, interactor=_program(config, ("interactor",), interactor["program"], "program"))
-    return replace(rules, interactor=_program(config, (), interactor, "interactor")) if interactor else rules
+        rules = replace(rules, interactor=_program(config, ("interactor",), interactor["program"], "program"))
+    elif interactor:
+        rules = replace(rules, interactor=_program(config, (), interactor, "interactor"))
+    return _with_turns(config, rules)
+
+
+def _with_turns(config: Config, rules: Rules) -> Rules:
+    passes, per_subtask = config.data.get("passes", "1"), config.data.get("per_subtask") == "true"
+    if not (re.fullmatch("[1-9][0-9]?|100", passes)):
+        raise config.error(("passes",), f"'passes' cannot be '{visible(passes, 40)}'", "write 1..100")
+    judge = rules.interactor or rules.program
+    for key in ("passes",) * (passes != "1") + ("per_subtask",) * per_subtask:
+        if judge is None:
+            raise config.error((key,), f"'{key}' needs a checker or an interactor of the problem's own")
+        if judge.protocol == "cms":
+            raise config.error((key,), f"'protocol: cms' has no way to take '{key}'", "use python or kattis")
+        if key == "passes" and judge.protocol == "testlib" and not rules.interactor:
+            hint = "make it an interactor, or use 'protocol: kattis' and write nextpass.in"
+            raise config.error((key,), "a testlib checker cannot make the next pass's input", hint)
+    return replace(rules, passes=int(passes), per_subtask=per_subtask)
 
 
 def _kattis_flags(config: Config) -> tuple[str, ...]:
@@ -109,16 +127,16 @@ def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> Prog
     if protocol == "python" and "args" in data:
         hint = "for a script, say how it is called: 'protocol: testlib' or 'kattis'"
         raise config.error((*path, "args"), "a function in Python takes no 'args'", hint)
-    if protocol == "cms" and key == "interactor":
-        raise config.error(("protocol",), "an interactor's protocol is python, testlib or kattis")
+    if (fifo_io := data.get("user_io") == "fifo_io") and protocol != "cms":
+        raise config.error((*path, "user_io"), "'user_io' is for 'protocol: cms'")
     if any("\0" in arg for arg in data.get("args", ())):
         raise config.error((*path, "args"), "an argument cannot hold a NUL character")
     full_score = _number(config, (*path, "full_score")) if "full_score" in data else None
     if full_score == 0:
         raise config.error((*path, "full_score"), "'full_score' must be above 0")
-    if (verbatim := data.get("verbatim") == "true") and protocol != "kattis":
-        raise config.error((*path, "verbatim"), "'verbatim' is for 'protocol: kattis'")
-    return Program(file, protocol, tuple(data.get("args", ())), full_score, verbatim)
+    if (verbatim := data.get("verbatim") == "true") and protocol not in ("kattis", "cms"):
+        raise config.error((*path, "verbatim"), "'verbatim' is for 'protocol: kattis' or 'cms'")
+    return Program(file, protocol, tuple(data.get("args", ())), full_score, verbatim, fifo_io)
 
 
 def _number(config: Config, path: tuple[str, ...]) -> Fraction:

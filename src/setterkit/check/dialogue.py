@@ -12,15 +12,15 @@ from typing import IO
 from setterkit.check.modes.custom import called_with
 from setterkit.check.modes.program import Ended, read_ending
 from setterkit.check.reader import Reader
-from setterkit.check.records import CheckResult
+from setterkit.check.records import FIRST, CheckResult, Turn, asking_for
 from setterkit.check.rules import Program
 
 
 class Contestant(Reader):
     """Reads what the solution prints, as a checker reads an output, and sends it lines."""
 
-    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
-        super().__init__(source)
+    def __init__(self, source: IO[bytes], sink: IO[bytes], turn: Turn = FIRST) -> None:
+        super().__init__(source, turn=turn)
         self._sink = sink
 
     def send(self, *values: object) -> None:
@@ -52,8 +52,11 @@ def play(
     return _reworded(called_with(function, path, called, arguments, solution._finish))
 
 
-def program_verdict(called: Program, done: Ended) -> CheckResult:
-    result = read_ending(called, done)
+def program_verdict(called: Program, done: Ended, turn: Turn, passes: int) -> CheckResult:
+    """As on Polygon, a testlib interactor runs every pass, each on the file that the last one wrote."""
+    result = read_ending(called, done, turn)
+    if called.protocol == "testlib" and result.ok and turn.number < passes:
+        return asking_for(turn.then(done.files.get("output", b""), {}))
     if result.verdict == "PE" and "end of file" in result.message:  # testlib's word for a solution that left
         result = replace(result, verdict="WA", code="too-short")
     return _reworded(result)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import pickle
 import re
 from decimal import Decimal
 from typing import IO, NoReturn, Union
@@ -10,7 +11,7 @@ from typing import IO, NoReturn, Union
 from setterkit.base.visible import visible
 from setterkit.check.modes.floats import PLAIN, SCIENTIFIC
 from setterkit.check.places import decoded, excerpt
-from setterkit.check.records import CheckResult, Role
+from setterkit.check.records import FIRST, CheckResult, Role, Turn, asking_for
 from setterkit.check.source import Text
 
 LONGEST = 1 << 24  # bytes in a token or a line
@@ -40,7 +41,11 @@ class Reader:
     It waits for no byte beyond the one that ends a token, so it can read a dialogue from a pipe.
     """
 
-    def __init__(self, source: bytes | IO[bytes], role: Role = "output", scientific: bool = False) -> None:
+    def __init__(
+        self, source: bytes | IO[bytes], role: Role = "output", scientific: bool = False, turn: Turn = FIRST
+    ) -> None:
+        self._turn, self.pass_number = turn, turn.number
+        self.kept = pickle.loads(dict(turn.notes)["kept"]) if turn.notes else None
         stream = io.BytesIO(source) if isinstance(source, bytes) else source
         self._more = getattr(stream, "read1", stream.read)
         self._role = role
@@ -123,6 +128,17 @@ class Reader:
     def reject(self, message: str = "the checker rejects this") -> NoReturn:
         """Ends the check, at the place of what was read last."""
         self._fail("rejected", visible(str(message), 500))
+
+    @property
+    def subtask(self) -> str:
+        if self._turn.subtask is None:
+            raise ValueError("the subtask is known only with 'per_subtask: true' in the checker's YAML")
+        return self._turn.subtask
+
+    def next_pass(self, input: str | bytes = "", keep: object = None) -> NoReturn:
+        """Accepts this pass. The solution starts anew on `input`; the next call finds `keep` in `kept`."""
+        data = input if isinstance(input, bytes) else input.encode()
+        raise Rejected(asking_for(self._turn.then(data, {"kept": pickle.dumps(keep)})))
 
     def _token(self, what: str, name: str) -> bytes:
         token = self._scan(_TOKEN)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
@@ -26,6 +27,22 @@ class Flaw(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Turn:
+    """What a checker or an interactor is told beside the test's files."""
+
+    subtask: str | None = None  # the one that it scores, with `per_subtask`; '' for a test that is in none
+    number: int = 1  # of the pass
+    input: bytes | None = None  # what the last pass made for this one
+    notes: tuple[tuple[str, bytes], ...] = ()  # the files that it kept from the last pass, by name
+
+    def then(self, input: bytes, notes: Mapping[str, bytes]) -> Turn:
+        return Turn(self.subtask, self.number + 1, input, tuple(notes.items()))
+
+
+FIRST = Turn()
+
+
+@dataclass(frozen=True)
 class CheckResult:
     """A partial score is `WA` with a score above 0. The place is in the file that `file` names."""
 
@@ -41,6 +58,8 @@ class CheckResult:
     file: Role = "output"
     points: Fraction | None = None  # a checker program's own number, before scaling
     flaws: tuple[Flaw, ...] = field(default=(), compare=False, repr=False)  # from which `words` says more
+    parts: tuple[tuple[str, str, Fraction], ...] = ()  # subtask, verdict and score, with `per_subtask`
+    next_turn: Turn | None = None  # it accepts this pass, and asks for another
 
     @property
     def ok(self) -> bool:
@@ -65,6 +84,7 @@ class CheckResult:
             "expected": self.expected and self.expected.text,
             "found": self.found and self.found.text,
             "allow": list(self.allow),
+            "subtask_scores": {name: plain_number(score) for name, _, score in self.parts},
         }
 
 
@@ -77,6 +97,16 @@ def scored(score: Fraction, message: str = "", points: Fraction | None = None) -
         return CheckResult("AC", message or ACCEPTED.message, score=score, code="accepted", points=points)
     code, default = ("partial", "partly right") if score else ("rejected", "the checker rejects the output")
     return CheckResult("WA", message or default, score=score, code=code, points=points)
+
+
+def within_passes(result: CheckResult, passes: int) -> CheckResult:
+    if result.next_turn and result.next_turn.number > passes:
+        return checker_failed(f"a pass {result.next_turn.number} is asked for, but 'passes:' is {passes}")
+    return result
+
+
+def asking_for(turn: Turn) -> CheckResult:
+    return replace(ACCEPTED, next_turn=turn)
 
 
 def meant(number: Fraction, error: Fraction) -> Fraction:

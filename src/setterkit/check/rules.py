@@ -17,6 +17,7 @@ class Program:
     args: tuple[str, ...] = ()
     full_score: Fraction | None = None  # what its partial scores are out of
     verbatim: bool = False  # it sees the files' very bytes, and its exit code 42 accepts with any points
+    fifo_io: bool = False  # a manager of CMS, whose solutions take their two pipes as arguments
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Rules:
     program: Program | None = None
     interactor: Program | None = None
     args: tuple[str, ...] = ()  # the flags of the mode `kattis`
+    passes: int = 1  # how often a solution may run on one test
+    per_subtask: bool = False  # a test is judged once for each of its subtasks
 
     @property
     def checks_output(self) -> bool:
@@ -39,7 +42,9 @@ class Rules:
     @property
     def verbatim(self) -> bool:
         """Whether a checker's points are a test's own, and not a share of `full_score`."""
-        return any(one and one.verbatim for one in (self.program, self.interactor))
+        return any(
+            one and one.verbatim and one.protocol == "kattis" for one in (self.program, self.interactor)
+        )
 
     def with_args(self, args: tuple[str, ...]) -> Rules:
         """For a test that gives whatever judges it arguments of its own."""

@@ -69,7 +69,7 @@ def talking(kit: Kit, protocol: str = "") -> serve.Talk:
         contestant = own_python.OnKattis if protocol == "kattis" else Contestant
         return partial(own_python.talk_by_function, contestant, file, called, _trusted(kit.spec.input))
     check = checking(kit) if kit.rules.checks_output else None
-    return partial(foreign.talk_by_program, kit.program("interactor"), called, check)
+    return partial(foreign.talk_by_program, kit.program("interactor"), called, kit.rules.passes, check)
 
 
 def checker_script(kit: Kit, protocol: str, full_score: Fraction | None = None) -> Script:

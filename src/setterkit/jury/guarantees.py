@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
@@ -13,6 +14,7 @@ from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.guarantees import Hooks, complaint_of
 
 HOOK_SECONDS = 60.0  # of CPU time, for one input
+_REMEMBERED = 2000  # bytes of an input
 
 
 def load_guarantees(problem: ProblemFiles) -> Hooks:
@@ -71,9 +73,13 @@ def _program(problem: ProblemFiles, hook: Hook) -> Callable[[Values | bytes], st
             from setterkit.columns.format import format_table
 
             input = format_table(table_of(problem.spec.input, input))
+        return (remembered if len(input) < _REMEMBERED else asked)(input)
+
+    def asked(input: bytes) -> str | None:
         done = run(Job(program, input, Limits(HOOK_SECONDS, 2 << 30), hook.args, quick=True))
         if done.status not in ("OK", "RE"):
             raise JuryError(f"the validator failed: {done.status}: {done.message}", program.name)
         return complaint_of(hook, done.exit_code, done.stdout, done.stderr)
 
+    remembered = lru_cache(10_000)(asked)  # a search asks again and again, and each run is a process
     return complaint

@@ -12,12 +12,12 @@ from setterkit.store.modules import load_function
 
 
 def main() -> None:
-    path, called, values = pickle.loads(Path("task").read_bytes())
+    path, called, values, turn = pickle.loads(Path("task").read_bytes())
     with open(os.dup(1), "wb") as sink:
         os.dup2(2, 1)  # a stray print must not reach the solution
         function, solution = (
             load_function(path, f"checkers/{called.file}", "interact"),
-            Contestant(sys.stdin.buffer, sink),
+            Contestant(sys.stdin.buffer, sink, turn),
         )
         result = play(function, path, called, values, Path("answer").read_bytes(), solution)
         Path("result").write_bytes(pickle.dumps(result))

@@ -95,7 +95,13 @@ class Jury:
 
     @property
     def interactive(self) -> bool:
-        return self.rules.interactor is not None
+        """The jury replies to a solution, within a run or between passes, so no output stands alone."""
+        return self.rules.interactor is not None or self.rules.passes > 1
+
+    @property
+    def manner(self) -> str:
+        """Of an interactive problem, for a message."""
+        return "is interactive" if self.rules.interactor else "runs in several passes"
 
     @property
     def checks_output(self) -> bool:
@@ -107,7 +113,7 @@ class Jury:
             return None
         from setterkit.jury.dialogue import open_interactor
 
-        return open_interactor(self.files, self.rules.interactor)
+        return open_interactor(self.files, self.rules.interactor, self.rules.passes)
 
     @cached_property
     def languages(self) -> tuple[Language, ...]:

@@ -10,14 +10,14 @@ from setterkit.base.deadline import Overdue, within
 from setterkit.base.own_code import line_in
 from setterkit.base.visible import visible
 from setterkit.check.modes.custom import run_function
-from setterkit.check.records import CheckResult, checker_failed
+from setterkit.check.records import CheckResult, Turn, checker_failed
 from setterkit.check.rules import Rules
 from setterkit.check.source import Source
 from setterkit.model.format import Limits
 from setterkit.store.modules import load_function
 from setterkit.store.workspace import ProblemFiles
 
-Custom = Callable[[Source, Source, Source], CheckResult]  # input, output, answer
+Custom = Callable[[Source, Source, Source, Turn], CheckResult]  # input, output, answer
 
 PROGRAM_LIMITS = Limits(seconds=60, memory_bytes=2 << 30)
 
@@ -36,11 +36,12 @@ def _open_function(problem: ProblemFiles, rules: Rules, path: Path) -> Custom:
     shown = problem.shown(path)
     function = load_function(path, shown, "check")
 
-    def check(input: Source, output: Source, answer: Source) -> CheckResult:
+    def check(input: Source, output: Source, answer: Source, turn: Turn) -> CheckResult:
         values = read_values(problem.spec.input, input)
         try:
             return within(
-                PROGRAM_LIMITS.seconds, partial(run_function, function, path, values, output, answer, rules)
+                PROGRAM_LIMITS.seconds,
+                partial(run_function, function, path, values, output, answer, rules, turn),
             )
         except Overdue as error:
             place = f"{visible(shown)}:{line_in(error, path) or 1}"

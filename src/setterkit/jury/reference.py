@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
@@ -10,8 +10,8 @@ from itertools import chain, islice
 from setterkit.base.errors import JuryError, SpecError
 from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import build_error, run, solution_job
-from setterkit.jury.dialogue import Interactor, interact
 from setterkit.jury.jury import Jury
+from setterkit.jury.passes import play
 from setterkit.model.format import Limits
 
 _FAILURES = {"RE": "crashed", "TLE": "did not finish", "MLE": "ran out of memory", "OLE": "wrote too much"}
@@ -30,7 +30,7 @@ def jury_limits(limits: Limits) -> Limits:
 
 
 def answer(jury: Jury, input: Data, name: str = "the input") -> bytes:
-    """For an interactive problem, what a testlib interactor wrote for its checker; else nothing.
+    """For an interactive problem, what a testlib interactor wrote for its checker, or the last pass's output.
 
     Nothing may be the right answer to one input, so a reference that prints nothing is tried on others.
     """
@@ -40,13 +40,20 @@ def answer(jury: Jury, input: Data, name: str = "the input") -> bytes:
     return output
 
 
-def output_of(jury: Jury, input: Data, name: str) -> bytes:
-    """As `answer`, for a caller that sees a whole set's outputs, and so can tell silence itself."""
+def output_of(jury: Jury, input: Data, name: str, hint: Data | None = None) -> bytes:
+    """As `answer`, for a caller that sees a whole set's outputs, and so can tell silence itself.
+
+    `hint` is an answer file that an interactive problem's judge needs.
+    """
     program, limits = jury.reference.program, jury_limits(jury.spec.limits)
-    job = solution_job(jury.spec, program, input, quick=True, limits=limits)
-    if jury.interactor:
-        return _converse(jury.interactor, job, input, name)
-    done = run(replace(job, wall_seconds=limits.seconds * program.language.time_factor))
+
+    def job_for(data: Data) -> Job:
+        job = solution_job(jury.spec, program, data, quick=True, limits=limits)
+        return replace(job, wall_seconds=limits.seconds * program.language.time_factor)
+
+    if jury.interactive:
+        return _played(jury, job_for, input, name, hint)
+    done = run(job := job_for(input))
     if not done.ok:
         raise _failure(program, done, input, name)
     if job.output_file and job.output_file not in done.files:
@@ -71,15 +78,18 @@ def _ever_prints(jury: Jury) -> bool:
     return key in _printing
 
 
-def _converse(interactor: Interactor, job: Job, input: Data, name: str) -> bytes:
-    done, check, output = interact(interactor, replace(job, wall_seconds=job.limits.seconds), input, b"")
+def _played(jury: Jury, job_for: Callable[[Data], Job], input: Data, name: str, hint: Data | None) -> bytes:
+    program = jury.reference.program
+    done, check, output = play(jury, job_for, input, hint, jury.checker.turns(input)[-1])
     if check is None:
-        raise _failure(job.program, done, input, name)
+        raise _failure(program, done, input, name)
     if check.verdict == "FAIL":
         raise JuryError(f"on {name}: {check.message}").on(input)
     if not check.ok:
-        message = f"the interactor rejects the reference on {name}: {check.message}"
-        raise JuryError(message, job.program.name).on(input)
+        judge = "interactor" if jury.interactor else "checker"
+        raise JuryError(f"the {judge} rejects the reference on {name}: {check.message}", program.name).on(
+            input
+        )
     return output
 
 

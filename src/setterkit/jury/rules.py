@@ -49,4 +49,9 @@ def load_rules(problem: ProblemFiles) -> Rules:
     if rules.interactor and rules.interactor.protocol != "testlib" and rules.program:
         message = f"this interactor gives the verdict, so checkers/{rules.program.file} would never run"
         raise config.error(("interactor",), message, "move that file away, or use 'protocol: testlib'")
+    if rules.per_subtask and not problem.spec.subtasks:
+        raise config.error(("per_subtask",), "the problem has no subtasks")
+    if problem.spec.submit == "outputs" and (rules.interactor or rules.passes > 1):
+        key = "interactor" if rules.interactor else "passes"
+        raise config.error((key,), f"'{key}' needs a program, but the problem says 'submit: outputs'")
     return rules

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from setterkit.base.errors import JuryError
 from setterkit.check.records import CheckResult
@@ -11,9 +12,9 @@ from setterkit.execute.pool import sandbox_fault
 from setterkit.execute.records import Data, Program, Run
 from setterkit.execute.run import run, solution_job
 from setterkit.execute.tools import tools_of
-from setterkit.jury.dialogue import interact
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import for_test
+from setterkit.jury.passes import checked, play
 from setterkit.jury.records import TestResult
 from setterkit.model.format import Limits
 from setterkit.model.roster import Listed
@@ -36,21 +37,16 @@ def judge_test(
     if program.barred:
         return TestResult(name, "CE", message=program.barred)
     jury = for_test(jury, input, listed)
-    job = solution_job(jury.spec, program, input, quick=quick, limits=limits)
-    if jury.interactor:
-        done, check, output = interact(jury.interactor, job, input, answer)
-        if check and check.ok and jury.checks_output:
-            check = jury.checker.check(input, output, answer)
-        return _result(name, done, check)
-    done = run(job)
-    if done.status == "RE" and (file := jury.spec.input_file) and file.encode() not in program.source:
-        done = replace(done, message=f"{done.message}; the input is in the file {file}")
-    if not done.ok:
-        return _result(name, done, None)
-    check = jury.checker.check(input, done.stdout, answer)
-    if job.output_file and job.output_file not in done.files and check.verdict != "FAIL":
-        check = CheckResult("WA", f"it wrote no file {job.output_file}", code="too-short")
-    return _result(name, done, check)
+    job_for = partial(solution_job, jury.spec, program, quick=quick, limits=limits)
+    if not jury.interactive:
+        return result_of(name, *checked(jury, job := job_for(input), run(job), input, answer))
+    turns = jury.checker.turns(input)
+    played = [play(jury, job_for, input, answer, turn) for turn in turns]
+    results = [result_of(name, one.run, one.check) for one in played]
+    worst = min(results, key=lambda result: (result.verdict != "FAIL", result.score))
+    parts = tuple((t.subtask, r.verdict, r.score) for t, r in zip(turns, results, strict=True) if t.subtask)
+    seconds = max(result.seconds for result in results)
+    return replace(worst, seconds=seconds, parts=parts)
 
 
 def missing_tool(program: Program) -> str | None:
@@ -66,13 +62,14 @@ def missing_tool(program: Program) -> str | None:
     return None
 
 
-def _result(name: str, done: Run, check: CheckResult | None) -> TestResult:
+def result_of(name: str, done: Run, check: CheckResult | None) -> TestResult:
     """With no `check`, the run's own status is the verdict."""
     figures = done.seconds, done.memory_bytes
     if check and check.ok:
-        return TestResult(name, "AC", check.score, *figures, points=check.points)
+        return TestResult(name, "AC", check.score, *figures, points=check.points, parts=check.parts)
     kept = done.stdout[:_KEPT], done.stderr if done.status == "CE" else done.stderr[-_KEPT:]
     if check is None:
         return TestResult(name, done.status, TestResult.score, *figures, done.message, *kept)
     place = f"line {check.line}: " if check.line else ""
-    return TestResult(name, check.verdict, check.score, *figures, place + check.message, *kept, check)
+    said = place + check.message
+    return TestResult(name, check.verdict, check.score, *figures, said, *kept, check, parts=check.parts)

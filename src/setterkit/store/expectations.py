@@ -56,7 +56,7 @@ def read_expectation(
                 raise SpecError("this looks like an expectation, but would not be read", shown, number, hint)
             continue
         try:
-            said, scores = _parts(found[1], subtasks)
+            said, scores = _parts(found[1], subtasks, strict)
         except ValueError as error:
             message = f"cannot read the expectation '{visible(found[1].strip(), 60)}'"
             raise SpecError(message, shown, number, str(error)) from None
@@ -64,19 +64,21 @@ def read_expectation(
             verdicts[name] = verdicts.get(name, frozenset()) | words
         score = scores or score
     by_subtask = tuple((name, verdicts[name]) for name in subtasks if name in verdicts)
-    return Expected(verdicts.get("", frozenset()), score, by_subtask) if verdicts or score else None
+    whole = verdicts.get("", frozenset())
+    return Expected(whole, score, by_subtask) if whole or score or by_subtask else None
 
 
 def _parts(
-    text: str, subtasks: Sequence[str]
+    text: str, subtasks: Sequence[str], strict: bool
 ) -> tuple[list[tuple[str, frozenset[str]]], tuple[Fraction, Fraction] | None]:
-    """Raises ValueError, with the mend."""
+    """Raises ValueError, with the mend. Unless `strict`, subtasks may be unknown: a package renames them."""
     said, rest = [], ""
     for part in re.split("[,;]", text):
         own = re.fullmatch(_OF_SUBTASK, part)
-        if own and own[1] in subtasks:
+        named = own and not _words(re.sub(_SCORE, " ", own[1])).issubset(VERDICTS)
+        if own and (own[1] in subtasks or (named and not strict)):
             said.append((own[1], _words(own[2])))
-        elif own and not _words(re.sub(_SCORE, " ", own[1])).issubset(VERDICTS):
+        elif own and named:
             hint = did_you_mean(own[1], subtasks) or f"the subtasks are: {', '.join(subtasks) or 'none'}"
             raise ValueError(f"there is no subtask '{visible(own[1], 40)}'; {hint}")
         else:

@@ -71,23 +71,32 @@ def _join_native(problem: ProblemFiles, program: Program, files: Files) -> tuple
     return program.files[0][0], _compiled_together(program.language, files)
 
 
+def java_main(files: Files) -> str | None:
+    """The class that starts."""
+    sources = (name for name in files if name.endswith(".java"))
+    mains = [name for name in sources if re.search(rb"\bvoid\s+main\s*\(", files[name])]
+    if not mains:
+        return None
+    name = min(mains, key=lambda name: Path(name).stem.lower() not in _MAIN_STEMS)
+    package = re.search(rb"(?m)^\s*package\s+([\w.]+)\s*;", files[name])
+    return (f"{package[1].decode()}." if package else "") + Path(name).stem
+
+
+def python_main(files: Files) -> str | None:
+    return next((name for stem in _MAIN_STEMS for name in files if name.lower() == f"{stem}.py"), None)
+
+
 def _join_java(problem: ProblemFiles, program: Program, files: Files) -> tuple[str, Language]:
     """The grader's `main` runs, whatever the solution has."""
     language, own = _compiled_together(program.language, files), program.files[0][0]
-    mains = [name for name, source in files.items() if re.search(rb"\bvoid\s+main\s*\(", source)]
-    if mains:
-        name = min(mains, key=lambda name: Path(name).stem.lower() not in _MAIN_STEMS)
-        package = re.search(rb"(?m)^\s*package\s+([\w.]+)\s*;", files[name])
-        language = _starting(
-            language, "{class}", (f"{package[1].decode()}." if package else "") + Path(name).stem
-        )
+    if start := java_main(files):
+        language = _starting(language, "{class}", start)
     return "_main.java" if own in files else own, language
 
 
 def _join_python(problem: ProblemFiles, program: Program, files: Files) -> tuple[str, Language]:
     """The solution is the module that the grader imports and lacks. With no main file, it is the main one."""
-    main = next((name for stem in _MAIN_STEMS for name in files if name.lower() == f"{stem}.py"), None)
-    if main is None:
+    if (main := python_main(files)) is None:
         return program.files[0][0], program.language
     lacking = set().union(*map(imported_files, files.values())) - set(files)
     usual = ["solution.py", re.sub(r"\W", "_", problem.name) + ".py"]

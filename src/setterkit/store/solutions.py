@@ -20,6 +20,8 @@ from setterkit.store.workspace import ProblemFiles
 
 Role = Literal["reference", "right", "wrong", "submission"]
 
+OUTPUTS = Language("outputs", (), run=())
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -70,6 +72,11 @@ def open_solution(problem: ProblemFiles, path: Path, shown: str | None = None) -
     program = load_program(path, shown, languages=languages_of(problem), sandboxed=problem.sandbox)
     program = with_grader(problem, program, own=False)
     return Solution(path, shown, role, replace(program, hidden=private_paths(problem, path.parent)))
+
+
+def handed_in(path: Path, shown: str) -> Solution:
+    """A folder or an archive of one person's outputs, which stands where a program would."""
+    return Solution(path, shown, "submission", Program(shown, OUTPUTS, (("", b""),)))
 
 
 def submissions_in(problem: ProblemFiles, folder: Path) -> tuple[list[Path], list[tuple[Path, str]]]:

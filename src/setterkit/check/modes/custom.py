@@ -15,7 +15,7 @@ from setterkit.base.own_code import crash_text
 from setterkit.base.visible import visible
 from setterkit.check.form import mark_flaws
 from setterkit.check.reader import Reader, Rejected
-from setterkit.check.records import CheckResult, checker_failed, meant, scored
+from setterkit.check.records import FIRST, CheckResult, Turn, checker_failed, meant, scored
 from setterkit.check.rules import Program, Rules
 from setterkit.check.source import Source, Text, open_text, wide_fault
 from setterkit.check.tidy import ANSWER_FORM, write_tidy
@@ -23,7 +23,13 @@ from setterkit.check.words import presentation_error
 
 
 def run_function(
-    function: Callable[..., object], path: Path, values: object, output: Source, answer: Source, rules: Rules
+    function: Callable[..., object],
+    path: Path,
+    values: object,
+    output: Source,
+    answer: Source,
+    rules: Rules,
+    turn: Turn = FIRST,
 ) -> CheckResult:
     """`path` is the function's file. An output with unread tokens earns no score."""
     assert rules.program is not None
@@ -37,7 +43,7 @@ def run_function(
         found, wanted = open_text(output, stack), open_text(answer, stack)
         if wide := wide_fault(found, wanted):
             return wide
-        reader = Reader(tidied(found, rules.allow), scientific="scientific" in rules.allow)
+        reader = Reader(tidied(found, rules.allow), scientific="scientific" in rules.allow, turn=turn)
         arguments = values, reader, Reader(tidied(wanted, ANSWER_FORM), "answer")
         result = called_with(function, path, rules.program, arguments, reader.end)
         flaws = mark_flaws(found, wanted, rules) if result.score else []
@@ -53,7 +59,10 @@ def called_with(
 ) -> CheckResult:
     """What a checker or an interactor in Python decides. With a score, `end` holds that nothing is unread."""
     try:
-        result = result_of(function(*arguments), called.full_score)
+        try:
+            result = result_of(function(*arguments), called.full_score)
+        except Rejected as ending:  # which may be `next_pass`
+            result = ending.result
         if result.score:
             end()
     except Rejected as rejection:

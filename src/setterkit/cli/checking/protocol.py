@@ -5,14 +5,16 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 from setterkit.base.errors import JuryError, TkError, UsageError
 from setterkit.base.visible import visible
 from setterkit.check.config import number_of
 from setterkit.check.protocols import ARGUMENTS, REPLIES, report_file
-from setterkit.check.records import CheckResult, checker_failed
+from setterkit.check.records import CheckResult, Verdict, checker_failed
 from setterkit.cli.checking.files import check_files
 from setterkit.cli.output import note, print_json, say
 from setterkit.jury.jury import Jury
@@ -32,6 +34,9 @@ def serve(
         raise UsageError(f"there is no protocol '{visible(protocol, 40)}'", hint="use testlib, kattis or cms")
     # testlib takes these two options, each with a value, anywhere among the files.
     labels = {at for at, path in enumerate(paths) if str(path) in ("--testset", "--group")}
+    words = [*map(str, paths), ""]
+    asked = {words[at + 1] for at in labels if words[at] == "--group"}
+    asked |= {word.removeprefix("subtask=") for word in words[3:] if word.startswith("subtask=")}
     paths = [path for at, path in enumerate(paths) if not labels & {at, at - 1}]
     files, more = dict(zip(ARGUMENTS[protocol], paths, strict=False)), paths[3:]
     full_score = None
@@ -42,6 +47,8 @@ def serve(
             result = _check(protocol, files, more, opened)
         except TkError as error:
             result = checker_failed(" ".join(map(visible, str(error).split())))
+    for _, verdict, score in (part for part in result.parts if part[0] in asked):
+        result = replace(result, verdict=cast(Verdict, verdict), score=score)
     answer = REPLIES[protocol](result, full_score)
     if "feedback" in files and files["feedback"].is_dir():
         for name, text in answer.feedback.items():

@@ -103,9 +103,9 @@ def _open(
     tolerance: str | None,
 ) -> Jury:
     jury = open_jury(ctx, name, no_sandbox).checking_by(mode, allow, tolerance)
-    if jury.rules.interactor and jury.rules.program is None and not mode:
+    if jury.interactive and (jury.rules.program is None or jury.rules.passes > 1) and not mode:
         hint = f"judge a solution with 'tk run {name} SOLUTION'"
-        raise UsageError(f"{name} is interactive, so it has no output to check", hint=hint)
+        raise UsageError(f"{name} {jury.manner}, so it has no output to check", hint=hint)
     return jury
 
 

@@ -37,7 +37,7 @@ def command(
     )
     if jury.interactive:
         raise UsageError(
-            f"'{name}' is interactive, so its tests have no answers", hint="'tk run' judges programs"
+            f"'{name}' {jury.manner}, so its tests have no answers", hint="'tk run' judges programs"
         )
     if not unchecked and not (validation := jury.validate(data)).ok:
         fault = validation.problems[0]

@@ -60,6 +60,12 @@ def write_flat(package: Package) -> Written:
     program = "interactor.py" if rules.interactor else "checker.py"
     if rules.interactor and options.protocol == "cms":
         raise UsageError("an interactor is exported for --protocol testlib or kattis only")
+    if rules.passes > 1 and options.protocol != "kattis":
+        raise UsageError("only Kattis's convention can ask for another pass", hint="add --protocol kattis")
+    if rules.per_subtask and options.protocol == "cms":
+        raise UsageError(
+            "CMS's convention tells a checker no subtask", hint="use --protocol testlib or kattis"
+        )
     settings = {
         "title": spec.title,
         "seconds": number(spec.limits.seconds),
@@ -68,7 +74,12 @@ def write_flat(package: Package) -> Written:
         "processes": spec.limits.processes,
         "input_file": spec.input_file,
         "output_file": spec.output_file,
+        "submit": spec.submit,
+        "passes": rules.passes,
+        "round": {"total": spec.digits, "subtasks": {one.name: one.digits for one in spec.subtasks}},
+        "grader": [f"grader/{name}" for name, _ in package.grader],
         "checker": {
+            "per_subtask": rules.per_subtask,
             "program": program,
             "protocol": options.protocol,
             "full_score": number(options.full_score),
@@ -77,6 +88,7 @@ def write_flat(package: Package) -> Written:
         "blocks": [
             {
                 "name": block.name,
+                **({"subtask": block.subtask} if block.subtask not in (None, block.name) else {}),
                 "points": number(block.points),
                 "tests": [names[test.name][0] for test in block.tests],
             }
@@ -94,6 +106,7 @@ def write_flat(package: Package) -> Written:
     if package.statement:
         written.files[f"{_EXTRAS}/statement.md"] = package.statement.encode()
         written.files.update((f"{_EXTRAS}/{name}", path) for name, path in package.pictures)
+    written.files.update((f"{_EXTRAS}/grader/{name}", source) for name, source in package.grader)
     written.files.update(dialogue_files(f"{_EXTRAS}/samples", package.tests))
     written.files.update(solution_files(f"{_EXTRAS}/solutions", package.solutions))
     written.notes.append(

@@ -33,13 +33,27 @@ KINDS = {
     "grader": "build a grader with each solution",
     "passes": "run a solution in several passes",
     "per_subtask": "tell the checker which subtask it scores",
+    "manager": "run a manager of CMS",
 }
 
 
 FORMATS = {
-    "zip": Target(write_flat, ("pass_fail", "naming", "tests_only", "protocol", "full_score"), ".zip"),
-    "kattis-legacy": Target(write_legacy, ("pass_fail", "language"), plain_name=True),
-    "kattis-2025": Target(write_2025, ("pass_fail", "language"), plain_name=True, every_verdict=True),
+    "zip": Target(
+        write_flat,
+        ("pass_fail", "naming", "tests_only", "protocol", "full_score"),
+        ".zip",
+        carries=("round", "outputs", "grader", "passes", "per_subtask"),
+    ),
+    "kattis-legacy": Target(
+        write_legacy, ("pass_fail", "language"), plain_name=True, carries=("grader", "per_subtask")
+    ),
+    "kattis-2025": Target(
+        write_2025,
+        ("pass_fail", "language"),
+        plain_name=True,
+        every_verdict=True,
+        carries=("grader", "passes", "per_subtask"),
+    ),
     "domjudge": Target(
         write_domjudge, ("pass_fail", "language"), ".zip", scores=False, contest=domjudge_contest
     ),

@@ -22,7 +22,7 @@ from setterkit.base.errors import JuryError
 from setterkit.base.folders import cache_dir
 from setterkit.check.dialogue import program_verdict
 from setterkit.check.modes.program import Files, call_of, run_program
-from setterkit.check.records import CheckResult
+from setterkit.check.records import FIRST, CheckResult, Turn
 from setterkit.check.rules import Program, Rules
 from setterkit.check.source import Source
 from setterkit.exchange.runtime.serve import Check
@@ -54,8 +54,10 @@ def building(programs: tuple[Foreign, ...], serve: Callable[[list[str]], int], w
     return 0
 
 
-def by_program(program: Foreign, rules: Rules, input: Source, output: Source, answer: Source) -> CheckResult:
-    return run_program(rules, partial(_launch, program), input, output, answer)
+def by_program(
+    program: Foreign, rules: Rules, input: Source, output: Source, answer: Source, turn: Turn = FIRST
+) -> CheckResult:
+    return run_program(rules, partial(_launch, program), input, output, answer, turn)
 
 
 def validator_or(programs: tuple[tuple[str, Foreign], ...], functions: Hooks | None, hook: Hook) -> Any:
@@ -69,22 +71,26 @@ def validator_or(programs: tuple[tuple[str, Foreign], ...], functions: Hooks | N
 def talk_by_program(
     program: Foreign,
     called: Program,
+    passes: int,
     check: Check | None,
     input: bytes,
     answer: bytes,
     source: IO[bytes],
     sink: IO[bytes],
+    turn: Turn = FIRST,
 ) -> CheckResult:
     """`check` has the last word, on the file that the interactor wrote."""
     (heard, spoken), ended = os.pipe(), threading.Event()
     relay = threading.Thread(target=_pass_on, args=(heard, sink, ended), daemon=True)
     relay.start()
-    done = _launch(program, source, *call_of(called, input, None, answer), spoken)
+    done = _launch(program, source, *call_of(called, input, None, answer, turn), spoken)
     ended.set()
-    result = program_verdict(called, done)
+    result = program_verdict(called, done, turn, passes)
     if result.passes:  # else the solution may be stuck, and never take the rest
         relay.join()
-    return check(input, done.files.get("output", b""), answer) if check and result.ok else result
+    if check and result.ok and not result.next_turn:
+        return check(input, done.files.get("output", b""), answer, Turn(turn.subtask))
+    return result
 
 
 def _pass_on(heard: int, sink: IO[bytes], ended: threading.Event) -> None:
@@ -112,7 +118,9 @@ def _launch(
     with tempfile.TemporaryDirectory(prefix="tk-") as name:
         folder = Path(name)
         for file, source in files:
-            (folder / file).mkdir() if file.endswith("/") else (folder / file).write_bytes(content(source))
+            (folder / file.rpartition("/")[0]).mkdir(parents=True, exist_ok=True)
+            if not file.endswith("/"):
+                (folder / file).write_bytes(content(source))
         command = [*_command(program), *args]
         if isinstance(stdin, (bytes, Path)):
             done = subprocess.run(command, cwd=folder, input=content(stdin), capture_output=True, timeout=60)

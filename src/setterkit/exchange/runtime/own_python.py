@@ -12,7 +12,7 @@ from typing import IO, Any
 from setterkit.base.own_code import Modules, run_source
 from setterkit.check.dialogue import Contestant, play
 from setterkit.check.modes.custom import run_function
-from setterkit.check.records import CheckResult
+from setterkit.check.records import FIRST, CheckResult, Turn
 from setterkit.check.rules import Program, Rules
 from setterkit.check.source import Source
 from setterkit.model.format import Format
@@ -33,17 +33,23 @@ class OwnFile:
 
 
 def by_function(
-    file: OwnFile, rules: Rules, fmt: Format, input: Source, output: Source, answer: Source
+    file: OwnFile,
+    rules: Rules,
+    fmt: Format,
+    input: Source,
+    output: Source,
+    answer: Source,
+    turn: Turn = FIRST,
 ) -> CheckResult:
     values = read_values(fmt, input, False)
-    return run_function(file.function("check"), Path(file.name), values, output, answer, rules)
+    return run_function(file.function("check"), Path(file.name), values, output, answer, rules, turn)
 
 
 class OnKattis(Contestant):
     """There a solution sees the end of its input only when we exit, so we cannot wait long for it."""
 
-    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
-        super().__init__(source, sink)
+    def __init__(self, source: IO[bytes], sink: IO[bytes], turn: Turn) -> None:
+        super().__init__(source, sink, turn)
         self._source = source
 
     def _finish(self) -> None:
@@ -61,6 +67,7 @@ def talk_by_function(
     answer: bytes,
     source: IO[bytes],
     sink: IO[bytes],
+    turn: Turn = FIRST,
 ) -> CheckResult:
-    values, solution = read_values(fmt, input, False), contestant(source, sink)
+    values, solution = read_values(fmt, input, False), contestant(source, sink, turn)
     return play(file.function("interact"), Path(file.name), called, values, answer, solution)

@@ -9,7 +9,7 @@ from setterkit.execute.build import box_for
 from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.native.build import build_probed, is_native
 from setterkit.execute.probe.native.client import NativeProbe
-from setterkit.execute.probe.python.client import PythonProbe
+from setterkit.execute.probe.python.client import PythonProbe, grader_of
 from setterkit.execute.probe.python.mutants import parse
 from setterkit.execute.probe.records import Layout, ProbeFailed
 from setterkit.execute.records import Program
@@ -30,7 +30,7 @@ def open_probe(program: Program, spec: Spec, *, inside: bool = False) -> Probe:
     if is_native(program):
         return NativeProbe(program, build_probed(program), files, Layout(), {})
     if (source := python_source(program)) is not None:
-        return PythonProbe(source, *files, box_for(program))
+        return PythonProbe(source, *files, box_for(program), grader_of(program))
     raise ProbeFailed(f"there is no probe for {program.language.name}")
 
 

@@ -55,7 +55,7 @@ def audit_tests(
         if solutions and ready
         else None
     )
-    answered = () if jury.interactor else ready
+    answered = () if jury.interactive else ready
     progress("trying mutants", 0, 1)
     mutants = _mutants(jury, valid, judgement, effort)
     audit = Audit(

@@ -25,7 +25,8 @@ from setterkit.workflows.progress import Progress, tracked
 
 _SETTINGS = (
     "_sanitize.h",
-    b'#ifdef __cplusplus\nextern "C"\n#endif\nconst char *__asan_default_options(void) '
+    b'#ifdef __cplusplus\nextern "C"\n#endif\n__attribute__((weak)) '  # a grader has it too
+    b"const char *__asan_default_options(void) "
     b'{ return "detect_leaks=0:print_legend=0:quarantine_size_mb=16:allocator_may_return_null=1"; }\n',
 )
 _OPTIONS = (

@@ -81,7 +81,9 @@ def check_set(
         checked = [test for ways in done for test in ways]
         sample_names = jury.samples_among(tests) if jury.spec.sample_points else set()
         outcomes = [
-            Outcome(t.name, t.subtasks, r.score, t.name in sample_names, t.listed, r.verdict, r.points)
+            Outcome(
+                t.name, t.subtasks, r.score, t.name in sample_names, t.listed, r.verdict, r.points, r.parts
+            )
             for t in checked
             for r in [t.result]
         ]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from setterkit.base.errors import JuryError, UsageError, did_you_mean
@@ -20,8 +21,9 @@ from setterkit.exchange.runtime.own_python import OwnFile
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
 from setterkit.execute.run import solution_job
-from setterkit.jury.dialogue import transcript
+from setterkit.jury.dialogue import Heard, transcript
 from setterkit.jury.jury import Jury
+from setterkit.jury.passes import play
 from setterkit.jury.records import JudgeTest, SolutionResult
 from setterkit.jury.scoring import Outcome, flat_blocks, not_exportable
 from setterkit.model.format import Limits
@@ -56,9 +58,8 @@ def export(
     executor: Executor,
     progress: Progress,
 ) -> Exported:
-    target = _target(format, options)
-    leaf = (short_name(jury.name) if target.plain_name else jury.name) + target.suffix
-    out = out or jury.files.workspace / "exports" / format / leaf
+    target = target_of(format, options)
+    out = out or jury.files.workspace / "exports" / format / usual_name(jury.name, target)
     options = options if target.scores else replace(options, pass_fail=True)
     _require_carried(jury, format, options)
     text = statement(jury.files)
@@ -73,10 +74,10 @@ def export(
         cases = tuple(
             Case(t.name, t.input, t.answer, t.sample, t.subtasks, _dialogue(jury, t)) for t in ready
         )
-        partial = any(0 < test.score < 1 for result in results for test in result.tests)
+        in_part = any(0 < test.score < 1 for result in results for test in result.tests)
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
         has_scores = bool(
-            jury.spec.subtasks or jury.spec.sample_points or jury.spec.scoring == "sum" or partial or scales
+            jury.spec.subtasks or jury.spec.sample_points or jury.spec.scoring == "sum" or in_part or scales
         )
         scored = has_scores and not options.pass_fail
         absolute = jury.rules.verbatim and any(t.points is not None for one in results for t in one.tests)
@@ -93,7 +94,11 @@ def export(
     return Exported(out, len(cases), tuple(sorted(written.files)), tuple(notes))
 
 
-def _target(format: str, options: Options) -> Target:
+def usual_name(name: str, target: Target) -> str:
+    return (short_name(name) if target.plain_name else name) + target.suffix
+
+
+def target_of(format: str, options: Options) -> Target:
     if format not in FORMATS:
         raise UsageError(
             f"there is no format '{format}'",
@@ -113,7 +118,13 @@ def _require_carried(jury: Jury, format: str, options: Options) -> None:
         "round": rounds and not options.pass_fail,
         "outputs": spec.submit == "outputs",
         "grader": jury.grader,
+        "passes": jury.rules.passes > 1,
+        "per_subtask": jury.rules.per_subtask,
+        "manager": jury.rules.interactor and jury.rules.interactor.protocol == "cms",
     }
+    if has["per_subtask"] and not options.tests_only and (options.pass_fail or spec.sample_points):
+        what = "a pass-fail package" if options.pass_fail else "a sample with points of its own"
+        raise UsageError(f"the checker scores by subtask, and {what} has none to tell it")
     for kind in (kind for kind in has if has[kind] and not options.tests_only):
         if kind not in FORMATS[format].carries:
             able = ", ".join(name for name, target in FORMATS.items() if kind in target.carries)
@@ -180,11 +191,12 @@ def _judged(
 
 
 def _dialogue(jury: Jury, test: JudgeTest) -> bytes:
-    if not (test.sample and jury.interactor and jury.has_reference):
+    if not (test.sample and jury.interactive and jury.has_reference):
         return b""
-    return transcript(
-        jury.interactor, solution_job(jury.spec, jury.reference.program, b""), test.input, test.answer
-    )
+    log: list[Heard] = []
+    job_for = partial(solution_job, jury.spec, jury.reference.program)
+    play(jury, job_for, test.input, test.answer, jury.checker.turns(test.input)[-1], log)
+    return b"---\n".join(map(transcript, log))
 
 
 def _blocks(
@@ -222,9 +234,10 @@ def _blocks(
 def _entry(result: SolutionResult, scored: bool) -> Entry:
     solution = result.solution
     program, name = solution.program, solution.path.name
-    main = program.files[0][0] if program.language.name == "java" else name
     if program.language.name == "pypy" and not name.endswith(".py"):
-        name = main = f"{solution.path.stem}.py"
+        name = f"{solution.path.stem}.py"
+    # Java needs its class's name, and a Python grader the one that it imports.
+    main = name if program.files[0][0].startswith("_main.") else program.files[0][0]
     may_fail = solution.expected is not None and bool(solution.expected.named - {"AC"})
     role = "slow" if solution.role == "right" and may_fail else solution.role
     files = (main, program.source), *program.own_files[1:]

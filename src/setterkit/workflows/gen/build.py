@@ -81,7 +81,16 @@ class _Making:
             if value is not None and not low <= value <= high:
                 raise UsageError(f"--{option} must be in {low}..{high}, but is {value}")
         plan = jury.plan
-        if answers and not jury.has_reference:
+        # The best known answers to a few fixed inputs need no program.
+        self.stored = (
+            answers and not jury.has_reference and jury.spec.submit == "outputs" and bool(jury.seeds)
+        )
+        if self.stored:
+            if lacking := next((test for test in jury.seeds if test.answer is None), None):
+                hint = "add the best known one as its .out file"
+                raise UsageError("this has no answer, and there is no reference", lacking.shown, hint=hint)
+            count = min(count or MAX_COUNT, len({read_bytes(test.input) for test in jury.seeds}))
+        elif answers and not jury.has_reference:
             raise UsageError(
                 f"there is no reference solution: no reference/{jury.name}/solution.EXT in a known language",
                 hint="write it, or ask for inputs alone with --no-answers",
@@ -111,7 +120,7 @@ class _Making:
         named = {numbered(at, len(cases)): case for at, case in enumerate(cases, 1)}
         rest = [(c.data, f"test {name} ({c.why})") for name, c in named.items() if c.data not in known]
         found = self.executor.map(partial(_solved, jury), rest if self.answers else ())
-        mute = self.answers and not jury.interactive
+        mute = self.answers and not (jury.interactive or self.stored)
         for at, (name, case) in enumerate(named.items(), 1):
             output = known[case.data] if case.data in known else next(found, None)
             mute = mute and not (output or b"").strip()
@@ -151,11 +160,11 @@ class _Making:
         return found
 
 
-def _solved(jury: Jury, test: tuple[bytes, str]) -> bytes:
+def _solved(jury: Jury, test: tuple[bytes, str], hint: Path | None = None) -> bytes:
     from setterkit.jury.reference import output_of
 
     data, name = test
-    output = output_of(jury, data, name)
+    output = output_of(jury, data, name, hint)
     if jury.spec.output is not None and (fault := jury.checker.answer_fault(data, output)):
         message = f"on {name}, {fault.message} (line {fault.line}, column {fault.column})"
         raise JuryError(message, jury.reference.name).on(data)
@@ -164,7 +173,13 @@ def _solved(jury: Jury, test: tuple[bytes, str]) -> bytes:
 
 def _seed_answer(jury: Jury, seed: tuple[bytes, StoredTest]) -> bytes:
     data, test = seed
-    output = _solved(jury, (data, test.shown))
+    if test.answer and not jury.has_reference:
+        if not (result := jury.checker.check(data, test.answer, test.answer)).ok:
+            raise JuryError(
+                f"the checker rejects this answer: {result.message}", test.answer_shown, result.line
+            )
+        return read_bytes(test.answer)
+    output = _solved(jury, (data, test.shown), test.answer if is_imported(jury.files, test) else None)
     if test.answer is not None and not jury.interactive:
         result = for_test(jury, data).checker.check(data, output, test.answer)
         if not result.ok:
@@ -191,10 +206,11 @@ def build(jury: Jury, executor: Executor, *, out: Path | None = None, **options:
     inputs = making.inputs
     keys = {"problem": jury.name, "seed": making.seed, "generator": VERSION, "effort": making.effort}
     keys |= {"subtask": inputs.subtask} if inputs.subtask else {}
-    keys |= {"reference": program_digest(jury.reference.program)} if making.answers else {}
+    solved = making.answers and not making.stored
+    keys |= {"reference": program_digest(jury.reference.program)} if solved else {}
     # Taken first, so that a file which is edited during the work counts as changed.
     keys["made_from"] = origins_of(jury.files, jury.plan, jury.seeds)
-    confirmation = Confirmation(jury.files, jury.reference.program) if making.answers else None
+    confirmation = Confirmation(jury.files, jury.reference.program) if solved else None
     if jury.spec.roster and not jury.files.roster_path.exists():  # it is known only from the old manifest
         write_new(jury.files.roster_path, roster_file(jury.spec.roster))
     with replacing(folder, inputs.subtask) as draft:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -13,9 +14,10 @@ from setterkit.execute.languages import language_of
 from setterkit.execute.pool import sandbox_fault
 from setterkit.jury.jury import Jury
 from setterkit.store import solutions as stored
+from setterkit.store.entry_names import is_litter
 from setterkit.store.pairing import natural_key
 from setterkit.store.solutions import Solution
-from setterkit.store.unpack import is_archive, is_collection, open_files
+from setterkit.store.unpack import is_archive, is_collection, open_files, open_folder
 
 _NO_LANGUAGE = "no language has its suffix"
 
@@ -27,10 +29,12 @@ def open_entries(jury: Jury, paths: Sequence[Path]) -> Iterator[tuple[list[Solut
     notes: list[str] = []
     with ExitStack() as stack:
         for path in dict.fromkeys(paths):
-            if path.is_dir() or (not language_of(path, jury.languages) and is_collection(path)):
-                found += _collected(jury, path, str(path), notes, stack)
-            else:
+            if not (path.is_dir() or (not language_of(path, jury.languages) and is_collection(path))):
                 found.append(jury.solution_at(path))
+            elif jury.spec.submit == "outputs":
+                found += _people(stack.enter_context(open_folder(path, jury.name_encoding))[0], str(path))
+            else:
+                found += _collected(jury, path, str(path), notes, stack)
         if not paths:
             found += jury.solutions
         if not found:
@@ -38,6 +42,18 @@ def open_entries(jury: Jury, paths: Sequence[Path]) -> Iterator[tuple[list[Solut
                 f"there is no solution in reference/{jury.name}/", hint="write one, or name a file"
             )
         yield list({solution.name: solution for solution in found}.values()), notes
+
+
+def _people(folder: Path, shown: str) -> list[Solution]:
+    """Each folder and archive in it is a person's outputs, unless outputs lie beside them."""
+    inside = [path for path in folder.iterdir() if path.name[0] != "." and not is_litter(path.name)]
+    inside = sorted((path for path in inside if not path.is_symlink()), key=lambda p: natural_key(p.name))
+    own = [path for path in inside if path.is_dir() or is_archive(path, path.name)]
+    if not own or any(re.search(r"\d", path.name) for path in inside if path not in own):
+        return [stored.handed_in(folder, shown)]
+    if len(own) == 1 and own[0].is_dir():
+        return _people(own[0], f"{shown}/{own[0].name}")
+    return [stored.handed_in(path, f"{shown}/{path.name}") for path in own]
 
 
 def _collected(

@@ -10,7 +10,6 @@ from setterkit.base.errors import JuryError
 from setterkit.base.visible import visible
 from setterkit.check.records import plain_number
 from setterkit.execute.executor import Executor
-from setterkit.execute.records import Program
 from setterkit.execute.run import limits_for, remark_on
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import score, ways_of
@@ -20,9 +19,10 @@ from setterkit.jury.scoring import Outcome, still_matters
 from setterkit.jury.trial import judge_test, missing_tool
 from setterkit.model.format import Spec
 from setterkit.store.expectations import Expected
-from setterkit.store.solutions import Solution
+from setterkit.store.solutions import OUTPUTS, Solution
 from setterkit.store.tests import StoredTest
 from setterkit.workflows.progress import Progress, silent, tracked
+from setterkit.workflows.run.handed_in import judge_outputs
 
 
 def prepare_tests(
@@ -73,7 +73,7 @@ def judge(
     patience = len(tests) if run_all else patience
     jury.checker.prepare()
     parts = max(1, min(len(tests), -(-executor.jobs // max(1, len(solutions)))))
-    tasks = [(solution.program, slice(part, None, parts)) for solution in solutions for part in range(parts)]
+    tasks = [(solution, slice(part, None, parts)) for solution in solutions for part in range(parts)]
     found: list[dict[str, TestResult]] = [{} for _ in solutions]
     progress("judging", 0, len(tasks))
     remarks = []
@@ -111,9 +111,11 @@ def _require_no_crash(reference: Solution, tests: Sequence[JudgeTest], results: 
 
 
 def _judge_part(
-    jury: Jury, tests: Sequence[JudgeTest], patience: int, task: tuple[Program, slice]
+    jury: Jury, tests: Sequence[JudgeTest], patience: int, task: tuple[Solution, slice]
 ) -> tuple[list[TestResult], str]:
-    program, part = task
+    solution, part = task
+    if (program := solution.program).language == OUTPUTS:
+        return judge_outputs(jury, solution, tests, part)
     if lack := missing_tool(program):
         return [TestResult(test.name, UNJUDGED, message=visible(lack, 500)) for test in tests[part]], ""
 

@@ -40,7 +40,7 @@ def judge_mutants(
     the slow ones as far as the effort allows.
     """
     if jury.interactive:
-        return MutantReport((), 0, "the problem is interactive")
+        return MutantReport((), 0, f"the problem {jury.manner}")
     by_size = sorted(tests, key=lambda test: _size(test[1]))
     small = [bytes_of(data) for at, (_, data) in enumerate(by_size) if not at or _size(data) <= _QUICK_BYTES]
     with open_rivals(jury, small, exact=True) as rivals:

@@ -10,7 +10,7 @@ from setterkit.execute.build import box_for
 from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.native.build import is_native
 from setterkit.execute.probe.native.client import NativeProbe
-from setterkit.execute.probe.python.client import PythonProbe
+from setterkit.execute.probe.python.client import PythonProbe, grader_of
 from setterkit.execute.probe.python.miniature import Miniature, miniature_of
 from setterkit.execute.probe.records import ProbeFailed
 from setterkit.execute.probe.table import open_probe, python_source
@@ -96,7 +96,9 @@ def _reference(
                 if (fewer := _least_steps(late, trials, accepts)) is not None and 2 * fewer < steps:
                     reference = Reference(program, late)
             elif lightening_inputs and steps > _HEAVY_STEPS and (small := miniature_of(program.source or "")):
-                probe = PythonProbe(small.source, spec.input_file, spec.output_file, box_for(own))
+                probe = PythonProbe(
+                    small.source, spec.input_file, spec.output_file, box_for(own), grader_of(own)
+                )
                 stack.enter_context(probe)
                 reference = _lightened(program, probe, small, lightening_inputs, steps) or reference
         break

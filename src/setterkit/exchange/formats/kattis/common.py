@@ -5,9 +5,10 @@ from __future__ import annotations
 import posixpath
 import re
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from setterkit.exchange.formats.kattis.include import include_files
 from setterkit.exchange.package import (
     MIB,
     Block,
@@ -132,6 +133,23 @@ def subtask_arguments(block: Block) -> list[str]:
         if not block.sample and all(block.name in test.subtasks for test in block.tests)
         else []
     )
+
+
+def checker_arguments(package: Package, tests: Sequence[Case], block: Block | None = None) -> list[str]:
+    """The subtask to score by. Tests without points take the last that they are all in."""
+    if not package.kit.rules.per_subtask:
+        return []
+    shared = [s.name for s in package.kit.spec.subtasks if all(s.name in test.subtasks for test in tests)]
+    return [f"subtask={(block and block.subtask) or ''.join(shared[-1:])}"]
+
+
+def add_grader(package: Package, written: Written, python_start: str) -> dict[str, list[str]]:
+    """Returns the keys for problem.yaml."""
+    files, languages = include_files(package, python_start)
+    written.files.update(files)
+    if "python3" in languages:
+        written.notes.append("tell contestants to name a Python file as the module that the grader imports")
+    return {"languages": languages} if languages else {}
 
 
 def add_solutions(package: Package, written: Written, place: Callable[[Entry], str | None]) -> None:

@@ -15,6 +15,8 @@ def write_legacy(package: Package) -> Written:
     problem: dict[str, Any] = {"name": spec.title, **kattis.rights(package, written)}
     problem["limits"] = kattis.limits(package, written)
     problem |= kattis.legacy_checking(package, written, "output_validators/check")
+    if languages := kattis.add_grader(package, written, "main.py").get("languages"):
+        written.notes.append(f"only these have a grader, so allow no other language: {', '.join(languages)}")
     if package.scored:
         problem |= {"type": "scoring", "grading": {"show_test_data_groups": True}}
         _add_groups(package, written)
@@ -42,24 +44,24 @@ def _add_groups(package: Package, written: Written) -> None:
         keys = {"on_reject": on_reject, "range": f"0 {number(most)}", "grader_flags": flags, **more}
         written.files[f"data/{group}/testdata.yaml".replace("//", "/")] = yaml_file(keys)
 
-    def worth(points: Fraction) -> dict[str, Any]:
+    def worth(points: Fraction, told: list[str]) -> dict[str, Any]:
         """In this version a checker's score is absolute, so it must be told what a test is worth."""
-        return {
-            "accept_score": number(points),
-            **({"output_validator_flags": f"full_score={points}"} if package.has_program else {}),
-        }
+        flags = {"output_validator_flags": " ".join([f"full_score={points}", *told])}
+        return {"accept_score": number(points), **(flags if package.has_program else {})}
 
     any_block = "first_error accept_if_any_accepted"
     configure("", secret_points + each * len(samples), any_block if each else "first_error ignore_sample")
     configure("secret", secret_points, any_block)
     if samples:
         data.add("sample", samples)
-        configure("sample", each * len(samples), any_block if each else "first_error", **worth(each))
+        keys = worth(each, kattis.checker_arguments(package, samples))
+        configure("sample", each * len(samples), any_block if each else "first_error", **keys)
     for group, block in kattis.groups(secret):
         data.add(group, block.tests)
         arguments = kattis.subtask_arguments(block)
         flags = {"input_validator_flags": " ".join(arguments)} if arguments else {}
-        configure(group, block.points, "min first_error", "break", **worth(block.points), **flags)
+        keys = worth(block.points, kattis.checker_arguments(package, block.tests, block))
+        configure(group, block.points, "min first_error", "break", **keys, **flags)
 
 
 def _place(package: Package, entry: Entry) -> str | None:

@@ -20,7 +20,11 @@ def write_2025(package: Package) -> Written:
     kinds = [
         "scoring" if package.scored else "pass-fail",
         *["interactive"] * bool(package.kit.rules.interactor),
+        *["multi-pass"] * (package.kit.rules.passes > 1),
     ]
+    if "multi-pass" in kinds:
+        limits["validation_passes"] = package.kit.rules.passes
+    shared |= kattis.add_grader(package, written, "__main__.py")
     language = package.options.language
     problem = {"problem_format_version": "2025-09", "type": kinds if kinds[1:] else kinds[0]}
     written.files["problem.yaml"] = yaml_file(
@@ -30,8 +34,9 @@ def write_2025(package: Package) -> Written:
     arguments = kattis.add_validators(package, written, "output_validator")
     common = {"output_validator_args": arguments} if arguments else {}
     configs: dict[str, dict[str, Any]] = {"secret": dict(common)}
-    if any(test.sample for test in package.tests):
-        configs["sample"] = common
+    if samples := [test for test in package.tests if test.sample]:
+        told = kattis.checker_arguments(package, samples)
+        configs["sample"] = {"output_validator_args": told} if told else common
     if package.scored:
         _add_groups(package, written, configs)
     else:
@@ -65,7 +70,8 @@ def _add_groups(package: Package, written: Written, configs: dict[str, dict[str,
             **common,
         }
         if package.has_program:
-            configs[group] |= {"score_aggregation": "min", "output_validator_args": ["score_multiplier"]}
+            told = ["score_multiplier", *kattis.checker_arguments(package, block.tests, block)]
+            configs[group] |= {"score_aggregation": "min", "output_validator_args": told}
         if arguments := kattis.subtask_arguments(block):
             configs[group]["input_validator_args"] = arguments
     written.notes.append("BAPCtools reads no scoring problems: for it, export with --pass-fail")

@@ -25,14 +25,15 @@ def build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
     language, main = program.language, program.files[0][0]
     command = language.fallback if remark_on(program) else language.build
     program = replace(program, language=replace(language, build=command, fallback=()))
-    expanded = compile_with(program, (*command, "-E", "-dI"), keep=(BINARY,))
+    alone = (word for word in command if word.removeprefix("./") not in program.grader)
+    expanded = compile_with(program, (*alone, "-E", "-dI"), keep=(BINARY,))
     if not expanded.ok:
         raise ProbeFailed("its macros cannot be expanded")
     source = Source(expanded.files[BINARY].decode(errors="replace"), dict(program.files), main)
     rewriter, refused = Rewriter(source, cpp=not main.endswith(".c")), set[int]()
     for _ in range(_ROUNDS):
         patched, layout, numbers = rewriter.kept(refused)
-        trial = replace(program, files=((main, (_PRELUDE + patched).encode()),))
+        trial = replace(program, files=((main, (_PRELUDE + patched).encode()), *program.files[1:]))
         if refused:  # the first text seldom builds, and a failed build does not tell enough
             with suppress(ProbeFailed):
                 return build_probed(trial, "-O1"), layout, numbers

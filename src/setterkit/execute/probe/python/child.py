@@ -104,8 +104,8 @@ def _serve(requests: BinaryIO, replies: BinaryIO) -> None:
         replies.write(pickle.dumps(value))
         replies.flush()
 
-    source, input_file, output_file = pickle.load(requests)
-    program = _Program(source, World(input_file, output_file))
+    source, *setting = pickle.load(requests)
+    program = _Program(source, World(*setting))
     tracing, around = program.tracing, {line: len(piece) for piece in program.pieces for line in piece}
     reply((tracing.block_lines, tracing.site_lines, tracing.block_of_line, around))
     while True:

@@ -16,7 +16,9 @@ from typing import IO, Any
 
 from setterkit.execute.probe.client import Child, Probe, seconds_for, supervised
 from setterkit.execute.probe.python.mutants import mutants_of
+from setterkit.execute.probe.python.world import Grader
 from setterkit.execute.probe.records import ITSELF, Count, Layout, Mutant, Placing, ProbeFailed, Result, Trace
+from setterkit.execute.records import Program
 from setterkit.execute.sandbox import Box
 from setterkit.execute.tools import environment
 
@@ -58,6 +60,15 @@ def _reply(stream: IO[bytes]) -> Any:
         raise EOFError from None
 
 
+def grader_of(program: Program) -> Grader | None:
+    if not program.grader:
+        return None
+    started = (word.removeprefix("{folder}/") for word in program.language.run)
+    own = program.files[0][0]
+    main = next((name for name in started if name in program.grader), own)
+    return Grader(main, own, {name: source for name, source in program.files if name in program.grader})
+
+
 class PythonProbe(Probe):
     """With a `box`, the child runs in that sandbox."""
 
@@ -69,8 +80,9 @@ class PythonProbe(Probe):
         input_file: str | None = None,
         output_file: str | None = None,
         box: Box | None = None,
+        grader: Grader | None = None,
     ) -> None:
-        self._greeting, self._box = (source, input_file, output_file), box
+        self._greeting, self._box = (source, input_file, output_file, grader), box
         self._variants: list[Mutant | str] = []
         self._sent = 0  # how many of them the child knows
         super().__init__()

@@ -16,12 +16,18 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from types import CodeType, SimpleNamespace
-from typing import Any
+from types import CodeType, ModuleType, SimpleNamespace
+from typing import Any, NamedTuple
 
 from setterkit.execute.probe.python.meter import Steps
 
 _STEP_SECONDS = 2e-7
+
+
+class Grader(NamedTuple):
+    main: str  # the file that runs
+    own: str  # the name that the solution's file has
+    files: dict[str, bytes]
 
 
 class _Stream(io.BytesIO):
@@ -55,7 +61,11 @@ def _ignore(*_: object) -> None:
 
 
 class World:
-    def __init__(self, input_file: str | None, output_file: str | None) -> None:
+    def __init__(self, input_file: str | None, output_file: str | None, grader: Grader | None) -> None:
+        self._main, self._own, files = grader or Grader("solution.py", "solution.py", {})
+        self._graders = {
+            name: [compile(text, name, "exec", dont_inherit=True)] for name, text in files.items()
+        }
         self._inputs = (0, "/dev/stdin", input_file or 0)
         self._outputs = (1, "/dev/stdout", output_file or 1)
         self._stdin, self._stdout = _Stream(), _Output()
@@ -132,11 +142,24 @@ class World:
         if decimal := sys.modules.get("decimal"):
             decimal.setcontext(decimal.Context())
         self._builtins.update(names)
-        scope = {"__name__": "__main__", "__file__": "solution.py", "__builtins__": self._builtins}
+        files, modules = {**self._graders, self._own: code}, dict[str, ModuleType]()
+
+        def load(name: str, file: str) -> None:
+            scope = vars(modules.setdefault(name, ModuleType(name)))
+            scope.update(__file__=file, __builtins__=self._builtins)
+            for statement in files[file]:
+                exec(statement, scope)
+
+        def imported(name: str, *args: Any, **options: Any) -> ModuleType:
+            if name not in modules and f"{name}.py" in files:
+                load(name, f"{name}.py")
+            return modules.get(name) or __import__(name, *args, **options)
+
+        if self._graders:
+            self._builtins["__import__"] = imported
         try:
             try:
-                for statement in code:
-                    exec(statement, scope)
+                load("__main__", self._main)
             except SystemExit as leaving:
                 if leaving.code not in (None, 0):
                     return None
@@ -148,5 +171,6 @@ class World:
         except BaseException:
             return None
         finally:
-            scope.clear()
+            for module in modules.values():
+                vars(module).clear()
         return self._stdout.getvalue()

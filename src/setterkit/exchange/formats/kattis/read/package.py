@@ -8,6 +8,7 @@ from dataclasses import replace
 from setterkit.base.errors import UsageError
 from setterkit.check.modes.kattis import flags_of
 from setterkit.exchange.folder import Folder
+from setterkit.exchange.formats.kattis.include import read_include
 from setterkit.exchange.formats.kattis.read import groups
 from setterkit.exchange.formats.kattis.read.data import read_data
 from setterkit.exchange.formats.kattis.read.problem import (
@@ -20,19 +21,14 @@ from setterkit.exchange.formats.kattis.read.problem import (
 from setterkit.exchange.formats.kattis.read.programs import read_checker, read_program, read_solutions
 from setterkit.exchange.incoming import Incoming, Site
 
-_UNJUDGED = {"include": "add code to submissions", "static_validator": "judge a submission's source"}
-
 
 def read_package(package: Folder, site: Site) -> Incoming:
     name, languages = site.name, site.languages
     root, problem = package.root, package.settings(package.root / "problem.yaml")
     legacy, kinds = is_legacy(problem), kinds_of(problem)
-    for folder, what in _UNJUDGED.items():
-        if any(package.files(root / folder)):
-            hint = "delete the folder to import the rest"
-            raise UsageError(
-                f"tk cannot {what}, as this folder asks", package.shown(root / folder), hint=hint
-            )
+    if any(package.files(static := root / "static_validator")):
+        message = "tk cannot judge a submission's source, as this folder asks"
+        raise UsageError(message, package.shown(static), hint="delete the folder to import the rest")
     if package.entries(root / "attachments"):
         package.notes.append("attachments/ is left out: tk has no place for files for contestants")
     package.constants.update({} if legacy else read_constants(problem))
@@ -70,6 +66,8 @@ def read_package(package: Folder, site: Site) -> Incoming:
         groups.require_plain_verdict(data)
     title, statement = read_statement(package, problem, site.title)
     limits, solutions = read_limits(package, problem), read_solutions(package, legacy, name, languages)
+    limits += "submit: outputs\n" * ("submit-answer" in kinds)
+    programs |= read_include(package, name, languages)
     return Incoming(
         problem.shown, title, statement, limits, rules, programs, solutions, tests, scoring, package.notes
     )

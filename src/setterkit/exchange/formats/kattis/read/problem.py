@@ -22,7 +22,17 @@ def kinds_of(problem: Settings) -> set[str]:
     kinds = {*problem.words("type"), *problem.words("validation")}
     if problem.section("grading").text("custom_scoring").lower() in ("true", "yes"):  # its older spelling
         kinds.add("score")
-    if unknown := kinds - {"pass-fail", "scoring", "interactive", "default", "custom", "score"}:
+    known = (
+        "pass-fail",
+        "scoring",
+        "interactive",
+        "multi-pass",
+        "submit-answer",
+        "default",
+        "custom",
+        "score",
+    )
+    if unknown := kinds.difference(known):
         raise UsageError(f"tk cannot judge a {visible(min(unknown), 40)} problem", problem.shown)
     return kinds
 

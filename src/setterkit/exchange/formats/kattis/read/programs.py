@@ -50,11 +50,16 @@ def read_checker(
         programs = package.entries(package.root / "output_validators")
     else:
         programs = []
-    if not programs and not {"custom", "interactive"} & kinds:
+    if not programs and not {"custom", "interactive", "multi-pass"} & kinds:
         return {"mode": "kattis", **flags}, {}
     main, files = read_program(package, programs, "output validator", name, languages)
     program = {"program": main, "protocol": "kattis", "verbatim": True, **flags}
-    return {"interactor": program} if "interactive" in kinds else {"mode": "custom", **program}, files
+    rules: dict[str, Any] = (
+        {"interactor": program} if "interactive" in kinds else {"mode": "custom", **program}
+    )
+    if "multi-pass" in kinds:
+        rules["passes"] = int(problem.section("limits").number("validation_passes", 2))
+    return rules, files
 
 
 def read_program(

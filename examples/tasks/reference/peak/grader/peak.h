@@ -1,0 +1,3 @@
+#include <vector>
+
+int peak(const std::vector<int>& heights);

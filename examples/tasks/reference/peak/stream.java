@@ -1,0 +1,5 @@
+public class peak {
+    static int peak(int[] heights) {
+        return java.util.Arrays.stream(heights).max().getAsInt();
+    }
+}

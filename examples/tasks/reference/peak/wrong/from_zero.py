@@ -1,0 +1,3 @@
+# expect: land AC, full WA
+def peak(heights):
+    return max(0, *heights)
