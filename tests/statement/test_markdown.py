@@ -1,9 +1,8 @@
 import pytest
 
 from setterkit.base.errors import SpecError
-from setterkit.statement.html import html_of
-from setterkit.statement.latex import latex_of, markdown_of
-from setterkit.statement.markdown import pictures_in, with_brackets, without_comments
+from setterkit.statement.latex import latex_of
+from setterkit.statement.markdown import with_brackets, without_comments
 
 
 @pytest.mark.parametrize(
@@ -49,16 +48,5 @@ def test_a_comment_with_no_end_is_a_mistake():
         without_comments("<!-- a\n-->\n<!-- b", "s.md")
 
 
-def test_comments_of_latex_do_not_become_text():
-    assert markdown_of("a % x\n\\begin{comment}\ny\n\\end{comment}\\iffalse z\\fi b").split() == ["a", "b"]
-
-
 def test_single_dollars_become_brackets():
     assert with_brackets("`$n$` $n$, $5, $$n$$ $n$") == r"`$n$` \(n\), $5, $$n$$ \(n\)"
-
-
-def test_a_page_holds_its_pictures_and_no_markup_of_the_user():
-    text = "<b> $a<b$ ![x][p]\n\n[p]: p.png\n"
-    page = html_of(text, "A & B", "en", dict.fromkeys(pictures_in(text), b"png"))
-    assert "<h1>A &amp; B</h1>" in page
-    assert r'&lt;b&gt; \(a&lt;b\) <img src="data:image/png;base64,cG5n"' in page

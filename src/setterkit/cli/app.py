@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # or a Typer there, with commands of its own.
 COMMANDS = (
     *("gen", "validate", "solve", "check", "run", "stress", "shrink", "audit", "limits"),
-    *("contest", "export", "import", "list", "show", "new"),
+    *("statement", "contest", "export", "import", "list", "show", "new"),
 )
 
 

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath.index import math_inline_dollar
 from mdit_py_plugins.texmath.index import make_block_func, make_inline_func
 
 from setterkit.base.errors import SpecError
 
 INLINE, DISPLAY = "math_inline", ("math_inline_double", "math_block")  # the types of formulas' tokens
+FORMULAS, CODE = (INLINE, *DISPLAY), ("fence", "code_block", "code_inline")
 
 _MARK = "\ue000\uf8ff"  # private characters, which find a place of the source again among the tokens
 # No formula starts with a number and goes on in words, or ends where '$5 ($n$ times)' would end it.
@@ -35,10 +39,11 @@ def _formula(name: str, opening: str, closing: str, then: str = "") -> Any:
     return {"name": name, "tag": opening, "rex": re.compile(f"(?sm){start}((?:(?!{end}).)+){end}{then}")}
 
 
+@cache
 def parser() -> MarkdownIt:
     """The plugins' rules, one by one: whole, they drop the text that follows a formula on its line."""
     markdown = MarkdownIt("commonmark", {"html": False, "store_labels": True}).enable("table")
-    after_word = {"pre": lambda text, at: not text[:at][-1:].isalnum()}  # a\[i\] is Markdown's own escape
+    after_word = {"pre": lambda text, at: not text[at - 1 : at].isalnum()}  # a\[i\] is Markdown's own escape
     for rule in (
         _price,
         math_inline_dollar(allow_space=False, allow_digits=False, allow_double=True),
@@ -96,3 +101,43 @@ def with_brackets(text: str) -> str:
 
 def pictures_in(text: str) -> set[str]:
     return {str(token.attrs["src"]) for token in _tokens(text) if token.type == "image"}
+
+
+def tree_of(text: str) -> SyntaxTreeNode:
+    return SyntaxTreeNode(parser().parse(text))
+
+
+def formulas_in(text: str) -> Iterator[tuple[str, bool]]:
+    """Each with whether it has a line of its own."""
+    return ((token.content, token.type != INLINE) for token in _tokens(text) if token.type in FORMULAS)
+
+
+def headings_in(text: str) -> list[tuple[str, int, int, int]]:
+    """Each with its level, its first line, and the line after it; from 0."""
+    nodes = (node for node in tree_of(text).children if node.type == "heading")
+    return [(node.children[0].content, int(node.tag[1]), *(node.map or (0, 0))) for node in nodes]
+
+
+def replaced(text: str, pattern: re.Pattern[str], by: Callable[[re.Match[str], bool], str]) -> str:
+    """Outside code. `by` is told whether the match stands in a formula."""
+    numbers = itertools.count()
+    marked = pattern.sub(lambda found: f"{found[0][:2]}{_MARK}{next(numbers)}{_MARK}{found[0][2:]}", text)
+    types = {
+        int(number): token.type
+        for token in _tokens(marked)
+        for number in re.findall(rf"{_MARK}(\d+){_MARK}", token.content)
+    }
+    places = (types.get(number, "text") for number in itertools.count())
+    return pattern.sub(
+        lambda found: found[0] if (at := next(places)) in CODE else by(found, at in FORMULAS), text
+    )
+
+
+def code(text: str) -> str:
+    ticks = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def plain(text: str) -> str:
+    """Markdown that shows this very text."""
+    return re.sub(r"[\\`*_$<&#]|(?<=\])\(", lambda found: f"&#{ord(found[0])};", text)

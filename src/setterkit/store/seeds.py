@@ -21,6 +21,7 @@ from setterkit.base.visible import visible
 from setterkit.store.entry_names import is_litter
 from setterkit.store.files import read_bytes
 from setterkit.store.pairing import ARCHIVE_SUFFIX, distinct_names, natural_key, pair_names, read_name
+from setterkit.store.statements import ATTACHMENTS, PICTURE
 from setterkit.store.tests import StoredTest
 from setterkit.store.testsets import file_hash
 from setterkit.store.unpack import open_files
@@ -28,6 +29,7 @@ from setterkit.store.workspace import ProblemFiles
 
 # Never a test, even where any line of text would be a valid input.
 _NOTE = r"(?i)\.md$|(^|/)(read_?me|notes?|todo|licen[cs]e|statement)(\.txt)?$"
+_OF_STATEMENT = rf"{PICTURE}|\.tex$|^{ATTACHMENTS}/"
 
 
 def _kept_dir(problem: ProblemFiles) -> Path:
@@ -55,7 +57,9 @@ def _tests_in(folder: Path, problem: ProblemFiles) -> Iterator[StoredTest]:
     if not folder.is_dir():
         return
     with open_files(folder, nested=False) as listing:
-        files = [file for file in listing.files if not re.search(_NOTE, file.name)]
+        files = [
+            file for file in listing.files if not any(re.search(p, file.name) for p in (_NOTE, _OF_STATEMENT))
+        ]
     shown = [visible(f"seeds/{problem.name}/{file.name}") for file in files]
     pairing = pair_names([file.name for file in files])
 

@@ -12,6 +12,7 @@ from setterkit.exchange.formats.kattis import common as kattis
 from setterkit.exchange.package import Entry, Package, Written, dialogue_files, yaml_file
 from setterkit.model.format import Spec
 from setterkit.statement.html import html_of
+from setterkit.statement.record import Statement
 from setterkit.store.contest import Contest
 from setterkit.store.tree import Script
 
@@ -33,8 +34,8 @@ def write_domjudge(package: Package) -> Written:
     # It shows teams no sample of an interactive problem, but it does show attachments.
     files.update(dialogue_files("attachments", package.tests))
     if package.statement:
-        pictures = {name: path.read_bytes() for name, path in package.pictures}
-        page = html_of(kattis.untitled(package.statement), spec.title, package.options.language, pictures)
+        body, language = kattis.untitled(package.statement), package.options.language
+        page = html_of(Statement(spec, language, spec.title, "", body, (), False, dict(package.pictures)))
         files["problem_statement/problem.html"] = page.encode()
         kattis.add_statement(package, written, "problem_statement")
         written.notes.append(

@@ -14,6 +14,7 @@ from setterkit.jury.jury import Jury
 from setterkit.model.words import number_text
 from setterkit.store.marks import MEND_GUESS, MEND_UNREAD, guesses_left, unread_left
 from setterkit.workflows.audit.records import Audit, Finding
+from setterkit.workflows.audit.statements import statement_findings
 
 ALIKE_NOTED, ALIKE_WEAK, LINES_ALIKE_WEAK = 0.75, 0.9, 0.97
 FEWEST_ANSWERS = 5  # fewer are alike by chance
@@ -25,6 +26,7 @@ def findings_of(jury: Jury, audit: Audit) -> list[Finding]:
     """The weaknesses first; within each half, what makes verdicts wrong before what only might."""
     found = [
         *_draft(jury),
+        *statement_findings(jury),
         *_tests(jury, audit),
         *_right(jury, audit),
         *_wrong(jury, audit),
