@@ -32,7 +32,7 @@ MISTAKES = [
     (ARRAY + "  n m: 1..2", 7, "two rules"),
     (ARRAY + "  n: 1..2", 7, "given twice; first on line 5"),
     (ONE + "5..1", 3, "empty range"),
-    (ARRAY + "require: a[1][2] == 3", 7, "one index"),
+    (ARRAY + "require: a[1][2] == 3", 7, "takes an index"),
     (ONE + "1-100", 3, "write 1..100"),
     (ONE + "0 - 2*10^5", 3, "write 0..2*10^5"),
     (ARRAY.replace("a: 1..9", "a: 1-n"), 6, "write 1..n"),

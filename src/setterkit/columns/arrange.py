@@ -28,10 +28,19 @@ Adjust = Callable[..., Ints]
 
 
 def ascending(
-    groups: Groups, values: Ints, low: Bound, high: Bound, gap: int, adjust: Adjust | None = None
+    groups: Groups,
+    values: Ints,
+    low: Bound,
+    high: Bound,
+    gap: int,
+    adjust: Adjust | None = None,
+    run: Bound = 1,
 ) -> Ints:
-    """Each group sorted, with neighbours at least `gap` (0 or 1) apart. Equal values are pushed apart."""
-    offset = groups.position if gap else 0
+    """Each group sorted, with neighbours at least `gap` (0 or 1) apart. Equal values are pushed apart.
+
+    With `run`, only every so many neighbours have the gap, so no value occurs more often.
+    """
+    offset = groups.position // run if gap else 0
     low, high = plus(low, -offset), plus(high, -offset)
     if isinstance(low, np.ndarray):
         low = groups.running_max(low)
@@ -51,6 +60,7 @@ def distinct(
     high: Bound,
     ties: Indices | None = None,
     adjust: Adjust | None = None,
+    run: Bound = 1,
 ) -> Ints:
     """Different values in the same relative order. Equal ones rise in the order of `ties`, or of their rows.
 
@@ -58,7 +68,7 @@ def distinct(
     """
     rows = groups.order(values) if ties is None else ties[groups.order(values[ties])]
     low, high = groups.each(groups.least(low)), groups.each(groups.most(high))
-    spread = ascending(groups, values[rows], low, high, 1, adjust)
+    spread = ascending(groups, values[rows], low, high, 1, adjust, run)
     found = np.empty_like(spread)
     found[rows] = spread
     return found

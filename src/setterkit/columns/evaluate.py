@@ -193,13 +193,16 @@ def _gathered(column: Vector, rows: Indices, missing: Mask | None, text: bool) -
 
 
 def _element(table: Table, expr: Element) -> tuple[Vector, int]:
-    block = table.format.scopes[table.format.fields[expr.field].scope]
-    position, own = _natural(table, expr.position)
-    scope, counts = max(own, block.parent), table.counts[block.id]
+    blocks, indices = table.format.indexed(expr), [_natural(table, index) for index in expr.indices]
+    scope, counts = max(blocks[0].parent, *(own for _, own in indices)), table.counts[blocks[0].id]
     starts, counts = (
-        _lifted(table, Vector(v), block.parent, scope).values for v in (offsets_of(counts)[:-1], counts)
+        _lifted(table, Vector(v), blocks[0].parent, scope).values for v in (offsets_of(counts)[:-1], counts)
     )
-    rows, missing = _rows_at(starts, counts, _lifted(table, position, own, scope))
+    rows, missing = _rows_at(starts, counts, _lifted(table, *indices[0], scope))
+    if expr.row is not None:
+        offsets = offsets_of(np.append(table.counts[blocks[1].id], 0))
+        counts = np.diff(offsets)[rows] * (True if missing is None else ~missing)
+        rows, missing = _rows_at(offsets[rows], counts, _lifted(table, *indices[1], scope))
     return _gathered(column_vector(table, expr.field), rows, missing, table.format.is_text(expr)), scope
 
 

@@ -129,9 +129,12 @@ def _on_aligned(
     return apply
 
 
-def _gcd(a: Vector, b: Vector) -> tuple[Any, int]:
-    largest = max(magnitude(a.values), magnitude(b.values))
-    return np.gcd(wide_enough(a.values, largest), wide_enough(b.values, largest)), 1
+def _of_integers(function: Callable[[Any, Any], Any]) -> Callable[[Vector, Vector], tuple[Any, int]]:
+    def apply(a: Vector, b: Vector) -> tuple[Any, int]:
+        largest = max(magnitude(a.values), magnitude(b.values))
+        return function(wide_enough(a.values, largest), wide_enough(b.values, largest)), 1
+
+    return apply
 
 
 _NUMERIC: dict[str, Callable[..., tuple[Any, int]]] = {
@@ -142,7 +145,8 @@ _NUMERIC: dict[str, Callable[..., tuple[Any, int]]] = {
     "%": _division(remainder=True),
     "min": _on_aligned(np.minimum, truth=False),
     "max": _on_aligned(np.maximum, truth=False),
-    "gcd": _gcd,
+    "gcd": _of_integers(np.gcd),
+    **{name: _of_integers(OPERATIONS[name]) for name in ("&", "|", "xor")},
     "neg": lambda a: (negated(a.values), a.denominator),
     "abs": lambda a: (np.abs(wide_enough(a.values, magnitude(a.values))), a.denominator),
     "not": lambda a: (a.values == 0, 1),
@@ -185,6 +189,8 @@ def operate(name: str, *args: Vector) -> Vector:
         return _power(*args)
     if name == "prime" and len(args[0].values) > _FEW and args[0].values.dtype != object:
         return Vector(primes.are_prime(args[0].values.astype(np.int64)), 1, args[0].missing)
+    if name == "popcount" and args[0].values.dtype != object:
+        return Vector(np.bitwise_count(args[0].values).astype(np.int64), 1, args[0].missing)
     if name not in _NUMERIC:
         return one_by_one(name, *args)
     values, denominator = _NUMERIC[name](*args)

@@ -18,15 +18,17 @@ class Room:
     apart: bool = False  # some rule on these items allows no two equal ones
     adjust: Adjust | None = None  # meets a limit on the sum of a single column
     stable: bool = False  # change as little as will do, and nothing at random
+    upward: bool = False  # a stable room's choice, where either of two values could give way to the other
     # Of two columns: whether the second is drawn first, and `pair_gap` of the earlier and the later one.
     backwards: bool = False
     side: int = 0
     gap: int = 0
-    # Of a measure: its limits in each group, where it has any.
+    # In each group, where there are any: the limits on a measure, or on `last - first` of a range.
     least: Bound | None = None
     most: Bound | None = None
     # Of a textual rule. Its one column has each character's place in `chars`; `groups` are of whole strings.
     chars: str = ""
     strings: Groups | None = None  # the characters of each string
     locked: Mask | None = None  # characters that other rules have placed
+    again: bool = False  # it has arranged these, and other rules have changed a few since
     shapes: set[str] = field(default_factory=set)  # the rule adds what it built, for the test's description

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from setterkit.constraints.balanced.rule import Balanced
 from setterkit.constraints.convex import Convex
+from setterkit.constraints.disjoint.rule import Disjoint
 from setterkit.constraints.distinct.rule import Distinct
 from setterkit.constraints.graphs.bipartite import Bipartite
 from setterkit.constraints.graphs.connected import Connected
@@ -13,6 +15,8 @@ from setterkit.constraints.graphs.directed import Directed
 from setterkit.constraints.graphs.forest import Forest
 from setterkit.constraints.graphs.simple import Simple
 from setterkit.constraints.graphs.tree import Tree
+from setterkit.constraints.max_count import MaxCount
+from setterkit.constraints.mirrors import Palindrome, Symmetric
 from setterkit.constraints.orders import Order
 from setterkit.constraints.permutation import Permutation
 from setterkit.model.constraint import ColumnRule, GraphWord
@@ -22,6 +26,11 @@ _COLUMN_RULES: tuple[ColumnRule, ...] = (
     Distinct(),
     *(Order(direction, apart) for direction in (1, -1) for apart in (True, False)),
     Permutation(),
+    MaxCount(),
+    Palindrome(),
+    Symmetric(),
+    Balanced(),
+    Disjoint(),
     Convex(),
 )
 # A graph's words are checked in this order, so each comes after those that it implies.

@@ -63,7 +63,7 @@ def _numbers(fmt: Format) -> Iterator[tuple[int, Expr, int, str]]:
 def _divisions(draft: Draft, scope: int, expr: Expr, lift: bool = False) -> Iterator[tuple[int, Expr]]:
     """What must hold in the rows of which scope; with `lift`, all is said of the rows of `scope`."""
     if isinstance(expr, Element):
-        yield from _divisions(draft, scope, expr.position, lift)
+        yield from (found for index in expr.indices for found in _divisions(draft, scope, index, lift))
     elif isinstance(expr, Aggregate):
         yield from (found for arg in expr.given for found in _divisions(draft, scope, arg, lift))
         for part in expr.parts:
@@ -119,13 +119,14 @@ def _presences(draft: Draft, bound: Expr) -> Iterator[Expr]:
     if isinstance(bound, Aggregate) and bound.name in _OF_ONE_ITEM:
         yield from _unless_known(draft, ONE, Aggregate("len", bound.within, bound.parts))
     elif isinstance(bound, Element):
-        scope, at = draft.scopes[draft.fields[bound.field].scope], bound.position
-        count = draft.counts[scope.id]
-        if count is None or isinstance(count, Until):
-            count = Aggregate("len", scope.parent, (Part(scope.id, (Ref(bound.field),)),))
-        yield from _presences(draft, at)
-        if not any(offset(at, node) for node in walk(at) if isinstance(node, Position)):
-            yield from (*_unless_known(draft, ZERO, at), *_unless_known(draft, op("+", at, 1), count))
+        for scope, at in zip(draft.snapshot().indexed(bound), bound.indices, strict=True):
+            count = draft.counts[scope.id]
+            if count is None or isinstance(count, Until):
+                item = Ref(bound.field) if scope.id == draft.fields[bound.field].scope else Position(scope.id)
+                count = Aggregate("len", scope.parent, (Part(scope.id, (item,)),))
+            yield from _presences(draft, at)
+            if not any(offset(at, node) for node in walk(at) if isinstance(node, Position)):
+                yield from (*_unless_known(draft, ZERO, at), *_unless_known(draft, op("+", at, 1), count))
     elif isinstance(bound, Op) and bound.name not in ("and", "or"):
         for arg in bound.args:
             yield from _presences(draft, arg)

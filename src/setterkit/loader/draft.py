@@ -62,7 +62,7 @@ class Draft:
         if len(self.path(parent)) > MAX_NESTING:
             raise ExprError(f"blocks and arrays may nest {MAX_NESTING} deep at most")
         scope = len(self.scopes)
-        self.scopes.append(Scope(scope, parent, kind))
+        self.scopes.append(Scope(scope, parent, kind, index))
         self.counts[scope], self.starts[scope] = count, start or Const(1)
         if index is not None:
             if index in self.declared or any(outer in self.path(parent) for outer in self.indexed(index)):

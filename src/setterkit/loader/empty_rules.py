@@ -61,9 +61,12 @@ def _is_outside(draft: Draft, position: Expr, *counts: Expr) -> bool:
 
 def _index(draft: Draft, element: Element) -> None:
     field, fmt = draft.fields[element.field], draft.snapshot()
-    start, count = draft.starts[field.scope], _most_rows(draft, field.scope)
-    length = Aggregate("len", draft.scopes[field.scope].parent, (Part(field.scope, (Ref(field.id),)),))
-    if _is_outside(draft, element.position, count, length):
+    for scope, index in zip(fmt.indexed(element), element.indices, strict=True):
+        start, count = draft.starts[scope.id], _most_rows(draft, scope.id)
+        if not _is_outside(
+            draft, index, count, Aggregate("len", scope.parent, (Part(field.scope, (Ref(field.id),)),))
+        ):
+            continue
         first, last = (expr_text(fmt, build(linear(op("+", start, at)))) for at in (0, op("-", count, 1)))
         raise ExprError(
             f"this index is always outside '{field.name}', so the rule never applies",

@@ -10,7 +10,8 @@ from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
 from setterkit.loader.typed import OutOfReach, Typed, attempts, digits_of_constant
 from setterkit.model.constraint import ColumnRule
-from setterkit.model.expr import Aggregate, Const, Expr, Part, fields_in
+from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, fields_in
+from setterkit.model.format import Until
 
 
 def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed | None:
@@ -26,6 +27,11 @@ def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed 
     if rule := COLUMN_RULES.get(name):
         if rule.of_letters and fields_in(text):
             home = resolver.draft.snapshot().home(text)
+            own = resolver.rule_of(text)
+            try:
+                rule = rule.for_letters(own.chars) if own and own.chars else rule
+            except ValueError as error:
+                raise ExprError(f"{name} says nothing of this string: {error}") from None
             return _of_rule(Aggregate.of(Letters(rule), home, (Part(home, (text,)),)))
         said = rule.of_string(text)
         return None if said is None else Typed(said, "condition")
@@ -41,6 +47,36 @@ def of_string(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed 
             "text",
         )
     return Typed(fold("len" if name == "total_length" else name, text), "integer")
+
+
+def of_matrix(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed | None:
+    """A rule on a square of numbers or characters: a repeat whose rows are all of one length."""
+    if (rule := COLUMN_RULES.get(name)) is None or not rule.of_matrix:
+        return None
+    draft, fmt = resolver.draft, resolver.draft.snapshot()
+    if len(args) > 1 or not isinstance(args[0], Name):
+        raise ExprError(f"{name} takes the name of one matrix or grid")
+    if not (fields := draft.named(args[0].name)):
+        raise resolver.unknown(args[0].name)
+    field, own = fields[-1], draft.scopes[fields[-1].scope]
+    is_grid = field.rule.textual and own.kind == "repeat" and field.rule.low == field.rule.high != Const(1)
+    rows, width = (own, field.rule.high) if is_grid else (draft.scopes[own.parent], draft.counts[own.id])
+    even = width is not None and not isinstance(width, Until) and fmt.home(width) < rows.id
+    if own.parent < 0 or rows.kind != "repeat" or not even or len(fields) > 1:
+        raise ExprError(f"{name} needs a matrix or a grid", "that is one repeat of rows, all of one length")
+    if rows.parent not in draft.path(resolver.scope):
+        raise OutOfReach(f"'{field.name}' belongs to another block, so it has no single value here")
+    test: Expr = Aggregate.of(
+        Letters(rule) if is_grid else rule, rows.parent, (Part(own.id, (Ref(field.id),)),)
+    )
+    if (height := draft.counts[rows.id]) != width:
+        if height is None or isinstance(height, Until):
+            height = Aggregate("len", rows.parent, (Part(rows.id, (Position(rows.id),)),))
+        assert width is not None and not isinstance(width, Until)
+        test = fold("and", fold("==", height, width), test)
+    if isinstance(test, Op) and isinstance(test.args[0], Const):
+        raise ExprError(f"'{field.name}' is never square")
+    return Typed(test, "condition")
 
 
 def _character(resolver: Operands, text: Typed, needle: Syntax) -> Expr | None:

@@ -121,9 +121,8 @@ class Operands:
         if isinstance(expr, Aggregate):
             return expr.within == scope
         if isinstance(expr, Element):
-            return self.draft.scopes[self.draft.fields[expr.field].scope].parent == scope or self.reads(
-                expr.position, scope
-            )
+            outer = self.draft.snapshot().indexed(expr)[0].parent
+            return outer == scope or any(self.reads(index, scope) for index in expr.indices)
         if isinstance(expr, Op):
             return any(self.reads(arg, scope) for arg in expr.args)
         return isinstance(expr, Ref) and self.draft.fields[expr.field].scope == scope

@@ -16,11 +16,12 @@ MAX_DEPTH = 20
 NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(
     rf"""[ ]*(?: (?P<number>[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?) | (?P<name>{NAME})
-             | (?P<text>'[^']*'|"[^"]*") | (?P<sign>\*\*|//|[<>=!]=|&&|\|\||\.\.\.?|\S|\s) )""",
+             | (?P<text>'[^']*'|"[^"]*") | (?P<sign>\*\*|//|[<>=!]=|<<|>>|&&|\|\||\.\.\.?|\S|\s) )""",
     re.VERBOSE,
 )
 _COMPARISONS = ("<", "<=", "==", "!=", ">", ">=")
-_LEVELS = (("or",), ("and",), ("not",), _COMPARISONS, ("+", "-"), ("*", "/", "//", "%"))
+_BITS = (("|",), ("xor",), ("&",), ("<<", ">>"))  # as in Python; `xor` may still name a value
+_LEVELS = (("or",), ("and",), ("not",), _COMPARISONS, *_BITS, ("+", "-"), ("*", "/", "//", "%"))
 _INSTEAD = {
     "**": "^",
     "=": "==",
@@ -39,6 +40,7 @@ _INSTEAD = {
     "×": "*",
     "·": "*",
     "⋅": "*",
+    "⊕": "xor",
     "|": "abs(x) or len(s)",
 }
 KEYWORDS = frozenset(("and", "or", "not"))
@@ -132,6 +134,8 @@ def fold(name: str, *args: Expr) -> Expr:
                 f"this number is too large: the limit is 2^{MAX_BITS}", "use {digits: N} for long integers"
             )
         return Const(result if isinstance(result, str) else _plain(result))
+    if name == "*" and args[0] == Const(1):
+        return last
     if name in ("+", "-") and isinstance(last, Const):
         # Gathering constants makes `a[i]` come out as the current element.
         first, shift = args[0], last if name == "+" else fold("neg", last)
@@ -202,6 +206,8 @@ class _Parser:
         chained = False
         while sign := self.take(*_LEVELS[level]):
             right = self.expression(level + 1)
+            if sign in ("<<", ">>"):  # a shift is a product or a quotient, which every engine can solve
+                sign, right = "*" if sign == "<<" else "//", Call("^", (Const(2), right))
             tree = Call("and", (tree, Call(sign, (left, right)))) if chained else Call(sign, (tree, right))
             left, chained = right, sign in _COMPARISONS
         return tree

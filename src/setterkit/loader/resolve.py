@@ -11,15 +11,15 @@ from setterkit.kinds.table import KINDS
 from setterkit.loader.defined import divisible
 from setterkit.loader.draft import Draft
 from setterkit.loader.empty_rules import refuse_empty
-from setterkit.loader.functions import of_column, of_string
+from setterkit.loader.functions import of_column, of_matrix, of_string
 from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
-from setterkit.loader.typed import TooCostly, Typed, attempts, typed
+from setterkit.loader.typed import OutOfReach, TooCostly, Typed, attempts, typed
 from setterkit.model.expr import Const, Element, Expr, Position, Ref
 from setterkit.model.format import Given
 from setterkit.model.kind import UNBOUNDED, Sort
 from setterkit.model.rewrite import ONE
-from setterkit.model.scalar import COMPARISONS, MAX_BITS
+from setterkit.model.scalar import BITWISE, COMPARISONS, MAX_BITS
 
 MAX_STEPS = 20_000
 
@@ -35,8 +35,8 @@ _OF_COLUMNS = (
     "total_length",
     *COLUMN_RULES,
 )
-_ARITY = {"abs": 1, "prime": 1, "neg": 1, "not": 1}
-FUNCTIONS = (*_OF_COLUMNS, "abs", "gcd", "prime", "concat")
+_ARITY = {"abs": 1, "prime": 1, "popcount": 1, "neg": 1, "not": 1}
+FUNCTIONS = (*_OF_COLUMNS, "abs", "gcd", "prime", "popcount", "concat")
 
 
 def resolve_number(
@@ -97,14 +97,16 @@ class Resolver(Operands):
                 f"for the number of values, write len({own.name})",
             )
         if name in _OF_COLUMNS and not (name in ("min", "max") and len(args) > 1):
-            return of_string(self, name, args) or of_column(self, name, args)
+            return of_matrix(self, name, args) or of_string(self, name, args) or of_column(self, name, args)
         if name == "concat":
             raise ExprError("concat(...) is a column", "use it inside a function such as distinct or sum")
-        if name.isidentifier() and name not in (*FUNCTIONS, "neg", "and", "or", "not"):
+        if name.isidentifier() and name not in (*FUNCTIONS, "neg", "and", "or", "not", "xor"):
             hint = did_you_mean(name, FUNCTIONS) or f"the functions are: {' '.join(FUNCTIONS)}"
             raise ExprError(
                 f"unknown function '{name}'", "write a product with '*'" if self.draft.named(name) else hint
             )
+        if name == "xor" and len(args) == 1:
+            raise ExprError("xor stands between two values", "write a xor b")
         if (len(args) == 1) != (name in _ARITY):
             raise ExprError(f"{name} takes {'one argument' if name in _ARITY else 'two arguments or more'}")
         if name in ("and", "or", "not"):
@@ -120,8 +122,12 @@ class Resolver(Operands):
     def arithmetic(self, name: str, values: list[Typed]) -> Typed:
         exact = all(value.kind != "decimal" for value in values)
         exprs = [value.expr for value in values]
-        if name in ("gcd", "prime") and not exact:
+        if name in ("gcd", "prime", *BITWISE) and not exact:
             raise ExprError(f"{name} needs integers")
+        if name == "popcount" and (self.draft.intervals.of(exprs[0])[0] or 0) < 0:
+            raise ExprError(
+                "popcount needs a value that is never negative", "for 32 bits: popcount(x % 2^32)"
+            )
         expr = fold(name, *exprs) if len(exprs) == 1 else reduce(lambda a, b: fold(name, a, b), exprs)
         if name == "prime":
             if (self.draft.intervals.of(exprs[0])[1] or 0) > 10**24:
@@ -145,11 +151,38 @@ class Resolver(Operands):
                 )
         return Typed(expr, "integer" if name == "//" or (exact and name != "/") else "decimal")
 
+    def index(self, tree: Syntax) -> Typed:
+        if (at := self.number(tree)).kind == "decimal":
+            raise ExprError("an index must be an integer")
+        return at
+
+    def cell(self, name: Syntax, row: Syntax, index: Typed) -> Typed | None:
+        """`d[i][j]` of numbers. A grid's is a character of `row[i]`."""
+        draft, path = self.draft, self.draft.path(self.scope)
+        for field in reversed(draft.named(name.name)) if isinstance(name, Name) else ():
+            inner = draft.scopes[field.scope]
+            outer = draft.scopes[max(inner.parent, 0)]
+            if field.rule.textual or outer.kind != "repeat" or inner.kind == "entry":
+                continue
+            if outer.parent not in path:
+                raise OutOfReach(f"'{field.name}' belongs to another block, so it has no single value here")
+            down = fold("-", self.index(row).expr, draft.starts[outer.id])
+            across = fold("-", index.expr, draft.starts[inner.id])
+            own_row = down == Position(outer.id)
+            if own_row and across == Position(inner.id):
+                return typed(Ref(field.id), field)
+            if self.reading and (inner.id if own_row else outer.id) in path:
+                raise ExprError(f"'{field.name}' is still being read here", "state this in `require`")
+            if not own_row and draft.snapshot().home(draft.starts[inner.id]) >= outer.id:
+                raise ExprError(
+                    f"the rows of '{field.name}' start at different indices", "start them all at 1"
+                )
+            return typed(Element(field.id, across, None if own_row else down), field)
+        return None
+
     def element(self, base: Syntax, index: Syntax) -> Typed:
         draft, path = self.draft, self.draft.path(self.scope)
-        at = self.number(index)
-        if at.kind == "decimal":
-            raise ExprError("an index must be an integer")
+        at = self.index(index)
         for field in reversed(draft.named(base.name)) if isinstance(base, Name) else ():
             block = draft.scopes[field.scope]
             own_string = field.rule.textual and field.scope in draft.path(self.written)
@@ -160,12 +193,13 @@ class Resolver(Operands):
                 if block.id in path and self.reading:
                     raise ExprError(f"'{field.name}' is still being read here", "state this in `require`")
                 return typed(Element(field.id, position), field)
+        if (
+            isinstance(base, Call)
+            and base.name == "[]"
+            and (cell := self.cell(base.args[0], base.args[1], at))
+        ):
+            return cell
         text = self.resolve(base)
-        if text.kind != "text" and isinstance(base, Call) and base.name == "[]":
-            raise ExprError(
-                "a number takes one index, within its own row",
-                "state a rule across the rows of a matrix in Python: `check: NAME.py:function`",
-            )
         if text.kind != "text":
             raise ExprError("only an array, a value of a repeat or a string takes an index")
         return Typed(fold("char", text.expr, fold("-", at.expr, Const(1))), "text")

@@ -55,6 +55,10 @@ class ColumnRule(Constraint):
     measure = False
     textual = False  # its items are strings, and it looks at their characters; `arranged` is given those
     of_letters = False  # of one string, it speaks of the characters
+    of_matrix = False  # its items are the cells of a square matrix or grid, row after row
+    of_ranges = (
+        False  # its items are a first and a last value; its `sizes` are all the room, and a range's least
+    )
     # The sorts of the arguments after its columns: "integer" or "text". A rule that takes some declares
     # `given` as a field. It then holds their values: in `fault` and `value` plain ones, in the fast methods
     # a `Vector` each, with a row for each group, and in `arranged` a `Bound` each, or a constant string.
@@ -66,6 +70,10 @@ class ColumnRule(Constraint):
 
     def for_values(self, least: Any) -> ColumnRule:
         """The rule as it applies to values that start from `least`."""
+        return self
+
+    def for_letters(self, chars: str) -> ColumnRule:
+        """The rule as it applies to strings of this alphabet. Raises `ValueError` if it cannot."""
         return self
 
     def of_string(self, text: Any) -> Any:

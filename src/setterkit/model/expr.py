@@ -36,18 +36,26 @@ class Position:
 
 @dataclass(frozen=True)
 class Element:
-    """A field's value in row `position` (from 0) of its scope, under the current parent row."""
+    """A field's value in row `position` (from 0) of its scope, under the current parent row.
+
+    In a matrix, `row` may give the position of another parent row.
+    """
 
     field: int
     position: Expr
+    row: Expr | None = None
+
+    @property
+    def indices(self) -> tuple[Expr, ...]:
+        return (self.position,) if self.row is None else (self.row, self.position)
 
 
 @dataclass(frozen=True)
 class Op:
     """A function of single values; `model.scalar.OPERATIONS` defines each.
 
-    Numbers: `+ - * // % ^ min max gcd` (two arguments), `neg abs prime`. Division by a constant is
-    `*` by a fraction. Comparisons: `< <= == != > >=` (a chain is an `and`). Logic: `and or` (two
+    Numbers: `+ - * // % ^ min max gcd & | xor` (two arguments), `neg abs prime popcount`. Division by a
+    constant is `*` by a fraction. Comparisons: `< <= == != > >=` (a chain is an `and`). Logic: `and or` (two
     arguments), `not`. Strings: `len`, `count` (of a character), `char` (at a position from 0; -1 for
     none is missing), `count_distinct`, `increasing nondecreasing decreasing nonincreasing`.
     Long integers: `int`, `digit_count`, `compare_digits` (-1, 0 or 1).
@@ -96,7 +104,8 @@ def walk(expr: Expr) -> Iterator[Expr]:
         for arg in expr.args:
             yield from walk(arg)
     elif isinstance(expr, Element):
-        yield from walk(expr.position)
+        for index in expr.indices:
+            yield from walk(index)
     elif isinstance(expr, Aggregate):
         for arg in (*(arg for part in expr.parts for arg in part.args), *expr.given):
             yield from walk(arg)

@@ -28,6 +28,7 @@ class Scope:
     id: int
     parent: int  # -1 for the root
     kind: Literal["root", "repeat", "array", "entry"]
+    index: str | None = None  # the name of its position
 
 
 @dataclass(frozen=True)
@@ -212,12 +213,17 @@ class Format:
         if isinstance(expr, Ref):
             return self.fields[expr.field].scope
         if isinstance(expr, Element):
-            return max(self.scopes[self.fields[expr.field].scope].parent, self.home(expr.position))
+            return max(self.indexed(expr)[0].parent, *map(self.home, expr.indices))
         if isinstance(expr, Op):
             return max(map(self.home, expr.args))
         if isinstance(expr, Position):
             return expr.scope
         return expr.within if isinstance(expr, Aggregate) else ROOT
+
+    def indexed(self, element: Element) -> list[Scope]:
+        """The scope that each of its indices runs through."""
+        path = self.path(self.fields[element.field].scope)
+        return [self.scopes[scope] for scope in path[-len(element.indices) :]]
 
     def is_text(self, expr: Expr) -> bool:
         """Whether its value is held as a string."""

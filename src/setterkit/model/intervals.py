@@ -8,7 +8,7 @@ from typing import Optional
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, rule_of
 from setterkit.model.format import Array, Entry, Format, Repeat, Until
-from setterkit.model.scalar import COMPARISONS, MAX_BITS, OPERATIONS, ORDERS, Number
+from setterkit.model.scalar import BITWISE, COMPARISONS, MAX_BITS, OPERATIONS, ORDERS, Number
 
 Interval = tuple[Optional[Number], Optional[Number]]  # noqa: UP045  # None where no bound is known
 _UNKNOWN: Interval = (None, None)
@@ -113,6 +113,15 @@ def _extreme(pick: object, bounds: list[Number | None]) -> Number | None:
     return None if len(known) < len(bounds) else min(known) if pick is min else max(known)
 
 
+def _bitwise(name: str, *sides: Interval) -> Interval:
+    tops = [int(high) for low, high in sides if low is not None and low >= 0 and high is not None]
+    if name == "popcount":
+        return (int((sides[0][0] or 0) > 0), (tops[0] + 1).bit_length() - 1) if tops else (0, None)
+    if name == "&":
+        return (0, min(tops)) if tops else _UNKNOWN
+    return (0, (1 << max(tops).bit_length()) - 1) if len(tops) == 2 else _UNKNOWN
+
+
 def _combine(name: str, a: Interval, b: Interval) -> Interval:
     (a0, a1), (b0, b1) = a, b
     if name == "neg":
@@ -128,6 +137,8 @@ def _combine(name: str, a: Interval, b: Interval) -> Interval:
     if name == "abs":
         low, high = _combine("max", a, _combine("neg", a, _UNKNOWN))
         return max(low or 0, 0), high
+    if name in BITWISE:
+        return _bitwise(name, a, b)
     if name == "gcd":
         return 0, _combine("max", _combine("abs", a, a), _combine("abs", b, b))[1]
     if name == "%" and b0 is not None and b0 > 0:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import reduce
 
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part
-from setterkit.model.scalar import OPERATIONS, Number
+from setterkit.model.scalar import BITWISE, OPERATIONS, Number
 
 ZERO: Expr = Const(0)
 ONE: Expr = Const(1)
@@ -22,7 +22,9 @@ def op(name: str, *args: Expr | int) -> Expr:
     """An operation, worked out if its arguments are constants."""
     exprs = tuple(Const(arg) if isinstance(arg, int) else arg for arg in args)
     values = [arg.value for arg in exprs if isinstance(arg, Const)]
-    fractional = name in ("^", "gcd", "prime") and any(isinstance(value, Fraction) for value in values)
+    fractional = name in ("^", "gcd", "prime", *BITWISE) and any(
+        isinstance(value, Fraction) for value in values
+    )
     if len(values) == len(exprs) and not fractional and (value := OPERATIONS[name](*values)) is not None:
         return Const(value) if isinstance(value, str) else number(value)
     if name in ("and", "or") and values:
@@ -46,7 +48,7 @@ def rewrite(expr: Expr, change: Callable[[Expr], Expr | None]) -> Expr:
     if isinstance(expr, Op):
         return op(expr.name, *(rewrite(arg, change) for arg in expr.args))
     if isinstance(expr, Element):
-        return Element(expr.field, rewrite(expr.position, change))
+        return Element(expr.field, rewrite(expr.position, change), expr.row and rewrite(expr.row, change))
     if isinstance(expr, Aggregate):
         parts = (Part(part.scope, tuple(rewrite(arg, change) for arg in part.args)) for part in expr.parts)
         return replace(expr, parts=tuple(parts), given=tuple(rewrite(arg, change) for arg in expr.given))

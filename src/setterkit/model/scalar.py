@@ -57,6 +57,7 @@ ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "decreasing": operator.gt,
     "nonincreasing": operator.ge,
 }
+BITWISE = ("&", "|", "xor", "popcount")
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -85,6 +86,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "max": max,
     "gcd": math.gcd,
     "prime": is_prime,
+    "&": operator.and_,
+    "|": operator.or_,
+    "xor": operator.xor,
+    "popcount": lambda value: bin(value).count("1"),
     **COMPARISONS,
     "and": lambda a, b: bool(a and b),
     "or": lambda a, b: bool(a or b),
@@ -195,12 +200,19 @@ def _compile_op(name: str, args: list[Evaluator]) -> Evaluator:
 
 def _compile_element(fmt: Format, expr: Element) -> Evaluator:
     scope = fmt.scopes[fmt.fields[expr.field].scope]
-    position = compile_expr(fmt, expr.position)
+    steps = [(scope.id, compile_expr(fmt, expr.position))]
+    if expr.row is not None:
+        scope = fmt.scopes[scope.parent]
+        steps.insert(0, (scope.id, compile_expr(fmt, expr.row)))
 
     def element(frame: Frame) -> Any:
-        at, row = position(frame), frame.rows[scope.parent]
-        first, end = frame.offsets[scope.id][row : row + 2]
-        return frame.columns[expr.field][first + at] if at is not None and 0 <= at < end - first else None
+        row = frame.rows[scope.parent]
+        for inner, position in steps:
+            first, end = frame.offsets[inner][row : row + 2]
+            if (at := position(frame)) is None or not 0 <= at < end - first:
+                return None
+            row = first + at
+        return frame.columns[expr.field][row]
 
     return element
 

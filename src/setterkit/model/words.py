@@ -13,10 +13,13 @@ from setterkit.model.format import Condition, Format, Graph
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import COMPARISONS, Number, digits_of
 
-_BINDING = {
+_BINDING: dict[str, float] = {
     "or": 0,
     "and": 1,
     **dict.fromkeys(COMPARISONS, 3),
+    "|": 3.2,
+    "xor": 3.4,
+    "&": 3.6,
     "+": 4,
     "-": 4,
     "*": 5,
@@ -53,16 +56,17 @@ def shown(value: Any) -> str:
     return "missing" if value is None else str(int(value)) if abs(value) < 10**60 else number_text(value)
 
 
-def expr_text(fmt: Format, expr: Expr, binding: int = 0) -> str:
+def expr_text(fmt: Format, expr: Expr, binding: float = 0) -> str:
     if isinstance(expr, Const):
         return f"'{expr.value}'" if isinstance(expr.value, str) else number_text(expr.value)
     if isinstance(expr, Ref):
         return fmt.fields[expr.field].name
     if (index := _index_text(fmt, expr)) is not None:
-        return f"({index})" if binding > 4 and index != "i" else index
+        return f"({index})" if binding > 4 and not index.isidentifier() else index
     if isinstance(expr, Element):
-        start = getattr(fmt.blocks().get(fmt.fields[expr.field].scope), "start", Const(1))
-        return f"{fmt.fields[expr.field].name}[{expr_text(fmt, _plus(expr.position, start))}]"
+        starts = (getattr(fmt.blocks().get(scope.id), "start", Const(1)) for scope in fmt.indexed(expr))
+        indices = (f"[{expr_text(fmt, index)}]" for index in map(_plus, expr.indices, starts))
+        return fmt.fields[expr.field].name + "".join(indices)
     if isinstance(expr, Aggregate):
         parts = dict.fromkeys(", ".join(expr_text(fmt, arg) for arg in part.args) for part in expr.parts)
         inside = ", ".join(parts)
@@ -71,7 +75,7 @@ def expr_text(fmt: Format, expr: Expr, binding: int = 0) -> str:
     assert isinstance(expr, Op)
     if expr.name in _BINDING:
         own = _BINDING[expr.name]
-        sign = expr.name if own > 3 else f" {expr.name} "
+        sign = expr.name if own >= 4 else f" {expr.name} "
         text = expr_text(fmt, expr.args[0], own + (own == 7)) + sign + expr_text(fmt, expr.args[1], own + 1)
         return f"({text})" if own < binding else text
     if expr.name in ("neg", "int"):
@@ -105,7 +109,8 @@ def _index_text(fmt: Format, expr: Expr) -> str | None:
     if not isinstance(base, Position):
         return None
     shift -= _split(getattr(fmt.blocks().get(base.scope), "start", Const(0)))[1]
-    return f"i{shift:+}" if shift else "i"
+    name = fmt.scopes[base.scope].index or "i"
+    return f"{name}{shift:+}" if shift else name
 
 
 def range_text(fmt: Format, low: Expr, high: Expr) -> str:

@@ -34,7 +34,10 @@ def repair_condition(
 ) -> Table | None:
     """A table that is nearer to meeting the test, which fails in the `bad` rows of the scope."""
     directions = rng.shuffled((-1, 1)) if rng else (-1, 1)
-    mends = chain(_rearranged(table, test, scope, bad), _balanced(structure, table, test, scope, directions))
+    mends = chain(
+        _rearranged(table, test, scope, bad, directions[0] > 0),
+        _balanced(structure, table, test, scope, directions),
+    )
     return next(mends, None) or (_redrawn(table, test, scope, rng) if rng else None)
 
 
@@ -61,14 +64,14 @@ def _limited(table: Table, test: Expr, scope: int) -> tuple[Expr, Bound | None, 
     return test, None, None
 
 
-def _rearranged(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Table]:
+def _rearranged(table: Table, test: Expr, scope: int, bad: Mask, upward: bool) -> Iterator[Table]:
     """Has a rule on columns make them meet it again."""
     test, least, most = _limited(table, test, scope)
     if not isinstance(test, Aggregate) or not test.rule or test.within != scope:
         return
     rule = test.rule.told(a.value if isinstance(a, Const) else bound_of(table, a, scope) for a in test.given)
     groups, first = Groups(table.counts_within(test.parts[0].scope, scope)), test.parts[0].args[0]
-    room = Room(_NO_CHANCE, groups, [], [], rule.apart, stable=True, least=least, most=most)
+    room = Room(_NO_CHANCE, groups, [], [], rule.apart, stable=True, upward=upward, least=least, most=most)
     if (
         rule.textual
         and isinstance(first, Ref)

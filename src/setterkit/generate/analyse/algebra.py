@@ -170,9 +170,14 @@ class Algebra:
         if isinstance(expr, Aggregate) and expr.name in ("min", "max", "first", "last"):
             return op("<", replace(expr, name="len"), 1)
         if isinstance(expr, Element):
-            count = self.counts[self.format.fields[expr.field].scope]
-            beside = isinstance(expr.position, Position) and self.counts[expr.position.scope] == count
-            return ZERO if beside else op("or", op("<", expr.position, 0), op(">=", expr.position, count))
+            counts = [self.counts[scope.id] for scope in self.format.indexed(expr)]
+            if expr.row is not None and self.home(counts[1]) > self.format.indexed(expr)[0].parent:
+                return ZERO  # the other row's length cannot be said here; the rule stays a check
+            return any_of(
+                op("or", op("<", at, 0), op(">=", at, count))
+                for at, count in zip(expr.indices, counts, strict=True)
+                if not (isinstance(at, Position) and self.counts[at.scope] == count)
+            )
         return (
             any_of(map(self._absent, expr.args))
             if isinstance(expr, Op) and expr.name not in ("and", "or")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from setterkit.generate.analyse.ranges import Ends
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.records import Origin
 from setterkit.model.constraint import ColumnRule
@@ -79,6 +80,8 @@ class Shape:
     given: tuple[Expr, ...] = ()
     least: Expr | None = None
     most: Expr | None = None
+    ends: Ends | None = None  # of a rule on ranges
+    down: bool = False  # it is said of each column of a matrix
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class Demands:
     step: Expr | None = None  # the field is `offset` plus a multiple of this
     offset: Expr = ZERO
     prime: bool = False
+    bits: dict[Expr, Expr] = field(default_factory=dict)  # a comparison of bits -> how far a row is from it
     totals: list[Total] = field(default_factory=list)
     residues: dict[int, tuple[Expr, Expr]] = field(
         default_factory=dict

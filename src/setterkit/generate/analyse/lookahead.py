@@ -9,10 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial, reduce
 from itertools import product
 
 from setterkit.base.automaton import match_counts
 from setterkit.generate.analyse.demands import Limit, Shape, Total
+from setterkit.generate.analyse.ranges import Ends, as_one_row
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, fields_in, walk
@@ -112,7 +114,11 @@ def eliminate_integer(solver: Solver, field: int) -> None:
             continue
         if demands.step is not None:
             first = op("+", low.edge, op("%", op("-", demands.offset, low.edge), demands.step))
-            solver.add(scope, op("or", unless, op("<=", first, high.edge)), origin)
+            solver.add(
+                scope,
+                op("or", unless, op("<=", first, high.edge)),
+                _origin_of(solver, field) if demands.checks else origin,
+            )
         for value, off in demands.excluded if unless == ZERO else ():
             own = solver.format.fields[field].rule
             alike = isinstance(value, Ref) and _range(solver.format.fields[value.field].rule) == _range(own)
@@ -251,12 +257,38 @@ def _by_capacity(solver: Solver, shape: Shape, rows: Expr, sizes: Sequence[Expr]
         solver.add(shape.within, test, shape.origin)
 
 
+def _by_ranges(solver: Solver, shape: Shape, ends: Ends, rows: Expr) -> None:
+    algebra, within = solver.algebra, shape.within
+    slacks = [
+        as_one_row(each.slack, solver.format.fields[own].scope)
+        for own in shape.parts[0]
+        for each in solver.demands[own].limits
+        if each.unless == ZERO
+    ]
+
+    def bounds(expr: Expr, side: int) -> list[Expr]:
+        stated = (algebra.tidy(op("-", expr, op("*", slack, side))) for slack in slacks)
+        declared = widest(solver, algebra.tidy(expr), side, within)
+        return [*(edge for edge in stated if algebra.home(edge) <= within), *filter(None, [declared])]
+
+    def tightest(side: int, *edges: Expr) -> Expr:
+        return reduce(partial(_outer, solver, "max" if side > 0 else "min"), map(algebra.tidy, edges))
+
+    if all(bounds(expr, side) for expr in (Ref(ends.place), ends.size) for side in (1, -1)):
+        first, last, least, _ = solver.rooms[shape] = ends.room(bounds, tightest)
+        _by_capacity(solver, shape, rows, [op("+", op("-", last, first), 1), op("+", least, 1)])
+
+
 def _by_shape(solver: Solver, field: int, shape: Shape) -> None:
     fields, origin, rule = solver.format.fields, shape.origin, shape.rule
     rows: Expr = ZERO
     for part in shape.parts:
         rows = op("+", rows, _sum(shape.within, fields[part[0]].scope, ONE))
     if any(own not in solver.restated.kinds for part in shape.parts for own in part):
+        return
+    if shape.ends:
+        return _by_ranges(solver, shape, shape.ends, rows)
+    if shape.down:
         return
     if len(shape.parts) > 1:
         # What narrows one part says nothing of the others, so only a range that they all declare counts.

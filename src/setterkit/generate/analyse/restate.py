@@ -184,7 +184,11 @@ class Restated:
         ):
             return None
         own = self.stand_in[expr.field]
-        return Ref(own) if isinstance(expr, Ref) else Element(own, self.restate(expr.position))
+        return (
+            Ref(own)
+            if isinstance(expr, Ref)
+            else Element(own, self.restate(expr.position), expr.row and self.restate(expr.row))
+        )
 
     def _numbered(self, expr: Expr) -> tuple[Expr, tuple[str, ...]] | None:
         """A word, or an aggregate of words, as the same of their numbers."""
@@ -208,13 +212,14 @@ class Restated:
             numbered = self._numbered(expr)
             return numbered[0] if numbered and list(numbered[1]) == sorted(numbered[1]) else None
         if isinstance(expr, Aggregate) and (
-            expr.rule.only_apart if expr.rule else expr.name == "count_distinct"
+            expr.rule.ordinal and not expr.rule.textual if expr.rule else expr.name == "count_distinct"
         ):
             if len(expr.parts) > 1:
                 numbered = self._numbered(expr) if len(expr.parts[0].args) == 1 else None
                 return numbered and numbered[0]
             args = tuple(self._as(arg, "word", "entry") or self.restate(arg) for arg in expr.parts[0].args)
-            return replace(expr, parts=(Part(expr.parts[0].scope, args),))
+            given = tuple(map(self.restate, expr.given))
+            return replace(expr, parts=(Part(expr.parts[0].scope, args),), given=given)
         if not isinstance(expr, Op):
             return None
         first, last = expr.args[0], expr.args[-1]
@@ -238,6 +243,8 @@ class Restated:
         here = Position(rule.scope)
         shifts: dict[Element | Ref, int] = {}
         for node in walk(rule.test):
+            if isinstance(node, Element) and node.row is not None:
+                return rule
             if isinstance(node, Element) and self.fields[node.field].scope == rule.scope:
                 shift = algebra.tidy(op("-", node.position, here))
                 if isinstance(shift, Const) and node.field in self.kinds:

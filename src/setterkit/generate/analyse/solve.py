@@ -9,15 +9,18 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from setterkit.base.errors import SpecError
+from setterkit.constraints.mirrors import Symmetric
+from setterkit.constraints.orders import Order
 from setterkit.constraints.table import COLUMN_RULES
-from setterkit.generate.analyse.algebra import Algebra
+from setterkit.generate.analyse.algebra import Algebra, denominator
 from setterkit.generate.analyse.demands import Demands, Limit, Pin, Shape, Tally, Total, Variety
+from setterkit.generate.analyse.ranges import ends_of
 from setterkit.generate.analyse.restate import Restated, Rule
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
-from setterkit.model.linear import Linear, build, scale
+from setterkit.model.linear import Linear, build, offset, scale
 from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, number, op, substitute
-from setterkit.model.scalar import COMPARISONS, ORDERS
+from setterkit.model.scalar import BITWISE, COMPARISONS, ORDERS
 
 _MAX_RULES = 3000  # past this, rules are left to the retries
 _MAX_NODES = 1000  # of one rule
@@ -39,6 +42,7 @@ class Solver:
         self.algebra = Algebra(restated.format, restated.counts)
         self.demands: dict[int, Demands] = defaultdict(Demands)
         self.seen: set[tuple[int, tuple[Expr, ...]]] = set()
+        self.rooms: dict[Shape, list[Expr]] = {}  # of a rule on ranges: what `Ends.room` gives
         self.ahead = False  # the rules being added look one round ahead already
         self.times: dict[Expr, int] = {}
         for time, step in enumerate(restated.steps):
@@ -75,7 +79,7 @@ class Solver:
         scope, time = rule.scope, self.time(rule.test)
         if self.algebra.home(rule.test) != scope or (scope and time <= self.times[Position(scope)]):
             beside = [
-                n.field for n in walk(rule.test) if isinstance(n, Element) and n.position == Position(scope)
+                n.field for n in walk(rule.test) if isinstance(n, Element) and n.indices == (Position(scope),)
             ]
             if beside and self._moved(max(beside, key=lambda own: self.times[Ref(own)]), rule):
                 return None
@@ -135,16 +139,17 @@ class Solver:
             isinstance(n, Aggregate) and place in walk(n) for n in walk(rule.test)
         ):
             return False
-        test = substitute(rule.test, {place: Ref(field)})
-        if rule.scope == parent and field not in fields_in(place.position):
-            self.add(own, op("or", op("!=", Position(own), place.position), test), rule.origin)
+        test, scopes = substitute(rule.test, {place: Ref(field)}), self.format.indexed(place)
+        if rule.scope == scopes[0].parent and not any(field in fields_in(at) for at in place.indices):
+            others = (op("!=", Position(s.id), at) for s, at in zip(scopes, place.indices, strict=True))
+            self.add(own, any_of((*others, test)), rule.origin)
             return True
         here = Position(rule.scope)
         beside: dict[Expr, Expr] = {
             Element(f.id, here): Ref(f.id) for f in self.format.fields if f.scope == own
         }
         test = substitute(test, {**beside, here: Position(own)})
-        alongside = place.position == here and self.format.scopes[rule.scope].parent == parent
+        alongside = place.indices == (here,) and self.format.scopes[rule.scope].parent == parent
         if alongside and self.algebra.home(test) == own and rule.scope > own:
             self.add(
                 own, op("or", op(">=", Position(own), self.restated.counts[rule.scope]), test), rule.origin
@@ -204,9 +209,14 @@ class Solver:
         if len(terms) == 1 and isinstance(term, Aggregate) and term.name in ("first", "last", "min", "max"):
             return self._of_rows(term, test, factor > 0, unless, rule)
         if len(terms) == 1 and own and isinstance(term, Op) and term.name == "%" and unless == ZERO:
-            return self._congruence(field, term, test.name, edge)
+            none = test.name == ">=" and factor < 0 and edge == ZERO  # no remainder is negative
+            return self._congruence(field, term, "==" if none else test.name, edge)
         if len(terms) == 1 and isinstance(term, Op) and term.name == "%" and unless == ZERO:
             return self._residue(field, term, test.name, edge, rule.scope)
+        if own and test.name != "!=" and field in self.restated.kinds:
+            if self._across_rows(field, test, rule):
+                return False
+            self._of_bits(field, test, unless, rule)
         if test.name == "!=":
             if own and term == Ref(field) and len(terms) == 1:
                 self.demands[field].excluded.append((edge, unless))
@@ -231,6 +241,51 @@ class Solver:
         if any(isinstance(node, Aggregate) and field in fields_in(node) for node in walk(first)):
             return self._total(field, terms, rest, unless, rule)
         return own and self.limit(field, first, unless, rule.origin)
+
+    def _across_rows(self, field: int, test: Op, rule: Rule) -> bool:
+        """`d[i][j] == d[j][i]` is a symmetry, and `d[i][j] <= d[i+1][j]` an order of each column."""
+        form, above = self.algebra.linear(test.args[0]), self.format.scopes[rule.scope].parent
+        sign, gap, other = form.pop(Ref(field), 0), -form.pop(ONE, 0), next(iter(form), None)
+        if (
+            not isinstance(other, Element)
+            or other.row is None
+            or form != {other: -sign}
+            or other.field != field
+        ):
+            return False
+        shape = Shape(Symmetric(), self.format.scopes[above].parent, ((field,),), rule.origin)
+        if other.indices != (Position(rule.scope), Position(above)) or test.name != "==" or gap:
+            step = offset(other.row, Position(above))
+            if (
+                other.position != Position(rule.scope)
+                or step not in (1, -1)
+                or gap not in (0, 1)
+                or test.name != ">="
+            ):
+                return False
+            shape = replace(shape, rule=Order(-1 if sign * step > 0 else 1, bool(gap)), down=True)
+        self.demands[field].shapes.append(shape)
+        return True
+
+    def _of_bits(self, field: int, test: Op, unless: Expr, rule: Rule) -> None:
+        gap, bits = test.args[0], self.demands[field].bits
+        form = self.algebra.linear(gap)
+        own = [t for t in form if isinstance(t, Op) and t.name in BITWISE and field in fields_in(t)]
+        if not own or denominator(gap) > 1 or gap in bits or build(scale(form, -1)) in bits:
+            return
+        if any(isinstance(node, Aggregate | Element) and field in fields_in(node) for node in walk(gap)):
+            return
+        far = op("abs", gap) if test.name == "==" else op("max", op("neg", gap), 0)
+        if test.name == "==" and own[0].name != "popcount":  # the bits that differ
+            rest = self.algebra.tidy(op("-", own[0], op("*", gap, number(form[own[0]]))))
+            far = op("popcount", op("xor", own[0], rest)) if form[own[0]] in (1, -1) else far
+            others = [arg for arg in own[0].args if field not in fields_in(arg)]
+            if own[0].name != "xor" and others and field not in fields_in(rest) and form[own[0]] in (1, -1):
+                # `a | b == m` needs `a | m == m`, which is then asked of the earlier value.
+                self.add(
+                    rule.scope, op("or", unless, op("==", op(own[0].name, *others, rest), rest)), rule.origin
+                )
+        bits[gap] = far if unless == ZERO else op("*", far, op("not", unless))
 
     def _either(self, field: int, rule: Rule, inner: list[Expr], unless: Expr) -> bool:
         """Bounds on one side, of which any may hold, are the loosest of them."""
@@ -408,6 +463,14 @@ class Solver:
             self.add(scope, consequence, rule.origin)
         if test.rule.reducible:
             return True
+        if test.rule.of_ranges:
+            ends = ends_of(self.algebra, test.parts[0], test.within) if len(test.parts) == 1 else None
+            moved = tuple(own for own in (ends.place, ends.other) if own is not None) if ends else ()
+            if ends and field in moved and all(own in self.restated.kinds for own in moved):
+                self.demands[field].shapes.append(
+                    Shape(test.rule, test.within, (moved,), rule.origin, ends=ends)
+                )
+            return False
         parts = []
         for part in test.parts:
             forms = [{t: v for t, v in self.algebra.linear(arg).items() if t != ONE} for arg in part.args]

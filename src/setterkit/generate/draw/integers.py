@@ -31,6 +31,7 @@ from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import beside, first_values, scale_of, size_values
 from setterkit.generate.draw.repair.column import repair_column
 from setterkit.generate.draw.repair.distinct_rows import redraw_rows
+from setterkit.generate.draw.repair.ranges import repair_ranges
 from setterkit.generate.draw.repair.tuples import repair_tuples
 from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
@@ -133,7 +134,9 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         )
         work.put(field, space.values(numbers))
         for shape in demands.shapes:
-            if shape.parts != ((field,),):
+            if shape.ends:
+                repair_ranges(work, shape)
+            elif shape.parts != ((field,),):
                 repair_tuples(work, shape)
         work.derive(work.blueprint.shown[field])
         if not (faults := broken(work, checks)):

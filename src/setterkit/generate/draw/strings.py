@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -180,18 +181,18 @@ def _repaired(work: Work, field: int, demands: Demands, groups: Groups, codes: I
         elif pin.char in chars:
             avoid(rows, chars.index(pin.char))
         locked[rows] = True
-    for attempt in range(30):
-        if not sum(
-            _tallied(work, field, tally, groups, codes, chars, locked, attempt) for tally in demands.tallies
-        ):
+    shapes = [shape for shape in demands.shapes if shape.rule.textual and shape.parts == ((field,),)]
+    for attempt in range(30):  # each may undo a little of the other's work
+        changed = sum(
+            _tallied(work, field, each, groups, codes, chars, locked, attempt) for each in demands.tallies
+        )
+        for shape in shapes if changed or not attempt else ():
+            room = Room(rng, work.groups(own.scope, shape.within), [0], [last], chars=chars, strings=groups)
+            (codes,) = work.arranged(shape, replace(room, locked=locked, again=attempt > 0), [codes])
+        if not changed and (attempt or not shapes):
             break
     if demands.order:
         (codes,) = demands.order.arranged(Room(work.rng, groups, [0], [last], demands.order.apart), [codes])
-    for shape in demands.shapes:
-        if shape.rule.textual and shape.parts == ((field,),):
-            lines = work.groups(own.scope, shape.within)
-            room = Room(rng, lines, [0], [last], chars=chars, strings=groups, locked=locked)
-            (codes,) = work.arranged(shape, room, [codes])
     if own.rule.numeral:
         avoid(groups.offsets[:-1][groups.counts > 1], 0)
     elif own.rule.trimmed and " " in chars:

@@ -27,7 +27,7 @@ class Uses:
 def spanned(fmt: Format, node: Expr) -> int | None:
     """The scope under whose current row this node takes several rows, if it does."""
     if isinstance(node, Element):
-        return fmt.scopes[fmt.fields[node.field].scope].parent
+        return fmt.indexed(node)[0].parent
     return node.within if isinstance(node, Aggregate) else None
 
 

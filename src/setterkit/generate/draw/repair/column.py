@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial, reduce
 
 import numpy as np
 
 from setterkit.columns import arrange
 from setterkit.columns.chance import Bound
 from setterkit.columns.groups import (
+    Groups,
+    at,
     column,
     larger,
     plus,
@@ -18,9 +21,11 @@ from setterkit.columns.groups import (
 )
 from setterkit.constraints.room import Room
 from setterkit.constraints.sum_limit import SumLimit, by_trial, scaled
-from setterkit.generate.analyse.demands import Demands, Total
+from setterkit.generate.analyse.demands import Demands, Shape, Total
+from setterkit.generate.draw.repair.bits import flipped
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Expr
+from setterkit.model.rewrite import op
 from setterkit.model.table import Ints
 
 Propose = Callable[[int], Bound]  # other values to try, for each round of trying
@@ -46,7 +51,12 @@ def repair_column(
         within: _summing(work, field, linear, residues.get(within), within, fill)
         for within in sorted({*(total.within for total in linear), *residues}, reverse=True)
     }
-    shapes = [shape for shape in demands.shapes if shape.parts == ((field,),)]
+    shapes = [
+        shape for shape in demands.shapes if shape.parts == ((field,),) and not (shape.ends or shape.down)
+    ]
+    distance = reduce(partial(op, "+"), demands.bits.values()) if demands.bits else None
+    if distance:
+        numbers = flipped(work, field, distance, numbers)
     for adjust in adjusts.values():
         numbers = adjust(numbers, space.low, space.high, 0)
     for total in demands.totals:
@@ -63,6 +73,12 @@ def repair_column(
         lead = sorted(last, key=lambda shape: shape.rule.direction or 2)[:1]
         for shape in (*(shape for shape in own if shape not in last), *lead):
             (numbers,) = work.arranged(shape, room, [numbers])
+    for shape in (
+        shape for shape in demands.shapes if shape.down
+    ):  # sorting the columns keeps sorted rows so
+        numbers = _down_columns(work, field, shape, numbers)
+    if distance and shapes and not demands.direction:
+        numbers = flipped(work, field, distance, numbers)
     for _ in range(0 if shapes else min(len(demands.excluded), 3)):
         for value, unless in demands.excluded:
             hit = (space.values(numbers) == work.number(value, scope)) & (work.truth(unless, scope) == 0)
@@ -70,6 +86,15 @@ def repair_column(
                 other = work.rng.integers(space.low, larger(space.high - 1, space.low), len(numbers))
                 numbers = where(hit, smaller(other + (other >= numbers), space.high), numbers)
     return numbers
+
+
+def _down_columns(work: Work, field: int, shape: Shape, numbers: Ints) -> Ints:
+    space, scope = work.spaces[field], work.format.fields[field].scope
+    cells, places = work.groups(scope, shape.within), work.siblings(scope).position
+    rows = cells.order(places)
+    columns = Groups(np.diff(np.flatnonzero(~cells.repeats(places)[rows]), append=cells.size))
+    room = Room(work.rng, columns, [at(space.low, rows)], [at(space.high, rows)], shape.rule.apart)
+    return work.arranged(shape, room, [numbers[rows]])[0][np.argsort(rows)]
 
 
 def _sum_bounds(work: Work, field: int, totals: list[Total], within: int, fill: bool) -> tuple[Bound, Bound]:

@@ -1,0 +1,1 @@
+"""The brackets of a string match."""

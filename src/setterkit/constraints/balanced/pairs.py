@@ -1,0 +1,3 @@
+"""Each opening bracket, and the one that closes it."""
+
+PAIRS = {"(": ")", "[": "]", "{": "}"}

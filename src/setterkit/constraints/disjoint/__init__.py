@@ -1,0 +1,1 @@
+"""Closed ranges do not meet."""

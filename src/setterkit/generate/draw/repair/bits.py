@@ -1,0 +1,42 @@
+"""Meets rules on bits, such as `a & b == 0` or `popcount(x) == k`, in all rows at once.
+
+Each row has a distance from its rules. The bits are tried in turn, and a flip is kept where it brings the
+row nearer and stays within its bounds.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from setterkit.columns.groups import column, highest, lowest, where
+from setterkit.generate.draw.work import Work
+from setterkit.model.expr import Expr
+from setterkit.model.table import Ints
+
+_SWEEPS = 2
+
+
+def flipped(work: Work, field: int, distance: Expr, numbers: Ints) -> Ints:
+    space, scope = work.spaces[field], work.format.fields[field].scope
+    low, high, values = (space.values(own) for own in (space.low, space.high, numbers))
+    width = max(highest(high), -lowest(low)).bit_length()
+
+    def far(values: Ints) -> Ints:
+        work.put(field, values)
+        return column(work.number(distance, scope), len(values))
+
+    now, values = far(values), values.astype(object) if width > 60 else values
+    # Each row goes round the bits from a place of its own, so that the rows do not all end alike.
+    start, order = work.rng.integers(0, max(width - 1, 0), len(values)), work.rng.permutation(width)
+    for turn in range(_SWEEPS * width):
+        if not now.any():
+            break
+        others = values ^ 1 << order[(start + turn) % width].astype(values.dtype)
+        others = where(
+            (low <= others) & (others <= high) & (space.values(space.numbers(others)) == others),
+            others,
+            values,
+        )
+        then = far(others)
+        values, now = np.where(then < now, others, values), np.minimum(then, now)
+    return column(space.numbers(values), len(values))
