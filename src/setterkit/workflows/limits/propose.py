@@ -69,9 +69,16 @@ class Proposal:
 
 
 def propose(
-    jury: Jury, solutions: Sequence[Solution], tests: Sequence[JudgeTest], progress: Progress = silent
+    jury: Jury,
+    solutions: Sequence[Solution],
+    tests: Sequence[JudgeTest],
+    progress: Progress = silent,
+    try_present: bool = False,
 ) -> Proposal:
-    """One program runs at a time. The reference is the first of `solutions`."""
+    """One program runs at a time. The reference is the first of `solutions`.
+
+    With `try_present`, slow solutions also run long enough to tell whether the present limit fits.
+    """
     jury.checker.prepare()
     for solution in solutions:
         if lack := missing_tool(solution.program):
@@ -87,7 +94,8 @@ def propose(
     for solution in solutions:
         timings.append(Timing(jury, solution, tests, widest, on_run))
         if _may_be_slow(solution):
-            timings[-1].widest = _REACH * _rounded(_slowest(timings, windows), 1)
+            least = SLOW_ROOM * jury.spec.limits.seconds * try_present
+            timings[-1].widest = max(least, _REACH * _rounded(_slowest(timings, windows), 1))
         windows.append(_window(timings[-1], widest))
     while stale := _refine(timings, windows):
         for at in stale:
@@ -182,8 +190,8 @@ def _rounded(right: Time | None, step: float) -> float:
 
 
 def _fits(limit: float, right: Time | None, slow: Time | None) -> bool:
-    most = slow.seconds / SLOW_ROOM if slow else _MOST
-    return (RIGHT_ROOM * right.seconds if right else 0) <= limit <= min(most, _MOST)
+    for_right = right is None or RIGHT_ROOM * right.seconds <= limit
+    return for_right and limit <= _MOST and (slow is None or SLOW_ROOM * limit <= slow.seconds)
 
 
 def _conflict(right: Time | None, slow: Time | None, windows: Sequence[Window | None]) -> Iterator[str]:
