@@ -84,6 +84,25 @@ def test_a_program_that_cannot_be_judged_leaves_no_mark(tk, write, contest):
     assert (result.code, [one["total"] for one in result.json["people"]]) == (3, [None, 100])
 
 
+def test_a_folder_of_outputs_is_an_attempt(tk, write, contest):
+    write("validators/double.yaml", DOUBLE + "scoring: sum\nsubmit: outputs\n")
+    for name, text in {
+        "A/1.out": "2",
+        "A2/1.out": "2",
+        "A2/2.out": "100",
+        "A2/3.out": "4",
+        "b.txt": "7",
+    }.items():
+        write(f"class/ann/{name}", f"{text}\n")
+    write("class/bob/b.py", "print(input())")
+    result = tk("contest", "run", "class", "--json", "--html", "m.html").json
+    assert [one["scores"] for one in result["people"]] == [
+        {"double": 100, "echo": 0},
+        {"double": 0, "echo": 100},
+    ]
+    assert [one["passed"] for one in result["people"][0]["attempts"]["double"]] == [3, 1]
+
+
 def test_every_language_has_every_word():
     def keys(table):
         return {key: keys(word) if isinstance(word, dict) else word.count("{") for key, word in table.items()}

@@ -34,6 +34,7 @@ class Known:
 
     names: tuple[str, ...]
     letter: str = ""
+    outputs: bool = False  # any file may be for it, since outputs are handed in
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ def open_submissions(
                     files.append((_parts(f"{folder}/{posixpath.basename(file.name)}"), bad))
                     continue
             for name, each in entries:
-                why = "" if language_of(name, languages) else "not-a-program"
+                wanted = language_of(name, languages) or _is_output(_parts(name), problems, only)
+                why = "" if wanted else "not-a-program"
                 files.append((_parts(name), HandedIn(None, "", each.shown, each.path, why=why)))
         files = [(parts, file) for parts, file in files if not any(part[:1] == "." for part in parts)]
         owned = [parts for parts, file in files if file.why != "not-a-program" or parts[1:]]
@@ -126,6 +128,13 @@ def open_submissions(
 
 def _parts(name: str) -> Parts:
     return tuple(unicodedata.normalize("NFC", name).split("/"))  # macOS keeps й as two characters
+
+
+def _is_output(parts: Parts, problems: Mapping[str, Known], only: str | None) -> bool:
+    if not (parts[1:] and any(known.outputs for known in problems.values())):
+        return False
+    named = {problem for problem, _ in _mentions(_stems(parts), problems)}
+    return any(problems[name].outputs for name in named or filter(None, [only]))
 
 
 def _wrapper(paths: Sequence[Parts], problems: Mapping[str, Known], source: Path) -> Parts:

@@ -25,15 +25,22 @@ class _Unfinished(Exception):
 
 
 def export_round(
-    round: Round, format: str, out: Path, options: Options, executor: Executor, progress: Progress
+    round: Round,
+    format: str,
+    out: Path,
+    pass_fail: bool,
+    asked: str | None,
+    executor: Executor,
+    progress: Progress,
 ) -> list[str]:
     """Returns the notes on the contest as a whole. Nothing is written if a problem has something to mend."""
+    options = Options(pass_fail=pass_fail)
     target, contest = target_of(format, options), round.contest
     if out.suffix.lower() == ".zip":
         raise UsageError("a contest is exported as a folder, not as an archive", str(out))
     if round.exit_code:
         return []
-    language = options.language or main_language(round)
+    language = asked or main_language(round)
     specs = {name: jury.spec for name, jury in round.juries.items()}
     layout = target.contest(contest, specs, language) if target.contest else Layout()
     places = {name: layout.places.get(name) or usual_name(name, target) for name in specs}
@@ -41,7 +48,7 @@ def export_round(
         if target.contest:
             raise UsageError(f"the format {format} gives two problems one name", hint="rename one of them")
         places = {name: contest.letters[name].lower() + place for name, place in places.items()}
-    if "language" in target.options and (options.language or contest.languages or _all_have(round, language)):
+    if "language" in target.options and (asked or contest.languages or _all_have(round, language)):
         options = replace(options, language=language)
 
     def job(jury: Jury, standing: Standing) -> None:

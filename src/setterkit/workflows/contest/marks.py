@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import posixpath
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from setterkit.base.errors import TkError
@@ -17,8 +20,9 @@ from setterkit.execute.records import bytes_of
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import UNJUDGED, JudgeTest, SolutionResult, TestResult
 from setterkit.jury.scoring import Outcome, score_tests
+from setterkit.store.entry_names import writable_name
 from setterkit.store.marks import guesses_left
-from setterkit.store.solutions import Solution
+from setterkit.store.solutions import Solution, handed_in
 from setterkit.store.submissions import HandedIn, Known, open_submissions
 from setterkit.workflows.progress import Progress, silent, tracked
 from setterkit.workflows.run.entries import confined
@@ -150,7 +154,11 @@ def mark(
         columns, notes = [], list(handed.notes)
         for jury, found in zip(juries, sets, strict=True):
             files = [file for file in handed.files if file.problem == jury.name]
-            solutions, more = confined(jury, [_opened(jury, file) for file in files], executor, [path])
+            if known[jury.name].outputs:
+                files, more = _in_folders(files, Path(stack.enter_context(TemporaryDirectory()))), list[str]()
+                solutions = [handed_in(file.path, file.shown) for file in files if file.path]
+            else:
+                solutions, more = confined(jury, [_opened(jury, file) for file in files], executor, [path])
             tests = prepare_tests(jury, found.tests, executor, progress)
             judged = judge(
                 jury, solutions, tests, executor, run_all=run_all, patience=PATIENCE, progress=progress
@@ -179,6 +187,21 @@ def _opened(jury: Jury, file: HandedIn) -> Solution:
     return replace(solution, name=file.shown, role="submission", program=replace(solution.program, name=name))
 
 
+def _in_folders(outputs: Sequence[HandedIn], scratch: Path) -> list[HandedIn]:
+    """The outputs that lie together are one attempt, and are copied to a folder of its own."""
+    attempts: dict[tuple[str | None, str], HandedIn] = {}
+    for file in outputs:
+        folder, name = posixpath.split(file.name)
+        whole = replace(
+            file, name=f"{folder}/", shown=file.shown.removesuffix(name), path=scratch / str(len(attempts))
+        )
+        place = attempts.setdefault((file.person, folder), whole).path
+        assert place and file.path
+        place.mkdir(exist_ok=True)
+        shutil.copyfile(file.path, place / writable_name(name))
+    return list(attempts.values())
+
+
 def _rank(attempt: Attempt) -> tuple[Fraction, int, int, bool]:
     """One that could not be judged may be the best, unless another has the full score."""
     result, known = attempt.result, attempt.score is not None
@@ -202,7 +225,7 @@ def _example(
     worth = (
         failure.verdict in ("WA", "PE", "RE") and not test.sample and not (test.listed and test.listed.args)
     )
-    if seconds and worth and jury.has_reference:
+    if seconds and worth and jury.has_reference and jury.spec.submit != "outputs":
         from setterkit.workflows.stress.shrink import shrink_input
 
         try:

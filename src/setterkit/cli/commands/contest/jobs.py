@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -18,9 +19,18 @@ from setterkit.cli.targets import check_report, save
 if TYPE_CHECKING:
     from setterkit.workflows.contest.standing import Round
 
+
+def _checked(language: str | None) -> str | None:
+    if language and not re.fullmatch("[a-z]{2,3}(-[A-Z]{2})?", language):
+        raise UsageError(f"'{language}' is not a language's code", hint="write en, uk or pt-BR")
+    return language
+
+
 Language = Annotated[
     str | None,
-    typer.Option(metavar="CODE", help="The statements' language. Default: the contest's main one."),
+    typer.Option(
+        metavar="CODE", callback=_checked, help="Of the statements. Default: the contest's main one."
+    ),
 ]
 
 
@@ -101,15 +111,13 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write every problem's package, and the judge's own contest files: all of them, or none."""
-    from setterkit.exchange.package import Options
     from setterkit.execute.executor import LocalExecutor
     from setterkit.workflows.contest.export import export_round
 
     round = _open(ctx, no_sandbox)
     out = out or round.workspace / "exports" / format / round.contest.name
-    options = Options(pass_fail=pass_fail, language=language or "")
     with common.progress() as progress:
-        notes = export_round(round, format, out, options, LocalExecutor(jobs), progress)
+        notes = export_round(round, format, out, pass_fail, language, LocalExecutor(jobs), progress)
     shown = out.relative_to(Path.cwd()) if out.is_relative_to(Path.cwd()) else out
     path = None if round.exit_code else str(out)
     _finish(round, ["tests", "package"], as_json, f"exported as {format} to {shown}", notes=notes, path=path)

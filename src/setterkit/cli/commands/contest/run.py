@@ -70,7 +70,10 @@ def command(
     if not (names := list(dict.fromkeys(problems or listed))):
         raise UsageError("no problem has tests here", hint="run 'tk gen NAME' first")
     juries = {name: common.open_jury(ctx, name, no_sandbox, name_encoding) for name in (*listed, *names)}
-    known = {name: Known((name, jury.spec.title), letters.get(name, "")) for name, jury in juries.items()}
+    known = {
+        name: Known((name, jury.spec.title), letters.get(name, ""), jury.spec.submit == "outputs")
+        for name, jury in juries.items()
+    }
     with open_executor(jobs, cluster) as executor, common.progress() as progress:
         marks = mark(
             [juries[name] for name in names],
