@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import setterkit
-from setterkit.store.seeds import seed_tests, statement
+from setterkit.store.seeds import seed_tests
 from setterkit.store.workspace import open_problem, shipped_root
 
 ROOT = shipped_root()
@@ -37,7 +37,7 @@ def test_every_sample(name):
     problem, files = setterkit.load(name, ROOT), open_problem(ROOT, name)
     samples = [test for test in seed_tests(files) if test.sample]
     assert len(samples) == SAMPLES[name]
-    assert "## Source" in statement(files)
+    assert "## Source" in (files.seeds_dir / "statement.md").read_text("utf-8")
     for sample in samples:
         assert problem.validate(sample.input).ok
         assert problem.solve(sample.input) == sample.answer.read_bytes()

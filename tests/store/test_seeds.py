@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from setterkit.base.errors import SpecError
-from setterkit.store.seeds import add_seed, seed_tests, statement
+from setterkit.store.seeds import add_seed, seed_tests
 from setterkit.store.workspace import open_problem
 
 
@@ -21,7 +21,6 @@ def test_samples_come_first_in_natural_order(problem, write):
         ("sample-10", "sample", None),
         ("counterexample-1", "seed", None),
     ]
-    assert statement(problem) == "1\n"
 
 
 def test_an_answer_with_no_input_is_a_mistake(problem, write):

@@ -11,6 +11,8 @@ from setterkit.execute.languages import Language
 from setterkit.execute.program import load_program
 from setterkit.execute.records import Program
 from setterkit.model.roster import ScoreGroup
+from setterkit.statement.from_latex import markdown_of
+from setterkit.store.tree import Content
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class IncomingTest:
 class Incoming:
     shown: str  # the file that holds the package's settings
     title: str
-    statement: str | None  # Markdown
+    texts: dict[str, Content]  # statements, pictures and attachments, by their paths in seeds/NAME/
     limits: str  # the `limits:` of a description
     rules: dict[str, Any]  # the content of checkers/NAME.yaml
     programs: dict[str, bytes]  # the jury's, by their paths in the workspace
@@ -51,3 +53,14 @@ class Incoming:
     tests: tuple[IncomingTest, ...]  # the samples first; one that is in several groups may recur
     scoring: ScoreGroup | None  # None: a solution passes or fails
     notes: list[str]  # what is guessed, changed or left out
+
+
+def statement_files(
+    language: str, title: str, text: str, is_latex: bool, credit: str = ""
+) -> dict[str, Content]:
+    """For `Incoming.texts`. LaTeX, with a `\\section*` for each part, is kept beside its Markdown."""
+    stem = "statement" if language == "en" else f"statement.{language}"
+    markdown = markdown_of(text) if is_latex else text
+    heading = "" if markdown.lstrip().startswith("# ") else f"# {title}\n\n"
+    files = {f"{stem}.md": heading + markdown + credit, **({f"{stem}.tex": text} if is_latex else {})}
+    return {name: content.encode() for name, content in files.items()}

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
+from urllib.parse import unquote
 
 from setterkit.check.rules import Rules
 from setterkit.exchange.programs import Kit
+from setterkit.statement.record import Statement, picture_name
 from setterkit.store.tree import Content
 
 MIB = 1 << 20
@@ -54,7 +56,7 @@ class Options:
     protocol: str = "testlib"
     full_score: Fraction = Fraction(1)
     pass_fail: bool = False
-    language: str = "en"
+    language: str = ""  # the main one; `export` fills it in
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,22 @@ class Package:
     blocks: tuple[Block, ...]  # each test is in at least one; those without points come last
     scored: bool  # the problem has subtasks, points for samples or partial scores, and they are wanted
     solutions: tuple[Entry, ...]
-    statement: str | None  # Markdown, without its comments
-    pictures: tuple[tuple[str, Path], ...]  # those that lie beside the statement, and that it shows
+    statements: tuple[Statement, ...]  # one for each language; that of `options` first
+    attachments: tuple[tuple[str, Path], ...]  # files for contestants; a name may have folders
     plain_answers: bool  # a judge that knows only bytes and the case of A-Z reads each as we do
     options: Options
     grader: tuple[tuple[str, bytes], ...] = ()  # the files that are built with a solution, in all languages
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """By language, the main one first. For a plain statement.md it is the description's."""
+        own = self.kit.spec.title
+        found = {one.language: own if "/statement.md" in one.shown else one.title for one in self.statements}
+        return found or {self.options.language: own}
+
+    @property
+    def title(self) -> str:
+        return self.titles[self.options.language]
 
     @property
     def has_program(self) -> bool:
@@ -89,6 +102,15 @@ class Written:
 
     files: dict[str, Content] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+
+def markdown_files(package: Package, folder: str, text_of: Callable[[Statement], str]) -> dict[str, Content]:
+    """The statements, their pictures and the attachments, named as in seeds/. `folder` ends in a slash."""
+    files: dict[str, Content] = {f"attachments/{name}": path for name, path in package.attachments}
+    for at, one in enumerate(package.statements):
+        files[f"statement.{one.language}.md" if at else "statement.md"] = text_of(one).encode()
+        files.update((picture_name(unquote(name), path), path) for name, path in one.pictures.items())
+    return {folder + name: content for name, content in files.items()}
 
 
 def number(value: Fraction | float) -> int | float:

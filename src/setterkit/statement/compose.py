@@ -15,7 +15,8 @@ from setterkit.base.errors import SpecError, did_you_mean
 from setterkit.base.visible import visible
 from setterkit.statement.constraints import Wording
 from setterkit.statement.formulas import FormulaError, mathml
-from setterkit.statement.from_latex import markdown_of, pictures_of
+from setterkit.statement.from_latex import bare, markdown_of, pictures_of
+from setterkit.statement.latex import latex_of
 from setterkit.statement.markdown import (
     formulas_in,
     headings_in,
@@ -89,8 +90,8 @@ def compose(
     text = _with_tables(text, problem, source, words, len(samples), notes)
     if words is all_words()["en"] and not language.startswith("en"):
         notes.append(f"{source.shown}: tk has no headings in '{language}', so those that it adds are English")
-    kept = source.latex if source.latex and markdown_of(source.latex).strip() in source.text else None
-    if source.latex and not kept:
+    kept = _kept(source)
+    if source.latex and kept is None:
         notes.append(f"{source.shown} no longer says what the .tex beside it says, so the .tex is not used")
     shown = {name: picture_at(problem, unquote(name)) for name in sorted(pictures_in(text))}
     faults = (*_formula_faults(public, source), *_picture_faults(shown, source))
@@ -98,6 +99,17 @@ def compose(
     pictures = {name: path for name, path in shown.items() if path}
     parts = text.strip("\n") + "\n", tuple(samples), interactive, pictures, kept, faults, tuple(notes)
     return Statement(spec, language, title or spec.title, source.shown, *parts)
+
+
+def _kept(source: Source) -> str | None:
+    """The LaTeX serves while the Markdown is what was made of it, with at most plain text after it."""
+    if not source.latex:
+        return None
+    before, same, after = source.text.partition(markdown_of(source.latex).strip() or "\0")
+    if not same or _titled(before)[1].strip() or re.search(r"\{\{|!\[", after) or not after.startswith("\n"):
+        return None
+    more = latex_of(without_comments(after, source.shown), {})[0]
+    return f"{bare(source.latex).strip()}\n\n{more}".rstrip() + "\n"
 
 
 def _titled(text: str) -> tuple[str, str]:

@@ -156,9 +156,15 @@ def markdown_of(latex: str) -> str:
     return "\n".join(map(restored, text.strip().split("\n"))) + "\n"
 
 
-def uncommented(latex: str) -> str:
-    return _VERBATIM.sub(lambda found: "" if found["hidden"] else found[0], latex)
+def bare(latex: str) -> str:
+    """Without its title and its comments' words. A `%` that ends a line still joins it to the next."""
+
+    def shown(found: re.Match[str]) -> str:
+        hidden = found["hidden"]
+        return found[0] if not hidden else "%" * (hidden[0] == "%" and hidden[-1] != "\n")
+
+    return re.sub(rf"\\problemname{_BRACED}", "", _VERBATIM.sub(shown, latex))
 
 
 def pictures_of(latex: str) -> list[str]:
-    return [name.strip() for name in re.findall(_PICTURE, uncommented(latex))]
+    return [name.strip() for name in re.findall(_PICTURE, bare(latex))]

@@ -13,7 +13,15 @@ from markdown_it.tree import SyntaxTreeNode
 
 from setterkit.statement.formulas import FormulaError, mathml
 from setterkit.statement.markdown import FORMULAS, INLINE, tree_of
-from setterkit.statement.record import Statement, contents_of, figure_of, is_samples, is_wide, titled
+from setterkit.statement.record import (
+    Statement,
+    contents_of,
+    figure_of,
+    in_sections,
+    is_samples,
+    is_wide,
+    titled,
+)
 
 
 def html_of(statement: Statement) -> str:
@@ -33,9 +41,11 @@ def booklet_html(statements: Mapping[str, Statement], title: str, subtitle: str 
     return _page(title, next(iter(statements.values())).language, cover + articles)
 
 
-def html_sections(statement: Statement, files: Mapping[str, str] | None = None) -> dict[str, str]:
-    """See `Statement.sections`. A picture is named as `files` has it, or else is embedded."""
-    return {kind: _html(nodes, statement, files) for kind, nodes in statement.sections().items()}
+def html_sections(statement: Statement) -> dict[str, str]:
+    """Without the title and the samples, in the parts that `in_sections` names. Pictures are embedded."""
+    nodes = tree_of(statement.body).children
+    blocks = ((node.children[0].content if node.type == "heading" else None, node) for node in nodes)
+    return {kind: _html(part, statement) for kind, part in in_sections(blocks).items()}
 
 
 def _page(title: str, language: str, body: str) -> str:
@@ -54,7 +64,7 @@ def _article(statement: Statement, letter: str) -> str:
     return (
         f'<article id="{escape(letter or "problem")}" lang="{escape(statement.language)}">\n'
         f"<h1>{escape(titled(statement, letter))}</h1>\n<dl>{facts}</dl>\n"
-        f"{_html(tree_of(statement.text).children, statement, None)}</article>\n"
+        f"{_html(tree_of(statement.text).children, statement)}</article>\n"
     )
 
 
@@ -75,20 +85,18 @@ def _samples(statement: Statement) -> str:
     return "".join(tables)
 
 
-def _picture(node: SyntaxTreeNode, statement: Statement, files: Mapping[str, str] | None) -> str:
+def _picture(node: SyntaxTreeNode, statement: Statement) -> str:
     name, text = str(node.attrs["src"]), escape(node.content)
     if (path := statement.pictures.get(name)) is None:
         return text
     kind = mimetypes.guess_type(path.name)[0]
-    source = (
-        escape(files[name]) if files else f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
-    )
+    source = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
     if kind == "application/pdf":
         return f'<object type="{kind}" data="{source}">{text}</object>'
     return f'<img src="{source}" alt="{text}">'
 
 
-def _html(nodes: Iterable[SyntaxTreeNode], statement: Statement, files: Mapping[str, str] | None) -> str:
+def _html(nodes: Iterable[SyntaxTreeNode], statement: Statement) -> str:
     def render(node: SyntaxTreeNode) -> str:
         kind = node.type
         if is_samples(node):
@@ -99,7 +107,7 @@ def _html(nodes: Iterable[SyntaxTreeNode], statement: Statement, files: Mapping[
             except FormulaError:
                 kind = "code_inline"
         if kind == "image":
-            return _picture(node, statement, files)
+            return _picture(node, statement)
         shapes = {"text": "{}", "code_inline": "<code>{}</code>", "softbreak": "\n", "hardbreak": "<br>"}
         shapes |= {"hr": "<hr>\n", "fence": "<pre>\n{}</pre>\n", "code_block": "<pre>\n{}</pre>\n"}
         if kind in shapes:

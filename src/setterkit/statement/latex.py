@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
 from setterkit.statement.formulas import FormulaError, mathml
-from setterkit.statement.from_latex import markdown_of as markdown_of
 from setterkit.statement.markdown import FORMULAS, INLINE, tree_of
-from setterkit.statement.record import Statement, figure_of
+from setterkit.statement.record import Statement, figure_of, in_sections, picture_name
 
 _SYMBOLS = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
@@ -78,25 +78,30 @@ def escape(text: str) -> str:
     return re.sub("[⁰¹²³⁴-⁹]+", lambda found: f"$^{{{found[0].translate(_RAISED)}}}$", text)
 
 
-def picture_files(statements: Iterable[Statement]) -> dict[Path, str]:
-    """A name for each picture that is safe in LaTeX and in any package. LaTeX takes no SVG."""
-    files: dict[Path, str] = {}
-    for path in sorted({path for one in statements for path in one.pictures.values()}):
-        name = re.sub("[^A-Za-z0-9-]", "_", path.stem) + path.suffix.lower()
-        while name.lower() in map(str.lower, files.values()):
-            name = f"x{name}"
-        files[path] = name
-    return files
+def latex_body(statement: Statement) -> tuple[str, dict[str, Path], list[str]]:
+    """Without the title and the samples; the pictures that go beside it, by their names; and what is lost."""
+    if statement.kept is not None:
+        return statement.kept, {picture_name(*one): one[1] for one in statement.pictures.items()}, []
+    names = {name: _safe_name(picture_name(name, path)) for name, path in statement.pictures.items()}
+    text, lost = latex_of(statement.body, names)
+    files = {names[name]: path for name, path in statement.pictures.items() if name not in lost}
+    return text, files, [f"{statement.shown}, as LaTeX, lacks the picture {unquote(name)}" for name in lost]
 
 
-def latex_sections(statement: Statement, pictures: Mapping[str, str]) -> dict[str, str]:
-    """See `Statement.sections`."""
-    return {kind: _latex(nodes, pictures)[0] for kind, nodes in statement.sections().items()}
+def latex_sections(body: str) -> dict[str, str]:
+    """A `latex_body` in the parts that `in_sections` names."""
+    blocks: list[tuple[str | None, str]] = []
+    for part in re.split(r"(?=\\section\*?\{[^{}]*\})", body):
+        heading = re.match(r"\\section\*?\{([^{}]*)\}", part)
+        blocks += [(heading[1], heading[0]), (None, part[heading.end() :])] if heading else [(None, part)]
+    parts = {kind: "".join(texts).strip() for kind, texts in in_sections(blocks).items()}
+    return {kind: f"{text}\n" for kind, text in parts.items() if text}
 
 
-def latex_of(markdown: str, pictures: Mapping[str, str]) -> tuple[str, list[str]]:
-    """The text, and its pictures that have no file in `pictures`."""
-    return _latex(tree_of(markdown).children, pictures)
+def _safe_name(name: str) -> str:
+    """For LaTeX and for any package. A name in Markdown has its other letters as %XX."""
+    stem, _, suffix = name.rpartition(".")
+    return re.sub("[^A-Za-z0-9_-]", "-", stem.replace("%", "")).lstrip("-") + f".{suffix.lower()}"
 
 
 def _typed(text: str) -> str:
@@ -132,7 +137,8 @@ def _columns(table: SyntaxTreeNode) -> str:
     )
 
 
-def _latex(nodes: Iterable[SyntaxTreeNode], pictures: Mapping[str, str]) -> tuple[str, list[str]]:
+def latex_of(markdown: str, pictures: Mapping[str, str]) -> tuple[str, list[str]]:
+    """The text, and its pictures that have no file in `pictures`. LaTeX takes no SVG."""
     lost: dict[str, None] = {}
 
     def render(node: SyntaxTreeNode) -> str:
@@ -166,4 +172,4 @@ def _latex(nodes: Iterable[SyntaxTreeNode], pictures: Mapping[str, str]) -> tupl
         before, after = _AROUND.get(node.type, ("", ""))
         return before + inside + after
 
-    return "".join(map(render, nodes)).rstrip("\n") + "\n", list(lost)
+    return render(tree_of(markdown)).rstrip("\n") + "\n", list(lost)

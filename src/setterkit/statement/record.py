@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from markdown_it.tree import SyntaxTreeNode
 
 from setterkit.base.errors import SpecError
 from setterkit.model.format import Spec
 from setterkit.statement.constraints import decimal
-from setterkit.statement.markdown import plain, tree_of
+from setterkit.statement.markdown import plain
 from setterkit.statement.words import Words, heading_of, words_in
 
+T = TypeVar("T")
 SAMPLES = "\ue001"  # a paragraph of this private character stands for the samples
 Sample = tuple[tuple[str, str], ...]  # its rows: what the program reads, and what it then writes
 
@@ -29,7 +32,7 @@ class Statement:
     samples: tuple[Sample, ...]
     interactive: bool
     pictures: dict[str, Path]  # by the name that the text uses; they lie inside the problem
-    kept: str | None = None  # an imported LaTeX statement, which says the same as `text`
+    kept: str | None = None  # an imported LaTeX statement, less its title; it says the same as `text`
     faults: tuple[SpecError, ...] = ()  # formulas that cannot be set, and pictures that are not there
     notes: tuple[str, ...] = ()
 
@@ -73,21 +76,22 @@ class Statement:
         text = self.text.replace(SAMPLES, "\n\n".join(blocks)) if samples else self.body
         return f"# {plain(self.title)}\n\n{text}"
 
-    def sections(self) -> dict[str, list[SyntaxTreeNode]]:
-        """`body` as legend, input, output, interaction, scoring and notes, each without its heading.
 
-        Any other section stays, with its heading, in the one before it; examples and the source are notes.
-        """
-        found: dict[str, list[SyntaxTreeNode]] = {}
-        kind = "legend"
-        for node in tree_of(self.body).children:
-            known = heading_of(node.children[0].content) if node.type == "heading" else None
-            if known and known[0] != "constraints":
-                kind = "notes" if known[0] in ("samples", "source") else known[0]
-                if known[0] == kind and kind not in found:
-                    continue
-            found.setdefault(kind, []).append(node)
-        return found
+def in_sections(blocks: Iterable[tuple[str | None, T]]) -> dict[str, list[T]]:
+    """Sorts a text's blocks, each with its words if it is a heading, into the parts that Polygon has.
+
+    They are legend, input, output, interaction, scoring and notes, each without its own heading. Any other
+    section stays, with its heading, in the one before it; examples and the source are notes.
+    """
+    found: dict[str, list[T]] = {}
+    kind = "legend"
+    for heading, block in blocks:
+        if (known := heading_of(heading or "")) and known[0] != "constraints":
+            kind = "notes" if known[0] in ("samples", "source") else known[0]
+            if known[0] == kind and kind not in found:
+                continue
+        found.setdefault(kind, []).append(block)
+    return found
 
 
 def is_samples(node: SyntaxTreeNode) -> bool:
@@ -117,3 +121,8 @@ def contents_of(statements: Mapping[str, Statement]) -> list[list[str]]:
         limits = ["–", "–"] if one.spec.submit == "outputs" else [value for _, value in one.facts[:2]]
         rows.append([letter, one.title, *limits])
     return rows
+
+
+def picture_name(written: str, path: Path) -> str:
+    """Its path from the statement's folder, with the suffix that LaTeX may leave out."""
+    return posixpath.normpath(written.removesuffix(path.suffix) + path.suffix)

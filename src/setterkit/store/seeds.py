@@ -16,7 +16,6 @@ from pathlib import Path
 from setterkit.base.atomic import write_new, write_whole
 from setterkit.base.errors import SpecError
 from setterkit.base.folders import cache_dir, session_dir
-from setterkit.base.text import read_text
 from setterkit.base.visible import visible
 from setterkit.store.entry_names import is_litter
 from setterkit.store.files import read_bytes
@@ -122,11 +121,6 @@ def _clean(path: Path, mend: Callable[[bytes], bytes]) -> Path:
         path = session_dir() / f"seed-{sha256(plain).hexdigest()}"
         write_whole(path, plain)
     return path
-
-
-def statement(problem: ProblemFiles) -> str | None:
-    path = problem.seeds_dir / "statement.md"
-    return read_text(read_bytes(path), problem.shown(path), SpecError) if path.is_file() else None
 
 
 def add_seed(

@@ -39,8 +39,8 @@ def command(
         ),
     ] = False,
     language: Annotated[
-        str, typer.Option(metavar="CODE", help="Kattis, DOMjudge: the statement's language.")
-    ] = "en",
+        str, typer.Option(metavar="CODE", help="The main language, if the statement has several.")
+    ] = "",
     naming: Annotated[
         str,
         typer.Option(
@@ -69,13 +69,14 @@ def command(
     """
     from setterkit.check.protocols import ARGUMENTS
     from setterkit.exchange.package import Options
+    from setterkit.store.statements import LANGUAGE
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.export.package import export
 
     jury = common.open_jury(ctx, name, no_sandbox, name_encoding)
     if protocol not in ARGUMENTS:
         raise UsageError(f"there is no protocol '{protocol}'", hint=f"the protocols: {', '.join(ARGUMENTS)}")
-    if not re.fullmatch("[a-z]{2,3}(-[A-Z]{2})?", language):
+    if language and not re.fullmatch(LANGUAGE, language):
         raise UsageError(f"'{language}' is not a language's code", hint="write en, uk or pt-BR")
     options = Options(naming, tests_only, protocol, Fraction(full_score), pass_fail, language)
     with open_executor(jobs) as executor, common.progress() as progress:

@@ -10,6 +10,7 @@ from setterkit.exchange.package import (
     Package,
     Written,
     dialogue_files,
+    markdown_files,
     number,
     solution_files,
     yaml_file,
@@ -54,9 +55,7 @@ def write_dmoj(package: Package) -> Written:
         written.files |= {f"tests/{test.name}.in": test.input, f"tests/{test.name}.out": test.answer}
     written.files.update(dialogue_files("samples", package.tests))
     written.files["validator.py"] = validator_script(package.kit, 0, 1)
-    if package.statement:
-        written.files["statement.md"] = with_brackets(package.statement).encode()
-        written.files.update(package.pictures)
+    written.files |= markdown_files(package, "", lambda one: with_brackets(one.markdown(samples=True)))
     written.files.update(solution_files("solutions", package.solutions))
     points = f", {number(sum(block.points for block in package.blocks))} points with partial points allowed"
     written.notes.append(

@@ -12,7 +12,6 @@ from setterkit.exchange.formats.kattis import common as kattis
 from setterkit.exchange.package import Entry, Package, Written, dialogue_files, yaml_file
 from setterkit.model.format import Spec
 from setterkit.statement.html import html_of
-from setterkit.statement.record import Statement
 from setterkit.store.contest import Contest
 from setterkit.store.tree import Script
 
@@ -27,21 +26,16 @@ def write_domjudge(package: Package) -> Written:
         files.setdefault(f"{_CHECKER}/build", Script(b"#!/bin/sh\n"))
         files[f"{_CHECKER}/run"] = kattis.RUN
     files["problem.yaml"] = yaml_file(
-        {"name": spec.title, "limits": kattis.limits(package, written), **checking}
+        {"name": package.title, "limits": kattis.limits(package, written), **checking}
     )
     files["domjudge-problem.ini"] = f"timelimit={spec.limits.seconds:g}\n".encode()
     kattis.Data(written).add_ungrouped(package.tests)
     # It shows teams no sample of an interactive problem, but it does show attachments.
     files.update(dialogue_files("attachments", package.tests))
-    if package.statement:
-        body, language = kattis.untitled(package.statement), package.options.language
-        page = html_of(Statement(spec, language, spec.title, "", body, (), False, dict(package.pictures)))
-        files["problem_statement/problem.html"] = page.encode()
-        kattis.add_statement(package, written, "problem_statement")
-        written.notes.append(
-            "DOMjudge shows problem_statement/problem.html, where formulas stay in TeX; "
-            "a problem.pdf beside it is shown instead"
-        )
+    if package.statements:
+        files["problem_statement/problem.html"] = html_of(package.statements[0]).encode()
+        kattis.add_statements(package, written, "problem_statement")
+    kattis.add_attachments(package, written)
     kattis.add_solutions(package, written, partial(_place, package))
     # It finds a solution of several files by its folder's own entry in the archive.
     inner = [name for name in files if name.startswith("submissions/") and name.count("/") == 3]

@@ -12,6 +12,7 @@ from setterkit.exchange.package import (
     Package,
     Written,
     dialogue_files,
+    markdown_files,
     number,
     solution_files,
 )
@@ -103,10 +104,7 @@ def write_flat(package: Package) -> Written:
     written.files[f"{_EXTRAS}/{program}"] = checker_script(
         package.kit, options.protocol, None if options.pass_fail else scale
     )
-    if package.statement:
-        written.files[f"{_EXTRAS}/statement.md"] = package.statement.encode()
-        written.files.update((f"{_EXTRAS}/{name}", path) for name, path in package.pictures)
-    written.files.update((f"{_EXTRAS}/grader/{name}", source) for name, source in package.grader)
+    written.files |= markdown_files(package, f"{_EXTRAS}/", lambda one: one.markdown(samples=False))
     written.files.update(dialogue_files(f"{_EXTRAS}/samples", package.tests))
     written.files.update(solution_files(f"{_EXTRAS}/solutions", package.solutions))
     written.notes.append(

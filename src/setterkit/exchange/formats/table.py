@@ -40,7 +40,7 @@ KINDS = {
 FORMATS = {
     "zip": Target(
         write_flat,
-        ("pass_fail", "naming", "tests_only", "protocol", "full_score"),
+        ("pass_fail", "language", "naming", "tests_only", "protocol", "full_score"),
         ".zip",
         carries=("round", "outputs", "grader", "passes", "per_subtask"),
     ),
@@ -57,5 +57,5 @@ FORMATS = {
     "domjudge": Target(
         write_domjudge, ("pass_fail", "language"), ".zip", scores=False, contest=domjudge_contest
     ),
-    "dmoj": Target(write_dmoj, ("pass_fail",)),
+    "dmoj": Target(write_dmoj, ("pass_fail", "language")),
 }

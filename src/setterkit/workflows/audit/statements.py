@@ -84,7 +84,7 @@ def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
             # A strict bound of a decimal is the description's, or one step beside it.
             rule = next(each.rule for each in spec.input.fields if each.name == name)
             slack = Fraction(bound.strict, rule.unit)
-            if any(abs(bound.value - value) <= slack for value in (own if is_main else known)):
+            if any(abs(Fraction(bound.value - value)) <= slack for value in (own if is_main else known)):
                 continue
             subject = {"": name, "abs": f"|{name}|", "sum": f"sum({name})"}[function]
             sign = "<=" if side == "high" else ">="

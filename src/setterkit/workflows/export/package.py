@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 
 from setterkit.base.errors import JuryError, UsageError, did_you_mean
@@ -20,18 +18,14 @@ from setterkit.exchange.runtime.foreign import Foreign
 from setterkit.exchange.runtime.own_python import OwnFile
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
-from setterkit.execute.run import solution_job
-from setterkit.jury.dialogue import Heard, transcript
 from setterkit.jury.jury import Jury
-from setterkit.jury.passes import play
 from setterkit.jury.records import JudgeTest, SolutionResult
 from setterkit.jury.scoring import Outcome, flat_blocks, not_exportable
 from setterkit.model.format import Limits
-from setterkit.statement.markdown import pictures_in, without_comments
 from setterkit.store.files import read_bytes
 from setterkit.store.modules import modules_beside
-from setterkit.store.seeds import statement
 from setterkit.store.solutions import jury_program
+from setterkit.store.statements import attachments_of
 from setterkit.store.testsets import numbered
 from setterkit.store.tree import write_package
 from setterkit.validate.api import read_output
@@ -39,6 +33,7 @@ from setterkit.workflows.progress import Progress
 from setterkit.workflows.run.entries import confined
 from setterkit.workflows.run.judge import judge, prepare_tests
 from setterkit.workflows.sets import open_set
+from setterkit.workflows.statement.build import composed, dialogue, sources_for_export
 
 
 @dataclass(frozen=True)
@@ -62,8 +57,8 @@ def export(
     out = out or jury.files.workspace / "exports" / format / usual_name(jury.name, target)
     options = options if target.scores else replace(options, pass_fail=True)
     _require_carried(jury, format, options)
-    text = statement(jury.files)
-    text = text and without_comments(text, f"seeds/{jury.name}/statement.md")
+    sources, attachments = sources_for_export(jury, options.language), attachments_of(jury.files)
+    options = replace(options, language=options.language or next(iter(sources), "en"))
     with open_set(jury, tests_path, executor, progress) as found:
         ready = sorted(prepare_tests(jury, found.tests, executor, progress), key=lambda test: not test.sample)
         ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]
@@ -71,9 +66,7 @@ def export(
             raise not_exportable(f"the test {odd.name} gives the checker arguments of its own")
         kit, notes = _kit(jury, ready), list(found.warnings())
         results = _judged(jury, ready, target, executor, progress, notes)
-        cases = tuple(
-            Case(t.name, t.input, t.answer, t.sample, t.subtasks, _dialogue(jury, t)) for t in ready
-        )
+        cases = tuple(Case(t.name, t.input, t.answer, t.sample, t.subtasks, dialogue(jury, t)) for t in ready)
         in_part = any(0 < test.score < 1 for result in results for test in result.tests)
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
         has_scores = bool(
@@ -86,8 +79,11 @@ def export(
         blocks = _blocks(jury, ready, cases, notes) if scored else (Block("all", Fraction(100), cases),)
         entries = tuple(_entry(result, scored) for result in results)
         plain = all(_is_plain(kit.rules, test) for test in ready)
-        pictures, grader = _pictures(jury, text), tuple(jury.grader.items())
-        package = Package(kit, cases, blocks, scored, entries, text, pictures, plain, options, grader)
+        samples = [(test, case.dialogue) for test, case in zip(ready, cases, strict=True) if test.sample]
+        statements, grader = composed(jury, sources, samples), tuple(jury.grader.items())
+        package = Package(
+            kit, cases, blocks, scored, entries, statements, attachments, plain, options, grader
+        )
         written = target.write(package)
         write_package(out, dict(written.files))
     notes += [*written.notes, *_general_notes(package, has_scores, target, out)]
@@ -190,15 +186,6 @@ def _judged(
     return results
 
 
-def _dialogue(jury: Jury, test: JudgeTest) -> bytes:
-    if not (test.sample and jury.interactive and jury.has_reference):
-        return b""
-    log: list[Heard] = []
-    job_for = partial(solution_job, jury.spec, jury.reference.program)
-    play(jury, job_for, test.input, test.answer, jury.checker.turns(test.input)[-1], log)
-    return b"---\n".join(map(transcript, log))
-
-
 def _blocks(
     jury: Jury, tests: Sequence[JudgeTest], cases: tuple[Case, ...], notes: list[str]
 ) -> tuple[Block, ...]:
@@ -248,13 +235,6 @@ def _entry(result: SolutionResult, scored: bool) -> Entry:
     return Entry(name, role, files, verdicts or (("", result.verdict),), passes, expected)
 
 
-def _pictures(jury: Jury, text: str | None) -> tuple[tuple[str, Path], ...]:
-    names = (
-        name for name in pictures_in(text or "") if re.fullmatch(r"\w[\w.-]*\.(?i:png|jpe?g|svg|pdf)", name)
-    )
-    return tuple((name, path) for name in sorted(names) if (path := jury.files.seeds_dir / name).is_file())
-
-
 def _is_plain(rules: Rules, test: JudgeTest) -> bool:
     """Whether a judge that knows only bytes and ASCII's case reads this answer as we do."""
     if rules.mode not in ("exact", "tokens") or rules.interactor:
@@ -283,8 +263,10 @@ def _general_notes(package: Package, has_scores: bool, target: Target, out: Path
         yield f"the format has no limit on processes; yours is {spec.limits.processes}"
     if package.options.tests_only:
         return
-    if package.statement is None:
+    if not package.statements:
         yield f"there is no statement: write seeds/{spec.name}/statement.md"
+    for statement in package.statements:
+        yield from (*statement.notes, *(str(fault).partition("\n")[0] for fault in statement.faults))
     if not any(entry.role == "reference" for entry in package.solutions):
         yield "there is no reference solution, so nothing has checked the answers"
     if target.plain_name and (stem := out.name.removesuffix(".zip")) != short_name(stem):

@@ -103,7 +103,7 @@ def _write(package: Incoming, name: str, workspace: Path, draft: Path, progress:
         f"gen/{name}.yaml": f"{schema_line(workspace, 'plan')}count: {len(kept) + _ROOM}\n".encode(),
         f"checkers/{name}.yaml": schema_line(workspace, "checker").encode() + yaml_file(package.rules),
         f"seeds/{name}/groups.json": roster_file(roster),
-        **({f"seeds/{name}/statement.md": package.statement.encode()} if package.statement else {}),
+        **{f"seeds/{name}/{file}": content for file, content in package.texts.items()},
         **package.programs,
         **package.solutions,
     }

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
 from setterkit.execute.run import solution_job
-from setterkit.jury.dialogue import transcript
+from setterkit.jury.dialogue import Heard, transcript
 from setterkit.jury.jury import Jury
+from setterkit.jury.passes import play
 from setterkit.jury.records import JudgeTest
 from setterkit.statement.compose import compose, language_of, sources_by_language
 from setterkit.statement.record import Sample, Statement
@@ -34,29 +36,28 @@ def open_statement(jury: Jury, language: str | None, executor: Executor) -> Stat
     if language is None or language not in sources:
         raise _missing(jury, language, sources)
     tests = prepare_tests(jury, [seed for seed in jury.seeds if seed.sample], executor)
-    return _composed(jury, {language: sources[language]}, tests, [dialogue(jury, test) for test in tests])[0]
+    return composed(jury, {language: sources[language]}, [(test, dialogue(jury, test)) for test in tests])[0]
 
 
-def statements_for_export(
-    jury: Jury, language: str, samples: Sequence[JudgeTest], dialogues: Sequence[bytes]
-) -> tuple[Statement, ...]:
+def sources_for_export(jury: Jury, language: str) -> dict[str, Source]:
     """All of them, `language` first. It also names the language of a lone statement.md that shows none."""
     sources = sources_by_language(jury.files)
     if language and sources and language not in sources:
         only, *others = sources.values()
         if others or language_of(only):
             raise _missing(jury, language, sources)
-        sources = {language: only}
-    return _composed(
-        jury, dict(sorted(sources.items(), key=lambda one: one[0] != language)), samples, dialogues
-    )
+        return {language: only}
+    return dict(sorted(sources.items(), key=lambda one: one[0] != language))
 
 
 def dialogue(jury: Jury, test: JudgeTest) -> bytes:
-    if not (test.sample and jury.interactor and jury.has_reference):
+    """Of an interactive sample with the reference, as in Kattis's .interaction files."""
+    if not (test.sample and jury.interactive and jury.has_reference):
         return b""
-    job = solution_job(jury.spec, jury.reference.program, b"")
-    return transcript(jury.interactor, job, test.input, test.answer)
+    log: list[Heard] = []
+    job_for = partial(solution_job, jury.spec, jury.reference.program)
+    play(jury, job_for, test.input, test.answer, jury.checker.turns(test.input)[-1], log)
+    return b"---\n".join(map(transcript, log))
 
 
 def _missing(jury: Jury, language: str | None, sources: dict[str, Source]) -> UsageError:
@@ -66,9 +67,10 @@ def _missing(jury: Jury, language: str | None, sources: dict[str, Source]) -> Us
     return UsageError(f"{jury.name} has no statement{where}{has}", hint=f"write {file}")
 
 
-def _composed(
-    jury: Jury, sources: dict[str, Source], tests: Sequence[JudgeTest], dialogues: Sequence[bytes]
+def composed(
+    jury: Jury, sources: dict[str, Source], tests: Sequence[tuple[JudgeTest, bytes]]
 ) -> tuple[Statement, ...]:
+    """`tests` are the samples, each with its `dialogue`."""
     notes: list[str] = []
 
     def shown(data: bytes, test: JudgeTest) -> str:
@@ -80,12 +82,11 @@ def _composed(
         return re.sub(r"[\0-\x08\x0b-\x1f\x7f]", "\ufffd", "\n".join(lines[:SAMPLE_LINES] + ["…"] * cut))
 
     samples: list[Sample] = []
-    for test, said in zip(tests, dialogues, strict=True):
+    for test, said in tests:
         if jury.interactive:  # its input is the jury's secret
-            turns = re.findall(r"(?m)^(?=[<>])((?:<.*\n?)*)((?:>.*\n?)*)", shown(said, test))
-            rows = [
-                (re.sub("(?m)^.", "", a).rstrip("\n"), re.sub("(?m)^.", "", b).rstrip("\n")) for a, b in turns
-            ]
+            turns = re.findall(r"(?m)^(---)|^(?=[<>])((?:<.*\n?)*)((?:>.*\n?)*)", shown(said, test))
+            sides = ([re.sub("(?m)^.", "", side).rstrip("\n") for side in turn[1:]] for turn in turns)
+            rows = [(a, b) if a or b else ("⋯", "⋯") for a, b in sides]  # the dots part two passes
             samples += [tuple(rows)] * bool(rows)
         else:
             samples.append(((shown(bytes_of(test.input), test), shown(bytes_of(test.answer), test)),))

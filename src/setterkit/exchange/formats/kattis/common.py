@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from setterkit.base.visible import visible
 from setterkit.exchange.formats.kattis.include import include_files
 from setterkit.exchange.package import (
     MIB,
@@ -18,7 +19,7 @@ from setterkit.exchange.package import (
     Written,
 )
 from setterkit.exchange.programs import checker_script, validator_script
-from setterkit.statement.latex import escape, latex_of
+from setterkit.statement.latex import escape, latex_body
 from setterkit.store.tree import Link, Script
 
 UNJUDGED = "other_solutions"
@@ -190,19 +191,23 @@ def add_solutions(package: Package, written: Written, place: Callable[[Entry], s
             written.files[f"{where}/{name}"] = entry.files[0][1]
 
 
-def untitled(statement: str) -> str:
-    return re.sub(r"\A\s*# .*\n+", "", statement)
+def add_statements(package: Package, written: Written, folder: str) -> None:
+    """As LaTeX: the legacy format and BAPCtools take nothing else. The judge adds the limits and samples."""
+    texts = {one.language: latex_body(one) for one in package.statements}
+    for language, title in package.titles.items():
+        body, files, notes = texts.get(language, ("The statement is yet to be written.\n", {}, []))
+        head = f"%% plainproblemname: {title}\n" * (escape(title) != title)
+        text = f"{head}\\problemname{{{escape(title)}}}\n\n{body}"
+        written.files[f"{folder}/problem.{language}.tex"] = text.encode()
+        written.files.update((f"{folder}/{name}", path) for name, path in files.items())
+        written.notes += notes
 
 
-def add_statement(package: Package, written: Written, folder: str) -> None:
-    """As LaTeX: the legacy format and BAPCtools take nothing else. The judge prints the title itself."""
-    markdown = untitled(package.statement or "") or "The statement is yet to be written."
-    pictures = {name: file_name(name) for name, _ in package.pictures if not name.lower().endswith(".svg")}
-    body, lost = latex_of(markdown, pictures)
-    title = package.kit.spec.title
-    head = f"%% plainproblemname: {title}\n" * (escape(title) != title) + f"\\problemname{{{escape(title)}}}"
-    written.files[f"{folder}/problem.{package.options.language}.tex"] = f"{head}\n\n{body}".encode()
-    written.files.update(
-        (f"{folder}/{pictures[name]}", path) for name, path in package.pictures if name in pictures
-    )
-    written.notes += [f"the statement, as LaTeX, lacks the picture {name}" for name in lost]
+def add_attachments(package: Package, written: Written) -> None:
+    """The format allows no folder among them."""
+    for name, path in package.attachments:
+        plain = file_name(name.replace("/", "-"))
+        while f"attachments/{plain}" in written.files:
+            plain = f"_{plain}"
+        written.files[f"attachments/{plain}"] = path
+        written.notes += [f"the attachment {visible(name)} is named {plain}"] * (plain != name)

@@ -12,7 +12,7 @@ from setterkit.exchange.package import Entry, Package, Written, number, yaml_fil
 
 def write_legacy(package: Package) -> Written:
     written, spec = Written(), package.kit.spec
-    problem: dict[str, Any] = {"name": spec.title, **kattis.rights(package, written)}
+    problem: dict[str, Any] = {"name": package.title, **kattis.rights(package, written)}
     problem["limits"] = kattis.limits(package, written)
     problem |= kattis.legacy_checking(package, written, "output_validators/check")
     if languages := kattis.add_grader(package, written, "main.py").get("languages"):
@@ -28,7 +28,8 @@ def write_legacy(package: Package) -> Written:
         "the format has no time limit: Kattis derives its own from the accepted solutions "
         f"(verifyproblem -t {spec.limits.seconds:g} fixes it)"
     )
-    kattis.add_statement(package, written, "problem_statement")
+    kattis.add_statements(package, written, "problem_statement")
+    kattis.add_attachments(package, written)
     kattis.add_solutions(package, written, partial(_place, package))
     return written
 

@@ -25,12 +25,10 @@ def write_2025(package: Package) -> Written:
     if "multi-pass" in kinds:
         limits["validation_passes"] = package.kit.rules.passes
     shared |= kattis.add_grader(package, written, "__main__.py")
-    language = package.options.language
     problem = {"problem_format_version": "2025-09", "type": kinds if kinds[1:] else kinds[0]}
-    written.files["problem.yaml"] = yaml_file(
-        {**problem, "name": {language: spec.title}, **shared, "limits": limits}
-    )
-    kattis.add_statement(package, written, "statement")
+    written.files["problem.yaml"] = yaml_file({**problem, "name": package.titles, **shared, "limits": limits})
+    kattis.add_statements(package, written, "statement")
+    kattis.add_attachments(package, written)
     arguments = kattis.add_validators(package, written, "output_validator")
     common = {"output_validator_args": arguments} if arguments else {}
     configs: dict[str, dict[str, Any]] = {"secret": dict(common)}

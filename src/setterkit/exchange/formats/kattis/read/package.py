@@ -16,7 +16,7 @@ from setterkit.exchange.formats.kattis.read.problem import (
     kinds_of,
     read_constants,
     read_limits,
-    read_statement,
+    read_statements,
 )
 from setterkit.exchange.formats.kattis.read.programs import read_checker, read_program, read_solutions
 from setterkit.exchange.incoming import Incoming, Site
@@ -29,8 +29,6 @@ def read_package(package: Folder, site: Site) -> Incoming:
     if any(package.files(static := root / "static_validator")):
         message = "tk cannot judge a submission's source, as this folder asks"
         raise UsageError(message, package.shown(static), hint="delete the folder to import the rest")
-    if package.entries(root / "attachments"):
-        package.notes.append("attachments/ is left out: tk has no place for files for contestants")
     package.constants.update({} if legacy else read_constants(problem))
 
     data = read_data(package, legacy, needs_answers="interactive" not in kinds)
@@ -64,10 +62,10 @@ def read_package(package: Folder, site: Site) -> Incoming:
             )
     else:
         groups.require_plain_verdict(data)
-    title, statement = read_statement(package, problem, site.title)
+    title, texts = read_statements(package, problem, site.title)
     limits, solutions = read_limits(package, problem), read_solutions(package, legacy, name, languages)
     limits += "submit: outputs\n" * ("submit-answer" in kinds)
     programs |= read_include(package, name, languages)
     return Incoming(
-        problem.shown, title, statement, limits, rules, programs, solutions, tests, scoring, package.notes
+        problem.shown, title, texts, limits, rules, programs, solutions, tests, scoring, package.notes
     )

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
+from pathlib import Path
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.exchange.folder import Folder, Settings, number_of
+from setterkit.exchange.incoming import statement_files
 from setterkit.exchange.package import number
-from setterkit.statement.latex import markdown_of
+from setterkit.statement.from_latex import markdown_of
+from setterkit.store.statements import LANGUAGE, LARGEST, PICTURE
+from setterkit.store.tree import Content
 
 
 def is_legacy(problem: Settings) -> bool:
@@ -49,39 +53,58 @@ def read_constants(problem: Settings) -> dict[str, str]:
     return found
 
 
-def read_statement(package: Folder, problem: Settings, fallback: str) -> tuple[str, str | None]:
-    """The title, and the statement as Markdown: in English, if the package has several."""
-    entries = [
-        path
-        for folder in ("statement", "problem_statement")
-        for path in package.entries(package.root / folder)
-    ]
-    texts = [path for path in entries if re.fullmatch(r"problem(\.[\w-]+)?\.(md|tex)", path.name)]
-    texts.sort(key=lambda path: path.stem not in ("problem", "problem.en"))
-    names = problem.data.get("name")
-    title = (
-        problem.section("name").text("en" if "en" in names else min(names))
-        if names and isinstance(names, dict)
-        else problem.text("name")
+def read_statements(package: Folder, problem: Settings, fallback: str) -> tuple[str, dict[str, Content]]:
+    """The title, in English if the package has several; and the files for `Incoming.texts`."""
+    names = problem.section("name") if isinstance(problem.data.get("name"), dict) else None
+    titles = (
+        {code: names.text(code) for code in sorted(names.data)} if names else {"en": problem.text("name")}
     )
-    if not texts:
+    files: dict[str, Content] = {
+        path.relative_to(package.root).as_posix(): path
+        for path in package.files(package.root / "attachments")
+    }
+    read, left = set[str](), []
+    for folder in (package.root / "statement", package.root / "problem_statement"):
+        for path in sorted(package.files(folder), key=lambda path: (path.suffix, path.name)):
+            name = path.relative_to(folder).as_posix()
+            named = re.fullmatch(rf"problem(?:\.({LANGUAGE}))?\.(md|tex|pdf)", name)
+            if not named and re.search(PICTURE, name):
+                files[name] = path
+            elif not named or named[2] == "pdf" or (language := named[1] or "en") in read:
+                left.append(name)
+            elif text := _statement_text(package, path):
+                plain = re.search(r"(?m)^%+ *plainproblemname: *(.+)", text)
+                heading = plain or re.search(r"(?m)^# (.+)", markdown_of(text) if named[2] == "tex" else text)
+                titles[language] = titles.get(language) or (heading[1] if heading else "")
+                title = " ".join(titles[language].split()) or fallback
+                files |= statement_files(language, title, text, named[2] == "tex", _credit(problem))
+                read.add(language)
+    if not read:
         package.notes.append("the package has no statement in Markdown or LaTeX")
-        return " ".join(title.split()) or fallback, None
+    if left:
+        package.notes.append(f"not kept as files of their own: {visible(', '.join(left), 200)}")
+    title = titles.get("en") or next(filter(None, titles.values()), "")
+    return " ".join(title.split()) or fallback, files
+
+
+def _statement_text(package: Folder, path: Path) -> str:
+    """LaTeX takes in the files that it names with `\\input`, if they lie beside it."""
+    constant = rb"\\constant\{([\w.]+)\}"
+
+    def included(found: re.Match[str]) -> str:
+        other = path.with_name(found[2].removesuffix(".tex") + ".tex")
+        return found[1] + package.text(other, constant) if package.has(other) else found[0]
+
     try:
-        is_latex = texts[0].suffix == ".tex"
-        text = package.text(texts[0], rb"\\constant\{([\w.]+)\}") if is_latex else package.text(texts[0])
+        text = package.text(path, constant) if path.suffix == ".tex" else package.text(path)
+        if path.suffix == ".tex":
+            text = re.sub(r"(?m)^([^%\n]*?)\\input\{([\w.-]+)\}", included, text, count=20)
+        if len(text.encode()) > LARGEST // 2:
+            raise UsageError("it is too long for a statement", package.shown(path))
     except UsageError as error:  # no score depends on it
         package.notes.append(f"{error.path} is left out: {error.message}")
-        return " ".join(title.split()) or fallback, None
-    if is_latex:
-        plain = re.search(r"(?m)^%+ *plainproblemname: *(.+)", text)
-        title, text = title or (plain[1] if plain else ""), markdown_of(text)
-        package.notes.append(f"the statement comes from {texts[0].name}; some LaTeX may be left in it")
-    if others := [path.name for path in entries if path != texts[0]]:
-        package.notes.append(f"left out beside the statement: {', '.join(others)}")
-    heading = re.search(r"(?m)^# (.+)", text)
-    title = " ".join((title or (heading[1] if heading else "")).split()) or fallback
-    return title, (text if heading else f"# {title}\n\n{text}") + _credit(problem)
+        return ""
+    return text
 
 
 def _credit(problem: Settings) -> str:
