@@ -34,7 +34,7 @@ class Disjoint(ColumnRule):
             if last < first:
                 return Breach(at, f"{_text(items[at])} ends before it starts")
         order = sorted(range(len(items)), key=lambda at: items[at][0])
-        for one, other in zip(order, order[1:]):  # noqa: B905
+        for one, other in zip(order, order[1:]):  # noqa: B905, RUF007
             if items[other][0] <= items[one][1]:
                 earlier, later = sorted((one, other))
                 return Breach(later, f"{_text(items[later])} meets {_text(items[earlier])} on", earlier)
