@@ -109,6 +109,30 @@ def large_primes(rng: Random, count: int) -> bytes:
     return array(rng.permutation(list(islice(found, count))))
 
 
+def brackets(rng: Random, size: int) -> bytes:
+    opened, chars = [], []
+    for luck in rng.integers(0, 6, size).tolist():
+        if len(opened) < size - len(chars) and (luck < 3 or not opened):
+            opened.append(")]}"[luck % 3])
+            chars.append("([{"[luck % 3])
+        else:
+            chars.append(opened.pop())
+    return text([["".join(chars)]])
+
+
+def symmetric(rng: Random, cells: int) -> bytes:
+    half = rng.integers(0, 500, (2000, cells // 2000))
+    return counted(((half + half.T) * (1 - np.eye(2000, dtype=int))).tolist())
+
+
+def bag(rng: Random, count: int) -> bytes:
+    lines, members = [], set()
+    for x in rng.integers(1, count // 2, count).tolist():
+        lines.append(["-" if x in members else "+", x])
+        members ^= {x}
+    return counted(lines)
+
+
 def each_line(body: str) -> str:
     return f'int n = inf.readInt(1, 100000000, "n"); inf.readEoln(); while (n--) {{ {body} inf.readEoln(); }}'
 
@@ -326,6 +350,78 @@ CONSTRUCTS = {
     "feedback": Work(
         "2e6 queries with a counter that is halved", 2 * MILLION, 1, stack,
         OF_QUERIES % "size = size - size // 2", QUERIES % "size -= size / 2",
+    ),
+    "hash": Work(
+        "2e6 lines with a counter that is hashed", 2 * MILLION, 1,
+        lambda rng, n: counted(rng.integers(1, 10**9, (n, 2)).tolist()),
+        "input: [n, {repeat: n, line: x y, state: {h: 0}, then: h = (h * 31 + x) % 998244353, "
+        "require: y != h}]\nvalues: {n: 1..1e8, x y: 1..1e9}",
+        "long long h = 0;" + each_line("""int x = inf.readInt(1, 1000000000, "x"); inf.readSpace();
+            ensure(inf.readInt(1, 1000000000, "y") != h); h = (h * 31 + x) % 998244353;"""),
+    ),
+    "set": Work(
+        "1e6 queries on a set", MILLION, 1, bag,
+        "input: [n, {repeat: n, state: {bag: set}, one_of: {+: {line: x, when: x not in bag, then: bag += x},"
+        " '-': {line: x, when: x in bag, then: bag -= x}}}]\nvalues: {n: 1..1e8, x: 1..1e9}",
+        'unordered_set<int> bag; pattern kinds("[+-]");' + each_line(
+            """bool adds = inf.readToken(kinds, "kind") == "+"; inf.readSpace();
+            int x = inf.readInt(1, 1000000000, "x"); ensure(adds ? bag.insert(x).second : bag.erase(x));"""),
+    ),
+    "max-count": Work(
+        "3e6 integers, none more than 20 times", 3 * MILLION, 1, lambda rng, n: array(rng.integers(1, n, n)),
+        OF_ARRAY + "require: max_count(a) <= 20",
+        ARRAY + "sort(a.begin(), a.end()); for (int i = 20; i < n; i++) ensure(a[i] != a[i - 20]);",
+    ),
+    "balanced": Work(
+        "1e7 balanced brackets of three kinds", 10**7, 1, brackets,
+        "input: [s]\nvalues: {s: {chars: '()[]{}', length: 1..1e9}}\nrequire: balanced(s)",
+        """string s = inf.readToken(), open; inf.readEoln();
+        for (char c : s) if (c == '(' || c == '[' || c == '{') open += c == '(' ? ')' : c + 2;
+            else { ensure(!open.empty() && open.back() == c); open.pop_back(); }
+        ensure(open.empty());""",
+    ),
+    "palindrome": Work(
+        "a palindrome of 2e7 letters", 2 * 10**7, 1,
+        lambda rng, n: text([[half + half[::-1]] for half in words(rng, 1, n // 2, n // 2)]),
+        "input: [s]\nvalues: {s: {chars: a-z, length: 1..1e9}}\nrequire: palindrome(s)",
+        """string s = inf.readToken("[a-z]{1,1000000000}", "s"); inf.readEoln();
+        ensure(equal(s.begin(), s.end(), s.rbegin()));""",
+    ),
+    "disjoint": Work(
+        "1e6 disjoint ranges", MILLION, 1,
+        lambda rng, n: counted(rng.permutation(rng.integers(1, 500, 2 * n).cumsum().reshape(n, 2)).tolist()),
+        "input: [n, {repeat: n, line: l r}]\nvalues: {n: 1..1e8, l: 1..1e9, r: l..1e9}\n"
+        "require: disjoint(l, r)",
+        "vector<pair<int, int>> all;" + each_line("""int l = inf.readInt(1, 1000000000, "l"); inf.readSpace();
+            all.emplace_back(l, inf.readInt(l, 1000000000, "r"));""") + """sort(all.begin(), all.end());
+        for (size_t i = 1; i < all.size(); i++) ensure(all[i - 1].second < all[i].first);""",
+    ),
+    "bits": Work(
+        "3e6 integers with a rule on bits", 3 * MILLION, 1,
+        lambda rng, n: array(rng.integers(1, 2**27, n) * 4),
+        OF_ARRAY + "require: a & 3 == 0 and popcount(a) < 28",
+        ARRAY + "for (int x : a) ensure(!(x & 3) && __builtin_popcount(x) < 28);",
+    ),
+    "symmetric": Work(
+        "a symmetric 2000×2000 matrix with a zero diagonal", 4 * MILLION, 1, symmetric,
+        "input: [n, {repeat: i=1..n, line: 'd[n]'}]\nvalues: {n: 1..1e5, d: 0..999}\n"
+        "require: [symmetric(d), 'd[i][i] == 0']",
+        "vector<vector<int>> d;" + each_line('d.push_back(inf.readInts(2000, 0, 999, "d"));')
+        + """for (int i = 0; i < 2000; i++) {
+            ensure(!d[i][i]); for (int j = 0; j < i; j++) ensure(d[i][j] == d[j][i]); }""",
+    ),
+    "open-line": Work(
+        "3e6 integers with no count", 3 * MILLION, 1,
+        lambda rng, n: text([rng.integers(1, 10**9, n).tolist()]),
+        "input: ['a[*]']\nvalues: {a: 1..1e9}\nrequire: 1 <= len(a) <= 1e8",
+        'while (inf.readInt(1, 1000000000, "a"), !inf.eoln()) inf.readSpace();',
+    ),
+    "open-rows": Work(
+        "4e5 rows with no count", 400_000, 1, lambda rng, n: counted(small_arrays(rng, n)),
+        "input: [n, {repeat: n, line: 'a[*]', require: 1 <= len(a) <= 9}]\nvalues: {n: 1..1e8, a: 1..1e9}",
+        """int n = inf.readInt(1, 100000000, "n"); inf.readEoln();
+        while (n--) for (int k = 1; inf.readInt(1, 1000000000, "a"), !inf.eoln(); inf.readSpace())
+            ensure(++k < 10);""",
     ),
     "parents": Work(
         "a parent array of 3e6", 3 * MILLION, 1,

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from setterkit.columns import padded
+from setterkit.columns import padded, primes
 from setterkit.columns.aggregates import distinct_counts
 from setterkit.columns.primes import are_prime
 from setterkit.model.scalar import is_prime
@@ -31,6 +31,14 @@ def test_primes(top):
     ]
     values = [value for value in values if value < top]
     assert are_prime(np.array(values)).tolist() == [is_prime(value) for value in values]
+
+
+def test_the_lucas_test_is_the_one_that_is_known_to_be_exact():
+    """The composites that pass it are the published ones, and no prime fails."""
+    odd = np.arange(101, 40000, 2)
+    p = primes._lucas_parameter(odd)
+    wrong = odd[(p > 0) & (primes._pass_lucas(odd, p) != are_prime(odd))]
+    assert wrong.tolist() == [989, 3239, 5777, 10469, 10877, 27971, 29681, 30739, 31631, 39059]
 
 
 def texts(rng, chars):

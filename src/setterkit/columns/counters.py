@@ -1,21 +1,30 @@
-"""Counters' columns: running sums where each update adds to its counter or sets it, else round by round."""
+"""Counters' columns: running sums where an update adds to its counter or sets it.
+
+Only the rounds with another update, such as `h = (h * 31 + x) % m`, are taken one by one.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import lru_cache
+import operator
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
 from setterkit.columns.convert import frame_on_demand
 from setterkit.columns.evaluate import evaluate
-from setterkit.columns.vector import compact, magnitude, wide_enough
+from setterkit.columns.vector import Mask, compact, magnitude, wide_enough
 from setterkit.model import scalar
-from setterkit.model.expr import Expr, Ref, fields_in
+from setterkit.model.expr import Const, Expr, Op, Ref, fields_in
 from setterkit.model.format import Repeat, Update
 from setterkit.model.linear import slope
 from setterkit.model.rewrite import ONE, ZERO, substitute
 from setterkit.model.table import Ints, Table, ints, offsets_of
+
+_TOTAL = frozenset(
+    ("+", "-", "*", "//", "%", "neg", "abs", "min", "max", "gcd", *scalar.BITWISE, *scalar.COMPARISONS)
+)
 
 
 def fill_counters(table: Table, repeats: Iterable[Repeat] | None = None) -> dict[int, int]:
@@ -40,34 +49,54 @@ def by_rounds(table: Table, repeat: Repeat) -> dict[int, int]:
 def _step(update: Update) -> tuple[Expr, bool]:
     """What an update adds, or else what it sets; and whether it adds."""
     counter = Ref(update.counter)
+    if update.item:
+        return Op("-", (Const(int(update.adds)), Op("in", (update.item, counter)))), True
     adds = slope(update.value, counter) == ONE
     return substitute(update.value, {counter: ZERO}) if adds else update.value, adds
 
 
 def _by_columns(table: Table, repeat: Repeat) -> dict[int, int] | None:
-    """None if a counter feeds on itself in another way, or nears the size at which it stops growing."""
+    """None if counters feed on each other, or one nears the size at which it stops growing."""
     waiting, ends = dict(repeat.counters), {}
     while waiting:
-        stuck = {u.counter for u in repeat.updates if waiting.keys() & fields_in(_step(u)[0])}
+        stuck = {
+            update.counter
+            for update in repeat.updates
+            if waiting.keys() & fields_in(update.item or update.value) - {update.counter}
+            or not (update.item or _is_arithmetic(update.value, update.counter))
+        }
         if (field := next((field for field in waiting if field not in stuck), None)) is None:
             return None
-        table.columns[field], after = _running(table, repeat, field, waiting.pop(field))
+        if (found := _running(table, repeat, field, waiting.pop(field))) is None:
+            return None
+        table.columns[field], after = found
         if after.dtype == object and magnitude(after).bit_length() > scalar.MAX_BITS:
             return None
         ends[field] = int(after[-1]) if len(after) else 0
     return ends
 
 
-def _running(table: Table, repeat: Repeat, field: int, start: Expr) -> tuple[Ints, Ints]:
+def _running(table: Table, repeat: Repeat, field: int, start: Expr) -> tuple[Ints, Ints] | None:
     """The counter before each round, and after it."""
     steps: Ints = np.zeros(table.rows(repeat.scope), dtype=np.int64)
     sets = np.zeros(len(steps), dtype=bool)
+    ways = np.zeros(len(steps), dtype=np.int16)  # each round's place in `functions`, if it has one
+    functions: list[Any] = [None]
     for update in sorted(repeat.updates, key=lambda update: update.scope):
         if update.counter == field:
             expr, adds = _step(update)
-            amount = evaluate(table, expr, update.scope)
-            every, values = update.scope == repeat.scope, amount.values
+            every = update.scope == repeat.scope
             rows = np.arange(len(steps)) if every else np.flatnonzero(table.counts[update.scope])
+            if not update.item and field in fields_in(expr):
+                if ways[rows].any() or (function := _function(table, expr, field, update.scope)) is None:
+                    return None
+                steps[rows], sets[rows], ways[rows] = 0, False, len(functions)
+                functions.append(function)
+                continue
+            if ways[rows].any():
+                return None
+            amount = evaluate(table, expr, update.scope)
+            values = amount.values
             if amount.missing is not None:
                 rows, values = rows[~amount.missing], values[~amount.missing]
             steps = steps.astype(object) if values.dtype == object else steps
@@ -81,8 +110,59 @@ def _running(table: Table, repeat: Repeat, field: int, start: Expr) -> tuple[Int
     openers = offsets_of(counts)[:-1][counts > 0]
     steps[openers] += np.where(sets[openers], 0, starts)
     sets[openers] = True
-    heads, after = np.flatnonzero(sets), np.cumsum(steps)
-    after += np.repeat(steps[heads] - after[heads], np.diff(heads, append=len(steps)))
+    after = _summed(steps, sets)
+    if len(turns := np.flatnonzero(ways)):
+        # Each function is given the last one's result, if its stretch has had one, plus the steps since.
+        stretch = np.cumsum(sets)[turns]
+        follows = np.append(False, stretch[1:] == stretch[:-1])
+        gains = after[turns] - np.where(follows, np.roll(after[turns], 1), 0)
+        if (results := _fed(functions, ways[turns].tolist(), gains.tolist(), follows.tolist())) is None:
+            return None
+        steps = wide_enough(steps, largest + magnitude(results) * len(turns))
+        steps[turns], sets[turns] = results, True
+        after = _summed(steps, sets)
     before = np.roll(after, 1)
     before[openers] = starts
     return compact(before), after
+
+
+def _summed(steps: Ints, sets: Mask) -> Ints:
+    heads, after = np.flatnonzero(sets), np.cumsum(steps)
+    after += np.repeat(steps[heads] - after[heads], np.diff(heads, append=len(steps)))
+    return after
+
+
+def _is_arithmetic(expr: Expr, field: int) -> bool:
+    """Whether the counter stands only in operations that always have a value."""
+    if field not in fields_in(expr) or isinstance(expr, Ref):
+        return True
+    return isinstance(expr, Op) and expr.name in _TOTAL and all(_is_arithmetic(a, field) for a in expr.args)
+
+
+def _function(table: Table, expr: Expr, field: int, scope: int) -> Callable[[int], Any] | None:
+    """Of the counter, to be called once for each row of the scope, in order. None if a value is missing."""
+    if isinstance(expr, Ref) and expr.field == field:
+        return operator.pos
+    if not isinstance(expr, Op) or field not in fields_in(expr):
+        vector = evaluate(table, expr, scope)
+        usable = vector.missing is None and vector.denominator == 1
+        return partial(next, iter(vector.values.tolist())) if usable else None
+    apply, other = scalar.OPERATIONS[expr.name], expr.args[-1]
+    inner, second = (_function(table, arg, field, scope) for arg in (expr.args[0], other))
+    if inner is None or second is None:
+        return None
+    if len(expr.args) == 1:
+        return lambda value: apply(inner(value))
+    if isinstance(other, Const):
+        apply, known = {"%": operator.mod, "//": operator.floordiv}.get(expr.name, apply), other.value
+        return lambda value: apply(inner(value), known)
+    return lambda value: apply(inner(value), second(value))
+
+
+def _fed(functions: list[Any], ways: list[int], gains: list[int], follows: list[bool]) -> Ints | None:
+    results, value, top = [], 0, 1 << scalar.MAX_BITS
+    for way, gain, follow in zip(ways, gains, follows, strict=True):
+        results.append(value := functions[way](value + gain if follow else gain))
+        if abs(value) >= top:
+            return None
+    return ints(results)

@@ -12,13 +12,13 @@ import numpy as np
 
 from setterkit.columns import aggregates
 from setterkit.columns.chance import Bound
-from setterkit.columns.groups import compact, where
+from setterkit.columns.groups import Groups, compact, where
 from setterkit.columns.padded import comparable
 from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, questions
 from setterkit.model.format import ROOT
 from setterkit.model.scalar import COMPARISONS, OPERATIONS, ORDERS, Number, meeting_scope
-from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, offsets_of, take
+from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, join, offsets_of, take
 
 _OF_STRINGS = frozenset(
     ("len", "count", "char", "count_distinct", "int", "digit_count", "compare_digits", *ORDERS)
@@ -77,9 +77,10 @@ def _single(table: Table, expr: Expr) -> Number | None:
     if isinstance(expr, Ref):
         column = table.columns[expr.field]
         return int(column[0]) if isinstance(column, np.ndarray) and len(column) == 1 else None
-    if not isinstance(expr, Op) or None in (args := [_single(table, arg) for arg in expr.args]):
+    if not isinstance(expr, Op) or expr.name == "in":
         return None
-    return OPERATIONS[expr.name](*args)  # type: ignore[no-any-return]
+    args = [_single(table, arg) for arg in expr.args]
+    return None if None in args else OPERATIONS[expr.name](*args)
 
 
 def holds(table: Table, expr: Expr, scope: int) -> Mask:
@@ -114,6 +115,8 @@ def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
         return _element(table, expr)
     if isinstance(expr, Aggregate):
         return table.known.get(expr) or _aggregate(table, expr), expr.within
+    if expr.name == "in":
+        return _in_set(table, *next(questions(expr)))
     found = [_natural(table, arg) for arg in expr.args]
     scope = max(own for _, own in found)
     textual = expr.name in _OF_STRINGS or (expr.name in COMPARISONS and table.format.is_text(expr.args[0]))
@@ -204,6 +207,35 @@ def _element(table: Table, expr: Element) -> tuple[Vector, int]:
         counts = np.diff(offsets)[rows] * (True if missing is None else ~missing)
         rows, missing = _rows_at(offsets[rows], counts, _lifted(table, *indices[1], scope))
     return _gathered(column_vector(table, expr.field), rows, missing, table.format.is_text(expr)), scope
+
+
+def _in_set(table: Table, item: Expr, bag: int) -> tuple[Vector, int]:
+    """Sorted by value and then by round, each question follows the last change that decides it."""
+    fmt, own = table.format, table.format.fields[bag].scope
+    changes = [u for repeat in fmt.counting() for u in repeat.updates if u.counter == bag]
+    parts = [(max(fmt.home(item), own), item, -1), *((u.scope, u.item or item, u.adds) for u in changes)]
+    vectors = [evaluate(table, expr, scope) for scope, expr, _ in parts]
+    rounds = np.concatenate([table.owners(scope, own) for scope, _, _ in parts])
+    effects = np.concatenate(
+        [
+            np.full(len(v.values), effect, np.int8) if v.missing is None else np.where(v.missing, -1, effect)
+            for v, (_, _, effect) in zip(vectors, parts, strict=True)
+        ]
+    )
+    pieces = [vector.values for vector in vectors]
+    values = join(pieces if all(isinstance(piece, Strings) for piece in pieces) else list(map(texts, pieces)))
+    order = Groups.one(len(rounds)).order(rounds)
+    counts = np.bincount(table.owners(own, fmt.scopes[own].parent)[rounds], minlength=1)
+    keys = aggregates.row_keys([take(values, order)], counts)
+    keys, effects, order = (
+        each[by_key]
+        for by_key in [Groups.one(len(keys)).order(keys)]
+        for each in (keys, effects[order], order)
+    )
+    last = np.maximum.accumulate(np.arange(len(keys)) * (effects >= 0))
+    found = np.empty(len(keys), dtype=bool)
+    found[order] = (keys[last] == keys) & (effects[last] > 0)
+    return Vector(found[: len(vectors[0].values)], 1, vectors[0].missing), parts[0][0]
 
 
 @dataclass(frozen=True)

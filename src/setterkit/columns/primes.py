@@ -1,23 +1,25 @@
-"""Which values of a column are prime. `model.scalar.is_prime` is the plain twin."""
+"""Which values of a column are prime. `model.scalar.is_prime` is the plain twin.
+
+Small values are sieved. The rest take the Baillie-PSW test, which no composite below 2^64 passes:
+Miller-Rabin to base 2, and the almost extra strong Lucas test.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from setterkit.model.table import Indices
+from setterkit.model.scalar import is_prime
+from setterkit.model.table import Indices, Ints
 
 _SIEVE_BITS = 25
 _BLOCK = 1 << 13  # values whose work stays in the processor's cache
-# These make Miller-Rabin exact below 4,759,123,141 (Jaeschke), and below 2^64 (Sinclair).
-_WITNESSES_32, _WITNESSES_64 = (2, 7, 61), (2, 325, 9375, 28178, 450775, 9780504, 1795265022)
-
-Words = Any  # arrays of uint64, whose products wrap round
+_TOP = (1 << 63) - (1 << 50)  # a residue may be a little larger than its modulus, and must still fit
+_MOST_P = 40  # of the Lucas sequence. No P suits a square, so the search must end
 
 
 @lru_cache(maxsize=4)
@@ -32,52 +34,99 @@ def _odd_primes(bits: int) -> NDArray[np.bool_]:
 
 
 def are_prime(values: Indices) -> NDArray[np.bool_]:
-    odd = np.flatnonzero((values > 1) & (values & 1 == 1))
     found: NDArray[np.bool_] = values == 2
-    candidates = values.take(odd)
-    bits = max(int(candidates.max(initial=0)).bit_length(), 16)
-    if bits <= _SIEVE_BITS:
-        found[odd] = _odd_primes(bits).take(candidates >> 1)
-        return found
-    for at in range(0, len(odd), _BLOCK):
-        rows = odd[at : at + _BLOCK]
-        for witness in _WITNESSES_32 if bits <= 32 else _WITNESSES_64:
-            rows = rows[_pass_miller_rabin(values.take(rows).astype(np.uint64), witness)]
-        found[rows] = True
+    odd = (values > 1) & (values & 1 == 1)
+    bits = max(int(values.max(initial=0)).bit_length(), 16)
+    bits = bits if bits <= _SIEVE_BITS else 16
+    small = np.flatnonzero(odd & (values < 1 << bits))
+    found[small] = _odd_primes(bits).take(values.take(small) >> 1)
+    large = np.flatnonzero(odd & (values >= 1 << bits))
+    for at in range(0, len(large), _BLOCK):
+        rows = large[at : at + _BLOCK]
+        p = _lucas_parameter(values[rows]) * (values[rows] < _TOP)
+        found[rows[p == 0]] = list(map(is_prime, values[rows[p == 0]].tolist()))
+        rows, p = rows[p > 0], p[p > 0]
+        likely = _pass_base_two(values[rows])
+        found[rows[likely]] = _pass_lucas(values[rows[likely]], p[likely])
     return found
 
 
-def _high_word(a: Words, b: Words) -> Words:
-    """Of the 128-bit product; `a` is below 2^63."""
-    a0, a1, b0, b1 = a & 0xFFFFFFFF, a >> 32, b & 0xFFFFFFFF, b >> 32
-    middle = a0 * b1 + (a0 * b0 >> 32)
-    return a1 * b1 + (middle >> 32) + (a1 * b0 + (middle & 0xFFFFFFFF) >> 32)
+def _times(n: Ints, high: Ints, low: Ints) -> Callable[[Ints], Ints]:
+    """Multiplies by `high * 2^31 + low` mod n, to a residue within about n of zero.
+
+    NumPy has no 128-bit product. But each half's quotient is small enough for a float to find, and then the
+    remainder comes out right in arithmetic that wraps round.
+    """
+    inverse = 1 / n
+    high_share, low_share, shift = high * inverse, low * inverse, inverse * 2.0**31
+
+    def times(value: Ints) -> Ints:
+        rough = value.astype(float)
+        rest = value * high
+        rest -= (rough * high_share).astype(np.int64) * n
+        rough *= low_share
+        rough += rest * shift
+        rest <<= 31
+        rest += value * low
+        rest -= rough.astype(np.int64) * n
+        return rest
+
+    return times
 
 
-def _montgomery(n: Words, witness: int) -> tuple[Callable[[Words, Words], Words], Words, Words]:
-    """A product mod n that needs no division, and 1 and the witness in the form it takes: x * 2^64 mod n."""
-    inverse = n.copy()  # of n, mod 2^64; each step doubles the bits that are right
-    for _ in range(5):
-        inverse *= 2 - n * inverse
-
-    def times(a: Words, b: Words) -> Words:
-        product = _high_word(a, b) - _high_word(n, a * b * inverse)
-        return np.minimum(product, product + n)
-
-    base = witness % n
-    for _ in range(64):
-        base = np.minimum(2 * base, 2 * base - n)
-    return times, -n % n, base
+def _among(values: Ints, n: Ints, rows: NDArray[np.bool_], residue: int) -> Indices:
+    """Those of the rows whose value has this residue."""
+    places = np.flatnonzero(rows)
+    return np.compress((values[places] - residue) % n[places] == 0, places)
 
 
-def _pass_miller_rabin(n: Words, witness: int) -> NDArray[np.bool_]:
-    """Raises the witness to n - 1 from the top bit down, and watches the squarings at the end."""
-    bits = int(n.max(initial=0)).bit_length()
-    times, one, base = _montgomery(n, witness) if bits > 32 else (lambda a, b: a * b % n, 1, witness % n)
+def _pass_base_two(n: Ints) -> NDArray[np.bool_]:
+    """Raises 2 to n - 1 from the top bit down, and watches the squarings at the end."""
     twos = np.bitwise_count(((n - 1) & (1 - n)) - 1)
-    power, fits, surplus = np.zeros_like(n) + one, base == 0, base - one
-    for bit in range(bits - 1, 0, -1):
-        power, ones = times(power, power), n >> bit & 1
-        power = times(power, one + ones * surplus) if ones.any() else power
-        fits |= ((twos >= bit) & (power == n - one)) | ((twos == bit) & (power == one))
-    return np.asarray(fits)
+    power, fits = np.ones_like(n), np.zeros(len(n), dtype=bool)
+    for bit in range(int(n.max(initial=0)).bit_length() - 1, 0, -1):
+        ones = n >> bit & 1
+        power = _times(n, power >> 31 << ones, (power & 0x7FFFFFFF) << ones)(power)
+        fits[_among(power, n, twos >= bit, -1)] = fits[_among(power, n, twos == bit, 1)] = True
+    return fits
+
+
+@lru_cache(maxsize=_MOST_P)
+def _symbols(d: int) -> Ints:
+    """At each odd n mod 4d, the Jacobi symbol (d / n)."""
+
+    def jacobi(a: int, n: int) -> int:
+        if (a := a % n) < 2:
+            return 1 if n == 1 else a
+        if a % 2 == 0:
+            return jacobi(a // 2, n) * (-1 if n % 8 in (3, 5) else 1)
+        return jacobi(n, a) * (-1 if a % 4 == n % 4 == 3 else 1)
+
+    return np.array([n % 2 and jacobi(d, n) for n in range(4 * d)])
+
+
+def _lucas_parameter(n: Ints) -> Ints:
+    """The least P from 3 on for which (P^2 - 4 / n) is not 1, if it is -1; else 0."""
+    found, rows = np.zeros_like(n), np.arange(len(n))
+    for p in range(3, _MOST_P):
+        if len(rows) > 20:  # the last few are sooner tested one by one
+            symbols = _symbols(p * p - 4)[n[rows] % (4 * p * p - 16)]
+            found[rows[symbols < 0]], rows = p, rows[symbols > 0]
+    return found
+
+
+def _pass_lucas(n: Ints, p: Ints) -> NDArray[np.bool_]:
+    """Takes V(k) and V(k + 1) to k = n + 1 from the top bit down. The one of even index is `even`."""
+    steps = n + 1
+    twos, turns = np.bitwise_count((steps & -steps) - 1), steps ^ steps >> 1
+    even, odd, fits = np.full_like(n, 2), p, np.zeros(len(n), dtype=bool)
+    for bit in range(int(steps.max(initial=0)).bit_length() - 1, 0, -1):
+        swap = (even ^ odd) * (turns >> bit & 1)
+        even, odd = even ^ swap, odd ^ swap
+        times = _times(n, even >> 31, even & 0x7FFFFFFF)
+        even, odd = times(even) - 2, times(odd) - p
+        if (twos >= bit).any():
+            for residue in (2, -2, 0) if bit > 1 else (2, -2):
+                fits[_among(odd, n, twos == bit, residue)] = True
+            fits[_among(even, n, (twos > bit) & (bit > 1), 0)] = True
+    return fits

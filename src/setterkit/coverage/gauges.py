@@ -11,7 +11,7 @@ import numpy as np
 
 from setterkit.columns.evaluate import ceil_of, floor_of, holds
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, conjuncts, fields_in, walk
-from setterkit.model.format import Field, Format, Repeat, Until
+from setterkit.model.format import Array, Field, Format, Line, Repeat, Until
 from setterkit.model.intervals import interval
 from setterkit.model.structure import structure_of
 from setterkit.model.table import Decimals, Table
@@ -158,6 +158,13 @@ def _round_gauges(fmt: Format) -> Iterator[Gauge]:
             rounds = Aggregate("len", scope, (Part(node.scope, (Position(node.scope),)),))
             label = f"rounds until {node.count.sentinel or 'the end'}"
             yield replace(_between(fmt, label, scope, rounds, node.count.fewest, node.count.most), size=True)
+        for part in node.parts if isinstance(node, Line) else ():
+            if isinstance(part, Array) and isinstance(part.count, Until):
+                length = Aggregate("len", scope, (Part(part.scope, (Ref(part.fields[0]),)),))
+                label = expr_text(fmt, length)
+                yield replace(
+                    _between(fmt, label, scope, length, part.count.fewest, part.count.most), size=True
+                )
 
 
 def _condition_gauges(fmt: Format, sizes: frozenset[int]) -> Iterator[Gauge]:

@@ -57,7 +57,7 @@ def _numbers(fmt: Format) -> Iterator[tuple[int, Expr, int, str]]:
             yield from ((parent, e, line, "") for e in (*counts, block.start))
             if isinstance(block, Repeat):
                 yield from ((parent, start, line, "") for _, start in block.counters)
-                yield from ((update.scope, update.value, line, "") for update in block.updates)
+                yield from ((update.scope, update.item or update.value, line, "") for update in block.updates)
 
 
 def _divisions(draft: Draft, scope: int, expr: Expr, lift: bool = False) -> Iterator[tuple[int, Expr]]:

@@ -27,6 +27,7 @@ class Draft:
     starts: dict[int, Expr] = field(default_factory=dict)
     index_names: dict[int, str] = field(default_factory=dict)
     choices: dict[int, int] = field(default_factory=dict)  # an entry's scope -> its choice's first entry's
+    sets: dict[int, set[str]] = field(default_factory=dict)  # a set's field -> the sorts of its items
     given: list[Given] = field(default_factory=list)
     twins: dict[int, int] = field(default_factory=lambda: {ROOT: ROOT})  # scope -> the input's, row for row
 

@@ -14,9 +14,10 @@ from setterkit.loader.defined import definedness
 from setterkit.loader.document import Document, Place
 from setterkit.loader.draft import Draft
 from setterkit.loader.graphs import build_graph
+from setterkit.loader.open_arrays import limited
 from setterkit.loader.parse import KEYWORDS, NAME, Call, ExprError, Name, fold, parse, parse_range
 from setterkit.loader.points import point_rules
-from setterkit.loader.resolve import resolve_condition, resolve_number
+from setterkit.loader.resolve import resolve_condition, resolve_item, resolve_number
 from setterkit.loader.rules import Site, build_rule, narrow_rule
 from setterkit.loader.sections import Section, blame, each
 from setterkit.model.expr import Const, Expr, Ref, fields_in
@@ -67,6 +68,7 @@ class Layout:
         draft = self.draft
         parts = tuple(self.conditions), tuple(self.graphs), tuple(self.hooks), tuple(draft.given)
         fmt = Format(draft.source, body, tuple(draft.scopes), tuple(draft.fields), *parts)
+        fmt = limited(draft, fmt)
         return replace(fmt, conditions=(*dict.fromkeys(definedness(draft, fmt)), *fmt.conditions))
 
     def check_ending(self, body: tuple[Node, ...], last: bool) -> None:
@@ -157,7 +159,10 @@ class Layout:
             with blame(self.document, (*path, "state", name)):
                 if not re.fullmatch(NAME, name) or name in draft.declared or name in KEYWORDS:
                     raise ExprError(f"'{name}' cannot name a counter", "give it a name that no value has")
-                first = resolve_number(draft, parse(text), parent, whole=True)
+                is_set = text == "set" and not draft.named("set")
+                first = Const(0) if is_set else resolve_number(draft, parse(text), parent, whole=True)
+                if is_set:
+                    draft.sets[len(draft.fields)] = set()
                 counters.append(
                     (
                         draft.add_field(
@@ -169,6 +174,15 @@ class Layout:
         updates: list[Update] = []
         body = self.contents(item, path, scope, updates)
         updates += self.updates(item, path, scope, scope)
+        for bag in (own for own, _ in counters if own in draft.sets):
+            name, scopes = draft.fields[bag].name, [u.scope for u in updates if u.counter == bag]
+            with blame(self.document, (*path, "state", name)):
+                if not any(update.adds for update in updates if update.counter == bag):
+                    raise ExprError(f"nothing is ever put into the set '{name}'", f"add `then: {name} += x`")
+                if scope in scopes and len(scopes) > 1:
+                    raise ExprError(
+                        f"both the repeat and an entry change '{name}'", "change it in each entry"
+                    )
         self.constraints(item, path, scope, body, scope)
         return Repeat(scope, body, count, start, tuple(counters), tuple(updates), self.document.line(*path))
 
@@ -253,15 +267,24 @@ class Layout:
                     raise ExprError(f"'{match[1]}' is not a counter of this repeat", hint)
                 if any(update.counter == counters[match[1]] for update in updates):
                     raise ExprError(f"'{match[1]}' is updated twice", "join the two updates")
-                tree = Call(match[2], (Name(match[1]), parse(match[3]))) if match[2] else parse(match[3])
-                value = resolve_number(self.draft, tree, scope, whole=True)
-                for used in (self.draft.fields[field] for field in sorted(fields_in(value))):
+                own, tree = counters[match[1]], parse(match[3])
+                if own not in self.draft.sets:
+                    tree = Call(match[2], (Name(match[1]), tree)) if match[2] else tree
+                    new = Update(own, resolve_number(self.draft, tree, scope, whole=True), scope)
+                elif match[2] in ("+", "-"):
+                    size = fold(match[2], Ref(own), Const(1))
+                    new = Update(
+                        own, size, scope, resolve_item(self.draft, tree, scope, own), match[2] == "+"
+                    )
+                else:
+                    raise ExprError(f"'{match[1]}' is a set", f"write {match[1]} += x, or {match[1]} -= x")
+                for used in (self.draft.fields[field] for field in sorted(fields_in(new.item or new.value))):
                     if used.role == "counter" and repeat in self.draft.path(used.scope)[:-1]:
                         raise ExprError(
                             f"an update cannot use '{used.name}', the counter of a repeat inside this one",
                             "use the values that it counts, as in `total += sum(x)`",
                         )
-                updates.append(Update(counters[match[1]], value, scope))
+                updates.append(new)
         return updates
 
     def choice(self, item: dict[str, Any], path: Place, parent: int, updates: list[Update] | None) -> Choice:
@@ -340,7 +363,13 @@ class Layout:
                 )
                 continue
             with blame(self.document, path):
-                count, start, index = self.extent(match[3], scope)
+                count: Expr | Until
+                if match[3].strip() != "*":
+                    count, start, index = self.extent(match[3], scope)
+                elif at < len(text):
+                    raise ExprError(f"'{names[0]}[*]' takes the rest of its line, so it must come last")
+                else:
+                    count, start, index = Until(None, Const(0), Const(UNBOUNDED)), Const(1), None
                 inner = self.draft.add_scope(scope, "array", count, start, index)
             fields = tuple(self.field(Site(self.draft, name, inner, False, False), path) for name in names)
             parts.append(Array(inner, fields, count, start))

@@ -8,7 +8,7 @@ from typing import get_args
 
 from setterkit.base.errors import did_you_mean
 from setterkit.loader.draft import Draft
-from setterkit.loader.parse import ExprError, Syntax, fold, names_in
+from setterkit.loader.parse import ExprError, Name, Syntax, fold, names_in
 from setterkit.loader.typed import OutOfReach, Typed, digits_of_constant, typed
 from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
 from setterkit.model.kind import Kind
@@ -68,6 +68,8 @@ class Operands:
             if scope in path:
                 return Typed(fold("+", Position(scope), draft.starts[scope]), "integer")
         places = draft.named(name)
+        if any(field.id in draft.sets for field in places):
+            raise ExprError(f"'{name}' is a set, not a value", f"write len({name}), or x in {name}")
         for field in reversed(places):
             if field.scope in path:
                 return typed(Ref(field.id), field)
@@ -90,6 +92,23 @@ class Operands:
                 f"'{name}' belongs to another block or array, so it has no single value here", hint
             )
         raise self.unknown(name)
+
+    def set_named(self, tree: Syntax) -> Ref | None:
+        places = self.draft.named(tree.name) if isinstance(tree, Name) else []
+        for field in (field for field in places if field.id in self.draft.sets):
+            if field.scope in self.draft.path(self.scope):
+                return Ref(field.id)
+        if any(field.id in self.draft.sets for field in places):
+            raise OutOfReach(f"the set '{places[0].name}' is known only in the rounds of its repeat")
+        return None
+
+    def item(self, tree: Syntax, bag: int) -> Expr:
+        """What may be in the set: all are integers, or all strings."""
+        value, sorts = self.resolve(tree), self.draft.sets[bag]
+        sorts.add(value.kind)
+        if len(sorts) > 1 or value.kind in ("decimal", "condition"):
+            raise ExprError(f"the set '{self.draft.fields[bag].name}' holds either integers or strings")
+        return value.expr
 
     def unknown(self, name: str) -> ExprError:
         if name in self.draft.declared:

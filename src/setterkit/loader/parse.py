@@ -204,6 +204,11 @@ class _Parser:
             return Call("not", (self.expression(level),)) if self.take("not") else self.expression(level + 1)
         tree = left = self.expression(level + 1)
         chained = False
+        if _LEVELS[level] == _COMPARISONS and (word := self.take("in", "not")):  # `in` may still name a value
+            if word == "not":
+                self.expect("in")
+            tree = Call("in", (left, self.expression(level + 1)))
+            return tree if word == "in" else Call("not", (tree,))
         while sign := self.take(*_LEVELS[level]):
             right = self.expression(level + 1)
             if sign in ("<<", ">>"):  # a shift is a product or a quotient, which every engine can solve

@@ -15,7 +15,7 @@ from setterkit.loader.functions import of_column, of_matrix, of_string
 from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
 from setterkit.loader.typed import OutOfReach, TooCostly, Typed, attempts, typed
-from setterkit.model.expr import Const, Element, Expr, Position, Ref
+from setterkit.model.expr import Const, Element, Expr, Op, Position, Ref, fields_in
 from setterkit.model.format import Given
 from setterkit.model.kind import UNBOUNDED, Sort
 from setterkit.model.rewrite import ONE
@@ -49,6 +49,13 @@ def resolve_number(
         raise ExprError("this must be an integer", "use // to divide")
     refuse_empty(draft, value.expr)
     return value.expr
+
+
+def resolve_item(draft: Draft, tree: Syntax, scope: int, bag: int) -> Expr:
+    item = Resolver(draft, scope, scope, True, [0]).item(tree, bag)
+    if fields_in(item) & draft.sets.keys():
+        raise ExprError("what goes into a set, or out of it, cannot depend on a set", "use a counter")
+    return item
 
 
 def resolve_condition(draft: Draft, tree: Syntax, scope: int) -> list[tuple[int, Expr]]:
@@ -88,6 +95,13 @@ class Resolver(Operands):
         name, args = tree.name, tree.args
         if name == "[]":
             return self.element(*args)
+        if name == "len" and len(args) == 1 and (bag := self.set_named(args[0])):
+            return Typed(bag, "integer")
+        if name == "in":
+            if len(args) != 2 or not (bag := self.set_named(args[1])):
+                hint = "a set is `state: {bag: set}` on a repeat; for a few values write x == 1 or x == 2"
+                raise ExprError("`in` needs the name of a set after it", hint)
+            return Typed(Op("in", (self.item(args[0], bag.field), bag)), "condition")
         if name in COMPARISONS:
             return self.compare(name, *map(self.resolve, args))
         if name == "count" and args[:1] == args[1:] and isinstance(own := args[0], Name):

@@ -59,6 +59,7 @@ class Op:
     arguments), `not`. Strings: `len`, `count` (of a character), `char` (at a position from 0; -1 for
     none is missing), `count_distinct`, `increasing nondecreasing decreasing nonincreasing`.
     Long integers: `int`, `digit_count`, `compare_digits` (-1, 0 or 1).
+    `in` asks whether a value is in a set, as its round found it; see `format.Update`.
     """
 
     name: str
@@ -114,6 +115,13 @@ def walk(expr: Expr) -> Iterator[Expr]:
 def rule_of(expr: Expr) -> ColumnRule | None:
     """The rule, if the expression says that one holds."""
     return expr.rule if isinstance(expr, Aggregate) and expr.rule and not expr.rule.measure else None
+
+
+def questions(expr: Expr) -> Iterator[tuple[Expr, int]]:
+    """Each `item in set`, as the item and the set's field."""
+    for node in walk(expr):
+        if isinstance(node, Op) and node.name == "in" and isinstance(node.args[1], Ref):
+            yield node.args[0], node.args[1].field
 
 
 def fields_in(expr: Expr) -> frozenset[int]:

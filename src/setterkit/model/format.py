@@ -10,7 +10,7 @@ Scopes and fields are numbered in reading order, and are referred to by number.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal, Union
@@ -52,12 +52,20 @@ class Field:
 
 @dataclass(frozen=True)
 class Array:
-    """`a[N]`, or `(x y)[N]` for several fields in turn. `start` is the index of the first element."""
+    """`a[N]`, or `(x y)[N]` for several fields in turn. `start` is the index of the first element.
+
+    `a[*]` runs until its line ends. Its limits only repeat what the conditions say.
+    """
 
     scope: int
     fields: tuple[int, ...]
-    count: Expr
+    count: Expr | Until
     start: Expr
+
+    @property
+    def may_be_empty(self) -> bool:
+        """Whether an empty line is one of it, whatever was read before."""
+        return isinstance(self.count, Until) and self.count.fewest == Const(0)
 
 
 @dataclass(frozen=True)
@@ -68,11 +76,17 @@ class Line:
 
 @dataclass(frozen=True)
 class Update:
-    """`counter = value`. The updates of a round all see the counters as the round found them."""
+    """`counter = value`. The updates of a round all see the counters as the round found them.
+
+    A set is a counter that holds its size. An update of one has an `item`, which it `adds` or removes, and
+    takes place only if that changes the set.
+    """
 
     counter: int
     value: Expr
     scope: int  # the repeat, for every round, or one of its entries; an entry's update wins
+    item: Expr | None = None
+    adds: bool = True
 
 
 @dataclass(frozen=True)
@@ -93,6 +107,10 @@ class Repeat:
     counters: tuple[tuple[int, Expr], ...] = ()  # field, and its first value (in the parent scope)
     updates: tuple[Update, ...] = ()
     line: int = 0
+
+    @property
+    def sets(self) -> frozenset[int]:
+        return frozenset(update.counter for update in self.updates if update.item)
 
 
 @dataclass(frozen=True)
@@ -262,6 +280,17 @@ def nodes_in(body: tuple[Node, ...], scope: int) -> Iterator[tuple[int, Node]]:
         elif isinstance(node, Choice):
             for entry in node.entries:
                 yield from nodes_in(entry.body, entry.scope)
+
+
+def with_nodes(body: tuple[Node, ...], change: Callable[[Node], Node]) -> tuple[Node, ...]:
+    """Each node changed, the inner ones first."""
+
+    def inside(node: Node) -> Node:
+        if isinstance(node, Choice):
+            return Choice(tuple(replace(each, body=with_nodes(each.body, change)) for each in node.entries))
+        return replace(node, body=with_nodes(node.body, change)) if isinstance(node, Repeat) else node
+
+    return tuple(change(inside(node)) for node in body)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from setterkit.model.scalar import BITWISE, COMPARISONS, MAX_BITS, OPERATIONS, O
 
 Interval = tuple[Optional[Number], Optional[Number]]  # noqa: UP045  # None where no bound is known
 _UNKNOWN: Interval = (None, None)
-_TRUTHS = frozenset((*COMPARISONS, *ORDERS, "and", "or", "not", "prime"))
+_TRUTHS = frozenset((*COMPARISONS, *ORDERS, "and", "or", "not", "prime", "in"))
 
 
 def interval(fmt: Format, expr: Expr) -> Interval:

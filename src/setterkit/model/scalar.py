@@ -4,13 +4,25 @@ from __future__ import annotations
 
 import math
 import operator
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Union
 
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in
-from setterkit.model.format import Format, Repeat
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Part,
+    Position,
+    Ref,
+    fields_in,
+    questions,
+)
+from setterkit.model.format import Format, Repeat, Update
 
 MAX_BITS = 1 << 16  # of any number in a description, and of any power
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
@@ -134,6 +146,7 @@ class Frame:
         self.rows = [0] * len(fmt.scopes)  # the current row, among all of the scope's
         self.positions = [0] * len(fmt.scopes)  # the same, among those under the current parent row
         self.memo: dict[object, tuple[int, Any]] = {}
+        self.sets: dict[int, Any] = {}  # each set's `History`, once the counters are filled
 
     def visit(self, scopes: Sequence[int], fields: frozenset[int]) -> Iterator[None]:
         """Makes each row of the last scope current in turn, with these fields' values.
@@ -157,6 +170,16 @@ class Frame:
                 yield
 
 
+class History:
+    """A set through all its rounds: for each parent row and item, the rounds in which it came or went."""
+
+    def __init__(self) -> None:
+        self.turns: dict[tuple[int, Any], list[int]] = {}
+
+    def holds(self, item: Any, parent: int, row: int) -> bool:
+        return bisect_left(self.turns.get((parent, item), ()), row) % 2 == 1
+
+
 Evaluator = Callable[[Frame], Any]
 
 
@@ -168,6 +191,8 @@ def compile_expr(fmt: Format, expr: Expr) -> Evaluator:
     if isinstance(expr, Position):
         scope = expr.scope
         return lambda frame: frame.positions[scope]
+    if isinstance(expr, Op) and expr.name == "in":
+        return _compile_question(fmt, *next(questions(expr)))
     if isinstance(expr, Op):
         return _compile_op(expr.name, [compile_expr(fmt, arg) for arg in expr.args])
     if isinstance(expr, Aggregate):
@@ -196,6 +221,16 @@ def _compile_op(name: str, args: list[Evaluator]) -> Evaluator:
         return deciding if known is not None and bool(known) is deciding else None
 
     return apply
+
+
+def _compile_question(fmt: Format, item: Expr, bag: int) -> Evaluator:
+    value, scope = compile_expr(fmt, item), fmt.scopes[fmt.fields[bag].scope]
+
+    def question(frame: Frame) -> Any:
+        found, rows = value(frame), frame.rows
+        return None if found is None else frame.sets[bag].holds(found, rows[scope.parent], rows[scope.id])
+
+    return question
 
 
 def _compile_element(fmt: Format, expr: Element) -> Evaluator:
@@ -263,7 +298,10 @@ def _compile_aggregate(fmt: Format, expr: Aggregate) -> Evaluator:
 
 
 def counter_exprs(repeat: Repeat) -> list[Expr]:
-    return [*(start for _, start in repeat.counters), *(update.value for update in repeat.updates)]
+    return [
+        *(start for _, start in repeat.counters),
+        *(e for u in repeat.updates for e in (u.value, u.item) if e),
+    ]
 
 
 def fill_counters(frame: Frame, repeats: Sequence[Repeat] | None = None) -> dict[int, int]:
@@ -274,6 +312,27 @@ def fill_counters(frame: Frame, repeats: Sequence[Repeat] | None = None) -> dict
     return ends
 
 
+def _compile_update(fmt: Format, update: Update) -> Evaluator:
+    value, scope = compile_expr(fmt, update.value), fmt.scopes[fmt.fields[update.counter].scope]
+    if update.item is None:
+        return value
+    item = compile_expr(fmt, update.item)
+
+    def change(frame: Frame) -> Any:
+        found, bag, parent, row = (
+            item(frame),
+            frame.sets[update.counter],
+            frame.rows[scope.parent],
+            frame.rows[scope.id],
+        )
+        if found is None or bag.holds(found, parent, row) == update.adds:
+            return None
+        bag.turns.setdefault((parent, found), []).append(row)
+        return value(frame)
+
+    return change
+
+
 def _count_rounds(frame: Frame, repeat: Repeat) -> dict[int, int]:
     fmt, scope, values = frame.format, repeat.scope, frame.values
     starts = [(field, compile_expr(fmt, start)) for field, start in repeat.counters]
@@ -281,7 +340,7 @@ def _count_rounds(frame: Frame, repeat: Repeat) -> dict[int, int]:
     updates = [
         (
             update.counter,
-            compile_expr(fmt, update.value),
+            _compile_update(fmt, update),
             update.scope,
             None if update.scope == scope else frame.offsets[update.scope],
             [(f, frame.columns[f]) for f in fields if scope != fmt.fields[f].scope == update.scope],
@@ -290,6 +349,7 @@ def _count_rounds(frame: Frame, repeat: Repeat) -> dict[int, int]:
     ]
     columns: dict[int, list[int]] = {field: [] for field, _ in starts}
     state: dict[int, int] = {}
+    frame.sets.update((bag, History()) for bag in repeat.sets)
     for _ in frame.visit(fmt.path(scope)[:-1], fields):
         state = {field: start(frame) or 0 for field, start in starts}
         for _ in frame.visit((scope,), fields):

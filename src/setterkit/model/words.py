@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from setterkit.base.visible import visible
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, questions
 from setterkit.model.format import Condition, Format, Graph
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import COMPARISONS, Number, digits_of
@@ -60,7 +60,8 @@ def expr_text(fmt: Format, expr: Expr, binding: float = 0) -> str:
     if isinstance(expr, Const):
         return f"'{expr.value}'" if isinstance(expr.value, str) else number_text(expr.value)
     if isinstance(expr, Ref):
-        return fmt.fields[expr.field].name
+        name = fmt.fields[expr.field].name
+        return f"len({name})" if any(expr.field in repeat.sets for repeat in fmt.counting()) else name
     if (index := _index_text(fmt, expr)) is not None:
         return f"({index})" if binding > 4 and not index.isidentifier() else index
     if isinstance(expr, Element):
@@ -78,6 +79,9 @@ def expr_text(fmt: Format, expr: Expr, binding: float = 0) -> str:
         sign = expr.name if own >= 4 else f" {expr.name} "
         text = expr_text(fmt, expr.args[0], own + (own == 7)) + sign + expr_text(fmt, expr.args[1], own + 1)
         return f"({text})" if own < binding else text
+    if expr.name == "in":
+        item, bag = next(questions(expr))
+        return f"({expr_text(fmt, item)} in {fmt.fields[bag].name})"
     if expr.name in ("neg", "int"):
         return "-" * (expr.name == "neg") + expr_text(fmt, expr.args[0], 6)
     if expr.name == "char":

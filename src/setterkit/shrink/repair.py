@@ -143,7 +143,8 @@ class Repairer:
 
     def _ruled(self, table: Table) -> Table:
         """Mends the first rule on many values that is broken. Gives the same table if none is."""
-        small = self.tests and sum(map(len, table.columns.values())) < 2 * FEW
+        small = self.tests and not any(repeat.sets for repeat in self.counting)
+        small = small and sum(map(len, table.columns.values())) < 2 * FEW
         frame = frame_of(table) if small else None
         for (test, scope), plainly_holds in zip(self.tests, self.plain_tests, strict=True):
             if not (frame and plainly_holds(frame)) and not (good := holds(table, test, scope)).all():

@@ -159,7 +159,7 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
             plan.kept |= fields_in(block.start)
         if isinstance(block, Repeat):
             plan.kept.update(*(fields_in(start) | {counter} for counter, start in block.counters))
-            plan.kept.update(*(fields_in(update.value) for update in block.updates))
+            plan.kept.update(*map(fields_in, counter_exprs(block)))
     plan.edge_ends -= plan.kept
     plan.kept |= plan.edge_ends
     scopes = {fmt.fields[kept].scope for kept in plan.kept} | {check.scope for check in plan.later}

@@ -111,6 +111,8 @@ def _operands(expr: Expr) -> Iterator[Expr]:
     """The parts of a condition whose values are worth showing."""
     if isinstance(expr, Op) and expr.name in ("+", "-") and isinstance(expr.args[0], Position):
         yield expr
+    elif isinstance(expr, Op) and expr.name == "in":
+        yield from _operands(expr.args[0])
     elif isinstance(expr, Op) and expr.name not in ("len", "count", "char", "count_distinct", "digit_count"):
         for arg in expr.args:
             yield from _operands(arg)

@@ -111,5 +111,11 @@ def _outline(fmt: Format, nodes: tuple[Node, ...], indent: str = "") -> Iterator
             else:
                 yield f"{indent}{expr_text(fmt, node.count)} time{'s' * (node.count != Const(1))}:"
             for counter, start in node.counters:
-                yield f"{indent}  (the counter {fmt.fields[counter].name} starts at {expr_text(fmt, start)})"
+                name, first = fmt.fields[counter].name, expr_text(fmt, start)
+                said = (
+                    f"set {name} starts empty"
+                    if counter in node.sets
+                    else f"counter {name} starts at {first}"
+                )
+                yield f"{indent}  (the {said})"
             yield from _outline(fmt, node.body, indent + "  ")

@@ -12,13 +12,28 @@ from fractions import Fraction
 from typing import Literal
 
 from setterkit.generate.analyse.algebra import Algebra
+from setterkit.generate.analyse.tags import pool_of
 from setterkit.generate.records import Origin
 from setterkit.kinds.integer import Integer
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, walk
-from setterkit.model.format import ROOT, Array, Choice, Field, Format, Line, Node, Repeat, Until, Update
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, questions, walk
+from setterkit.model.format import (
+    ROOT,
+    Array,
+    Choice,
+    Field,
+    Format,
+    Line,
+    Node,
+    Repeat,
+    Until,
+    Update,
+    with_nodes,
+)
+from setterkit.model.intervals import interval
 from setterkit.model.kind import Kind
 from setterkit.model.rewrite import ONE, ZERO, any_of, number, op, rewrite, substitute
 from setterkit.model.scalar import COMPARISONS
+from setterkit.model.table import Strings
 from setterkit.model.words import expr_text, rule_text
 
 Purpose = Literal["value", "decimal", "word", "entry", "length", "rounds"]
@@ -61,11 +76,29 @@ class Restated:
         self.loops: dict[int, Loop] = {}
         self.memories: dict[int, int] = {}  # field -> the counter that holds its value in the row before
         self.rules: list[Rule] = []
+        sets = list(_numbered_sets(fmt))
+        self.numbered = {bag for bag, _, _ in sets}  # the sets of strings that numbers stand for
+        self.pools = {own: pool for _, fields, pool in sets for own in fields if pool}
+        self.tags: dict[int, int] = {}  # a string that has a pool -> its integer field
         self._body(fmt.body, ROOT)
         for condition in fmt.conditions:
             rule = Rule(condition.scope, self.restate(condition.test), Origin(condition.text, condition.line))
             self.rules.append(self._looking_back(rule))
-        self.format = replace(fmt, fields=tuple(self.fields))
+        self.format = replace(fmt, body=with_nodes(fmt.body, self._with_items), fields=tuple(self.fields))
+
+    def _with_items(self, node: Node) -> Node:
+        """`in` is evaluated from the changes that the format holds, so those are restated too."""
+        is_own = isinstance(node, Repeat) and node.sets
+        return (
+            replace(node, updates=tuple(self.loops[node.scope].updates))
+            if is_own and isinstance(node, Repeat)
+            else node
+        )
+
+    def _item(self, item: Expr, bag: int) -> Expr:
+        if bag not in self.numbered or not isinstance(item, Ref):
+            return self.restate(item)
+        return Ref(self.tags.get(item.field, self.stand_in[item.field]))
 
     def origin(self, number: int) -> Origin:
         """The rule that the description gives a field."""
@@ -81,7 +114,10 @@ class Restated:
         self.steps.append(Step("integer", new))
         return new
 
-    def _rows(self, scope: int, count: Expr, line: int) -> None:
+    def _rows(self, scope: int, count: Expr | Until, line: int, name: str = "the number of rounds") -> None:
+        if isinstance(count, Until):
+            rule = Integer(self.restate(count.fewest), self.restate(count.most))
+            count = Ref(self._integer(name, self.source.scopes[scope].parent, rule, line, "rounds"))
         self.counts[scope] = restated = self.restate(count)
         self.steps += [Step("rows", scope), Step("state", scope)]
         if not isinstance(count, Const):
@@ -91,25 +127,25 @@ class Restated:
     def _body(self, body: tuple[Node, ...], scope: int) -> None:
         for node in body:
             if isinstance(node, Repeat):
-                self._repeat(node, scope)
+                self._repeat(node)
             elif isinstance(node, Choice):
                 self._choice(node, scope)
             else:
                 for part in node.parts:
                     if isinstance(part, Array):
-                        self._rows(part.scope, part.count, self.fields[part.fields[0]].line)
+                        first = self.fields[part.fields[0]]
+                        self._rows(part.scope, part.count, first.line, f"len({first.name})")
                     for own in part.fields if isinstance(part, Array) else (part,):
                         self._field(self.fields[own])
 
-    def _repeat(self, repeat: Repeat, scope: int) -> None:
-        count = repeat.count
-        if isinstance(count, Until):
-            rule = Integer(self.restate(count.fewest), self.restate(count.most))
-            count = Ref(self._integer("the number of rounds", scope, rule, repeat.line, "rounds"))
-        self._rows(repeat.scope, count, repeat.line)
+    def _repeat(self, repeat: Repeat) -> None:
+        self._rows(repeat.scope, repeat.count, repeat.line)
         self._body(repeat.body, repeat.scope)
         if repeat.counters:
-            updates = [replace(update, value=self.restate(update.value)) for update in repeat.updates]
+            updates = [
+                replace(u, value=self.restate(u.value), item=u.item and self._item(u.item, u.counter))
+                for u in repeat.updates
+            ]
             self.loops[repeat.scope] = Loop(
                 {own: self.restate(start) for own, start in repeat.counters}, updates
             )
@@ -166,6 +202,9 @@ class Restated:
             fits = op("and", op(">=", size, low), op("<=", size, high))
             self.rules.append(Rule(own.scope, fits, self.origin(index)))
         else:
+            if own.id in self.pools:
+                numbers = Integer(ZERO, Const(len(self.pools[own.id]) - 1))
+                self.tags[own.id] = self._integer(own.name, own.scope, numbers, own.line, "value")
             length = self._integer(f"len({own.name})", own.scope, Integer(low, high), own.line, "length")
             self.stand_in[own.id] = length
             self.fields[own.id] = replace(own, rule=replace(rule, low=low, high=high))
@@ -223,6 +262,8 @@ class Restated:
         if not isinstance(expr, Op):
             return None
         first, last = expr.args[0], expr.args[-1]
+        if expr.name == "in":
+            return Op("in", (self._item(*next(questions(expr))), last))
         if expr.name in ("len", "digit_count") and (length := self._as(first, "length")) is not None:
             return length
         words = [
@@ -285,6 +326,22 @@ class Restated:
     def integers(self) -> Iterator[Field]:
         """The integer fields that are drawn, in order."""
         return (self.fields[step.number] for step in self.steps if step.kind == "integer")
+
+
+def _numbered_sets(fmt: Format) -> Iterator[tuple[int, set[int], Strings | None]]:
+    """The sets of strings whose items are fields with one rule: each with those, and their pool."""
+    updates = [update for repeat in fmt.counting() for update in repeat.updates]
+    exprs = [*(rule.test for rule in fmt.conditions), *(update.value for update in updates)]
+    items = [(update.item, update.counter) for update in updates if update.item]
+    items += [each for expr in exprs for each in questions(expr)]
+    for bag in sorted({bag for _, bag in items}):
+        own = [item for item, other in items if other == bag]
+        fields = [fmt.fields[item.field] for item in own if isinstance(item, Ref)]
+        if len(fields) == len(own) and len({field.rule for field in fields}) == 1:
+            rule, rounds = fields[0].rule, interval(fmt, Position(fmt.fields[bag].scope))[1]
+            pool = None if _words_of(rule) else pool_of(rule, int(rounds or 0))
+            if pool or _words_of(rule):
+                yield bag, {field.id for field in fields}, pool
 
 
 def _words_of(rule: Kind) -> tuple[str, ...] | None:

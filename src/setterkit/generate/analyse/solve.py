@@ -17,7 +17,19 @@ from setterkit.generate.analyse.demands import Demands, Limit, Pin, Shape, Tally
 from setterkit.generate.analyse.ranges import ends_of
 from setterkit.generate.analyse.restate import Restated, Rule
 from setterkit.generate.records import Origin
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Part,
+    Position,
+    Ref,
+    fields_in,
+    questions,
+    walk,
+)
 from setterkit.model.linear import Linear, build, offset, scale
 from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, number, op, substitute
 from setterkit.model.scalar import BITWISE, COMPARISONS, ORDERS
@@ -111,6 +123,8 @@ class Solver:
     def _look_ahead(self, rule: Rule) -> None:
         """A rule on counters binds their first values, and the round before."""
         loop, scope, here = self.restated.loops[rule.scope], rule.scope, Position(rule.scope)
+        if any(questions(rule.test)):
+            return
         count = self.restated.counts[scope]
         first = substitute(rule.test, {here: ZERO, **{Ref(own): start for own, start in loop.starts.items()}})
         self.add(self.format.scopes[scope].parent, op("or", op("<", count, 1), first), rule.origin)
@@ -197,6 +211,8 @@ class Solver:
             if test.name == "prime":
                 self.add(rule.scope, op(">=", first, 2), rule.origin)
             return False
+        for item, bag in questions(test):
+            self._of_set(item, bag, test, unless, rule)
         if test.name not in COMPARISONS:
             return False
         if self.format.is_text(first):
@@ -241,6 +257,20 @@ class Solver:
         if any(isinstance(node, Aggregate) and field in fields_in(node) for node in walk(first)):
             return self._total(field, terms, rest, unless, rule)
         return own and self.limit(field, first, unless, rule.origin)
+
+    def _of_set(self, item: Expr, bag: int, test: Expr, unless: Expr, rule: Rule) -> None:
+        """A member needs a set that is not empty, and an outsider one that is not full."""
+        question, fields = Op("in", (item, Ref(bag))), self.format.fields
+        added = [
+            u.item for u in self.restated.loops[fields[bag].scope].updates if u.counter == bag and u.adds
+        ]
+        rules = {fields[own.field].rule if isinstance(own, Ref) else None for own in (item, *added)}
+        if test == question:
+            self.add(rule.scope, op("or", unless, op(">=", Ref(bag), 1)), rule.origin)
+        elif test == Op("not", (question,)) and len(rules) == 1 and (own := rules.pop()) and own.whole:
+            room = Const(len(own.choices) - 1) if own.choices else op("-", own.high, own.low)
+            if self.algebra.home(room) < fields[bag].scope:
+                self.add(rule.scope, op("or", unless, op("<=", Ref(bag), room)), rule.origin)
 
     def _across_rows(self, field: int, test: Op, rule: Rule) -> bool:
         """`d[i][j] == d[j][i]` is a symmetry, and `d[i][j] <= d[i+1][j]` an order of each column."""

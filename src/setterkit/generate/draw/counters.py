@@ -6,7 +6,7 @@ columns, before it or after it.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -18,9 +18,21 @@ from setterkit.generate.analyse.demands import Demands
 from setterkit.generate.analyse.restate import Step
 from setterkit.generate.draw.integers import draw_integers
 from setterkit.generate.draw.quotas import Quota, quota_of
+from setterkit.generate.draw.sets import HABITS, LiveSet
 from setterkit.generate.draw.work import Work
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Position, Ref, fields_in, walk
-from setterkit.model.format import ROOT
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Position,
+    Ref,
+    fields_in,
+    questions,
+    walk,
+)
+from setterkit.model.format import ROOT, Update
 from setterkit.model.rewrite import ONE, ZERO, all_of, op, rewrite, substitute
 from setterkit.model.scalar import MAX_BITS, Evaluator, Frame, compile_expr
 from setterkit.model.table import ints
@@ -53,6 +65,19 @@ def without(demands: Demands, moving: set[int]) -> Demands:
     )
 
 
+def _asked(work: Work) -> Iterator[tuple[Expr, int, bool]]:
+    """Each `item in set` of the rules, and whether it stands without a `not`."""
+    for rule in (rule for own in work.blueprint.demands.values() for rule in own.remembering):
+        for item, bag in questions(rule.test):
+            yield item, bag, Op("not", (Op("in", (item, Ref(bag))),)) not in walk(rule.test)
+
+
+def _parts(work: Work, item: Expr, scope: int) -> list[int]:
+    """The integers of a round that an item is made of."""
+    drawn = (own for own in sorted(fields_in(item)) if own in work.restated.kinds)
+    return [own for own in drawn if work.format.fields[own].scope >= scope]
+
+
 def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], None]) -> None:
     """Fills the scope's counters. `run` takes one step, with other demands if they are given."""
     restated, solver, demands = work.restated, work.blueprint.solver, work.blueprint.demands
@@ -65,8 +90,13 @@ def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], Non
     pending = [
         own
         for u in loop.updates
-        for own in (*fields_in(u.value), *([chooser[u.scope]] if u.scope != scope else []))
+        for own in (
+            *(_parts(work, u.item, scope) if u.item else fields_in(u.value)),
+            *([chooser[u.scope]] if u.scope != scope else []),
+        )
     ]
+    asked = {own for item, bag, _ in _asked(work) if bag in moving for own in _parts(work, item, scope)}
+    pending += sorted(asked)
     while pending:
         own = pending.pop()
         if own not in needed and own not in moving and solver.time_of(own) > now:
@@ -99,7 +129,7 @@ def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], Non
             home,
             work.format.fields[chooser.get(home, step.number)].scope,
         ):
-            if counted or (_uses(demands[step.number]) - {step.number}) & moving:
+            if counted or step.number in asked or (_uses(demands[step.number]) - {step.number}) & moving:
                 walked.append(step.number)
                 moving.add(step.number)
                 continue
@@ -127,6 +157,9 @@ class _Plan:
         Evaluator | None
     ]  # of a kind of query: what must hold for each, if anything; a quick way round the rest
     quota: Quota | None
+    # The sets that offer it values: how a member is picked, or '' for an outsider; and which part it takes.
+    sets: list[tuple[int, str, int | None]]
+    done: int = 0  # values before this round
 
 
 class _Walk:
@@ -136,6 +169,7 @@ class _Walk:
         self.work, self.scope, self.walked, self.moving, self.chooser = work, scope, walked, moving, chooser
         self.groups = work.groups(scope, work.format.scopes[scope].parent)
         self.format = work.format
+        self.turns: list[tuple[LiveSet, int, list[int]]] = []
         self.lists: list[
             tuple[int, list[Any]]
         ] = []  # the parts of expressions that are known for every round
@@ -170,6 +204,19 @@ class _Walk:
     def _compiled(self, expr: Expr) -> Evaluator:
         expr = rewrite(expr, self._known)
         return compile_expr(self.format, expr)
+
+    def _change(self, update: Update) -> Evaluator:
+        """Gives the set's new size. The set itself changes once the round's other updates have seen it."""
+        item, size = self._compiled(update.item or ZERO), self._compiled(update.value)
+        parts = [self._compiled(Ref(own)) for own in _parts(self.work, update.item or ZERO, self.scope)]
+
+        def change(frame: Frame) -> Any:
+            if (found := item(frame)) is None or frame.sets[update.counter].holds(found) == update.adds:
+                return None
+            self.turns.append((frame.sets[update.counter], found, [part(frame) for part in parts]))
+            return size(frame)
+
+        return change
 
     def _plan(self, field: int) -> _Plan:
         work, demands, own = self.work, self.work.blueprint.demands[field], self.work.format.fields[field]
@@ -249,7 +296,15 @@ class _Walk:
             [],
             allowing,
             quota_of(work.blueprint.algebra, steady, field, len(kinds)),
+            list(self._sets(field)),
         )
+
+    def _sets(self, field: int) -> Iterator[tuple[int, str, int | None]]:
+        for item, bag, member in _asked(self.work):
+            parts = _parts(self.work, item, self.scope)
+            if field in parts and (member or item == Ref(field)):
+                place = None if item == Ref(field) else parts.index(field)
+                yield bag, self.work.rng.choice(HABITS) if member else "", place
 
     def _draw(self, plan: _Plan, frame: Frame, row: int, left: int) -> int | None:
         low, high = plan.bounds
@@ -274,6 +329,13 @@ class _Walk:
             top = plan.habit == "high" or (plan.habit == "ends" and luck & 4)
             value = high if top else low + (luck >> 3) % min(span, 3)
         for attempt in range(min(_TRIES, 3 * span)):
+            for bag, habit, place in plan.sets if attempt % 3 < 2 else ():
+                live, pick = frame.sets[bag], (luck >> 5) + attempt
+                if habit:
+                    offered = live.part("any" if attempt else habit, pick, place)
+                else:  # often one that was in it before, which a solution may not expect
+                    offered = live.outsider(low, high, pick) if live.holds(value) or luck % 5 == 0 else None
+                value = offered if offered is not None and low <= offered <= high else value
             frame.values[plan.field] = value
             for test in plan.tests:
                 if not test(frame):
@@ -293,7 +355,7 @@ class _Walk:
         updates = [
             list(
                 {
-                    u.counter: self._compiled(u.value)
+                    u.counter: self._compiled(u.value) if u.item is None else self._change(u)
                     for s in (scope, e)
                     for u in loop.updates
                     if u.scope == s
@@ -306,13 +368,14 @@ class _Walk:
             own: column(work.number(start, parent), self.groups.number).tolist()
             for own, start in loop.starts.items()
         }
-        frame, row = Frame(self.format), 0
+        frame, row, hopeless = Frame(self.format), 0, False
         values, history, failed = (
             frame.values,
             {own: list[int]() for own in loop.starts},
             np.zeros(self.groups.size, dtype=bool),
         )
         for group, count in enumerate(self.groups.counts.tolist()):
+            frame.sets = {update.counter: LiveSet() for update in loop.updates if update.item}
             for own, first in starts.items():
                 values[own] = first[group]
             for position in range(count):
@@ -321,26 +384,26 @@ class _Walk:
                     values[own] = known[row]
                 for own, past in history.items():
                     past.append(values[own])
-                for plan, home in homes:
-                    if plan.allowing and plan.wishes:
-                        if plan.quota and (need := plan.allowing[plan.wishes[row]]) and not need(frame):
-                            allowed = [k for k, test in enumerate(plan.allowing) if not test or test(frame)]
-                            plan.quota.replace(
-                                plan.wishes, row, row - position + count, allowed, plan.luck[row]
+                # A full set may leave the values drawn first no way on, so such a round starts again.
+                for again in range(_TRIES if frame.sets and not hopeless else 1):
+                    for plan in plans if again else ():
+                        del plan.values[plan.done :]
+                        plan.luck[row] = work.rng.integer(0, 1 << 62)
+                        if plan.wishes:
+                            plan.wishes[row] = (
+                                plan.luck[row] % len(plan.allowing) if plan.allowing else plan.bounds[1] + 1
                             )
-                        wish = plan.wishes[row]
-                        if (need := plan.allowing[wish]) is None or need(frame):
-                            values[plan.field] = wish
-                            plan.values.append(wish)
-                            continue
-                    if home == scope or home == entries[choose(frame)]:
-                        if self._draw(plan, frame, row, (count - position) * len(plans)) is None:
-                            failed[row], culprit = True, plan.field
-                        plan.values.append(values[plan.field])
+                    if (stuck := self._round(frame, homes, entries, choose, row, count - position)) is None:
+                        break
+                else:
+                    failed[row], culprit = True, stuck or 0
+                    hopeless = True
                 changes = updates[choose(frame)]
                 for own, value in [(own, update(frame)) for own, update in changes] if changes else ():
                     if value is not None and value.bit_length() <= MAX_BITS:
                         values[own] = int(value)
+                while self.turns:
+                    LiveSet.turn(*self.turns.pop())
                 row += 1
         if failed.any():
             if parent == 0:
@@ -353,6 +416,34 @@ class _Walk:
             )
         for own, found in (*history.items(), *((plan.field, plan.values) for plan in plans)):
             work.table.columns[own] = compact(ints(found))
+
+    def _round(
+        self,
+        frame: Frame,
+        homes: list[tuple[_Plan, int]],
+        entries: Sequence[int],
+        choose: Evaluator,
+        row: int,
+        left: int,
+    ) -> int | None:
+        """Draws the walked fields, with `left` rounds to go. Returns one that could have no value."""
+        stuck = None
+        for plan, home in homes:
+            plan.done = len(plan.values)
+            if plan.allowing and plan.wishes:
+                if plan.quota and (need := plan.allowing[plan.wishes[row]]) and not need(frame):
+                    allowed = [k for k, test in enumerate(plan.allowing) if not test or test(frame)]
+                    plan.quota.replace(plan.wishes, row, row + left, allowed, plan.luck[row])
+                wish = plan.wishes[row]
+                if (need := plan.allowing[wish]) is None or need(frame):
+                    frame.values[plan.field] = wish
+                    plan.values.append(wish)
+                    continue
+            if home == self.scope or home == entries[choose(frame)]:
+                if self._draw(plan, frame, row, left * len(homes)) is None:
+                    stuck = plan.field
+                plan.values.append(frame.values[plan.field])
+        return stuck
 
     def _entries(self) -> Iterable[int]:
         homes = (self.work.format.fields[field].scope for field in self.walked)

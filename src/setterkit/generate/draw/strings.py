@@ -37,6 +37,10 @@ def _alphabet(work: Work, field: int) -> str:
 def draw_texts(work: Work, field: int, demands: Demands) -> None:
     own, length = work.format.fields[field], work.restated.stand_in[field]
     rule, chars, rows = own.rule, _alphabet(work, field), work.rows(own.scope)
+    if field in work.restated.tags:
+        pool, tags = work.restated.pools[field], work.integers(work.restated.tags[field])
+        work.table.columns[field] = take(pool, tags)
+        return work.put(length, pool.lengths[tags])
     if rule.automaton and rows:
         space = work.spaces[length]
         lengths, unfit = fitted_lengths(

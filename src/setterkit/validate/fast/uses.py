@@ -79,6 +79,7 @@ def uses_by_stretch(plan: Plan, block: int) -> Uses | None:
     ]
     if (
         any(graph.scope == block for graph in graphs)
+        or any(repeat.scope == block and repeat.sets for repeat in fmt.counting())
         or not all(stays(expr) for scope, expr in rules if scope in scopes)
         or not all(map(runs, from_outside))
     ):

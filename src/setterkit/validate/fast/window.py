@@ -195,7 +195,12 @@ class Window:
                 self.read(part, at, end - 1 if spaced else None, len(line.parts) == 1)
                 at = end if spaced else at + 1
                 continue
-            counts, width = counts_of(self.table, part.count, scope, len(self.scan.ends)), len(part.fields)
+            width, count = len(part.fields), part.count
+            counts = (
+                (end - at) // width
+                if isinstance(count, Until)
+                else counts_of(self.table, count, scope, len(self.scan.ends))
+            )
             if (at + counts * width > end).any():
                 raise Unclean
             self.table.counts[part.scope], tokens = counts, spans(at, counts * width)

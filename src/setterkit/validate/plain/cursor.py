@@ -193,6 +193,14 @@ class Cursor:
         self.at -= len(text) - len(kept)
         return kept
 
+    def line_goes_on(self) -> bool:
+        return bool(_NEXT.match(self.buffer, self.at)) or self.after(self.gap()) not in (b"\n", b"")
+
+    def tokens_ahead(self) -> int:
+        """On this line, as far as it has been fetched; if its spacing is right."""
+        end = self.buffer.find(b"\n", self.at)
+        return self.buffer.count(b" ", self.at, len(self.buffer) if end < 0 else end) + self.fresh
+
     def is_at_empty_line(self, spaces_count: bool) -> bool:
         gap = self.gap()
         return self.fresh and self.after(b"" if spaces_count else gap) in (b"\n", b"")

@@ -155,7 +155,10 @@ class Reader:
     def empty_round(self, node: Repeat) -> bool:
         """Whether the next line is empty, and can be the start of a round."""
         first = node.body[0]
-        may = isinstance(first, Line) and all(part in self.plan.may_be_empty for part in first.parts)
+        may = isinstance(first, Line) and all(
+            part in self.plan.may_be_empty or (isinstance(part, Array) and part.may_be_empty)
+            for part in first.parts
+        )
         return may and self.cursor.fill(1) and self.cursor.after(b"") == b"\n"
 
     def choice(self, choice: Choice) -> None:
@@ -236,13 +239,18 @@ class Reader:
             self.fault("extra-value", message, None, offset)
 
     def count_text(self, array: Array) -> str:
+        if isinstance(array.count, Until):
+            return f"each group has {len(array.fields)} values"
         written, value = expr_text(self.format, array.count), number_text(self.count(array.count))
         return f"the count is {value}" if written == value else f"{written} is {value}"
 
     def array(self, array: Array) -> None:
-        count, done = self.count(array.count), 0
+        is_open, done = isinstance(array.count, Until), 0
+        count = 0 if isinstance(array.count, Until) else self.count(array.count)
         try:
-            while done < count:
+            while self.cursor.line_goes_on() if is_open else done < count:
+                if done >= count:
+                    count = done + max(self.cursor.tokens_ahead() // len(array.fields), 1)
                 if done and self.batcher and (taken := self.batcher.take(array, done, count - done)):
                     done += taken
                     continue
