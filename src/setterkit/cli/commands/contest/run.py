@@ -60,6 +60,10 @@ def command(
     if csv:
         check_report(workspace, csv, "--csv", (".csv",), words["name"].encode("utf-8-sig"))
     if html:
+        if html.exists() and not html.is_file():
+            raise UsageError(
+                "--html needs a plain file here, since a folder of pages goes beside it", str(html)
+            )
         people = html.with_name(f"{html.stem}-pages")
         check_target(workspace, people / "page.html", "--html")
     contest = open_contest(workspace) if (workspace / FILE).exists() else None
