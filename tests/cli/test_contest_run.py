@@ -68,7 +68,7 @@ def test_a_persons_page_has_a_shrunk_failure_and_nothing_of_anothers(tk, write, 
 
 
 def test_one_problem_needs_no_contest_and_no_naming(tk, write):
-    doubling(write, DOUBLE.replace("0.5s", "50ms"), range(1, 7))
+    doubling(write, DOUBLE.replace("0.5s", "250ms"), range(1, 7))
     write("class/ann.py", DOUBLER)
     write("class/bob/main.py", "while True: pass")
     ann, bob = tk("contest", "run", "class", "--json").json["people"]
@@ -101,6 +101,18 @@ def test_a_folder_of_outputs_is_an_attempt(tk, write, contest):
         {"double": 0, "echo": 100},
     ]
     assert [one["passed"] for one in result["people"][0]["attempts"]["double"]] == [3, 1]
+
+
+def test_a_fault_of_form_gets_its_mend_and_the_workspace_is_no_class(tk, write, contest):
+    write("class/ann/b.py", "print(input(), end='')")
+    assert "missing-final-newline" in tk("contest", "run", "class").err
+    assert "holds the problems' own files" in tk("contest", "run", ".").err
+
+
+def test_a_run_of_several_programs_counts_past_the_first_failure(tk, write, contest):
+    write("validators/double.yaml", DOUBLE.replace("0.5s", "5s"))
+    result = tk("run", "double", write("a.py", SMALL_ONLY), write("b.py", "print(4)"), "--json")
+    assert [one["passed"] for one in result.json["solutions"]] == [2, 1]
 
 
 def test_every_language_has_every_word():

@@ -48,7 +48,7 @@ def command(
     from setterkit.cli.text import run as run_table
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.run.entries import confined, open_entries
-    from setterkit.workflows.run.judge import judge, prepare_tests
+    from setterkit.workflows.run.judge import PATIENCE, judge, prepare_tests
     from setterkit.workflows.sets import open_set
 
     jury, named = common.open_jury(ctx, name, no_sandbox, name_encoding), paths or []
@@ -64,7 +64,10 @@ def command(
             ]
             solutions, more = confined(jury, solutions, executor, private)
             ready = prepare_tests(jury, found.tests, executor, progress)
-            judgement = judge(jury, solutions, ready, executor, run_all=run_all, progress=progress)
+            patience = PATIENCE if named and len(solutions) > 1 else 0
+            judgement = judge(
+                jury, solutions, ready, executor, run_all=run_all, patience=patience, progress=progress
+            )
         judgement = replace(judgement, notes=(*notes, *found.warnings(), *more, *judgement.notes))
         results = judgement.solutions
         ok = all(result.verdict == "AC" if named else not result.surprise for result in results)

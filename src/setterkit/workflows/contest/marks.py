@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from setterkit.base.errors import TkError
+from setterkit.base.errors import TkError, UsageError
 from setterkit.check.records import plain_number
 from setterkit.execute.executor import Executor
 from setterkit.execute.records import bytes_of
@@ -26,10 +26,9 @@ from setterkit.store.solutions import Solution, handed_in
 from setterkit.store.submissions import HandedIn, Known, open_submissions
 from setterkit.workflows.progress import Progress, silent, tracked
 from setterkit.workflows.run.entries import confined
-from setterkit.workflows.run.judge import judge, prepare_tests
+from setterkit.workflows.run.judge import PATIENCE, judge, prepare_tests
 from setterkit.workflows.sets import open_set
 
-PATIENCE = 3  # time-outs, after which only the tests that can still change the score are run
 _SHOWN_BYTES = 1 << 16
 _SHRINK_RUNS = 300
 
@@ -143,6 +142,9 @@ def mark(
     problem also gets the programs that name none.
     """
     first = juries[0]
+    if first.files.workspace.resolve().is_relative_to(path.resolve()):
+        hint = "put the people's folders into a folder of their own, and give that one"
+        raise UsageError("this folder holds the problems' own files", str(path), hint=hint)
     with ExitStack() as stack:
         only = first.name if takes_all else None
         handed = stack.enter_context(
@@ -175,6 +177,9 @@ def mark(
                 groups, tracked(made, progress, "shrinking", len(groups)), strict=True
             ):
                 attempts[0] = replace(attempts[0], example=example)
+            failures = [attempts[0].result.failure for attempts in groups]
+            if of_form := [one.message for one in failures if one and one.verdict == "PE"]:
+                notes.append(f"{jury.name}: PE for {len(of_form)} of {len(groups)}, such as: {of_form[0]}")
             columns.append(_column(jury, known[jury.name].letter, tests))
     unmatched = tuple(file for file in handed.files if file.why)
     return Marks(tuple(columns), tuple(people.values()), unmatched, tuple(notes))

@@ -24,6 +24,8 @@ from setterkit.store.tests import StoredTest
 from setterkit.workflows.progress import Progress, silent, tracked
 from setterkit.workflows.run.handed_in import judge_outputs
 
+PATIENCE = 3  # for a class, whose tests passed are counted even where they earn nothing
+
 
 def prepare_tests(
     jury: Jury, tests: Sequence[StoredTest], executor: Executor, progress: Progress = silent
