@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import numpy as np
 from harness import Row, report
 from validating import Random, Work, beside_testlib, text, tree_edges
+
+from setterkit.generate.draw.attempts import draw
+from setterkit.loader.problem import parse_spec
 
 MILLION = 10**6
 
@@ -133,6 +136,21 @@ def bag(rng: Random, count: int) -> bytes:
     return counted(lines)
 
 
+def built(description: str, shape: str) -> Callable[[Random, int], bytes]:
+    """The first full-size input of this shape that tk draws. The description's `%d` is the size."""
+
+    def make(rng: Random, size: int) -> bytes:
+        fmt = parse_spec((description % size).encode()).input
+        drawn = (draw(fmt, seed, "full") for seed in range(200))
+        return next(each.data for each in drawn if each and shape in each.why)
+
+    return make
+
+
+def drawn_work(title: str, size: int, description: str, shape: str, testlib: str) -> Work:
+    return Work(title, size, 1, built(description, shape), description % size, testlib)
+
+
 def each_line(body: str) -> str:
     return f'int n = inf.readInt(1, 100000000, "n"); inf.readEoln(); while (n--) {{ {body} inf.readEoln(); }}'
 
@@ -163,6 +181,56 @@ QUERIES = 'int size = 0; pattern kinds("push|pop|clear");' + each_line(
     if (kind == "push") { inf.readSpace(); inf.readInt(1, 1000000000, "x"); size++; }
     else if (kind == "pop") ensure(size-- > 0); else %s;"""
 )
+OF_POINTS = "input: [n, {repeat: n, line: x y, points: %s}]\nvalues: {n: 3..%%d, x y: -1e9..1e9}"
+POINTS = """typedef pair<long long, long long> P; int n = inf.readInt(3, 10000000, "n"); inf.readEoln();
+    vector<P> p(n); for (auto& [x, y] : p) {
+        x = inf.readInt(-1000000000, 1000000000, "x"); inf.readSpace();
+        y = inf.readInt(-1000000000, 1000000000, "y"); inf.readEoln(); }
+    auto side = [](P a, P b, P c) {
+        long long s = (b.first - a.first) * (c.second - a.second);
+        long long t = (b.second - a.second) * (c.first - a.first);
+        return (s > t) - (s < t); };"""
+GENERAL = """for (int i = 0; i < n; i++) {
+        vector<P> d; for (int j = 0; j < i; j++) {
+            P v(p[j].first - p[i].first, p[j].second - p[i].second); ensure(v != P(0, 0));
+            d.push_back(max(v, P(-v.first, -v.second))); }
+        auto less = [](P a, P b) { return a.first * b.second > a.second * b.first; };
+        sort(d.begin(), d.end(), less); for (int j = 1; j < i; j++) ensure(less(d[j - 1], d[j])); }"""
+SWEEP = """vector<P> from(n), to(n); vector<int> order(n); iota(order.begin(), order.end(), 0);
+    for (int i = 0; i < n; i++) tie(from[i], to[i]) = minmax(p[i], p[(i + 1) % n]);
+    sort(order.begin(), order.end(), [&](int i, int j) { return p[i] < p[j]; });
+    for (int k = 1; k < n; k++) ensure(p[order[k - 1]] != p[order[k]]);
+    auto below = [&](int i, int j) {
+        if (from[i] == from[j]) return side(from[i], to[i], to[j]) > 0;
+        return from[i] < from[j] ? side(from[i], to[i], from[j]) > 0 : side(from[j], to[j], from[i]) < 0; };
+    set<int, decltype(below)> cut(below); vector<decltype(cut.end())> at(n);
+    auto across = [&](int i, int j) {
+        return side(from[i], to[i], from[j]) * side(from[i], to[i], to[j]) <= 0; };
+    auto test = [&](auto it) { if (it == cut.begin() || it == cut.end()) return;
+        int i = *prev(it), j = *it, gap = abs(i - j);
+        ensure(gap == 1 || gap == n - 1 || !across(i, j) || !across(j, i)); };
+    for (int v : order) {
+        for (int i : {v, (v + n - 1) % n}) if (to[i] == p[v]) test(cut.erase(at[i]));
+        for (int i : {v, (v + n - 1) % n}) if (from[i] == p[v]) {
+            auto [it, fresh] = cut.insert(i); ensure(fresh); test(at[i] = it); test(next(it)); } }"""
+OF_GRAPH = "input: [n m, {repeat: m, line: u v, graph: %s}]\nvalues: {n: 1..%%d, m: 0..1e6, u v: 1..n}\n"
+SEARCH = f"""{SIZES} vector<vector<int>> out(n + 1), in(n + 1);
+    auto reached = [&](auto& next) {{ vector<bool> seen(n + 1); vector<int> queue{{1}}; seen[1] = true;
+        for (size_t i = 0; i < queue.size(); i++)
+            for (int v : next[queue[i]]) if (!seen[v]) seen[v] = true, queue.push_back(v);
+        return seen; }};"""
+STRONG = f"""{SEARCH} while (m--) {{ {EDGE} out[u].push_back(v); in[v].push_back(u); }}
+    for (auto seen : {{reached(out), reached(in)}}) ensure(count(seen.begin(), seen.end(), true) == n);"""
+OF_MAZE = "input: [h w, {repeat: h, line: row}]\nvalues: {h w: 1..%%d, row: {chars: '%s', length: w}}\n"
+FLOOD = """int h = inf.readInt(1, 9999, "h"); inf.readSpace();
+    int w = inf.readInt(1, 9999, "w"); inf.readEoln(); pattern row("[%s]+"); string g(w + 1, '#');
+    while (h--) { string s = inf.readToken(row, "row"); inf.readEoln();
+        ensure((int) s.size() == w); g += s + '#'; }
+    g += string(w + 1, '#'); %s vector<int> stack{(int) g.find('%s')}; g[stack[0]] = '#';
+    while (!stack.empty()) { int at = stack.back(); stack.pop_back();
+        for (int to : {at - 1, at + 1, at - w - 1, at + w + 1})
+            if (g[to] != '#') g[to] = '#', stack.push_back(to); }
+    ensure(g.find('%s') == string::npos);"""
 
 CONSTRUCTS = {
     "words": Work(
@@ -439,6 +507,64 @@ CONSTRUCTS = {
         "a bipartite graph of 1e6 edges", MILLION, 1, bipartite, OF_EDGES % "bipartite",
         SIZES + f"""nodes(2 * n);
         while (m--) {{ {EDGE} join(u, v + n); join(v, u + n); ensure(find(u) != find(v)); }}""",
+    ),
+    "general": Work(
+        "5,000 points in general position", 5000, 1,
+        lambda rng, n: counted(rng.integers(-(10**9), 10**9, (n, 2)).tolist()), OF_POINTS % "general" % 5000,
+        POINTS + GENERAL,
+    ),
+    "polygon": drawn_work(
+        "a winding polygon of 5e5 corners", 500_000, OF_POINTS % "polygon", "winding", POINTS + SWEEP
+    ),
+    "star": drawn_work(
+        "a star-shaped polygon of 2e5 long sides", 200_000, OF_POINTS % "polygon", "star", POINTS + SWEEP
+    ),
+    "cactus": drawn_work(
+        "a cactus of 1e6 edges", 700_000, OF_GRAPH % "cactus", "deep cactus, shuffled",
+        f"""{SIZES} vector<vector<pair<int, int>>> next(n + 1);
+        vector<int> up(n + 1), depth(n + 1), queue{{1}};
+        vector<bool> used(m), covered(n + 1); depth[1] = 1;
+        while (m--) {{ {EDGE} ensure(u != v); next[u].push_back({{v, m}}); next[v].push_back({{u, m}}); }}
+        for (size_t i = 0; i < queue.size(); i++) for (auto [v, e] : next[queue[i]]) if (!used[e]) {{
+            int u = queue[i]; used[e] = true;
+            if (!depth[v]) depth[v] = depth[u] + 1, up[v] = u, queue.push_back(v);
+            else for (; u != v; covered[u] = true, u = up[u]) {{
+                if (depth[u] < depth[v]) swap(u, v); ensure(!covered[u]); }} }}
+        ensure((int) queue.size() == n);""",
+    ),
+    "strong": drawn_work(
+        "a strongly connected graph of 1e6 edges", 250_000, OF_GRAPH % "strongly-connected",
+        "random strongly connected graph, shuffled", STRONG,
+    ),
+    "ring": drawn_work(
+        "a strongly connected graph that is one cycle of 1e6 edges", MILLION, OF_GRAPH % "strongly-connected",
+        "shuffled", STRONG,
+    ),
+    "tournament": drawn_work(
+        "a tournament of 1e6 edges", 1414, OF_GRAPH % "tournament", "shuffled",
+        f"""{SIZES} ensure(m == n * (n - 1LL) / 2); vector<vector<bool>> met(n + 1, vector<bool>(n + 1));
+        while (m--) {{ {EDGE} ensure(u != v && !met[u][v]); met[u][v] = met[v][u] = true; }}""",
+    ),
+    "degree": drawn_work(
+        "1e6 edges with a limit on the degree", 500_000,
+        OF_GRAPH % "directed" + "require: max_degree(u, v) <= 9", "shuffled",
+        f"{SIZES} vector<int> degree(n + 1);"
+        f"while (m--) {{ {EDGE} ensure(++degree[u] <= 9 && ++degree[v] <= 9); }}",
+    ),
+    "reachable": drawn_work(
+        "1e6 directed edges with a reachable node", 250_000,
+        OF_GRAPH % "directed" + "require: reachable(u, v, 1, n)", "random graph, shuffled",
+        f"{SEARCH} while (m--) {{ {EDGE} out[u].push_back(v); }} ensure(reached(out)[n]);",
+    ),
+    "maze": drawn_work(
+        "a 3000×3000 maze with a reachable goal", 3000,
+        OF_MAZE % ".#ST" + """require: ["reachable(row, 'S', 'T', '.')", "count(row, 'S') == 1"]""",
+        "winding",
+        FLOOD % (".#ST", "ensure(count(g.begin(), g.end(), 'S') == 1);", "S", "T"),
+    ),
+    "cave": drawn_work(
+        "a 3000×3000 cave with a connected floor", 3000, OF_MAZE % ".#" + "require: connected(row, '.')",
+        "cave", FLOOD % (".#", "", ".", "."),
     ),
 }  # fmt: skip
 

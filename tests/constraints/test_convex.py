@@ -12,7 +12,7 @@ import pytest
 from setterkit.base.errors import SpecError
 from setterkit.columns.chance import Source
 from setterkit.columns.groups import Groups
-from setterkit.constraints.convex import Convex
+from setterkit.constraints.points.convex import Convex
 from setterkit.constraints.room import Room
 from setterkit.generate.draw.attempts import draw
 from setterkit.loader.problem import parse_spec

@@ -50,7 +50,8 @@ class Ring(GraphWord):
     def most_edges(self, nodes, traits):
         return nodes
 
-    def shaped(self, rng, nodes, rows, a, b):
+    def shaped(self, drawing, a, b):
+        rows = drawing.rows
         return rows.position, (rows.position + 1) % np.maximum(rows.length, 1)
 
 

@@ -67,3 +67,11 @@ def test_bars_of_huge_and_negative_values():
 )
 def test_head(data, shown):
     assert head(data, 2, 4) == shown
+
+
+def test_a_polygon_is_closed_and_other_points_are_not():
+    points = "input: [n, {repeat: n, line: x y, points: %s}]\nvalues: {n: 1..9, x y: -9..9}"
+    [polygon] = pictures(points % "polygon ccw", "3/0 0/2 0/0 2")
+    assert (polygon.caption, polygon.edges) == ("x y: 3 corners", "M56 134 184 134 56 6Z")
+    [dots] = pictures(points % "general", "1/5 5")
+    assert (dots.caption, dots.edges, dots.nodes) == ("x y: 1 point", "", ((120, 70, ""),))

@@ -116,6 +116,7 @@ CASES = [
     (edges("tree"), b"4 3\n1 2\n2 3\n3 1\n", "graph-cycle", 4, 1, None),
     (edges("dag"), b"2 2\n1 2\n2 1\n", "graph-cycle", 3, 1, None),
     (edges("connected"), b"3 1\n1 2\n", "graph-disconnected", 2, 1, None),
+    (edges("tournament"), b"3 1\n1 2\n", "graph-missing", 2, 1, None),
     (edges("bipartite"), b"3 3\n1 2\n2 3\n3 1\n", "graph-odd-cycle", 2, 1, None),
 ]
 

@@ -22,6 +22,8 @@ def point_rules(draft: Draft, written: Any, first: Node, repeat: int | None, lin
             "`points` needs a `repeat` whose line starts with two numbers",
             f"of other columns, say it under `require`: {words[0]}(x, y)",
         )
+    if {"cw", "ccw"} <= {*words}:
+        raise ExprError("points cannot go round both ways", "to allow either, leave out both `cw` and `ccw`")
     parent = draft.scopes[repeat].parent
     tests = (Aggregate.of(rule, parent, (Part(repeat, point),)) for rule in rules if rule.name in words)
     return [Condition(parent, test, f"points: {test.name}", line, "points") for test in tests]

@@ -46,6 +46,7 @@ class ColumnRule(Constraint):
 
     width: int | None = 1  # columns that make an item; None for any number
     of_points = False  # it is also a word of `points:`
+    of_edges = False  # its items are edges, and it keeps to what `graph:` says of them
     ordinal = True  # it only compares values, so it takes strings too, and any numbering that keeps order
     apart = False  # it allows no two equal items
     only_apart = False  # and asks nothing else, so only the rows that repeat are at fault
@@ -74,6 +75,10 @@ class ColumnRule(Constraint):
 
     def for_letters(self, chars: str) -> ColumnRule:
         """The rule as it applies to strings of this alphabet. Raises `ValueError` if it cannot."""
+        return self
+
+    def for_graph(self, traits: GraphTraits) -> ColumnRule:
+        """The rule as it applies to rows that are the edges of such a graph."""
         return self
 
     def of_string(self, text: Any) -> Any:
@@ -135,6 +140,9 @@ class GraphTraits:
     forest: bool = False
     one_way: bool = False  # the nodes have an order that all edges follow
     two_sided: bool = False
+    oriented: bool = False  # no edge is the reverse of another
+    strong: bool = False  # directed paths join any two nodes, both ways
+    rigid: bool = False  # one word places every edge, and no other rule may move one
 
     @staticmethod
     def of(words: Iterable[GraphWord]) -> GraphTraits:
@@ -147,7 +155,7 @@ class GraphTraits:
     @property
     def two_way(self) -> bool:
         """Whether u->v and v->u are different edges, and may both be present."""
-        return self.directed and not self.one_way
+        return self.directed and not self.one_way and not self.oriented
 
 
 @dataclass(frozen=True)
@@ -189,11 +197,8 @@ class GraphWord(Constraint):
         """The same. Of several words that set one, the last in the table is asked, so it minds `traits`."""
         return None
 
-    def shaped(self, rng: Any, nodes: Any, rows: Any, a: Any, b: Any) -> tuple[Any, Any]:
-        """Edges that meet it, from drawn ones that have the graph's traits; it may also start afresh.
-
-        `nodes` and `rows` are `Groups`, one group for each graph, whose nodes are numbered from 0.
-        """
+    def shaped(self, drawing: Any, a: Any, b: Any) -> tuple[Any, Any]:
+        """Edges that meet it, from those of a `Drawing`, which have the graph's traits; or afresh."""
         return a, b
 
     def admitter(self, traits: GraphTraits) -> Callable[[int, int], bool] | None:

@@ -1,4 +1,4 @@
-"""Small pictures of an input: its grids, trees, graphs and arrays, as shapes for the templates to draw."""
+"""Small pictures of an input: its grids, graphs, points and arrays, as shapes for the templates to draw."""
 
 from __future__ import annotations
 
@@ -13,11 +13,14 @@ from itertools import groupby, islice
 import numpy as np
 
 from setterkit.base.visible import visible
+from setterkit.columns.evaluate import items_of
 from setterkit.coverage.graph_shapes import graph_label, graphs_in
 from setterkit.coverage.text_shapes import grids_in
+from setterkit.model.expr import Aggregate, conjuncts, fields_in
 from setterkit.model.format import Field
 from setterkit.model.structure import structure_of
 from setterkit.model.table import Decimals, Strings, Table, offsets_of
+from setterkit.model.words import expr_text
 from setterkit.workflows.audit.findings import counted
 
 MOST_PICTURES = 2
@@ -26,6 +29,8 @@ MOST_CELLS = 128 * 128
 MOST_NODES = 60
 MOST_EDGES = 120
 NAMED_NODES = 20
+MOST_POINTS = 400
+MOST_CORNERS = 2000
 BARS = 60
 WIDTH, HEIGHT = 240, 140
 # Mid tones, which stand out from both a light and a dark page. Blank characters get the first, see-through.
@@ -77,7 +82,11 @@ def _pictures(table: Table) -> Iterator[Picture | None]:
         if small:
             nodes, edges = max(small, key=lambda g: len(g[0]))
             yield _graph(graph_label(fmt, graph), nodes, edges.tolist(), graph.traits.directed)
-    drawn = structure.sizes | structure.ends
+    tests = (test for condition in fmt.conditions for test in conjuncts(condition.test))
+    figures = [test for test in tests if isinstance(test, Aggregate) and test.rule and test.rule.of_points]
+    for parts in dict.fromkeys(test.parts for test in figures):
+        yield _points(table, [test for test in figures if test.parts == parts])
+    drawn = structure.sizes.union(structure.ends, *map(fields_in, figures))
     fields = [f for f in fmt.fields if f.role == "value" and f.id not in drawn and table.rows(f.scope)]
     for field in sorted(fields, key=lambda field: not field.rule.textual):
         yield _characters(table, field) if field.rule.textual else _numbers(table, field)
@@ -175,6 +184,37 @@ def _numbers(table: Table, field: Field) -> Picture | None:
     path = "".join(f"M{x}.5 {level(0)}v{level(value) - level(0) or -0.6}" for x, value in enumerate(picked))
     sampled = f"{len(picked)} of " if len(picked) < len(values) else ""
     return BarsPicture(f"{field.label}, {sampled}{len(values):,} values", len(picked), path)
+
+
+def _points(table: Table, tests: list[Aggregate]) -> GraphPicture | None:
+    """Of a large figure, some points at even steps. Both axes have one scale, and y points up."""
+    items, closed = (
+        items_of(table, tests[0]),
+        any(test.rule and test.rule.noun == "polygon" for test in tests),
+    )
+    if not (count := int(items.counts.max(initial=0))):
+        return None
+    first = int(offsets_of(items.counts)[items.counts.argmax()])
+    rows = np.s_[first : first + count : -(-count // (MOST_CORNERS if closed else MOST_POINTS))]
+    unit = math.lcm(*(own.denominator for own in items.columns))
+    xs, ys = ([v * (unit // own.denominator) for v in own.values[rows].tolist()] for own in items.columns)
+    (left, right), (bottom, top) = (min(xs), max(xs)), (min(ys), max(ys))
+    span = max((right - left) * (HEIGHT - 12), (top - bottom) * (WIDTH - 12), 1)
+    scale = (WIDTH - 12) * (HEIGHT - 12)
+    places = [
+        (
+            (WIDTH + (2 * x - left - right) * scale // span) // 2,
+            (HEIGHT - (2 * y - bottom - top) * scale // span) // 2,
+        )
+        for x, y in zip(xs, ys, strict=True)
+    ]
+    path = "M" + " ".join(f"{x} {y}" for (x, y), _ in groupby(places)) + "Z" if closed else ""
+    dots = () if closed and count > MOST_NODES else tuple((x, y, "") for x, y in dict.fromkeys(places))
+    label = " ".join(expr_text(table.format, arg) for arg in tests[0].parts[0].args)
+    caption = (
+        f"{label}: {f'{len(xs):,} of ' * (len(xs) < count)}{counted(count, 'corner' if closed else 'point')}"
+    )
+    return GraphPicture(caption, dots, 2 if count <= MOST_NODES else 1, path)
 
 
 def _graph(label: str, nodes: range, edges: list[list[int]], directed: bool) -> GraphPicture:

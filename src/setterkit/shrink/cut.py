@@ -206,7 +206,7 @@ def _spare_edges(before: Table, after: Table, graph: Graph, axis: Axis, keep: Ma
     if graph.traits.simple and not graph.traits.tree:
         groups = Groups(before.counts[graph.scope]).owner
         order = np.argsort(~(keep[old_u] & keep[old_v]), kind="stable")  # an edge that was not moved stays
-        spare[order] |= repeated_edges(u[order], v[order], groups[order], directed=graph.traits.directed)
+        spare[order] |= repeated_edges(u[order], v[order], groups[order], directed=graph.traits.two_way)
     return spare
 
 

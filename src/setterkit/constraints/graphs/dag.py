@@ -51,7 +51,7 @@ class Dag(GraphWord):
         at = edge_on_a_cycle(edges.nodes, edges.a, edges.b)
         return None if at is None else _breach(edges.row(at), edges.ends(at))
 
-    def shaped(self, rng: Any, nodes: Any, rows: Any, a: Any, b: Any) -> tuple[Any, Any]:
+    def shaped(self, drawing: Any, a: Any, b: Any) -> tuple[Any, Any]:
         import numpy as np
 
         return np.minimum(a, b), np.maximum(a, b)

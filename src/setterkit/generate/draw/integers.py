@@ -26,17 +26,18 @@ from setterkit.columns.groups import (
     where,
 )
 from setterkit.columns.vector import texts
-from setterkit.generate.analyse.demands import Demands
+from setterkit.generate.analyse.demands import Demands, Shape
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import beside, first_values, scale_of, size_values
 from setterkit.generate.draw.repair.column import repair_column
 from setterkit.generate.draw.repair.distinct_rows import redraw_rows
+from setterkit.generate.draw.repair.figures import build_figure
 from setterkit.generate.draw.repair.ranges import repair_ranges
 from setterkit.generate.draw.repair.tuples import repair_tuples
 from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.sequences import Slots, fill
-from setterkit.model.expr import Aggregate
+from setterkit.model.expr import Aggregate, rule_of
 from setterkit.model.table import Ints
 
 _MOVES = 4  # repairs of one column, after which distinct rows are drawn again whole
@@ -67,6 +68,10 @@ def _repeats(work: Work, rule: Rule) -> tuple[Rule, Any] | None:
     return Rule(scope, test, rule.origin), groups.repeats(keys)
 
 
+def _others(demands: Demands, shape: Shape) -> bool:
+    return any(other != shape and not other.rule.of_points for other in demands.shapes)
+
+
 def _redrawn_whole(
     work: Work, field: int, demands: Demands, checks: list[Rule], faults: list[tuple[Rule, Any]]
 ) -> bool:
@@ -77,7 +82,7 @@ def _redrawn_whole(
     fields, every = shape.parts[0], work.blueprint.demands
     if demands is not every[field] or any(own not in work.spaces for own in fields):
         return False
-    if any(every[own].totals or every[own].varieties or {*every[own].shapes} - {shape} for own in fields):
+    if any(every[own].totals or every[own].varieties or _others(every[own], shape) for own in fields):
         return False
     if any(rule.scope != scope for rule, _ in faults):
         return False
@@ -120,6 +125,12 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         if own in work.spaces and own != field
     }
     checks += [rule for own in partners for rule in work.blueprint.demands[own].checks]
+    # A figure is built last, so the points that it may fall back on meet all the other rules.
+    figures = [shape for shape in demands.shapes if shape.rule.of_points]
+    every, checks = (
+        checks,
+        [rule for rule in checks if not any(rule_of(rule.test) == f.rule for f in figures)],
+    )
     stuck, choices = 0, highest(plus(space.high, -space.low))
     for attempt in range(min(tries_for(rows), 2 + 12 * choices)):
         for own, values in partners.items():  # this field's bounds were found from these
@@ -136,11 +147,11 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         for shape in demands.shapes:
             if shape.ends:
                 repair_ranges(work, shape)
-            elif shape.parts != ((field,),):
-                repair_tuples(work, shape)
+            elif shape.parts != ((field,),) and shape not in figures:
+                repair_tuples(work, shape, stable=shape.rule.of_edges and field in work.presets)
         work.derive(work.blueprint.shown[field])
         if not (faults := broken(work, checks)):
-            return None
+            break
         bad = np.logical_or.reduce([work.spread(failing, rule.scope, scope) for rule, failing in faults])
         if attempt == _MOVES and _redrawn_whole(work, field, demands, checks, faults):
             faults = broken(work, checks)
@@ -160,6 +171,8 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         else:
             others = _proposal(work, field, demands, numbers, attempt)
         numbers = column(where(bad, others, numbers), rows)
+    if figures:
+        faults = build_figure(work, figures, partial(broken, work, every))
     for rule, failing in faults:
         work.fail(rule.scope, failing, rule.origin)
     return None

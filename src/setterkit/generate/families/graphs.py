@@ -13,6 +13,7 @@ import numpy as np
 from setterkit.columns import arrange
 from setterkit.columns.chance import BLOCK, Source, magnitude
 from setterkit.columns.groups import Groups, column, compact, smaller
+from setterkit.constraints.graphs.ears import Drawing
 from setterkit.generate.families.trees import TREES, parents
 from setterkit.model.constraint import GraphTraits, GraphWord
 from setterkit.model.table import Indices, Ints
@@ -171,10 +172,11 @@ def edges(
     m: Indices,
     shape: str,
     relabel: str,
+    names: list[str] | None = None,
 ) -> tuple[Ints, Ints]:
     """`m[g]` edges on the nodes `0..n[g]-1` for each graph g.
 
-    The caller sees to it that such graphs exist.
+    The caller sees to it that such graphs exist. The words may change the `names` of the shape.
     """
     forest, connected = traits.forest, traits.connected
     tree, pairs = GRAPHS[shape]
@@ -187,8 +189,9 @@ def edges(
     )
     if base.size < rows.size:
         a, b = _with_more(rng, traits, nodes.counts, m, (base, a, b), pairs)
+    drawing = Drawing(rng, traits, nodes, rows, names or [])
     for word in words:
-        a, b = word.shaped(rng, nodes, rows, a, b)
+        a, b = word.shaped(drawing, a, b)
     named, first = labels(rng, nodes, n, relabel), rows.each(nodes.offsets[:-1])
     if rows.number > 1:
         a, b = first + a, first + b

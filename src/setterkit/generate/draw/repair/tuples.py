@@ -25,7 +25,7 @@ def _numbering(space: Space) -> tuple[Any, ...]:
     return id(space.listed), space.holes, repr(space.step), repr(space.offset)
 
 
-def repair_tuples(work: Work, shape: Shape) -> None:
+def repair_tuples(work: Work, shape: Shape, stable: bool = False) -> None:
     fields = [own for part in shape.parts for own in part]
     if len(set(fields)) < len(fields) or any(own not in work.restated.kinds for own in fields):
         return
@@ -55,9 +55,8 @@ def repair_tuples(work: Work, shape: Shape) -> None:
     alike = len(places) > 1 or meeting in scopes or len({work.blueprint.ranges[own] for own in old}) == 1
     lows, highs = zip(*((each.low, each.high) for each in (widest if alike else bounds)), strict=True)
     # Equal values of one row stay in their order, which keeps l <= r.
-    room = Room(
-        work.rng, groups, [*lows], [*highs], shape.rule.apart, stable=len(places) == 1 and meeting in scopes
-    )
+    stable = stable or (len(places) == 1 and meeting in scopes)
+    room = Room(work.rng, groups, [*lows], [*highs], shape.rule.apart, stable=stable)
     if len(places) == 2:
         first, second = sorted(parts[0], key=work.blueprint.solver.time_of)
         side, gap = pair_gap(work.blueprint.solver, first, second)

@@ -15,7 +15,24 @@ from itertools import accumulate
 from math import isqrt
 from typing import TYPE_CHECKING, Any
 
-from setterkit.model.constraint import Breach, ColumnRule
+from setterkit.constraints.points.plane import (
+    QUADRANTS,
+    Box,
+    Figure,
+    Point,
+    angles,
+    cross,
+    extent,
+    hull,
+    moved_to,
+    on_ellipse,
+    repeated,
+    side_columns,
+    sides,
+    too_few,
+    twice_area,
+)
+from setterkit.model.constraint import Breach
 from setterkit.model.expr import Aggregate, Expr
 from setterkit.model.rewrite import op
 from setterkit.model.words import shown
@@ -23,36 +40,26 @@ from setterkit.model.words import shown
 if TYPE_CHECKING:
     from setterkit.columns.chance import Source
     from setterkit.columns.vector import Vector
-    from setterkit.constraints.room import Room
-    from setterkit.model.table import Indices, Ints
+    from setterkit.model.table import Indices
 
-Point = tuple[int, int]  # or a vector
-_QUADRANTS = ((1, 1), (-1, -1), (-1, 1), (1, -1))
 _FRINGE = 8  # vectors on either side of the last that fits, among which the best choice is searched for
 _STEPS = 30_000  # of that search
-_POOL = 200  # polygons of one size and box; further cases take one of these, and place it anew
 
 
 @dataclass(frozen=True)
-class Convex(ColumnRule):
+class Convex(Figure):
     name = "convex"
     noun = "polygon"
     adjective = "the corners of a strictly convex polygon, in order"
-    width = 2
-    of_points = apart = True
-    ordinal = False
 
     def fault(self, items: Sequence[Any], count: int) -> Breach | None:
         if count < 3:
-            return Breach(
-                count - 1 if count else None, f"a polygon has at least 3 points, and this has {count}"
-            )
-        edges = _edges(items)
-        turns = [_cross(edges[at - 1], edges[at]) for at in range(count)]
-        way = sum(map(_cross, items, edges)) or max(turns)  # twice the signed area
+            return too_few(count)
+        edges = sides(items)
+        turns = [cross(edges[at - 1], edges[at]) for at in range(count)]
+        way = twice_area(items) or max(turns)
         if (0, 0) in edges:
-            first, again = sorted((at := edges.index((0, 0)), (at + 1) % count))
-            return Breach(again, f"{shown(items[again])} is repeated; it first stands on", first)
+            return repeated(items, *sorted((at := edges.index((0, 0)), (at + 1) % count)))
         for at, turn in enumerate(turns):
             if turn * way <= 0:
                 why = (
@@ -69,14 +76,8 @@ class Convex(ColumnRule):
 
     def fast_holds(self, columns: Sequence[Vector], counts: Indices) -> Any:
         from setterkit.columns.aggregates import sums
-        from setterkit.columns.groups import Groups
-        from setterkit.columns.vector import magnitude, wide_enough
 
-        groups, (x, y) = Groups(counts), (column.values for column in columns)
-        after = groups.start + groups.position + 1
-        after[groups.offsets[1:][counts > 0] - 1] -= counts[counts > 0]
-        largest = 4 * (magnitude(x) + 1) * (magnitude(y) + 1)
-        dx, dy = (own[after] - own for own in (wide_enough(x, largest), wide_enough(y, largest)))
+        _, _, after, dx, dy = side_columns(columns, counts)
         left, right, onward = dx * dy[after], dy * dx[after], (dx > 0) | ((dx == 0) & (dy > 0))
         one_way = (sums(left > right, counts) == counts) | (sums(left < right, counts) == counts)
         return one_way & (sums(onward & ~onward[after], counts) == 1)
@@ -97,63 +98,23 @@ class Convex(ColumnRule):
             # Only the proven bound may call the limits impossible.
             yield op("<=", rows, len(vectors) if (fewest or 0) <= len(vectors) else bound)
 
-    def arranged(self, room: Room, columns: list[Ints]) -> list[Ints]:
-        from setterkit.columns.groups import column
-        from setterkit.model.table import ints
+    def figure(self, rng: Source, n: int, w: int, h: int, names: set[str]) -> list[Point]:
+        return _drawn(rng, n, w, h, names)
 
-        groups, rng = room.groups, room.rng
-        points = list(zip(*(own.tolist() for own in columns)))
-        ends = (*map(groups.least, room.lows), *map(groups.most, room.highs))
-        boxes = zip(*(column(end, groups.number).tolist() for end in ends))
-        pools: dict[tuple[int, int, int], list[list[Point]]] = {}
-        for first, n, (left, bottom, right, top) in zip(
-            groups.offsets.tolist(), groups.counts.tolist(), boxes
-        ):
-            old, w, h = points[first : first + n], right - left, top - bottom
-            if (
-                n < 3
-                or min(w, h) < 1
-                or ((room.stable or (n < 5 and rng.chance(0.3))) and not self.fault(old, n))
-            ):
-                continue
-            if room.stable:
-                new, (x, y) = _nearest(old, w, h), map(min, *old)
-            else:
-                if len(pool := pools.setdefault((n, w, h), [])) < _POOL:
-                    pool.append(_drawn(rng, n, w, h, room.shapes))
-                new = _turned(rng, pool[-1] if len(pool) < _POOL else rng.choice(pool))
-                x, y = (rng.choice((a, b, rng.integer(a, b))) for a, b in ((left, right), (bottom, top)))
-            if len(new) == n:
-                (x0, y0), (x1, y1) = map(min, *new), map(max, *new)
-                x, y = min(x - x0, right - x1), min(y - y0, top - y1)
-                points[first : first + n] = [(a + x, b + y) for a, b in new]
-        return [ints([point[axis] for point in points]) for axis in (0, 1)]
-
-
-def _cross(a: Point, b: Point) -> int:
-    return a[0] * b[1] - a[1] * b[0]
-
-
-def _edges(points: Sequence[Point]) -> list[Point]:
-    return [(b[0] - a[0], b[1] - a[1]) for a, b in zip(points, (*points[1:], *points[:1]))]
+    def nearest_figure(self, points: list[Point], box: Box) -> list[Point]:
+        x, y = map(min, *points)
+        return moved_to(_nearest(points, box[2] - box[0], box[3] - box[1]), x, y, box)
 
 
 def _polygon(vectors: Sequence[Point]) -> list[Point]:
     """Anticlockwise. Vectors of one direction make one edge."""
     dx, dy = (sum(vector[axis] for vector in vectors) for axis in (0, 1))
     vectors = [vector for vector in (*vectors, (-dx, 0), (0, -dy)) if vector != (0, 0)]
-    bits = 2 * max((abs(x) + abs(y) for x, y in vectors), default=0).bit_length() + 1
     edges: dict[int, Point] = {}
-    for x, y in vectors:
-        lean = (y << bits) // (abs(x) + abs(y))  # rises with the angle on the right, and keeps any two apart
-        angle = lean if (x, y) > (0, 0) else (3 << bits) - lean
+    for (x, y), angle in zip(vectors, angles(vectors)):
         a, b = edges.get(angle, (0, 0))
         edges[angle] = a + x, b + y
     return list(accumulate(map(edges.__getitem__, sorted(edges)), lambda p, e: (p[0] + e[0], p[1] + e[1])))
-
-
-def _extent(points: Sequence[Point]) -> list[int]:
-    return [max(axis) - min(axis) for axis in zip(*points)]
 
 
 def _by_cost(p: int, q: int) -> Iterator[tuple[int, Point]]:
@@ -197,9 +158,9 @@ def _shortest(w: int, h: int, wanted: int) -> tuple[list[Point], int]:
         p = isqrt(low * high)
     count, taken, p, q = best
     sure = count - 1 if 4 * count >= wanted else max(count - _FRINGE, 0)
-    vectors = [(a * s, b * t) for _, (a, b) in taken[:sure] for s, t in _QUADRANTS]
+    vectors = [(a * s, b * t) for _, (a, b) in taken[:sure] for s, t in QUADRANTS]
     x, y = w - 1 - sum(abs(a) for a, _ in vectors) // 2, h - 1 - sum(abs(b) for _, b in vectors) // 2
-    fringe = [(cost, (a * s, b * t)) for cost, (a, b) in taken[sure:] for s, t in _QUADRANTS]
+    fringe = [(cost, (a * s, b * t)) for cost, (a, b) in taken[sure:] for s, t in QUADRANTS]
     more = _most_that_fit(fringe, wanted - len(vectors) - 4, (x, x, y, y), 2 * (x * p + y * q))
     return [(1, 0), (0, 1), (-1, 0), (0, -1), *vectors, *more], bound
 
@@ -231,14 +192,7 @@ def _most_that_fit(
 
 
 def _round(rng: Source, n: int, w: int, h: int) -> list[Point]:
-    """On an ellipse, by its rational points: the last bit of a sine differs between machines."""
-    points, unit, phase = [], 64 * n, rng.integer(0, 255)
-    for step in range(phase, 4 * unit, 256):
-        quarter, t = divmod(step, unit)
-        a, b, c = unit * unit - t * t, 2 * t * unit, unit * unit + t * t
-        x, y = ((a, b), (-b, a), (-a, -b), (b, -a))[quarter]
-        points.append(((w * (x + c) + c) // (2 * c), (h * (y + c) + c) // (2 * c)))
-    return _polygon(_edges(points))
+    return _polygon(sides(on_ellipse(rng, n, w, h)))
 
 
 def _random(rng: Source, n: int, w: int, h: int) -> list[Point]:
@@ -254,7 +208,7 @@ def _random(rng: Source, n: int, w: int, h: int) -> list[Point]:
 def _arc(rng: Source, n: int, w: int, h: int) -> list[Point]:
     """A parabola, and one long edge."""
     xs = (0, *sorted(rng.integers(0, w, n - 2).tolist()), w)
-    return _polygon(_edges([(x, h * x * x // (w * w)) for x in xs]))
+    return _polygon(sides([(x, h * x * x // (w * w)) for x in xs]))
 
 
 def _tight(rng: Source | None, n: int, w: int, h: int) -> list[Point]:
@@ -263,13 +217,13 @@ def _tight(rng: Source | None, n: int, w: int, h: int) -> list[Point]:
 
 def _boxy(rng: Source, n: int, w: int, h: int) -> list[Point]:
     """The box itself, with its corners rounded off."""
-    x, y = _extent(small := _tight(rng, n, min(w, h), min(w, h)))
-    return _polygon([*_edges(small), (w - x, 0), (x - w, 0), (0, h - y), (0, y - h)])
+    x, y = extent(small := _tight(rng, n, min(w, h), min(w, h)))
+    return _polygon([*sides(small), (w - x, 0), (x - w, 0), (0, h - y), (0, y - h)])
 
 
 def _thin(rng: Source, n: int, w: int, h: int) -> list[Point]:
     """Sheared along the diagonal, with the same small area: corners so flat that floats see no turn."""
-    x, y = _extent(small := _tight(rng, n, min(w, h), min(w, h)))
+    x, y = extent(small := _tight(rng, n, min(w, h), min(w, h)))
     k = max((min(w, h) - y) // x, 1)
     return [(k * a + b, (k - 1) * a + b) for a, b in small]
 
@@ -291,35 +245,22 @@ def _drawn(rng: Source, n: int, w: int, h: int, names: set[str]) -> list[Point]:
     for name, count, a, b in tries:
         if name == "tight" or count**3 <= 64 * a * b:
             points = _SHAPES[name](rng, count, a, b)
-            if len(points) >= n and (size := _extent(points))[0] <= w and size[1] <= h:
+            if len(points) >= n and (size := extent(points))[0] <= w and size[1] <= h:
                 names.add(name)
                 return [points[at] for at in sorted(rng.permutation(len(points))[:n].tolist())]
     return []
 
 
-def _turned(rng: Source, points: list[Point]) -> list[Point]:
-    """Mirrored, either way round, from any corner."""
-    (s, t), start = rng.choice(_QUADRANTS), rng.integer(0, len(points))
-    return [(a * s, b * t) for a, b in points[start:] + points[:start]][:: rng.choice((1, -1))]
-
-
 def _nearest(points: list[Point], w: int, h: int) -> list[Point]:
     """The hull of edited points, with long edges bent outward for the corners that it lacks."""
-    n, hull = len(points), list[Point]()
-    for side in (sorted(set(points)), sorted(set(points), reverse=True)):
-        chain: list[Point] = []
-        for point in side:
-            while len(chain) > 1 and _cross(*_edges([*chain[-2:], point])[:2]) <= 0:
-                chain.pop()
-            chain.append(point)
-        hull += chain[:-1]
+    n, corners = len(points), hull(points)
     for _ in range(n.bit_length() + 2):
-        if len(hull) < n:
-            edges = sorted(_edges(hull), key=lambda edge: -abs(edge[0] * edge[1]))
-            bent = [((x // 2, y // 3), (x - x // 2, y - y // 3)) for x, y in edges[: n - len(hull)]]
-            hull = _polygon([*(half for halves in bent for half in halves), *edges[len(bent) :]])
-    if len(hull) < n:
+        if len(corners) < n:
+            edges = sorted(sides(corners), key=lambda edge: -abs(edge[0] * edge[1]))
+            bent = [((x // 2, y // 3), (x - x // 2, y - y // 3)) for x, y in edges[: n - len(corners)]]
+            corners = _polygon([*(half for halves in bent for half in halves), *edges[len(bent) :]])
+    if len(corners) < n:
         return _tight(None, n, w, h)[:n]
-    start = hull.index(points[0]) if points[0] in hull else 0
-    hull = hull[start:] + hull[:start]
-    return hull if sum(map(_cross, points, _edges(points))) >= 0 else hull[:1] + hull[:0:-1]
+    start = corners.index(points[0]) if points[0] in corners else 0
+    corners = corners[start:] + corners[:start]
+    return corners if twice_area(points) >= 0 else corners[:1] + corners[:0:-1]

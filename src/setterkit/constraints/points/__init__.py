@@ -1,0 +1,1 @@
+"""The words of `points:`, one to a module, and the geometry that they share."""
