@@ -11,8 +11,10 @@ from setterkit.constraints.graphs.bipartite import Bipartite
 from setterkit.constraints.graphs.cactus import Cactus
 from setterkit.constraints.graphs.connected import Connected
 from setterkit.constraints.graphs.dag import Dag
+from setterkit.constraints.graphs.degree import MaxDegree
 from setterkit.constraints.graphs.directed import Directed
 from setterkit.constraints.graphs.forest import Forest
+from setterkit.constraints.graphs.reachable import Reachable
 from setterkit.constraints.graphs.simple import Simple
 from setterkit.constraints.graphs.strong import Strong
 from setterkit.constraints.graphs.tournament import Tournament
@@ -43,6 +45,8 @@ _COLUMN_RULES: tuple[ColumnRule, ...] = (
     Polygon(),
     Turning(1),
     Turning(-1),
+    MaxDegree(),
+    Reachable(),
     OneRegion(),
     Passage(),
 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from setterkit.loader.parse import ExprError
+from setterkit.model.constraint import GraphTraits
 from setterkit.model.expr import Const, Expr
 from setterkit.model.format import ROOT, Field, Format, Given, Scope, Until
 from setterkit.model.intervals import Intervals
@@ -28,6 +29,7 @@ class Draft:
     index_names: dict[int, str] = field(default_factory=dict)
     choices: dict[int, int] = field(default_factory=dict)  # an entry's scope -> its choice's first entry's
     sets: dict[int, set[str]] = field(default_factory=dict)  # a set's field -> the sorts of its items
+    traits: dict[int, GraphTraits] = field(default_factory=dict)  # of the scopes whose rows are edges
     given: list[Given] = field(default_factory=list)
     twins: dict[int, int] = field(default_factory=lambda: {ROOT: ROOT})  # scope -> the input's, row for row
 

@@ -9,7 +9,7 @@ from setterkit.constraints.table import COLUMN_RULES, NAMESAKES
 from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
 from setterkit.loader.typed import OutOfReach, Typed, attempts, digits_of_constant
-from setterkit.model.constraint import ColumnRule
+from setterkit.model.constraint import ColumnRule, GraphTraits
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Part, Position, Ref, fields_in
 from setterkit.model.format import Until
 
@@ -167,6 +167,7 @@ def of_column(resolver: Operands, name: str, args: tuple[Syntax, ...]) -> Typed:
     )
     if rule:
         least = resolver.draft.intervals.of(expr.parts[0].args[0])[0]
+        rule = rule.for_graph(resolver.draft.traits.get(expr.parts[0].scope, GraphTraits()))
         given = _given(resolver, rule, within, others)
         return _of_rule(replace(expr, rule=rule.for_values(least), given=given))
     if name in ("sum", "min", "max", "first", "last"):

@@ -11,6 +11,7 @@ from setterkit.loader.draft import Draft
 from setterkit.loader.parse import ExprError, Name, fold, parse_range
 from setterkit.loader.resolve import resolve_number
 from setterkit.loader.rules import listed
+from setterkit.model.constraint import GraphTraits
 from setterkit.model.expr import Const, Expr, Position, Ref, walk
 from setterkit.model.format import Array, Graph, Line, Node, Until
 
@@ -55,6 +56,7 @@ def build_graph(
         if parents and count is not None and not isinstance(count, Until):
             highs = [fold("+", count, fold("-", draft.starts[scope], Const(1))), *highs]
         low, high = _outermost(draft, "min", lows, scope), _outermost(draft, "max", highs, scope)
+    draft.traits[scope] = GraphTraits.of(words)
     return Graph(scope, (ends[0], ends[1]), low, high, words, parents, line)
 
 
