@@ -14,7 +14,7 @@ from setterkit.infer.shapes import Place
 
 Names = Mapping[Place, str]  # the earlier integers that a rule may use
 
-_FAMILIES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
+FAMILIES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
 
 
 def quoted(text: str) -> str:
@@ -129,7 +129,7 @@ def _length_tie(column: Column, names: Names) -> str | None:
 def alphabet_text(chars: set[str]) -> str:
     """Seven or more of a family stand for all of it."""
     rest, text = set(chars), ""
-    for family, members in _FAMILIES.items():
+    for family, members in FAMILIES.items():
         if len(rest & set(members)) >= 7:
             rest -= set(members)
             text += family

@@ -40,6 +40,7 @@ _SPELLINGS = (
     (r"\\(min|max|gcd|[_{}*|])", r"\1"),
     (r"[−‑]|–(?! [^\W\d]{2})", "-"),
     (r"\*\*", "^"),
+    (r"(?<=\d) ?\* ?(?=\d)", "*"),
     (r"\{,\}", ","),
     (
         r"(?:\\sum|[∑Σ])(?:_\{[^{}]*\}|_\w)?(?:\^\{[^{}]*\}|\^\w)? *(\|\w+\||\w+)(?! *[-+*^\w]\S? )",
@@ -95,7 +96,7 @@ def stated_bounds(text: str) -> list[StatedBound]:
     """Each comparison of one name with a constant, in a statement in text, Markdown or LaTeX."""
     found = []
     for number, line in enumerate(text.split("\n"), 1):
-        line = plain(line[:LONGEST_LINE])
+        line = plain(re.sub(r"^\s*- ", "", line[:LONGEST_LINE]))
         for each in comparisons(line):
             for side, term, other in ("high", each.left, each.right), ("low", each.right, each.left):
                 named = re.fullmatch(rf"(?:(abs|sum)\()?({NAME})\)?", term)
@@ -124,7 +125,7 @@ def plain(line: str) -> str:
             line = re.sub(f"[{raised}]+", rf"{mark}{{\g<0>}}", line)
     line = unicodedata.normalize("NFKC", line)
     for pattern, replacement in _SPELLINGS:
-        line = re.sub(pattern, replacement, line)  # type: ignore[call-overload]
+        line = re.sub(pattern, replacement, line)
     return line.strip()
 
 

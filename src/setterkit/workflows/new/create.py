@@ -21,7 +21,7 @@ from setterkit.store.workspace import check_name, problem_roots
 from setterkit.validate.api import repair, validate
 from setterkit.workflows.new.skeleton import CLASS_CHECKER, heading, schema_line, skeleton, title_of
 
-_OTHER_NAME = "choose another name, or move the old problem's files away"
+OTHER_NAME = "choose another name, or move the old problem's files away"
 DRAFT_NOTICE = (
     "# A draft. Each `guess` is only what the examples show: put the statement's limits in its place.\n"
 )
@@ -35,7 +35,7 @@ class Created:
     examples: int = 0
 
 
-def claim_name(workspace: Path, name: str, whole: bool, hint: str = _OTHER_NAME) -> list[str]:
+def claim_name(workspace: Path, name: str, whole: bool, hint: str = OTHER_NAME) -> list[str]:
     """Refuses a name that is taken; with `whole`, also one that has stray files, which would become
     the new problem's.
     """

@@ -1,0 +1,229 @@
+"""A value's range, from the statement's comparisons, or else from its words; and the conditions left over."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from setterkit.infer.prose.claims import Claim, quoting
+from setterkit.infer.prose.formulas import Comparison, raised, value_of
+from setterkit.infer.prose.mentions import Sentence
+from setterkit.infer.prose.plan import Item
+from setterkit.infer.prose.values import Value, Values
+from setterkit.infer.prose.words import slots, words
+from setterkit.infer.rules import number_text
+
+LOW, HIGH = -1, 1
+LENDERS = 3  # names that a bound may pass through
+
+_ORDERS = {"<": "increasing", "<=": "nondecreasing", ">": "decreasing", ">=": "nonincreasing"}
+_NAMES = re.compile(r"(?<![\w.])[A-Za-z]\w*(?![\w(])")
+_MEANING = "that these words mean it"
+
+
+@dataclass(frozen=True)
+class Relation:
+    left: str
+    sign: str
+    right: str
+    claim: Claim
+
+
+class Bounds:
+    def __init__(self, values: Values) -> None:
+        self.values, self.reading = values, values.reading
+        self.unread: set[int] = set()  # sentences with a comparison that says nothing of the values
+        self.indexed: set[str] = set()  # the values whose range uses the index `i`
+        self._spent: set[Relation] = set()
+        told = (each for each in self.reading.sentences if each.section not in ("output", "notes"))
+        self.relations = [r for each in told for c in each.comparisons for r in self._relations(each, c)]
+
+    def _relations(self, sentence: Sentence, found: Comparison) -> Iterator[Relation]:
+        typed = found.left, found.right
+        is_of_index = any(side in ("i", "j") and side not in self.values for side in typed)
+        if is_of_index and not any("[" in self.reading.key(side) for side in typed):
+            return
+        claim = quoting("", sentence.index, sentence.text[found.start : found.end])
+        claims = [_as_meant(claim.saying(side), sentence) for side in typed]
+        claim = claim.saying("", *claims).doubted("that this holds for every test", not sentence.is_binding)
+        left, right = (self.values.translate(each.text) for each in claims)
+        condition = words("condition").search(sentence.text)
+        if not (left and right) or left == right or (condition and condition.start() < found.end + 4):
+            self.unread.add(sentence.index)
+        elif absolute := re.fullmatch(r"abs\((\w+)\)", left):
+            least = f"-{right}" if re.fullmatch(r"[\w^*.]+", right) else f"-({right})"
+            yield Relation(least, found.sign, absolute[1], claim)
+            yield Relation(absolute[1], found.sign, right, claim)
+        elif _NAMES.search(f"{left} {right}"):
+            yield Relation(left, found.sign, right, claim)
+
+    def span(self, value: Value, least: int | Decimal, most: int | Decimal) -> Claim:
+        """`least` and `most` are the samples'."""
+        ends = []
+        for side, seen, end in (LOW, least, "least"), (HIGH, most, "greatest"):
+            found = self._compared(value, value.term, side, ()) or [*self._said(value, side, seen)][:1]
+            usual = Claim(number_text(min(seen, 1) if side == LOW else seen))
+            missing = f"the {end} {'length' if value.is_string else 'value'}"
+            ends.append(_tightest(found, side) if found else usual.doubted(missing))
+        span = ends[0].saying(f"{ends[0].text}..{ends[1].text}", ends[1])
+        if "i" in _NAMES.findall(span.text.replace("..", " ")) and "i" not in self.values:
+            self.indexed.add(value.key)
+        return span
+
+    def _is_usable(self, value: Value, bound: str) -> bool:
+        usable = {self.values[key].name for key in value.visible}
+        return set(_NAMES.findall(bound)) <= usable | ({"i"} - self.values.keys() if value.is_many else set())
+
+    def _compared(self, value: Value, term: str, side: int, passed: tuple[str, ...]) -> list[Claim]:
+        """The most direct bounds of `term` that `value` may use. A name that is read later lends its own."""
+        found: dict[int, list[Claim]] = {}
+        for each in self.relations if len(passed) <= LENDERS else ():
+            own, other = (each.left, each.right)[::side]
+            if each.sign == "!=" or other in passed:
+                continue
+            if own == term and self._is_usable(value, other):
+                rank, claims = 0, [each.claim.saying(other)]
+            elif own == term:
+                lenders = (v for v in self.values.values() if v.name == other and v.item != value.item)
+                if not value.is_array and any(lender.is_many for lender in lenders):
+                    continue  # `0 <= a_i <= n` does not say that n can be 0
+                lent = self._compared(value, other, side, (*passed, term))
+                rank, claims = 1, [claim.saying(claim.text, each.claim) for claim in lent]
+            elif side == HIGH and term in re.split(r"[*+]", own) and value_of(other) is not None:
+                rank, claims = 2, [each.claim.saying(other)]  # no part is above the whole
+            else:
+                continue
+            step = -side * (each.sign == "<" and (value.column.integers or value.is_string))
+            if not rank and not passed and bool(step) == (each.sign == "<"):
+                self._spent.add(each)
+            for claim in claims:
+                is_partial = not all(
+                    self.reading.sentences[quote.sentence].is_binding for quote in claim.quotes
+                )
+                found.setdefault(rank + 3 * is_partial, []).append(claim.saying(shifted(claim.text, step)))
+        if not found or min(found) < 3:
+            return found[min(found)] if found else []
+        return [
+            max(found[min(found)], key=lambda claim: side * (value_of(claim.text) or 0))
+        ]  # the widest subtask
+
+    def _said(self, value: Value, side: int, seen: int | Decimal) -> Iterator[Claim]:
+        """A bound in words. It is sure only right after the name, or of the length of the one string."""
+        is_the_string = [each for each in self.values.values() if each.is_string] == [value]
+        near = sorted(value.near, key=lambda each: value.is_string and not words("long").search(each.text))
+        for sentence in (*near, *(each for each in self.reading.binding if words("all").search(each.text))):
+            text = sentence.text
+            if words("sum", "total_length").search(text) or (
+                value.is_string and not words("long", "characters").search(text)
+            ):
+                continue
+            for found in words("between", "at_most", "below").finditer(text):
+                ends = slots(found)
+                if len(ends) == 1:
+                    ends.insert(
+                        0, f"-{ends[0]}" if words("absolute").search(text) and not value.is_count else "?"
+                    )
+                claim = _as_meant(quoting(ends[side == HIGH], sentence.index, found[0]), sentence)
+                if (bound := self.values.translate(claim.text)) and self._is_usable(value, bound):
+                    bound = shifted(bound, -side * bool(words("below").fullmatch(found[0])))
+                    is_its = self.values.subject(text[: found.start()]) is value
+                    is_its = is_the_string and bool(words("long").search(text)) if value.is_string else is_its
+                    if (number := value_of(bound)) is None or side * number >= side * seen:
+                        yield claim.saying(bound).doubted(
+                            _MEANING, not is_its or words("condition").search(text)
+                        )
+        if side == LOW:
+            yield from self._signs(value, seen)
+
+    def _signs(self, value: Value, seen: int | Decimal) -> Iterator[Claim]:
+        """`A positive integer`: sure in a sentence that speaks of one line, and of one kind of number."""
+        for sentence in value.near:
+            told = [item for item in self.values.plan.items if item.sentence == sentence.index]
+            is_sure = told == [value.item] and value.column.integers != value.is_string
+            is_sure &= len(words("values", "positive", "nonnegative").findall(sentence.text)) < 3
+            for key, least in ("nonnegative", 0), ("positive", 1):
+                if (word := words(key).search(sentence.text)) and seen >= least:
+                    is_sure |= value.is_string and len(self.values) == 1
+                    yield quoting(str(least), sentence.index, word[0]).doubted(_MEANING, not is_sure)
+
+    def conditions(self) -> Iterator[tuple[Item | None, Claim]]:
+        """Once every range is made. A condition with an item holds in each of its rounds."""
+        in_cases = [value.name for value in self.values.values() if value.is_many and self.values.plan.cases]
+        for each in self.relations:
+            sides = sorted((each.left, each.right)) if each.sign == "!=" else (each.left, each.right)
+            claim = each.claim.saying(f" {each.sign} ".join(sides))
+            if each not in self._spent and self.reading.sentences[claim.quotes[0].sentence].is_binding:
+                yield None, claim.doubted("what is summed", any(f"sum({n})" in claim.text for n in in_cases))
+        for value in self.values.values():
+            for sentence in self.reading.binding:
+                if (run := sentence.runs.get(value.key)) and run.order:
+                    yield value.item, quoting(f"{_ORDERS[run.order]}({value.name})", sentence.index)
+            for letter in self.values.phrases(value, "contains"):
+                yield value.item, letter.saying(f"count({value.name}, {letter.text!r}) >= 1")
+        for sentence in self.reading.binding:
+            start = 0
+            for found in words("at_most").finditer(sentence.text):
+                most = _as_meant(quoting(slots(found)[0], sentence.index, found[0]), sentence)
+                for total in self._totals(sentence.text[start : found.start()], in_cases):
+                    yield None, most.saying(f"{total.text} <= {most.text}", total)
+                start = found.end()
+
+    def _totals(self, text: str, in_cases: list[str]) -> Iterator[Claim]:
+        """`The sum of n`, `the total length`."""
+        for found in words("sum").finditer(text):
+            value, after = self.values.find(slots(found)[0]), text[found.end() :]
+            if value and not value.is_string and not re.match(r" ?[-+*^]", after):
+                is_listed = re.match(r"(?:,|,? \w+) [b-zB-Z]\b", after)
+                yield Claim(f"sum({value.name})").doubted(
+                    "what is summed", is_listed or value.name in in_cases
+                )
+        strings = [each for each in self.values.values() if each.is_string]
+        if strings and words("total_length").search(text):
+            is_unclear = strings[1:] or strings[-1].name in in_cases
+            yield Claim(f"total_length({strings[-1].name})").doubted("what is summed", is_unclear)
+
+
+def _as_meant(claim: Claim, sentence: Sentence) -> Claim:
+    """A sentence with no sign of typesetting may have lost its superscripts."""
+    power = claim.text if re.search(r"[$\\]", sentence.raw) or "^" in sentence.text else raised(claim.text)
+    return claim.saying(power).doubted(f"that {claim.text} is {power}", power != claim.text)
+
+
+def shifted(text: str, by: int) -> str:
+    found = re.fullmatch(r"(.*?[\w)](?=[-+]\d+$))?([-+]?\d+)", text)
+    if not (found and by):
+        return f"{text}{by:+}" if by else text
+    total = int(found[2]) + by
+    return str(total) if not found[1] else f"{found[1]}{total:+}" if total else found[1]
+
+
+def _tightest(claims: Sequence[Claim], side: int) -> Claim:
+    numbers = {claim.text: number for claim in claims if (number := value_of(claim.text)) is not None}
+    texts = list(dict.fromkeys(claim.text for claim in claims if claim.text not in numbers))
+    text, *others = texts + sorted(numbers, key=lambda each: side * numbers[each])[:1]
+    for other in others:
+        text = f"{'min' if side == HIGH else 'max'}({text}, {other})"
+    # Two sentences that give one name two limits may speak of two values.
+    differ = len({c.text for c in claims}) > 1 and len({c.quotes[0].sentence for c in claims}) > 1
+    return claims[0].saying(text, *claims).doubted("which of its limits holds", differ)
+
+
+def may_be_misnamed(value: Value, bounds: Bounds) -> bool:
+    """An unnamed value before it may be the one that the name means; and formulas list names in any order."""
+    values = bounds.values
+    counted = {extent.text for extent in values.plan.extents() if extent.stated}
+    before = [
+        each
+        for at, each in enumerate(values.values())
+        if at < [*values].index(value.key) or each.item == value.item
+    ]
+    unnamed = (each for each in before if each.key[0] == "?" and not each.is_string)
+    if value.key[0] != "?" and any(f"{{{each.key}}}" not in counted for each in unnamed):
+        return True
+    listed = {
+        values[m.key].name for m in bounds.reading.mentions if m.in_formula and m.key in value.item.keys
+    }
+    chains = {r.claim.quotes for r in bounds.relations if {r.left, r.right} & listed and r.sign != "!="}
+    return bool(value.item.rows[0].kind) or (value.name in listed and len(listed) > 1 and len(chains) > 1)

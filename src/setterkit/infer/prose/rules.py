@@ -1,0 +1,94 @@
+"""A value's whole rule: the statement's, and the samples' guess that stands in where that fails."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from setterkit.infer import rules
+from setterkit.infer.prose.bounds import Bounds, may_be_misnamed
+from setterkit.infer.prose.claims import FROM_SAMPLES, Claim, quoting
+from setterkit.infer.prose.mentions import Reading
+from setterkit.infer.prose.values import Value, Values
+from setterkit.infer.prose.words import QUOTED, words
+from setterkit.infer.shapes import Place
+
+# A character between quotes, in typewriter type, in brackets, or bare before its explanation.
+_CHARACTER = re.compile(
+    rf"{QUOTED}|\\text(?:tt|bf)\{{\\?(\S)\}}|\(([^\w\s])\)|(?<=[\w:] )([.*#?@])(?= \(|,| [—–-])"
+)
+_CHARACTERS = "the characters"
+
+
+def guessed_rule(value: Value, values: Values) -> Claim:
+    names = {Place(0, 0, key): values[key].name for key in value.visible if not values[key].is_string}
+    column = value.column
+    if not column.count:
+        text = "0..0"
+    elif value.item.rows[0].is_text:
+        text = f"{{text: {rules.span_text(min(column.lengths), max(column.lengths))}}}"
+    elif value.is_string or not column.integers:
+        text = rules.other_rule(replace(column, decimals=column.decimals and not value.is_string), names)
+    else:
+        text = rules.integer_rule(column, names, value.is_many)
+    return Claim(text).doubted(FROM_SAMPLES)
+
+
+def stated_rule(value: Value, bounds: Bounds) -> Claim | None:
+    claim = _string(value, bounds) if value.is_string else _number(value, bounds)
+    return (
+        claim.doubted("which value has this name", may_be_misnamed(value, bounds)) if claim.quotes else None
+    )
+
+
+def _number(value: Value, bounds: Bounds) -> Claim:
+    column = value.column
+    span = bounds.span(value, column.low or 0, column.high or 0)
+    is_real = not value.is_count and any(words("real").search(each.text) for each in value.near)
+    if not column.integers or (is_real and value.key[0] == "?") or re.search(r"\d\.\d+(?![\d*e])", span.text):
+        text = f"{{range: {_flow(span.text)}, decimals: 0..{max(column.places | {2})}}}"
+        return span.saying(text).doubted("the digits after the point")
+    for step in bounds.values.phrases(value, "multiple"):
+        return span.saying(f"{{range: {_flow(span.text)}, multiple_of: {step.text}}}", step)
+    return span.doubted("that it is an integer", is_real)
+
+
+def _string(value: Value, bounds: Bounds) -> Claim:
+    lengths = value.column.lengths
+    length = value.length or bounds.span(value, min(lengths, default=1), max(lengths, default=1))
+    if value.item.rows[0].is_text:
+        return length.saying(f"{{text: {_flow(length.text)}}}").doubted(_CHARACTERS)
+    chars = _alphabet(value, bounds.reading)
+    return chars.saying(f"{{chars: {rules.quoted(chars.text)}, length: {_flow(length.text)}}}", length)
+
+
+def _alphabet(value: Value, reading: Reading) -> Claim:
+    """The characters that the nearest sentences list, if the samples have no others."""
+    seen = value.column.chars
+    story = [each for each in reading.sentences if each.section == "story"]
+    for distance, scope in enumerate((value.near, reading.binding, reading.binding + story)):
+        listed = {"".join(found): each for each in scope[::-1] for found in _CHARACTER.findall(each.raw)}
+        families = {
+            key: each for each in scope[::-1] for key in rules.FAMILIES if words(key).search(each.text)
+        }
+        for told in listed, families, families | listed:
+            chars = {char for part in told for char in rules.FAMILIES.get(part, part)}
+            if seen <= chars and told:
+                whole = [key for key, members in rules.FAMILIES.items() if set(members) <= chars]
+                rest = chars.difference(*(rules.FAMILIES[key] for key in whole))
+                text = "".join(
+                    [*whole, *sorted(rest, key=lambda char: (char == "-", not char.isalnum(), char))]
+                )
+                is_its = not distance or chars == seen or (distance == 1 and [*told] == whole[:1])
+                is_whole = chars >= listed.keys() and not any(words("narrowed").search(s.text) for s in scope)
+                is_whole &= bool(whole) or not any(
+                    set(rules.FAMILIES[key]).isdisjoint(chars) for key in families
+                )
+                return quoting(text, min(s.index for s in told.values())).doubted(
+                    _CHARACTERS, not (is_its and is_whole)
+                )
+    return Claim(rules.alphabet_text(seen)).doubted(_CHARACTERS)
+
+
+def _flow(text: str) -> str:
+    return rules.quoted(text) if "," in text else text
