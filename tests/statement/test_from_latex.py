@@ -18,6 +18,7 @@ from setterkit.statement.from_latex import markdown_of, pictures_of
             r"\begin{tabular}{|l|p{2cm}|}\hline a & $|s|$ \\ 1 & 2 \\ \hline\end{tabular}",
             "| a | $\\|s\\|$ |\n| - | - |\n| 1 | 2 |",
         ),
+        ("\\newcommand{\\top}{10^4}\n$n \\le \\top$ {a}", r"$n \le 10^4$ a"),
         (r"\illustration{0.3}{a_1}{By \emph{me}}", "![](<a_1>)\n\nBy *me*"),
         (r"\begin{align*} a &= b \\ c \end{align*}", r"$$\begin{aligned} a &= b \\ c \end{aligned}$$"),
     ],

@@ -82,6 +82,11 @@ def test_a_text_that_states_limits_gets_no_second_list(set_as, tmp_path, text):
     assert "109" not in words_of(tmp_path / "sum.html")
 
 
+def test_a_quote_in_a_formula_keeps_its_meaning(set_as, tmp_path):
+    assert set_as(r"$x - {{a.min}} \le {{n.max}}^2 - {{n.max}}$").code == 0
+    assert "x−(−109)≤(2·105)2−2·105" in words_of(tmp_path / "sum.html")
+
+
 def test_a_guess_is_not_printed_as_a_limit(tk, tmp_path):
     draft = "input: [n, 'a[n]']\nvalues:\n  n: 1..77  # guess\n  a: 0..99\n"
     put(tmp_path, {**SUM, "validators/sum.yaml": draft, "seeds/sum/statement.md": "Add."})

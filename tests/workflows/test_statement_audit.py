@@ -35,6 +35,7 @@ def findings(folder, text):
         "If $n < 5$ or $a_i > 0$, stop.\n\n"
         "## Input\n\n{{n.range}}, $1 \\le k \\le {{n.max}}$\n\n## Notes\n\n1 ≤ n ≤ 3",
         "## Обмеження\n\n1 ≤ N ≤ 200000\n\n## Оцінювання\n\n- n ≤ 1000\n- k ≤ 10\n",
+        "## Input\n\n$1 \\le n \\le 200000$, $0 \\le n_i \\le 7$, $3 \\le N \\le 5$",  # three things
         "<!-- 1 ≤ n ≤ 7 -->\n\n```\n1 <= n <= 7\n```\n",
     ],
 )

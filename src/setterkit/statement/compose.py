@@ -21,11 +21,12 @@ from setterkit.statement.markdown import (
     formulas_in,
     headings_in,
     pictures_in,
+    prose_in,
     replaced,
     tree_of,
     without_comments,
 )
-from setterkit.statement.quotes import BLOCKS, QUOTE, quoted
+from setterkit.statement.quotes import BLOCKS, QUOTE, bracketed, quoted
 from setterkit.statement.record import SAMPLES, Sample, Statement
 from setterkit.statement.words import Words, all_words, heading_of, words_in
 from setterkit.store.marks import guesses_left
@@ -74,7 +75,7 @@ def compose(
         except SpecError as error:
             raise SpecError(error.message, source.shown, _line(source, found[0]), error.hint) from None
         quotes.extend([found[1]] * bool(text and found[1].endswith((".min", ".max", ".range"))))
-        return found[0] if text is None else text
+        return found[0] if text is None else bracketed(text, found) if in_formula else text
 
     title, text = _titled(replaced(public, QUOTE, fill) + "\n")
     guesses = guesses_left(problem)
@@ -93,6 +94,8 @@ def compose(
     kept = _kept(source)
     if source.latex and kept is None:
         notes.append(f"{source.shown} no longer says what the .tex beside it says, so the .tex is not used")
+    if source.latex and (left := sorted(set(re.findall(r"\\[a-zA-Z]+", " ".join(prose_in(text)))))):
+        notes.append(f"{source.shown}: a page or a PDF shows this LaTeX as typed: {' '.join(left[:8])}")
     shown = {name: picture_at(problem, unquote(name)) for name in sorted(pictures_in(text))}
     faults = (*_formula_faults(public, source), *_picture_faults(shown, source))
     shown |= {name: picture_at(problem, name) for name in pictures_of(kept or "")}

@@ -31,6 +31,7 @@ _TEXT = re.compile(r"\\(text(?:bf|it|rm|sf|tt|normal)?|mbox|emph)\s*\{((?:\\.|[^
 _SPELLINGS = (
     (r"(?<!\\)%", r"\\%"),
     (r"\\(begin|end)\s*\{(?:aligned|align|gathered)\}", r"\\\1{align*}"),
+    (r"\\pmod\s*(\{[^{}]*\}|\w)", r"\\quad{(\\text{mod }\1)}"),
     (r"\\mathrm\{(\w)\}", r"\\mathrm{\1 }"),  # or the reader leaves one letter slanted
     (r"\\\\\s*\[[\d. ]+[a-z]{2}\]", r"\\\\"),
 )
@@ -112,10 +113,7 @@ def _tidy(node: Element, depth: int) -> None:
         raise FormulaError(f"{visible(node.text or '', 30)} cannot stand here")
     node.attrib = {key: value for key, value in node.items() if key in _ATTRIBUTES}
     text = node.text = re.sub(r"&#x([0-9A-Fa-f]{2,5});", lambda code: chr(int(code[1], 16)), node.text or "")
-    if node.tag == "mi" and len(text) == 1 and (unicodedata.category(text) == "Sm" or text in ":;·"):
-        node.tag = "mi" if text in "∞∅" else "mo"
-    if text in ("⌊", "⌋", "⌈", "⌉", "⟨", "⟩", "|", "/") and not node.attrib:
-        node.tag, node.attrib = "mo", {"stretchy": "false"}
+    _as_tex_sets_it(node, text)
     parts: list[Element] = []
     for part in node:
         _tidy(part, depth + 1)
@@ -123,6 +121,23 @@ def _tidy(node: Element, depth: int) -> None:
         if _PARTS[node.tag] is None:
             _join_last(parts)
     node[:] = parts
+    if node.tag in ("mover", "munder") and node[1].text == "―":  # few fonts can stretch this sign
+        line = "overline" if node.tag == "mover" else "underline"
+        style = f"border-{'top' if line == 'overline' else 'bottom'}: 1px solid; padding: 0.12em 0"
+        node.tag, node.attrib, node[:] = "mrow", {"class": line, "style": style}, parts[:1]
+    elif node.tag == "mrow" and len(node) == 1 and node[0].text == ",":  # 0{,}5
+        node[0].tag = "mn"
+
+
+def _as_tex_sets_it(node: Element, text: str) -> None:
+    """A browser would stretch each bracket to its whole row, and put spaces around bars and names."""
+    if node.tag in ("mi", "mo") and not node.get("fence") and not node.get("minsize"):
+        if len(text) == 1 and (unicodedata.category(text) == "Sm" or text in ":;·"):
+            node.tag = "mi" if text in "∞∅" else "mo"
+        if text in tuple("⌊⌋⌈⌉⟨⟩|‖/"):
+            node.tag, node.attrib = "mo", {"stretchy": "false", "lspace": "0", "rspace": "0"}
+        elif len(text) > 1 and text[0].isalpha() and text != "mod":
+            node.tag, node.attrib = "mo", {"lspace": "0.1em", "rspace": "0.1em"}
 
 
 def _join_last(parts: list[Element]) -> None:

@@ -19,21 +19,23 @@ _VERBATIM = re.compile(
     r"|(?P<hidden>^[ \t]*%[^\n]*\n|%[^\n]*"
     r"|\\begin\{comment\}.*?\\end\{comment\}|\\iffalse\b.*?\\(?:fi|else)\b)"
     rf"|\\begin\{{(?P<env>{_DISPLAYED})\}}(?P<rows>.*?)\\end\{{(?P=env)\}}"
-    r"|(?:\$\$(?!\$)|\\\[)(?P<display>.+?)(?:\$\$|\\\])"
-    r"|(?P<dollars>\$\$\$|\$)(?P<inline>(?:\\.|[^\\$])+)(?P=dollars)|\\\((?P<bracketed>.+?)\\\)"
+    r"|(?:\$\$(?!\$)|\\\[)(?P<display>.{1,5000}?)(?:\$\$|\\\])"
+    r"|(?P<dollars>\$\$\$|\$)(?P<inline>(?:\\.|[^\\$])+)(?P=dollars)|\\\((?P<bracketed>.{1,5000}?)\\\)"
     r"|\\\\|\\[%$]"
 )
 _SIGNS = {
     "ldots": "…",
     "dots": "…",
+    "quad": " ",
     "textbackslash": "\\\\",
     "textasciitilde": "&#126;",
     "textasciicircum": "^",
     "textless": "<",
     "textgreater": ">",
     "textquotesingle": "'",
+    "texttrademark": "™",
     "textunderscore": "\\_",
-    "LaTeX": "LaTeX",
+    "char34": '"',
 }
 _LAYOUT = r"(?:small|med|big)skip|noindent|centering|newpage|clearpage|hfill|small|large|footnotesize|hline|(?:top|mid|bottom)rule|(?:next|remaining)samples?"  # noqa: E501
 
@@ -69,6 +71,7 @@ _LISTS = (
 )
 _RULES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<!\\section)(?<!\\subsection)(?<!\\paragraph)\*", r"\\*"),
+    (r"\\problemname\{(?:\\problemyamlname)?\}", ""),
     (rf"\\problemname{_BRACED}", r"# \1\n"),
     (rf"\\section\*?{_BRACED}", r"\n\n## \1\n\n"),
     (r"\\begin\{(Input|Output|Interaction)\}", r"\n\n## \1\n\n"),
@@ -76,7 +79,7 @@ _RULES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (rf"\\(?:{_LAYOUT})\b|\\(?:[vh]space\*?|label){_BRACED}", ""),
     (rf"\\begin\{{(?:wrapfigure\}}{_OPTION}{_SKIPPED}|minipage\}}{_OPTION}){_SKIPPED}", "\n\n"),
     (
-        rf"\\(?:begin|end)\{{(?:center|figure|wrapfigure|minipage|table|quote|Input|Output|Interaction)\}}{_OPTION}",
+        rf"\\(?:begin|end)\{{(?:center(?:ing)?|figure|wrapfigure|minipage|table|quote|Input|Output|Interaction)\}}{_OPTION}",
         "\n\n",
     ),
     (rf"\\caption{_BRACED}", r"\n\n\1\n\n"),
@@ -97,10 +100,19 @@ _RULES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\\\\(?:\[\w+\])?\s*|\\newline\b\s*", "\\\\\n"),
     (r"\\ ", " "),
     (rf"\\({'|'.join(_SIGNS)})\b(?:\{{\}})?", lambda found: _SIGNS[found[1]]),
+    (r"(?<![a-zA-Z{}\]\\])\{([^{}\\]*)\}", r"\1"),  # a group that is no command's argument
     (r"(?m)^[ \t]+|[ \t]+$", ""),
     (r"\n{3,}", "\n\n"),
     ("\ue012", " "),
 )
+
+
+def _expanded(latex: str) -> str:
+    """Macros without arguments, such as `\\maxn`. Each is replaced once, so none can grow without end."""
+    defining = re.compile(rf"(?m)^[ \t]*\\(?:(?:re)?newcommand|def)\s*\{{?\\([a-zA-Z]+)\}}?{_BRACED}")
+    macros = {name: text for name, text in defining.findall(latex) if 0 < len(text) <= 200}
+    latex = defining.sub(lambda found: "" if found[1] in macros else found[0], latex)
+    return re.sub(r"\\\\|\\([a-zA-Z]+)(?:\{\})?", lambda found: macros.get(found[1], found[0]), latex)
 
 
 def markdown_of(latex: str) -> str:
@@ -141,7 +153,7 @@ def markdown_of(latex: str) -> str:
         text = re.sub(rf"\\({'|'.join(_SIGNS)})\b(?:\{{\}}| )?", lambda sign: _SIGNS[sign[1]], text.strip())
         return hold(code(re.sub(r"\\([^a-zA-Z])|\{\}", r"\1", text.replace("~", " ").replace("&#126;", "~"))))
 
-    latex = re.sub("[\ue010-\ue012]", "", latex)
+    latex = _expanded(re.sub("[\ue010-\ue012]", "", latex))
     text = _VERBATIM.sub(verbatim, latex)
     text = re.sub(rf"\\illustration{_SKIPPED}{_BRACED}{_BRACED}", r"\\includegraphics{\1}\n\n\2\n\n", text)
     text = re.sub(_PICTURE, lambda found: "\n\n" + hold(f"![](<{found[1].strip()}>)") + "\n\n", text)

@@ -23,6 +23,7 @@ FORMULAS, CODE = (INLINE, *DISPLAY), ("fence", "code_block", "code_inline")
 _MARK = "\ue000\uf8ff"  # private characters, which find a place of the source again among the tokens
 # No formula starts with a number and goes on in words, or ends where '$5 ($n$ times)' would end it.
 _PRICE = re.compile(r'\$\d[^$\\]*?(?:[^\W\d_]{2,}\s+[^\W\d_]{2,}|[(\["/–—-]\$)')
+_MOST_COMMENTS = 100
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
 
 
@@ -36,7 +37,7 @@ def _price(state: StateInline, silent: bool) -> bool:
 
 def _formula(name: str, opening: str, closing: str, then: str = "") -> Any:
     start, end = re.escape(opening), re.escape(closing)
-    return {"name": name, "tag": opening, "rex": re.compile(f"(?sm){start}((?:(?!{end}).)+){end}{then}")}
+    return {"name": name, "tag": opening, "rex": re.compile(f"(?sm){start}((?:(?!{end}).){{1,5000}}){end}{then}")}
 
 
 @cache
@@ -64,6 +65,8 @@ def _tokens(text: str, found: dict[str, Any] | None = None) -> Iterator[Token]:
 
 def without_comments(source: str, shown: str) -> str:
     """What contestants may see. Only code between backticks can show a comment."""
+    if source.count("<!--") > _MOST_COMMENTS:  # each costs a parse
+        raise SpecError(f"a statement has at most {_MOST_COMMENTS} comments", shown)
     text, at = "", 0
     for found in re.finditer(r"(?<!\\)<!--", source):
         marked = text + source[at : found.end()] + _MARK + source[found.end() :]
@@ -110,6 +113,10 @@ def tree_of(text: str) -> SyntaxTreeNode:
 def formulas_in(text: str) -> Iterator[tuple[str, bool]]:
     """Each with whether it has a line of its own."""
     return ((token.content, token.type != INLINE) for token in _tokens(text) if token.type in FORMULAS)
+
+
+def prose_in(text: str) -> list[str]:
+    return [token.content for token in _tokens(text) if token.type == "text"]
 
 
 def headings_in(text: str) -> list[tuple[str, int, int, int]]:

@@ -37,8 +37,9 @@ def _pdf(statements: Mapping[str, Statement], title: str, subtitle: str) -> byte
         )
     for letter, one in statements.items():
         one.require_sound()
+        # With no suffix, Typst goes by the content: many a .jpg is a PNG.
         files = {
-            name: f"picture-{len(copies) + at}{path.suffix.lower()}"
+            name: f"picture-{len(copies) + at}"
             for at, (name, path) in enumerate(one.pictures.items())
         }
         copies |= {files[name]: path for name, path in one.pictures.items()}
@@ -48,7 +49,7 @@ def _pdf(statements: Mapping[str, Statement], title: str, subtitle: str) -> byte
     source = Path(__file__).with_name("layout.typ").read_text("utf-8")
     source += "#" + call("pages", literal(title or first.title), _language(first), call("all", *pages))
     # An archival PDF may hold no other PDF. For the rest, it makes a missing glyph an error, not a box.
-    archival = not any(name.endswith(".pdf") for name in copies)
+    archival = not any(path.suffix.lower() == ".pdf" for path in copies.values())
     with tempfile.TemporaryDirectory() as root:
         for name, path in copies.items():
             shutil.copyfile(path, Path(root, name))

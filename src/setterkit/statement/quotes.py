@@ -54,3 +54,11 @@ def quoted(spec: Spec, name: str, words: Words, in_formula: bool) -> str | None:
     if len(forms) > 1:
         raise SpecError(f"'{subject}' is read in several places, with different bounds", hint="write it out")
     return f"{{{forms.pop()}}}" if in_formula else rf"\({forms.pop()}\)"
+
+
+def bracketed(tex: str, place: re.Match[str]) -> str:
+    """`2 \\cdot {{a.max}}` must not become `2 \\cdot 10^9 + 7`."""
+    before, after = place.string[: place.start()].rstrip(" "), place.string[place.end() :].lstrip(" ")
+    binds = re.search(r"([-/\d]|\\(cdot|times|bmod))$", before[-6:]) or re.match(r"/|\\(cdot|times|bmod)\b", after)
+    looser = r"[-+^]|\\cdot" if after.startswith("^") else r"[-+]|\\cdot" if before.endswith("/") else "[-+]"
+    return f"({tex})" if (binds or after.startswith("^")) and re.search(looser, tex) else tex

@@ -32,7 +32,7 @@ _VARIANTS = {
     "fraktur": "frak",
     "sans-serif": "sans upright",
 }
-_LINES = {"mover―": "overline", "munder―": "underline", "mover⏞": "overbrace", "munder⏟": "underbrace"}
+_LINES = {"mover⏞": "overbrace", "munder⏟": "underbrace"}
 _ACCENTS = dict(
     zip("^~¯→˙¨ˇ˘´`", "\u0302\u0303\u0304\u20d7\u0307\u0308\u030c\u0306\u0301\u0300", strict=True)
 )
@@ -145,8 +145,10 @@ def _formula(node: Element) -> str:
             return call("aligned", *parts)
         return call("matrix", "left" if sides[:1] == ["left"] else "center", *parts)
     inside = parts[0] if len(parts) == 1 else call("all", *parts)
+    if node.get("class"):
+        return call("math.overline" if node.get("class") == "overline" else "math.underline", inside)
     if tag == "mrow" and len(node) == 1 and node[0].text == ",":
-        return call("math.class", '"normal"', inside)  # 0{,}5
+        return call("math.class", '"normal"', inside)
     if len(node) and "true" in (node[0].get("fence"), node[-1].get("fence")):
         return call("math.lr", inside)
     wrapper = {"msqrt": "math.sqrt", "mphantom": "hide"}.get(tag)

@@ -16,7 +16,7 @@ from setterkit.base.visible import visible
 from setterkit.infer.prose.formulas import StatedBound, stated_bounds
 from setterkit.jury.jury import Jury
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, conjuncts
-from setterkit.model.format import Field, Format, Spec
+from setterkit.model.format import ROOT, Field, Format, Spec
 from setterkit.model.intervals import interval
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import Number
@@ -59,11 +59,12 @@ def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
     ]
     ranges = {(b.line, b.quote) for b in stated if b.side == "low"}
     ranges &= {(b.line, b.quote) for b in stated if b.side == "high"}
+    names = {bound.name for bound in stated}
     groups: dict[tuple[str, str, str], list[StatedBound]] = {}
     for bound in stated:
         is_limit = section(bound) != "story" or (bound.line, bound.quote) in ranges
         is_limit |= not starts and bound.side == "high" and not bound.strict
-        if is_limit and (field := _field(spec.input, bound)):
+        if is_limit and (field := _field(spec.input, bound, names)):
             if bound.strict and (field.rule.whole or not field.rule.numeric):
                 bound = replace(bound, value=bound.value + (1 if bound.side == "low" else -1), strict=False)
             groups.setdefault((field.name, bound.function, bound.side), []).append(bound)
@@ -101,14 +102,13 @@ def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
             )
 
 
-def _field(fmt: Format, bound: StatedBound) -> Field | None:
-    """By its name; in another letter case only if no field has the very name."""
-    values = [each for each in fmt.fields if each.role == "value" and not each.rule.words]
-    for same in (str, str.casefold):
-        for each in values:
-            if same(each.name.replace("_", "")) == same(bound.name):
-                return each if each.rule.numeric or bound.function else None
-    return None
+def _field(fmt: Format, bound: StatedBound, names: set[str]) -> Field | None:
+    """By its name; in another letter case only if the text has no such name too. `Q_i` is not `Q`."""
+    indexed = re.search(rf"\b{bound.name}_[ijk]", bound.quote) and not re.search(rf"\b{bound.name}\b", bound.quote)
+    values = [f for f in fmt.fields if f.role == "value" and not f.rule.words and not (indexed and f.scope == ROOT)]
+    same = [each for each in values if each.name.replace("_", "") == bound.name]
+    same += [f for f in values if f.name.replace("_", "").casefold() == bound.name.casefold() and f.name not in names]
+    return same[0] if same and (same[0].rule.numeric or bound.function) else None
 
 
 def _described(fmt: Format, name: str, function: str, side: str) -> set[Number]:
