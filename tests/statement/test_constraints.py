@@ -40,6 +40,16 @@ def test_a_rule_in_words(rule, said):
     assert Wording(words_in("en")).phrases(parse_spec(text.encode()).input)[2:] == [said]
 
 
+def test_a_rule_says_where_it_holds():
+    text = """
+    input: [t, {repeat: t, lines: [q, {repeat: q, one_of: {add: x, ask: y}}]}]
+    values: {t q x y: 1..9}
+    require: [sum(q) <= 20]
+    """
+    said = Wording(words_in("en")).phrases(parse_spec(text.encode()).input)
+    assert said[2:] == [r"$1 \le x \le 9$ (`add`)", r"$1 \le y \le 9$ (`ask`)", r"$\sum q \le 20$ over the whole input"]
+
+
 def test_the_table_has_only_what_a_subtask_adds():
     spec = parse_spec(Path(__file__).with_name("showcase").joinpath("validators/roads.yaml").read_bytes())
     assert Wording(words_in("en")).subtask_table(spec, {"path": "a |path|"}, 2).split("\n")[2:] == [

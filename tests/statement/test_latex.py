@@ -20,7 +20,8 @@ PREAMBLE = r"""
 """
 AWKWARD = r"""# 100% of A_B & {C}
 
-\input{missing} ^^5c ~ # < > | "a" «б» — ≤ 10⁹ × № ’ `\end{document}` $\input{missing}$ $x^{{{n.max}}}$ $я ≠ 5%$
+\input{missing} ^^5c ~ # < > | "a" «б» — ≤ 10⁹ × № ’
+`\end{document}` $\input{missing}$ $x^{{{n.max}}}$ $я ≠ 5%$
 
 ![A page](<figures/сторінка 1.pdf>)
 

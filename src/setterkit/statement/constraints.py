@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, conjuncts
-from setterkit.model.format import Field, Format, Spec
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, conjuncts, walk
+from setterkit.model.format import ROOT, Entry, Field, Format, Spec
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import digits_of
 from setterkit.model.words import chars_text, condition_text, expr_text, graph_text, number_text
@@ -78,6 +78,8 @@ def _bound_tex(fmt: Format, expr: Expr) -> tuple[str, int]:
         tex = number_tex(expr.value)
         return tex, 4 if re.search("[+-]", tex) else 5 if re.search("[ ^/]", tex) else 9
     if isinstance(expr, Ref):
+        if fmt.fields[expr.field].role == "counter":  # no name of the statement's
+            raise UnsaidError
         return name_tex(fmt, fmt.fields[expr.field]), 9
     if isinstance(expr, Element):
         if not (index := re.fullmatch(r"\w+\[([A-Za-z0-9+-]+)\]", expr_text(fmt, expr))):
@@ -118,6 +120,12 @@ def range_tex(fmt: Format, fields: Sequence[Field]) -> str:
     return r" \le ".join([*low, names, *high])
 
 
+def _case(fmt: Format, scope: int) -> str:
+    """Which kinds of line a rule is for, where it is not for all."""
+    entries = (block for block in map(fmt.blocks().get, fmt.path(scope)) if isinstance(block, Entry))
+    return "".join(f" ({', '.join(map(code, entry.keys))})" for entry in entries)
+
+
 @dataclass
 class Wording:
     words: Words
@@ -126,7 +134,7 @@ class Wording:
     def phrases(self, fmt: Format, known: Format | None = None) -> list[str]:
         """The format's rules, less those that it shares with `known`. Guarantees in code are left out."""
         shared = Wording(self.words).phrases(known) if known else []
-        groups: dict[object, dict[str, Field]] = {}
+        groups: dict[tuple[Expr, Expr, int], dict[str, Field]] = {}
         values = [each for each in fmt.fields if each.role == "value"]
         for each in values:
             rule, wider = each.rule, known.fields[each.id].rule if known else None
@@ -134,18 +142,27 @@ class Wording:
                 rule.words or rule.choices or (wider and (wider.low, wider.high) == (rule.low, rule.high))
             ):
                 groups.setdefault((rule.low, rule.high, each.scope), {})[each.name] = each
-        found = [self._range(fmt, list(group.values())) for group in groups.values()]
-        found += [phrase for each in values for phrase in self._terms(fmt, each)]
+        found = [self._range(fmt, list(group.values())) + _case(fmt, key[2]) for key, group in groups.items()]
+        found += [phrase + _case(fmt, each.scope) for each in values for phrase in self._terms(fmt, each)]
         for condition in fmt.conditions:
             if condition.kind in ("require", "points"):
                 try:
-                    found += [self._test(fmt, part) for part in conjuncts(condition.test)]
+                    found += [
+                        self._test(fmt, part) + self._reach(fmt, part) + _case(fmt, condition.scope)
+                        for part in conjuncts(condition.test)
+                    ]
                 except UnsaidError:
                     found.append(self._as_written(condition_text(fmt, condition)))
         for graph in fmt.graphs:
             said = [self.words["rules"].get(word.name) for word in graph.stated]
             found += said if all(said) else [self._as_written(graph_text(fmt, graph))]
         return [phrase for phrase in dict.fromkeys(found) if phrase not in shared]
+
+    def _reach(self, fmt: Format, test: Expr) -> str:
+        """A sum over all the test cases looks like one over each."""
+        over = (p.scope for e in walk(test) if isinstance(e, Aggregate) and e.within == ROOT for p in e.parts)
+        nested = any(len(fmt.path(scope)) > 2 or len(fmt.within(scope)) > 1 for scope in over)
+        return f" {self.words['whole']}" * nested
 
     def _as_written(self, text: str) -> str:
         self.unsaid.append(code(text))
@@ -183,7 +200,7 @@ class Wording:
             sides = [(self._test(fmt, arg), getattr(arg, "name", "")) for arg in test.args]
             other = "and" if test.name == "or" else "or"
             return f" {self.words[test.name]} ".join(f"({s})" if name == other else s for s, name in sides)
-        if isinstance(test, (Op, Aggregate)) and test.name in self.words["rules"]:
+        if isinstance(test, (Op, Aggregate)) and "{0}" in self.words["rules"].get(test.name, ""):
             rows = [test.args] if isinstance(test, Op) else [part.args for part in test.parts]
             items = [(", ".join(expr_tex(fmt, arg) for arg in row), len(row)) for row in rows]
             names = dict.fromkeys(f"$({tex})$" if size > 1 else f"${tex}$" for tex, size in items)

@@ -37,7 +37,11 @@ def _price(state: StateInline, silent: bool) -> bool:
 
 def _formula(name: str, opening: str, closing: str, then: str = "") -> Any:
     start, end = re.escape(opening), re.escape(closing)
-    return {"name": name, "tag": opening, "rex": re.compile(f"(?sm){start}((?:(?!{end}).){{1,5000}}){end}{then}")}
+    return {
+        "name": name,
+        "tag": opening,
+        "rex": re.compile(f"(?sm){start}((?:(?!{end}).){{1,5000}}){end}{then}"),
+    }
 
 
 @cache

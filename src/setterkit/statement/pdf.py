@@ -38,10 +38,7 @@ def _pdf(statements: Mapping[str, Statement], title: str, subtitle: str) -> byte
     for letter, one in statements.items():
         one.require_sound()
         # With no suffix, Typst goes by the content: many a .jpg is a PNG.
-        files = {
-            name: f"picture-{len(copies) + at}"
-            for at, (name, path) in enumerate(one.pictures.items())
-        }
+        files = {name: f"picture-{len(copies) + at}" for at, (name, path) in enumerate(one.pictures.items())}
         copies |= {files[name]: path for name, path in one.pictures.items()}
         facts = array(array(map(literal, fact)) for fact in one.facts)
         page = call("problem", literal(title), literal(titled(one, letter)), facts, body_of(one, files))

@@ -59,6 +59,8 @@ def quoted(spec: Spec, name: str, words: Words, in_formula: bool) -> str | None:
 def bracketed(tex: str, place: re.Match[str]) -> str:
     """`2 \\cdot {{a.max}}` must not become `2 \\cdot 10^9 + 7`."""
     before, after = place.string[: place.start()].rstrip(" "), place.string[place.end() :].lstrip(" ")
-    binds = re.search(r"([-/\d]|\\(cdot|times|bmod))$", before[-6:]) or re.match(r"/|\\(cdot|times|bmod)\b", after)
+    binds = re.search(r"([-/\d]|\\(cdot|times|bmod))$", before[-6:]) or re.match(
+        r"/|\\(cdot|times|bmod)\b", after
+    )
     looser = r"[-+^]|\\cdot" if after.startswith("^") else r"[-+]|\\cdot" if before.endswith("/") else "[-+]"
     return f"({tex})" if (binds or after.startswith("^")) and re.search(looser, tex) else tex

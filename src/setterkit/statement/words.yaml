@@ -31,6 +31,7 @@ en:
   none: none
   each_sample: each example
   by_test: each test is scored on its own
+  whole: over the whole input
   and: and
   or: or
   chars: "{0} consists of the characters {1}"
@@ -52,6 +53,11 @@ en:
     simple: the graph has no loops or multiple edges
     bipartite: the graph is bipartite
     directed: the graph is directed
+    palindrome: "{0} is a palindrome"
+    balanced: "{0} is a balanced sequence of brackets"
+    cactus: the graph is a cactus
+    strongly-connected: the graph is strongly connected
+    tournament: the graph is a tournament
     dag: the graph is directed and has no cycles
 uk:
   headings:
@@ -84,6 +90,7 @@ uk:
   none: немає
   each_sample: кожен приклад
   by_test: кожен тест оцінюється окремо
+  whole: в усіх вхідних даних разом
   and: і
   or: або
   chars: "{0} складається із символів {1}"
@@ -105,6 +112,11 @@ uk:
     simple: граф не має петель і кратних ребер
     bipartite: граф двочастковий
     directed: граф орієнтований
+    palindrome: "{0} є паліндромом"
+    balanced: "{0} є правильною дужковою послідовністю"
+    cactus: граф є кактусом
+    strongly-connected: граф сильно зв’язний
+    tournament: граф є турніром
     dag: граф орієнтований і не має циклів
 kk:
   headings:
@@ -137,6 +149,7 @@ kk:
   none: жоқ
   each_sample: әр мысал
   by_test: әр тест жеке бағаланады
+  whole: (бүкіл кіріс деректер бойынша)
   and: және
   or: немесе
   chars: "{0} жолы {1} таңбаларынан тұрады"
@@ -158,6 +171,11 @@ kk:
     simple: графта ілмектер мен еселі қырлар жоқ
     bipartite: граф екі үлесті
     directed: граф бағытталған
+    palindrome: "{0} — палиндром"
+    balanced: "{0} — дұрыс жақшалар тізбегі"
+    cactus: граф кактус болады
+    strongly-connected: граф күшті байланысқан
+    tournament: граф турнир болады
     dag: граф бағытталған және онда цикл жоқ
 ru:
   headings:
@@ -190,6 +208,7 @@ ru:
   none: нет
   each_sample: каждый пример
   by_test: каждый тест оценивается отдельно
+  whole: по всем входным данным
   and: и
   or: или
   chars: "{0} состоит из символов {1}"
@@ -211,4 +230,9 @@ ru:
     simple: в графе нет петель и кратных рёбер
     bipartite: граф двудольный
     directed: граф ориентированный
+    palindrome: "{0} является палиндромом"
+    balanced: "{0} является правильной скобочной последовательностью"
+    cactus: граф является кактусом
+    strongly-connected: граф сильно связный
+    tournament: граф является турниром
     dag: граф ориентированный и без циклов

@@ -104,10 +104,18 @@ def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
 
 def _field(fmt: Format, bound: StatedBound, names: set[str]) -> Field | None:
     """By its name; in another letter case only if the text has no such name too. `Q_i` is not `Q`."""
-    indexed = re.search(rf"\b{bound.name}_[ijk]", bound.quote) and not re.search(rf"\b{bound.name}\b", bound.quote)
-    values = [f for f in fmt.fields if f.role == "value" and not f.rule.words and not (indexed and f.scope == ROOT)]
+    indexed = re.search(rf"\b{bound.name}_[ijk]", bound.quote) and not re.search(
+        rf"\b{bound.name}\b", bound.quote
+    )
+    values = [
+        f for f in fmt.fields if f.role == "value" and not f.rule.words and not (indexed and f.scope == ROOT)
+    ]
     same = [each for each in values if each.name.replace("_", "") == bound.name]
-    same += [f for f in values if f.name.replace("_", "").casefold() == bound.name.casefold() and f.name not in names]
+    same += [
+        f
+        for f in values
+        if f.name.replace("_", "").casefold() == bound.name.casefold() and f.name not in names
+    ]
     return same[0] if same and (same[0].rule.numeric or bound.function) else None
 
 
