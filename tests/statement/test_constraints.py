@@ -47,7 +47,11 @@ def test_a_rule_says_where_it_holds():
     require: [sum(q) <= 20]
     """
     said = Wording(words_in("en")).phrases(parse_spec(text.encode()).input)
-    assert said[2:] == [r"$1 \le x \le 9$ (`add`)", r"$1 \le y \le 9$ (`ask`)", r"$\sum q \le 20$ over the whole input"]
+    assert said[2:] == [
+        r"$1 \le x \le 9$ (`add`)",
+        r"$1 \le y \le 9$ (`ask`)",
+        r"$\sum q \le 20$ over the whole input",
+    ]
 
 
 def test_the_table_has_only_what_a_subtask_adds():

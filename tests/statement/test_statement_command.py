@@ -122,6 +122,7 @@ def test_the_only_language_is_the_main_one(set_as, tmp_path):
         ("![](link.png)", "md:1: there is no picture link.png"),
         ("![](https://example.org/a.png)", "md:1: there is no picture"),
         (b"\xcf\xf0\xe8", "md:1: this is not UTF-8"),
+        ("\n", "sum has no statement"),
         ("a" * 200_001, "at most 200,000 bytes"),
     ],
     ids=lambda value: ascii(value[:20]),

@@ -49,6 +49,8 @@ def sources_by_language(problem: ProblemFiles) -> dict[str, Source]:
     """The main one first: statement.md, or else English, or else the first by name."""
     found: dict[str, Source] = {}
     for source in sorted(sources_of(problem), key=lambda s: (bool(s.language), s.language != "en")):
+        if not (source.text + (source.latex or "")).strip():
+            continue
         if source.text == "" and source.latex:
             source = Source(source.language, source.shown, markdown_of(source.latex), source.latex)
         if (language := language_of(source) or "en") in found:
@@ -64,7 +66,7 @@ def compose(
     problem: ProblemFiles, source: Source, language: str, samples: Sequence[Sample], interactive: bool
 ) -> Statement:
     spec, words, notes = problem.spec, words_in(language), list[str]()
-    public = re.sub("[\ue000-\ue004]", "", without_comments(source.text, source.shown))
+    public = re.sub(r"[\0-\x08\x0b-\x1f\x7f\ue000-\ue004]", "", without_comments(source.text, source.shown))
     quotes: list[str] = []
 
     def fill(found: re.Match[str], in_formula: bool) -> str:
