@@ -36,6 +36,7 @@ def findings(folder, text):
         "## Input\n\n{{n.range}}, $1 \\le k \\le {{n.max}}$\n\n## Notes\n\n1 ≤ n ≤ 3",
         "## Обмеження\n\n1 ≤ N ≤ 200000\n\n## Оцінювання\n\n- n ≤ 1000\n- k ≤ 10\n",
         "## Input\n\n$1 \\le n \\le 200000$, $0 \\le n_i \\le 7$, $3 \\le N \\le 5$",  # three things
+        "Time limit: 2000 ms\n\nMemory limit: 256 MB\n\nA train waits 5 seconds.",
         "<!-- 1 ≤ n ≤ 7 -->\n\n```\n1 <= n <= 7\n```\n",
     ],
 )
@@ -53,6 +54,8 @@ def test_limits_that_agree_and_mere_inequalities_pass(tmp_path, text):
         ("## Input\n\n$2 \\le N \\le 200\\,000$", "n >= 1"),
         ("## Input\n\n1 ≤ n ≤ 1000", "n <= 200000"),  # a subtask's, given as the problem's
         ("## Input\n\n1 ≤ n < 200000", "n <= 200000"),
+        ("# A\n\nОбмеження: 1 сек., 256 МіБ", "md:3 gives the time limit as 1s, but the description has 2s"),
+        ("Memory limit: 1 GB", "has 256MiB"),
         ("Here n ≤ 10⁶.", "n <= 200000"),
         ("## Input\n\n$|a_i| \\le 10^6$", "|a| <= 1e9"),
         ("## Input\n\n$|s| \\le 10$", "|s| <= 100"),

@@ -14,6 +14,7 @@ from fractions import Fraction
 from setterkit.base.errors import SpecError
 from setterkit.base.visible import visible
 from setterkit.infer.prose.formulas import StatedBound, stated_bounds
+from setterkit.infer.prose.page import read_page
 from setterkit.jury.jury import Jury
 from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, conjuncts
 from setterkit.model.format import ROOT, Field, Format, Spec
@@ -29,14 +30,14 @@ from setterkit.store.statements import Source
 from setterkit.workflows.audit.records import Finding
 
 _OF_LIMITS = ("input", "constraints", "interaction")
-_BULLET = re.compile(r"(?m)^ *[-*+] ")  # or it would be read as a sign
+_UNITS = {"s": 1, "ms": 0.001, "MiB": 1, "KiB": 1 / 1024, "GiB": 1024}
 _HIDDEN = re.compile(r"(?sm)<!--.*?-->|^ *(```|~~~).*?^ *\1")
 
 
 def statement_findings(jury: Jury) -> Iterator[Finding]:
     try:
         for language, source in sources_by_language(jury.files).items():
-            yield from _limits(jury.spec, source)
+            yield from (*_resources(jury.spec, source), *_limits(jury.spec, source))
             for fault in compose(jury.files, source, language, (), False).faults:
                 yield _fault(fault)
     except SpecError as error:
@@ -47,16 +48,33 @@ def _fault(error: SpecError) -> Finding:
     return Finding("statement", False, str(error).partition("\n")[0], error.hint or "")
 
 
+def _spelled(source: Source) -> str:
+    """Without comments, code and quotes; each line keeps its number."""
+    return QUOTE.sub(r"\\quoted ", _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), source.text))
+
+
+def _place(source: Source, line: int) -> str:
+    return source.shown + f":{line}" * source.shown.endswith(".md")
+
+
+def _resources(spec: Spec, source: Source) -> Iterator[Finding]:
+    own = {"time": f"{spec.limits.seconds:g}s", "memory": f"{spec.limits.memory_bytes / 2**20:g}MiB"}
+    for key, said in read_page(_spelled(source)).resources.items():
+        amount, unit = re.split(r"(?<=\d)(?=[a-zA-Z])", said.value)
+        if f"{float(amount) * _UNITS[unit]:g}" != own[key].rstrip("sMiB"):
+            message = f"gives the {key} limit as {said.value}, but the description has {own[key]}"
+            advice = "Mend the one that is wrong, or delete the line: `tk statement` prints the limits"
+            yield Finding("statement-limit", True, f"{_place(source, said.line)} {message}", advice)
+
+
 def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
-    text = QUOTE.sub(r"\\quoted ", _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), source.text))
+    text = _spelled(source)
     starts = [(first, head[0]) for title, _, first, _ in headings_in(text) if (head := heading_of(title))]
 
     def section(bound: StatedBound) -> str:
         return next((kind for first, kind in starts[::-1] if first < bound.line), "story")
 
-    stated = [
-        b for b in stated_bounds(_BULLET.sub("", text)) if section(b) in (*_OF_LIMITS, "scoring", "story")
-    ]
+    stated = [b for b in stated_bounds(text) if section(b) in (*_OF_LIMITS, "scoring", "story")]
     ranges = {(b.line, b.quote) for b in stated if b.side == "low"}
     ranges &= {(b.line, b.quote) for b in stated if b.side == "high"}
     names = {bound.name for bound in stated}
@@ -91,7 +109,7 @@ def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
             sign = "<=" if side == "high" else ">="
             has = f"{subject} {sign} {number_text(narrowest(own))}" if own else f"no such limit on {subject}"
             has += " and no subtask with that bound" * bool(spec.subtasks and not is_main)
-            place = source.shown + f":{bound.line}" * source.shown.endswith(".md")
+            place = _place(source, bound.line)
             quote = f"{{{{{name}.{'max' if side == 'high' else 'min'}}}}}"
             yield Finding(
                 "statement-limit",
