@@ -104,6 +104,11 @@ def test_limits_that_no_input_meets():
         draw(spec_of([WAY], "1").input, 1)
 
 
+def test_a_character_that_the_grid_never_holds_is_refused():
+    with pytest.raises(SpecError, match="'row' never holds 'o'"):
+        spec_of(["connected(row, '.o')"])
+
+
 def test_it_shrinks():
     fmt = spec_of(MAZE).input
     h, w, *_ = shrink(fmt, draw(fmt, 1, "full").data, lambda data: b"#" in data).data.split()

@@ -8,6 +8,7 @@ import pytest
 import constraint_kit
 from constraint_kit import both, drawn, text
 from setterkit.base.errors import SpecError
+from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.draw.attempts import draw
 from setterkit.shrink.reduce import shrink
 
@@ -165,6 +166,16 @@ def test_a_subtask_may_add_a_word():
 def test_limits_that_no_input_meets(word, n, x):
     with pytest.raises(SpecError, match=f"no room for 'points: {word}'"):
         draw(spec_of(word, n, x).input, 1)
+
+
+def test_limits_that_only_a_better_builder_meets_are_not_called_impossible():
+    assert draw(spec_of("general", "3..99", "0..9").input, 1, "full").data.startswith(b"18\n")
+    blueprint_of(spec_of("general", "20", "0..9").input)  # such a set exists
+
+
+def test_coordinates_on_lines_of_their_own():
+    spec = constraint_kit.spec_of("n, 'x[n]', 'y[n]'", "n: 3..60, x y: 0..99", ["polygon(x, y)"])
+    assert all(v.n == 60 and is_polygon(list(zip(v.x, v.y, strict=True))) for v, _ in drawn(spec))
 
 
 def test_both_ways_round_is_refused():

@@ -21,6 +21,10 @@ def refuse_empty(draft: Draft, expr: Expr) -> None:
             _index(draft, node)
         elif isinstance(node, Op):
             _operation(draft, node)
+        elif isinstance(node, Aggregate):
+            for chars in (arg.value for arg in node.given if isinstance(arg, Const)):
+                if isinstance(chars, str):
+                    _literal(draft, node, chars, inside=True)
 
 
 def is_never_negative(draft: Draft, expr: Expr) -> bool:

@@ -251,7 +251,7 @@ def pair_gap(solver: Solver, first: int, second: int) -> tuple[int, int]:
 
 def _by_capacity(solver: Solver, shape: Shape, rows: Expr, sizes: Sequence[Expr]) -> None:
     rule = shape.rule.told(shape.given)
-    for test in rule.capacity(rows, sizes, solver.algebra.span):
+    for test in rule.capacity(rows, sizes, lambda expr: solver.algebra.span(solver.algebra.tidy(expr))):
         solver.add(shape.within, op("or", op("<", rows, 1), test), shape.origin)
     for test in rule.extent(rows, sizes, shape.least, shape.most):
         solver.add(shape.within, test, shape.origin)

@@ -484,6 +484,16 @@ class Solver:
             self.demands[field].pins.append(Pin(char.args[1], str(other.value), test.name == "==", unless))
         return False
 
+    def _alongside(self, element: Element, scope: int) -> bool:
+        """Whether it is the same row of another array of the same length, as in `x[n]` and `y[n]`."""
+        own, counts, scopes = (
+            self.format.fields[element.field].scope,
+            self.restated.counts,
+            self.format.scopes,
+        )
+        alike = counts[own] == counts[scope] and scopes[own].parent == scopes[scope].parent
+        return alike and element.indices == (Position(scope),)
+
     def _shape(
         self, field: int, test: Aggregate, rule: Rule, least: Expr | None = None, most: Expr | None = None
     ) -> bool:
@@ -508,7 +518,8 @@ class Solver:
             fields = [
                 r.field
                 for r in refs
-                if isinstance(r, Ref) and self.format.fields[r.field].scope == part.scope
+                if (isinstance(r, Ref) and self.format.fields[r.field].scope == part.scope)
+                or (isinstance(r, Element) and not test.rule.ordinal and self._alongside(r, part.scope))
             ]
             if len(fields) < len(forms):
                 return False
