@@ -71,6 +71,7 @@ class Package:
     plain_answers: bool  # a judge that knows only bytes and the case of A-Z reads each as we do
     options: Options
     grader: tuple[tuple[str, bytes], ...] = ()  # the files that are built with a solution, in all languages
+    pdfs: tuple[tuple[str, Path], ...] = ()  # statements that came ready, by their languages
 
     @property
     def titles(self) -> dict[str, str]:
@@ -131,7 +132,6 @@ def dialogue_files(folder: str, tests: Iterable[Case]) -> Iterator[tuple[str, by
 
 def solution_files(folder: str, solutions: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
     """As in a workspace: the wrong ones in wrong/."""
-    for entry in solutions:
-        yield from (
-            (f"{folder}/{'wrong/' * (entry.role == 'wrong')}{name}", data) for name, data in entry.files
-        )
+    for entry in solutions:  # under its own name: several may need the same one to be built
+        files = ((entry.name, entry.files[0][1]), *entry.files[1:])
+        yield from ((f"{folder}/{'wrong/' * (entry.role == 'wrong')}{name}", data) for name, data in files)

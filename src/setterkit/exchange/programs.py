@@ -114,7 +114,7 @@ def portability_notes(kit: Kit) -> Iterator[str]:
                     yield f"{name}:{node.lineno}: the judge needs the Python package '{top}'"
                 elif top == "setterkit" and names - {"Values", "Reader"}:
                     yield f"{name}:{node.lineno}: of setterkit, the judge has only Values and Reader"
-    for program in (*kit.programs, *dict(kit.validators).values()):
+    for program in (*(one for one in kit.programs if not one.binary), *dict(kit.validators).values()):
         yield (
             f"the judge needs '{(*program.builds, program.run)[0][0].replace('{python}', 'python3')}' "
             f"for the {program.role}"

@@ -65,5 +65,6 @@ def _find(language: Language, name: str, search: str | None) -> str:
 
 
 def fill(language: Language, command: tuple[str, ...], values: Mapping[str, str]) -> list[str]:
+    values = {"python": sys.executable, **values}
     words = [re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], match[0]), word) for word in command]
     return [tool_of(language, command) or words[0], *words[1:]]

@@ -63,6 +63,12 @@ def picture_at(problem: ProblemFiles, name: str) -> Path | None:
     return next((path for each in names if _is_inside(problem, path := problem.seeds_dir / each)), None)
 
 
+def pdfs_of(problem: ProblemFiles) -> tuple[tuple[str, Path], ...]:
+    """Statements that came as `statement.LANGUAGE.pdf`, by their languages."""
+    paths = (path for path in sorted(problem.seeds_dir.glob("statement.*.pdf")) if _is_inside(problem, path))
+    return tuple((code, path) for path in paths if re.fullmatch(LANGUAGE, code := path.suffixes[-2][1:]))
+
+
 def attachments_of(problem: ProblemFiles) -> tuple[tuple[str, Path], ...]:
     """Each with its path from attachments/."""
     folder, found = problem.seeds_dir / ATTACHMENTS, []

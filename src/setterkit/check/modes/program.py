@@ -103,7 +103,8 @@ def as_manager(run: tuple[str, ...]) -> tuple[str, ...]:
     """The command of a manager of CMS, joined to the standard streams. Its score goes to the file `score`."""
     script = (
         "mkfifo from to; exec 3<&0; cat <&3 >from & cat to & exec >&- 3<&-; "
-        '"$@" from to <input.txt >score; code=$?; : <>from; : <>to; wait $!; exit $code'
+        '"$@" from to <input.txt >score; code=$?; '
+        "while kill -0 $! 2>&-; do : <>to; sleep 0.005; done; exit $code"  # it may never have opened `to`
     )
     return ("sh", "-c", script, "sh", *run)
 

@@ -18,7 +18,8 @@ def command(
     ctx: typer.Context,
     name: Name,
     format: Annotated[
-        str, typer.Option("--format", metavar="F", help="zip, kattis-legacy, kattis-2025, domjudge or dmoj.")
+        str,
+        typer.Option("--format", metavar="F", help="zip, kattis-legacy, kattis-2025, domjudge, cms or dmoj."),
     ],
     out: Annotated[
         Path | None,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from setterkit.base.errors import UsageError
 from setterkit.exchange.folder import Folder
+from setterkit.exchange.formats.cms.read import read_task
 from setterkit.exchange.formats.kattis.read.package import read_package
 from setterkit.exchange.incoming import Incoming, Site
 
@@ -21,6 +22,7 @@ class Importer:
 # A folder with the marks of several is read as the first.
 READERS = {
     "Kattis": Importer(("problem.yaml", "data/secret"), read_package),
+    "CMS": Importer(("task.yaml",), read_task),
 }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from setterkit.exchange.contest import ContestWriter
+from setterkit.exchange.formats.cms.write import cms_contest, write_cms
 from setterkit.exchange.formats.dmoj import write_dmoj
 from setterkit.exchange.formats.domjudge import domjudge_contest, write_domjudge
 from setterkit.exchange.formats.flat import write_flat
@@ -24,6 +25,7 @@ class Target:
     every_verdict: bool = False  # it files a wrong solution by all of its verdicts, not by the first
     carries: tuple[str, ...] = ()  # of `KINDS`; a problem of any other kind is refused
     contest: ContestWriter | None = None  # without one, a contest is only its packages
+    binaries: bool = False  # the judge builds no checker, and runs no validator
 
 
 # What only some judges can do.
@@ -56,6 +58,9 @@ FORMATS = {
     ),
     "domjudge": Target(
         write_domjudge, ("pass_fail", "language"), ".zip", scores=False, contest=domjudge_contest
+    ),
+    "cms": Target(
+        write_cms, ("pass_fail", "language"), carries=tuple(KINDS), contest=cms_contest, binaries=True
     ),
     "dmoj": Target(write_dmoj, ("pass_fail", "language")),
 }

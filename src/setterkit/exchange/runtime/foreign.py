@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import base64
 import hashlib
 import os
 import re
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,6 +38,11 @@ class Foreign:
     files: tuple[tuple[str, bytes], ...]  # the main one first
     builds: tuple[tuple[str, ...], ...]  # its language's commands, tried in turn
     run: tuple[str, ...]
+    binary: bytes = b""  # built beforehand, for a judge that cannot; see `binary_of`
+
+
+def binary_of(program: Foreign) -> bytes:
+    return zlib.decompress(base64.b64decode(program.binary))
 
 
 class _Ending(NamedTuple):
@@ -159,6 +166,9 @@ def _build(program: Foreign, folder: Path) -> None:
     for name, content in program.files:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+    if program.binary:
+        (folder / "program").write_bytes(binary_of(program))
+        return (folder / "program").chmod(0o755)
     errors = []
     for command in program.builds:
         done = subprocess.run(_filled(program, command, folder), cwd=folder, capture_output=True)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import base64
+import sys
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from fractions import Fraction
@@ -16,8 +19,11 @@ from setterkit.exchange.package import Block, Case, Entry, Options, Package
 from setterkit.exchange.programs import Kit, portability_notes
 from setterkit.exchange.runtime.foreign import Foreign
 from setterkit.exchange.runtime.own_python import OwnFile
+from setterkit.execute.build import BINARY, build
 from setterkit.execute.executor import Executor
-from setterkit.execute.records import bytes_of
+from setterkit.execute.probe.native.build import is_native, with_options
+from setterkit.execute.records import Program, Run, bytes_of
+from setterkit.execute.run import build_error
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import JudgeTest, SolutionResult
 from setterkit.jury.scoring import Outcome, flat_blocks, not_exportable
@@ -25,7 +31,7 @@ from setterkit.model.format import Limits
 from setterkit.store.files import read_bytes
 from setterkit.store.modules import modules_beside
 from setterkit.store.solutions import jury_program
-from setterkit.store.statements import attachments_of
+from setterkit.store.statements import attachments_of, pdfs_of
 from setterkit.store.testsets import numbered
 from setterkit.store.tree import write_package
 from setterkit.validate.api import read_output
@@ -64,7 +70,7 @@ def export(
         ready = [replace(test, name=numbered(index, len(ready))) for index, test in enumerate(ready, 1)]
         if odd := next((t.listed for t in ready if t.listed and t.listed.args is not None), None):
             raise not_exportable(f"the test {odd.name} gives the checker arguments of its own")
-        kit, notes = _kit(jury, ready), list(found.warnings())
+        kit, notes = _kit(jury, ready, target.binaries), list(found.warnings())
         results = _judged(jury, ready, target, executor, progress, notes)
         cases = tuple(Case(t.name, t.input, t.answer, t.sample, t.subtasks, dialogue(jury, t)) for t in ready)
         in_part = any(0 < test.score < 1 for result in results for test in result.tests)
@@ -82,7 +88,17 @@ def export(
         samples = [(test, case.dialogue) for test, case in zip(ready, cases, strict=True) if test.sample]
         statements, grader = composed(jury, sources, samples), tuple(jury.grader.items())
         package = Package(
-            kit, cases, blocks, scored, entries, statements, attachments, plain, options, grader
+            kit,
+            cases,
+            blocks,
+            scored,
+            entries,
+            statements,
+            attachments,
+            plain,
+            options,
+            grader,
+            pdfs_of(jury.files),
         )
         written = target.write(package)
         write_package(out, dict(written.files))
@@ -130,10 +146,10 @@ def _require_carried(jury: Jury, format: str, options: Options) -> None:
             )
 
 
-def _kit(jury: Jury, tests: Sequence[JudgeTest]) -> Kit:
+def _kit(jury: Jury, tests: Sequence[JudgeTest], binaries: bool) -> Kit:
     spec, rules = jury.spec, jury.rules
     formats = (spec.input, *(subtask.input for subtask in spec.subtasks))
-    hooks = [hook for fmt in formats for hook in fmt.hooks]
+    hooks = [hook for fmt in formats for hook in fmt.hooks if not binaries]
     python = {f"validators/{hook.file}" for hook in hooks if hook.function}
     sources = sorted({hook.file for hook in hooks if hook.protocol})
     validators = tuple((file, _foreign(jury, "validator", f"validators/{file}")) for file in sources)
@@ -145,7 +161,7 @@ def _kit(jury: Jury, tests: Sequence[JudgeTest]) -> Kit:
         if called and called.protocol == "python":
             python.add(f"checkers/{called.file}")
         elif called:
-            programs.append(_foreign(jury, role, f"checkers/{called.file}"))
+            programs.append(_foreign(jury, role, f"checkers/{called.file}", binaries))
     paths = {name: jury.files.root / name for name in sorted(python)}
     files = tuple(OwnFile(name, read_bytes(path), modules_beside(path)) for name, path in paths.items())
     compared = tests if spec.output and rules.checks_output and rules.mode != "custom" else ()
@@ -153,10 +169,22 @@ def _kit(jury: Jury, tests: Sequence[JudgeTest]) -> Kit:
     return Kit(spec, rules, files, tuple(programs), tidy, validators)
 
 
-def _foreign(jury: Jury, role: str, file: str) -> Foreign:
+def _foreign(jury: Jury, role: str, file: str, binary: bool = False) -> Foreign:
     program = jury_program(jury.files, jury.files.root / file)
     builds = tuple(filter(None, (program.language.build, program.language.fallback)))
-    return Foreign(role, program.files, builds, program.language.run)
+    made = _static(program) if binary and is_native(program) else b""
+    return Foreign(role, program.files, builds, program.language.run, made)
+
+
+def _static(program: Program) -> bytes:
+    """As `foreign.binary_of` unpacks it."""
+    if sys.platform != "linux":
+        raise UsageError(
+            "this judge needs it built for Linux", program.name, hint="export on Linux, or in WSL"
+        )
+    if isinstance(built := build(with_options(program, "-static", "-s")), Run):
+        raise build_error(program, built)
+    return base64.b64encode(zlib.compress((built.folder / BINARY).read_bytes()))
 
 
 def _judged(
@@ -237,7 +265,7 @@ def _entry(result: SolutionResult, scored: bool) -> Entry:
 
 def _is_plain(rules: Rules, test: JudgeTest) -> bool:
     """Whether a judge that knows only bytes and ASCII's case reads this answer as we do."""
-    if rules.mode not in ("exact", "tokens") or rules.interactor:
+    if rules.mode not in ("exact", "lines", "tokens") or rules.interactor:
         return False
     answer = bytes_of(test.answer)
     odd = (
@@ -261,9 +289,16 @@ def _general_notes(package: Package, has_scores: bool, target: Target, out: Path
         )
     if spec.limits.processes != Limits().processes and "naming" not in target.options:
         yield f"the format has no limit on processes; yours is {spec.limits.processes}"
+    if (
+        spec.roster
+        and spec.roster.root
+        and spec.roster.root.digits is not None
+        and "round" not in target.carries
+    ):
+        yield "the imported task rounds its total, and this format does not"
     if package.options.tests_only:
         return
-    if not package.statements:
+    if not (package.statements or (package.pdfs and target.binaries)):
         yield f"there is no statement: write seeds/{spec.name}/statement.md"
     for statement in package.statements:
         yield from (*statement.notes, *(str(fault).partition("\n")[0] for fault in statement.faults))

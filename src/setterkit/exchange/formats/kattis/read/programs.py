@@ -166,7 +166,7 @@ def read_solutions(
             )
             while f"{home}/{own}" in files or (right and Path(own).stem == "solution"):
                 own = f"{folder.name}-{own}"
-            files[f"{home}/{own}"] = _expecting(source, Path(own).suffix, " or ".join(verdicts))
+            files[f"{home}/{own}"] = expecting(source, Path(own).suffix, " or ".join(verdicts))
             files |= {f"{home}/{file}": data for file, data in program[1:]}
             if language_of(own, languages) is None:
                 unknown[Path(own).suffix] += 1
@@ -200,7 +200,7 @@ def read_solutions(
     return files
 
 
-def _expecting(source: bytes, suffix: str, verdicts: str) -> bytes:
+def expecting(source: bytes, suffix: str, verdicts: str) -> bytes:
     """Adds an `expect:` comment, below the lines that must stay first."""
     if (
         not verdicts

@@ -1,0 +1,1 @@
+"""CMS: the Italian format of tasks, which its loader `italy_yaml` reads."""
