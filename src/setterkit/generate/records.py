@@ -16,6 +16,7 @@ class Case:
     subtasks: tuple[str, ...] = ()
     keep: bool = False  # a search may not replace it
     worth: float = 0  # a search replaces the lowest first
+    plain: bool = False  # though it is to be kept, a bred recipe may replace it
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from setterkit.generate.families.graphs import GRAPHS
 from setterkit.generate.families.grids import COLUMNS
@@ -93,12 +94,25 @@ WINDOWS: dict[str, float] = {"whole": 9, "zero": 8, "top": 2, "bottom": 0.6, "sp
 WIDTHS = (1, 2, 2, 3, 3, 4, 5, 6, 8, 10, 10, 15, 20, 30, 50, 100, 1000)
 
 
+class Look(NamedTuple):
+    """How one field is drawn, in words that mean the same at any size.
+
+    A `width` may be `rows` or `root` (their square root), or a part of the range: `middle` (its square root),
+    `hundredth`, `tenth` or `half`. For a graph's first end, the family is a shape and the window its labels.
+    """
+
+    family: str
+    window: str = "whole"
+    width: int | str = 0
+
+
 @dataclass(frozen=True)
 class Style:
     """`scale` is one of SCALES, `uniform`, or a number that no size goes much beyond.
 
     `sizes` gives single sizes a scale of their own, where `snug` is the least value that lets later
-    sizes reach their limits. `families` does the same for values.
+    sizes reach their limits, `root` the square root of the limit, and `part` a fifth to a half of it.
+    `families` does the same for values, and `looks` says more.
     """
 
     scale: str | int = "small"
@@ -106,6 +120,7 @@ class Style:
     window: str | None = None
     sizes: Mapping[int, str | int] = field(default_factory=dict)
     families: Mapping[int, str] = field(default_factory=dict)
+    looks: Mapping[int, Look] = field(default_factory=dict)
     balanced: bool | None = None  # sizes that share a limit get equal shares of it
     strict: bool = False  # no retry may loosen it
     ceiling: str | int | None = None  # a rule is known to starve larger scales, so they get just one attempt

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import threading
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -54,8 +55,14 @@ def graph_origin(graph: Graph) -> Origin:
     return Origin(f"graph: {' '.join(word.name for word in graph.stated)}", graph.line)
 
 
+def _power(value: int, above: int, below: int) -> int:
+    """`value` to the power `above / below`, at most 1, rounded down."""
+    return bisect_right(range(value + 1), value**above, key=lambda root: root**below) - 1
+
+
 class Blueprint:
-    def __init__(self, fmt: Format) -> None:
+    def __init__(self, fmt: Format, room: int | None = None) -> None:
+        """With `room`, it is a scale model: no amount passes that, and all sizes shrink by one power."""
         self.source, self.structure = fmt, structure_of(fmt)
         self.restated = Restated(fmt)
         self.format = self.restated.format
@@ -79,7 +86,8 @@ class Blueprint:
             self._graph(graph)
         self._pairs()
         self.sizes, self.reaches = self._sizes()
-        self.cuts = self._limit_size()
+        self.bulk = 1  # the most values of one name that a file can hold
+        self.cuts = self._limit_size(room)
         for step in reversed(self.restated.steps):
             if step.kind == "integer":
                 self._promote(step.number)
@@ -219,7 +227,7 @@ class Blueprint:
             own for own in order if own in reaches - sizes
         )
 
-    def _limit_size(self) -> list[tuple[Expr, int]]:
+    def _limit_size(self, room: int | None) -> list[tuple[Expr, int]]:
         """The amounts in a file that only this limit bounds, each with the most of it that is written."""
         amounts = [(scope, ONE, 1) for scope in self.restated.counts]
         amounts += [
@@ -232,25 +240,29 @@ class Blueprint:
         cuts = []
         for scope, amount, factor in amounts:
             total: Expr = Aggregate("sum", ROOT, (Part(scope, (amount,)),))
-            if not self._is_limited(self.algebra.tidy(total), most * factor):
+            if (limit := self._limit_on(self.algebra.tidy(total))) > most * factor:
                 cuts.append((total, most * factor))
+            self.bulk = max(self.bulk, min(limit, most * factor))
             origin = Origin(f"tk writes at most {most * factor} values of one name into a test", None)
             self.solver.add(ROOT, op("<=", total, most * factor), origin)
+            if room:
+                self.solver.add(ROOT, op("<=", total, 2 * room), origin)
+        for own in self.sizes if room and self.bulk > room else ():
+            low, high = (int(bound or 0) for bound in self.algebra.spans.field(own))
+            top = min(high or self.bulk, self.bulk)
+            fewer = max(low + 8, _power(top, room.bit_length(), self.bulk.bit_length()))
+            self.solver.add(self.format.fields[own].scope, op("<=", Ref(own), fewer), Origin("a model", None))
         return cuts
 
-    def _is_limited(self, total: Expr, cut: int) -> bool:
-        """Whether the ranges, or a stated limit on the same values such as `n*m <= 1e7`, keep within `cut`.
-
-        Only a note depends on it, so it need not be exact.
-        """
-        if (most := self.algebra.span(total)[1]) is not None and most <= cut:
-            return True
+    def _limit_on(self, total: Expr) -> int:
+        """By the ranges, or by a stated limit on the same values such as `n*m <= 1e7`. It is not exact."""
+        most = _OPEN if (top := self.algebra.span(total)[1]) is None else top
         stated = (rule.test for rule in self.restated.rules if rule.scope == ROOT)
         for test in (test for test in stated if isinstance(test, Op) and test.name in ("<", "<=", "==")):
             amount, limit = test.args
-            if fields_in(total) <= fields_in(amount) and (self.algebra.span(limit)[1] or _OPEN) <= cut:
-                return True
-        return False
+            if fields_in(total) <= fields_in(amount):
+                most = min(most, self.algebra.span(limit)[1] or _OPEN)
+        return int(most)
 
     def _promote(self, field: int) -> None:
         """What leaves room for a size is one too, as N is for M distinct pairs of `1..N`, if it is not

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import isqrt
 
 import numpy as np
 
@@ -33,6 +34,7 @@ _CAPS = {"tiny": 4, "small": 12}
 _MEDIUM = (300, 60, 20)  # by how many sizes multiply
 _WHOLE = ("uniform", "low", "high")  # families that every value of the input takes, in its whole range
 _EVERYWHERE = (*_WHOLE, "equal", "alternating", "odd-one")
+_PARTS = {"hundredth": 100, "tenth": 10, "half": 2}
 _WINDOW_WORDS = {
     "zero": "small",
     "top": "near the top",
@@ -46,7 +48,7 @@ def scale_of(work: Work, field: int) -> str | int | None:
     style, blueprint = work.style, work.blueprint
     if field in style.sizes:
         return style.sizes[field]
-    if field in style.families or (field not in blueprint.sizes and field not in blueprint.reaches):
+    if field in style.families or field in style.looks or field not in blueprint.sizes + blueprint.reaches:
         return None
     if field in blueprint.sizes or style.scale in ("least", "uniform"):
         return style.scale
@@ -58,6 +60,7 @@ def scale_of(work: Work, field: int) -> str | int | None:
 
 
 def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:
+    work.begin(field)
     rng, blueprint, scope = work.rng, work.blueprint, work.format.fields[field].scope
     rows, low, high = work.rows(scope), space.low, space.high
     if scale == "snug" or work.balanced:
@@ -69,6 +72,10 @@ def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:
         low = smaller(low, high)
     if scale in ("least", "snug") or lowest(plus(low, -high)) == 0:
         return column(low, rows)
+    if scale in ("root", "part"):
+        span = highest(plus(high, -low))
+        above = isqrt(span) if scale == "root" else span // rng.integer(2, 5)
+        return column(smaller(plus(low, above), high), rows)
     medium = _MEDIUM[min(blueprint.depth, 3) - 1]
     if scale in ("large-first", "large-last"):
         return column(high, rows) if rows == 1 else _many_sizes(work, scope, low, high, scale)
@@ -145,6 +152,8 @@ def family_for(
 ) -> str:
     """The style's family goes to the first column that has it, and to most of the later ones."""
     style = work.style
+    if field in style.looks and style.looks[field].family in known:
+        return style.looks[field].family
     if field in style.families:
         return style.families[field]
     if style.family in known and (style.family in _EVERYWHERE or not work.themed or work.rng.chance(0.5)):
@@ -155,6 +164,8 @@ def family_for(
 
 def window_for(work: Work, field: int, family: str) -> tuple[str, int]:
     rng, style = work.rng, work.style
+    if (look := style.looks.get(field)) and look.family == family:
+        return look.window, look.width if isinstance(look.width, int) else _width(work, field, look.width)
     if field in style.families or (style.window is None and style.family in _WHOLE):
         return "whole", 0
     if family in ("special", "log", "related", "powers") and style.window is None and rng.chance(0.8):
@@ -166,12 +177,22 @@ def window_for(work: Work, field: int, family: str) -> tuple[str, int]:
     return rng.weighted(WINDOWS), rng.choice(WIDTHS)
 
 
+def _width(work: Work, field: int, word: str) -> int:
+    if word in ("rows", "root"):
+        sizes = [work.frame.values[own] or 0 for own in work.blueprint.sizes]
+        rows = max(work.rows(work.format.fields[field].scope), *sizes, 1)
+        return rows if word == "rows" else isqrt(rows)
+    span = highest(plus(work.spaces[field].high, -work.spaces[field].low))
+    return isqrt(span) if word == "middle" else span // _PARTS[word]
+
+
 def note(work: Work, field: int, family: str, window: str) -> None:
     said = f"{family} and {_WINDOW_WORDS[window]}" if window in _WINDOW_WORDS else family
     work.notes[field] = said if work.notes.get(field, said) == said else "varied from case to case"
 
 
 def first_values(work: Work, field: int, space: Space) -> Ints:
+    work.begin(field)
     rng, blueprint, own, kind = (
         work.rng,
         work.blueprint,
@@ -181,9 +202,10 @@ def first_values(work: Work, field: int, space: Space) -> Ints:
     groups = work.siblings(own.scope)
     if kind == "entry":
         family = "uniform" if work.style.family in _WHOLE else rng.weighted(KINDS)
+        family = work.style.looks[field].family if field in work.style.looks else family
         note(work, field, family, "whole")
         return fill(Slots(rng, groups, space.low, space.high), family)
-    if field in blueprint.intervals and field not in work.style.families:
+    if field in blueprint.intervals and field not in (*work.style.families, *work.style.looks):
         name = work.style.family if work.style.family in RANGES else rng.choice((*RANGES, *[None] * 10))
         if name is not None and work.style.family not in _WHOLE:
             work.plans[field], work.plans[blueprint.intervals[field]] = RANGES[name]
@@ -207,6 +229,10 @@ def own_places(work: Work, field: int) -> int:
 def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:
     rng, scope = work.rng, work.format.scopes[work.format.fields[field].scope]
     row = work.blueprint.rows_of_singles.get(field, ())
+    if scope.id == ROOT and (look := work.style.looks.get(field)):
+        others = [lowest(other) for other in beside(work, field, space)]
+        low, high = windowed(rng, space.low, space.high, *window_for(work, field, look.family), others)
+        return column(single(rng, int(low), int(high), look.family, others), 1)
     if row and not work.style.families and work.style.family not in _WHOLE and rng.chance(0.4):
         pattern = family_for(work, field, ARRAYS)
         low, high = windowed(rng, space.low, space.high, *window_for(work, field, pattern))
@@ -228,7 +254,7 @@ def _drawn(work: Work, field: int, space: Space, groups: Groups) -> Ints:
     is_grid = parent.kind == "repeat" and scope.id in work.blueprint.structure.even_arrays
 
     def draw(slots: Slots) -> Ints:
-        if field in work.plans:
+        if field in work.plans and field not in work.style.looks:
             family, window, width = *work.plans[field], rng.choice((1, 2, 5, 20))
         else:
             family = family_for(

@@ -20,24 +20,31 @@ _RULED = ("path", "star", "binary", "shallow", "cycle")
 _LABELS = {"shuffled": 7, "plain": 2, "backwards": 1}
 
 
-def _shape(work: Work, forest: bool) -> str:
-    family, known = work.style.family, TREES if forest else GRAPHS
+def _family(work: Work, network: Network) -> str | None:
+    look = work.style.looks.get(network.first)
+    return look.family if look else work.style.family
+
+
+def _labels(work: Work, network: Network) -> str | None:
+    look = work.style.looks.get(network.first)
+    return look.window if look and look.window in _LABELS else None
+
+
+def _shape(work: Work, network: Network, forest: bool) -> str:
+    family, known = _family(work, network), TREES if forest else GRAPHS
     if family in known or family == "uniform":
         return str(family) if family in known else "random"
     return "random" if work.rng.chance(0.4) else work.rng.choice(tuple(known))
 
 
 def preset_graph(work: Work, network: Network) -> None:
-    graph, rng = network.graph, work.rng
+    work.begin(network.first)
+    graph, rng, family = network.graph, work.rng, _family(work, network)
     parent = work.format.scopes[graph.scope].parent
     rows = work.groups(graph.scope, parent)
     if not rows.size:
         return
-    if (
-        network.optional
-        and work.style.family not in GRAPHS
-        and (work.style.family is not None or rng.chance(0.6))
-    ):
+    if network.optional and family not in GRAPHS and (family is not None or rng.chance(0.6)):
         return
     low = column(work.number(graph.low, parent), rows.number)
     n = larger(plus(plus(work.number(graph.high, parent), 1), -low), 1)
@@ -48,8 +55,8 @@ def preset_graph(work: Work, network: Network) -> None:
     for limit in network.limits:
         wrong |= np.logical_not(work.truth(limit, parent))
     work.fail(parent, wrong, graph_origin(graph))
-    n, first = where(wrong, m + 1, n), _shape(work, traits.forest)
-    how = "shuffled" if work.style.family == "uniform" else rng.weighted(_LABELS)
+    n, first = where(wrong, m + 1, n), _shape(work, network, traits.forest)
+    how = _labels(work, network) or ("shuffled" if family == "uniform" else rng.weighted(_LABELS))
     # A rule on the ends, as in a subtask where the tree is a path, rules out most shapes and labellings.
     others = (
         (shape, plain)
@@ -107,7 +114,7 @@ def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray,
     space = space_of(work, network.first, work.blueprint.demands[network.first])
     least, most = (column(space.values(bound), rows.size) for bound in (space.low, space.high))
     index = column(work.number(graph.ends[0], graph.scope), rows.size) - rows.each(low)
-    nodes, shape = Groups(n.astype(np.int64)), _shape(work, forest=True)
+    nodes, shape = Groups(n.astype(np.int64)), _shape(work, network, forest=True)
     above, base = (
         parents(rng, nodes, None if rows.number > 1 and shape == "random" else shape),
         rows.each(nodes.offsets[:-1]),
@@ -116,7 +123,8 @@ def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray,
     may_be_root = (marker < rows.each(low)) | (marker >= rows.each(low + n))
     cut = may_be_root & rng.chances(rng.choice((0, 0.05, 0.4)), rows.size) & (not graph.traits.connected)
     found, settled = least, np.zeros(rows.size, dtype=bool)
-    for how in (*(["shuffled"] if rng.chance(0.8) else []), "rooted", "plain", "backwards"):
+    first = _labels(work, network) or ("shuffled" if rng.chance(0.8) else None)
+    for how in filter(None, (first, "rooted", "plain", "backwards")):
         named = (
             labels(rng, nodes, nodes.counts, how) if how != "rooted" else nodes.position[_rooted(work, nodes)]
         )

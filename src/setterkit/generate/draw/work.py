@@ -41,6 +41,13 @@ class Work:
         self.balanced = rng.chance(0.5) if style.balanced is None else style.balanced
         self.themed = False  # some column has had the style's family
         self._groups: dict[tuple[int, int], Groups] = {}
+        self._source, self._begun = rng, set[int]()
+
+    def begin(self, field: int) -> None:
+        """With looks, each field has its own random stream, so that a change of one leaves the others."""
+        if self.style.looks and field not in self._begun:
+            self._begun.add(field)
+            self.rng = self._source.child("field", field)
 
     def groups(self, scope: int, within: int) -> Groups:
         """The scope's rows under each row of `within`."""

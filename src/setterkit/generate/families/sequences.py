@@ -282,6 +282,21 @@ def _dense(s: Slots) -> Bound:
     return where(s.rng.chances(s.rng.choice((0.02, 0.1, 0.25, 0.4)), s.groups.size), uniform(s), common)
 
 
+def _amid(base: Family, rare: Family, many: bool) -> Family:
+    """The base, but for one row of each group; or for `many`: a few, up to the square root of its length."""
+
+    def family(s: Slots) -> Bound:
+        one = s.groups.position == s.per_group(0, s.groups.counts - 1)
+        few = s.rng.choice((3, 10, 1 << highest(s.groups.length).bit_length() // 2))
+        return where(one | (many and s.up_to(s.groups.length // few) == 0), rare(s), base(s))
+
+    return family
+
+
+def _tiny(s: Slots) -> Bound:
+    return plus(clip(1, s.low, s.high), s.up_to(s.rng.choice((0, 1, 2, 9))))
+
+
 FAMILIES: dict[str, Family] = {
     "uniform": uniform,
     "low": lambda s: s.low,
@@ -310,6 +325,9 @@ FAMILIES: dict[str, Family] = {
     "odd-last": _odd_one(lambda s: s.groups.length - 1),
     "halves": two_of(lambda s: s.groups.position >= s.per_group(1, s.groups.counts - 1)),
     "skewed": _dense,
+    "spikes": _amid(_tiny, lambda s: s.high if s.rng.chance(0.5) else uniform(s), many=True),
+    "dips": _amid(lambda s: s.high, _tiny, many=True),
+    "one-large": _amid(_tiny, lambda s: s.high, many=False),
     "runs": _runs,
     "periodic": _copied(_period),
     "nearly-periodic": _flawed(_copied(_period)),
