@@ -1,7 +1,8 @@
 """Which of many polygons are simple, by whole columns. `crossing` is the plain twin.
 
 Runs of 2, 4, 8... sides get a box each, and only runs whose boxes overlap are split and compared. That takes
-linear time unless many long sides lie close together; then it gives up early.
+linear time unless many long sides lie close together. Then the boxes also get the angle round the place that
+those sides point at, as in a star; and if that is no help either, it gives up early.
 """
 
 from __future__ import annotations
@@ -22,8 +23,11 @@ _CROWD = 12  # overlaps for each run, past which the sweep is quicker
 
 def simple_polygons(columns: Sequence[Vector], counts: Indices) -> Any:
     x, y, after, dx, dy = side_columns(columns, counts)
-    owner = Groups(counts).owner
-    if x.dtype == object or (pairs := _overlaps([(owner, owner), (x, x + dx), (y, y + dy)])) is None:
+    if x.dtype == object:
+        return None
+    groups = Groups(counts)
+    axes = [(groups.owner, groups.owner), (x, x + dx), (y, y + dy)]
+    if (pairs := _overlaps(axes) or _overlaps([*axes, _wedges(groups, x, y, after)])) is None:
         return None
     onward = np.sign(dx) * np.sign(dx[after]) + np.sign(dy) * np.sign(dy[after]) > 0
     bad = (dx * dy[after] == dy * dx[after]) & ~onward
@@ -37,6 +41,19 @@ def simple_polygons(columns: Sequence[Vector], counts: Indices) -> Any:
         one, other = other[across], one[across]
     bad[one] = True
     return (counts > 2) & (sums(bad, counts) == 0)
+
+
+def _wedges(groups: Groups, x: Any, y: Any, after: Any) -> tuple[Any, Any]:
+    """Angles between which each side lies, with room for rounding. Any centre is right; the best is quick."""
+    a, b = (y[after] - y).astype(float), (x - x[after]).astype(float)
+    c = a * x + b * y
+    aa, ab, bb, ac, bc = (np.bincount(groups.owner, own) for own in (a * a, a * b, b * b, a * c, b * c))
+    with np.errstate(all="ignore"):  # least squares
+        centre = np.nan_to_num(np.array([ac * bb - bc * ab, bc * aa - ac * ab]) / (aa * bb - ab * ab))
+    x, y = np.array([x, y]) - centre.clip(-(2**60), 2**60).astype(np.int64)[:, groups.owner]
+    angle, central = np.arctan2(y, x), (x == 0) & (y == 0)
+    room = np.where((np.abs(angle - angle[after]) > 3) | central | central[after], 7, 1e-12)
+    return np.minimum(angle, angle[after]) - room, np.maximum(angle, angle[after]) + room
 
 
 def _overlaps(axes: list[tuple[Any, Any]]) -> tuple[Any, Any] | None:
