@@ -143,6 +143,7 @@ class Blueprint:
         nodes, edges = self.algebra.tidy(op("+", op("-", high, low), 1)), self.restated.counts[graph.scope]
         ends = sorted(end.field for end in graph.ends if isinstance(end, Ref))
         graph = replace(graph, low=low, high=high)
+        self._degrees(graph, ends, nodes)
         if graph.parents:
             self.networks[ends[0]] = Network(graph, ends[0], None, traits)
             return
@@ -172,6 +173,15 @@ class Blueprint:
         if not spanning and traits.simple:
             part = Part(graph.scope, tuple(map(Ref, ends)))
             self.solver.add(parent, Aggregate.of(Distinct(), parent, (part,)), origin)
+
+    def _degrees(self, graph: Graph, ends: list[int], nodes: Expr) -> None:
+        """A measure of the edges sets closer limits once it knows the number of nodes."""
+        for shape in self.demands[ends[-1]].shapes[:]:
+            if shape.rule.of_edges and [sorted(part) for part in shape.parts] == [ends]:
+                edges, parent = self.restated.counts[graph.scope], self.format.scopes[graph.scope].parent
+                for test in shape.rule.extent(edges, [nodes], shape.least, shape.most):
+                    if shape.within == parent:
+                        self.solver.add(parent, test, shape.origin)
 
     def _spans_nodes(self, field: int, other: int, graph: Graph, slack: bool = True) -> bool:
         """Whether an end may be any node, but for its order with the other end."""
@@ -204,6 +214,7 @@ class Blueprint:
                     ):
                         self._graph(replace(graph, constraints=(Simple(),)))
                         continue
+                    self._degrees(graph, [first.id, second.id], op("+", op("-", high, low), 1))
                     self.networks[first.id] = Network(
                         graph, first.id, second.id, GraphTraits(loopless=bool(gap)), order, optional=True
                     )
@@ -332,6 +343,13 @@ class Blueprint:
             ):
                 alike.setdefault(self.rule(own.id), []).append(own.id)
         return {fields[0]: tuple(fields) for fields in alike.values() if len(fields) > 2}
+
+    @cached_property
+    def cactus_edges(self) -> frozenset[int]:
+        """The sizes that count the edges of a graph whose shape follows from their number, and no nodes."""
+        graphs = [network.graph for network in self.networks.values() if network.traits.rigid]
+        counts = (fields_in(self.restated.counts[graph.scope]) - fields_in(graph.high) for graph in graphs)
+        return frozenset().union(*counts)
 
     @cached_property
     def depth(self) -> int:

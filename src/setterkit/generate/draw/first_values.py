@@ -72,6 +72,8 @@ def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:
         low = smaller(low, high)
     if scale in ("least", "snug") or lowest(plus(low, -high)) == 0:
         return column(low, rows)
+    if scale == "full" and rows == 1 and work.style.family not in _WHOLE and field in blueprint.cactus_edges:
+        scale = rng.choice(("full", "full", "root", "root", "part"))  # only fewer cycles can be long ones
     if scale in ("root", "part"):
         span = highest(plus(high, -low))
         above = isqrt(span) if scale == "root" else span // rng.integer(2, 5)

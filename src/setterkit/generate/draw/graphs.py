@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from setterkit.columns.evaluate import holds
 from setterkit.columns.groups import Groups, column, larger, plus, smaller, where
+from setterkit.constraints.room import Room
+from setterkit.constraints.table import turn_of
 from setterkit.generate.analyse.blueprint import Network, graph_origin
 from setterkit.generate.draw.first_values import note
 from setterkit.generate.draw.space import space_of
@@ -55,7 +59,7 @@ def preset_graph(work: Work, network: Network) -> None:
     for limit in network.limits:
         wrong |= np.logical_not(work.truth(limit, parent))
     work.fail(parent, wrong, graph_origin(graph))
-    n, first = where(wrong, m + 1, n), _shape(work, network, traits.forest)
+    n, first = where(wrong, m + 1, n), _shape(work, network, traits.forest or traits.rigid)
     how = _labels(work, network) or ("shuffled" if family == "uniform" else rng.weighted(_LABELS))
     # A rule on the ends, as in a subtask where the tree is a path, rules out most shapes and labellings.
     others = (
@@ -64,22 +68,38 @@ def preset_graph(work: Work, network: Network) -> None:
         for plain in ("mixed", "plain", "backwards")
     )
     for at, (shape, relabel) in enumerate(((first, how), *(others if network.ruled else ()))):
-        u, v = edges(rng, graph.constraints, traits, n, m, shape, relabel)
+        names = [shape]
+        u, v = edges(rng, graph.constraints, traits, n, m, shape, relabel, names)
         ends = [u, v] if not network.order else [np.minimum(u, v), np.maximum(u, v)][:: network.order]
         ends = [plus(end, rows.each(low)) for end in ends]
         for u, v in (
             (ends, ends[::-1]) if graph.ends[0] == Ref(network.first) or network.order else (ends[::-1], ends)
         ):
-            u, v = _ordered(work, network, rows, u, v)
+            room = Room(rng, rows, [rows.each(low)], [rows.each(plus(low, n - 1))], side=network.order)
+            u, v = _ordered(work, network, rows, *_arranged(work, network, room, u, v))
             fits = not network.ruled or _fits(work, {network.first: u, network.second: v})
             if fits or (network.spanning and not at and network.first not in work.presets):
                 work.presets[network.first], work.presets[network.second] = u, v
-                work.notes[network.first] = f"{shape} {'tree' if traits.tree else 'graph'}, {relabel} labels"
+                noun = names[1:] or ["tree" if traits.tree else "graph"]
+                said = " ".join((*sorted(room.shapes), names[0], *noun))
+                work.notes[network.first] = f"{said}, {relabel} labels"
+                work.notes.pop(network.second, None)
             if fits:
                 return None
             if traits.directed and not traits.forest:
                 break
     return None
+
+
+def _arranged(work: Work, network: Network, room: Room, u: Ints, v: Ints) -> tuple[Ints, Ints]:
+    """Meets the functions of the edges, such as `max_degree`. `u` and `v` are in drawing order."""
+    shapes, ends = work.blueprint.demands[network.second or 0].shapes, (network.first, network.second)
+    for shape in sorted((own for own in shapes if own.rule.of_edges), key=lambda own: turn_of(own.rule)):
+        for way in (way for way in (1, -1) if shape.parts == (ends[::way],)):
+            if shape.within == work.format.scopes[network.graph.scope].parent:
+                both = replace(room, lows=room.lows * 2, highs=room.highs * 2, backwards=way < 0)
+                u, v = work.arranged(shape, both, [u, v][::way])[::way]
+    return u, v
 
 
 def _ordered(work: Work, network: Network, rows: Groups, u: Ints, v: Ints) -> tuple[Ints, Ints]:
