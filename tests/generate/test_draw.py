@@ -73,6 +73,7 @@ def test_whatever_is_generated_validates(name, seed, scale, family):
         ("joined", {"N": 500, "M": 100}),
         ("dates", {"N": 360}),
         ("names", {"N": 1000}),
+        ("strings-sorted", {"n": 909}),  # 26 of one letter, 676 of two and 207 of three
     ],
 )
 def test_tight_limits_are_reached_by_construction(name, sizes):

@@ -35,7 +35,7 @@ def _occurrences(values: Any, counts: Indices) -> Ints:
 @dataclass(frozen=True)
 class MaxCount(ColumnRule):
     name = "max_count"
-    measure = of_letters = True
+    measure = counts_copies = of_letters = True
 
     def value(self, items: Sequence[Any]) -> int:
         return max(Counter(items).values(), default=0)

@@ -54,6 +54,7 @@ class ColumnRule(Constraint):
     local = False  # neighbours decide it, so a long column is checked a stretch at a time
     reducible = False  # its `consequences` say all of it
     measure = False
+    counts_copies = False  # the measure is how often an item may be repeated
     textual = False  # its items are strings, and it looks at their characters; `arranged` is given those
     of_letters = False  # of one string, it speaks of the characters
     of_matrix = False  # its items are the cells of a square matrix or grid, row after row

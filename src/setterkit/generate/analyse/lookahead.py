@@ -137,6 +137,11 @@ def eliminate_integer(solver: Solver, field: int) -> None:
         else:
             tests = [op(">=", room, variety.edge) for room in (rows, *_rooms(solver, field, variety.within))]
         solver.add(variety.within, op("or", variety.unless, all_of(tests)), _origin_of(solver, field))
+    # The least total length of different strings has now bound their number; the strings themselves meet it.
+    texts = (solver.demands[own] for own, other in solver.restated.stand_in.items() if other == field)
+    met = [shape.origin for text in texts for shape in text.shapes if not shape.rule.textual]
+    demands.totals = [total for total in demands.totals if total.origin not in met]
+    demands.checks = [rule for rule in demands.checks if rule.origin not in met]
 
 
 def _range(rule: Kind) -> tuple[Expr, ...]:
@@ -200,11 +205,19 @@ def _by_total(solver: Solver, field: int, total: Total) -> None:
         slack = op("+", _sum(total.within, scope, best), total.rest)
         steady = algebra.home(best) <= total.within
         solver.add(total.within, op("or", total.unless, op(">=", slack, lost if steady else 0)), total.origin)
+    needs: dict[int, list[Expr]] = {}
     for other in demands.totals:
         opposed = algebra.tidy(op("+", total.item, other.item)) == ZERO
         if opposed and other.within == total.within:
             slack = op(">=", op("+", total.rest, other.rest), 0)
             solver.add(total.within, any_of((total.unless, other.unless, slack)), total.origin)
+        elif opposed and other.within > total.within and other.unless == ZERO:
+            needs.setdefault(other.within, []).append(op("neg", other.rest))
+    for inner, amounts in needs.items():  # each case has needs of its own, and they share the limit
+        amounts += [op("neg", _sum(inner, scope, best)) for best in bests]
+        need = reduce(partial(op, "max"), map(algebra.tidy, amounts))
+        enough = op(">=", total.rest, _sum(total.within, inner, need))
+        solver.add(total.within, op("or", total.unless, enough), total.origin)
 
 
 def _rooms(solver: Solver, field: int, within: int, ordinal: bool = True) -> list[Expr]:
@@ -354,22 +367,47 @@ def eliminate_text(solver: Solver, field: int) -> None:
     for shape in demands.shapes:
         if shape.parts == ((field,),) and shape.rule.textual:  # its items are characters
             _by_capacity(solver, shape, _sum(shape.within, own.scope, length), [Const(len(chars))])
-        longest = widest(solver, length, -1, shape.within)
-        if shape.parts == ((field,),) and shape.rule.apart and longest and rule.textual:
-            room = op("^", len(chars), op("max", op("min", longest, 30), 0))
-            if rule.low != rule.high or solver.algebra.home(rule.high) > shape.within:
-                room = (
-                    op("+", longest, 1)
-                    if len(chars) == 1
-                    else op("//", op("*", room, len(chars)), len(chars) - 1)
-                )
-            solver.add(shape.within, op("<=", _sum(shape.within, own.scope, ONE), room), origin)
-            top = solver.algebra.span(length)[1]
-            if rule.automaton and top is not None and top <= 64:
-                matches = sum(match_counts(rule.automaton, int(top)))
-                solver.add(shape.within, op("<=", _sum(shape.within, own.scope, ONE), matches), origin)
+        copies = ONE if shape.rule.apart else shape.most if shape.rule.counts_copies else None
+        if shape.parts == ((field,),) and copies and not rule.signed:
+            _by_few_strings(solver, field, shape, copies)
     for check in demands.checks if rule.numeral and not rule.signed else ():
         _by_digits(solver, check.scope, check.test, check.origin)
+
+
+def string_counts(rule: Kind, longest: int) -> list[int]:
+    """How many strings of each length, from 0, the rule's characters can make."""
+    if rule.automaton:
+        return list(match_counts(rule.automaton, longest))
+    letters = len(rule.chars)
+    first, last = letters - (rule.numeral and "0" in rule.chars), letters
+    if rule.trimmed and " " in rule.chars:
+        first = last = letters - 1
+    return [1, last, *(first * letters**inner * last for inner in range(longest - 1))][: longest + 1]
+
+
+def _by_few_strings(solver: Solver, field: int, shape: Shape, copies: Expr) -> None:
+    """Short strings are few, so many different ones need long ones among them, and a great total length."""
+    own, within, length = solver.format.fields[field], shape.within, Ref(solver.restated.stand_in[field])
+    rows, (shortest, top) = _sum(within, own.scope, ONE), solver.algebra.span(length)
+    longest, most = widest(solver, length, -1, within), solver.algebra.span(solver.algebra.tidy(rows))[1]
+    fixed = own.rule.low == own.rule.high and solver.algebra.home(own.rule.high) <= within
+    if longest is None or top is None or shortest is None:
+        return
+    if len(own.rule.chars) == 1:
+        room = ONE if fixed else op("+", longest, int(shortest == 0))
+        return solver.add(within, op("<=", rows, op("*", room, copies)), shape.origin)
+    so_far = saved = 0
+    for size, count in list(enumerate(string_counts(own.rule, min(int(top), 64))))[int(shortest) :]:
+        so_far = count + so_far * (not fixed)
+        if so_far >= (most or 10**9):
+            break
+        longer = op("!=" if fixed and own.rule.automaton else ">", longest, size)
+        solver.add(within, op("or", op("<=", rows, op("*", so_far, copies)), longer), shape.origin)
+        saved += so_far
+        if not fixed:
+            least = op("-", op("*", rows, size + 1), op("*", saved, copies))
+            solver.add(within, op(">=", _sum(within, own.scope, length), least), shape.origin)
+    return None
 
 
 def _by_digits(solver: Solver, scope: int, test: Expr, origin: Origin) -> None:

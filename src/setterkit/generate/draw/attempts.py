@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import chain
 
 from setterkit.base.errors import UsageError, did_you_mean
 from setterkit.columns.chance import Source
 from setterkit.columns.format import format_table
 from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of, graph_origin
+from setterkit.generate.draw.repair.growth import grown
 from setterkit.generate.draw.repair.guarantees import mended
 from setterkit.generate.draw.steps import construct
 from setterkit.generate.draw.work import Work
@@ -142,17 +145,25 @@ def _cut(work: Work, size: int) -> int | None:
 
 
 def _attempt(work: Work, judge: Judge, hooks: Hooks | None) -> tuple[Table, bytes, tuple[str, ...], bool]:
-    """An input, its subtasks, and whether some rounds were drawn again for a guarantee."""
+    """An input, its subtasks, and whether it was repaired or grown for a guarantee."""
     table = construct(work)
     data = format_table(table)
     try:
         return table, data, judge(data), False
     except Starved:
-        if hooks is None or not table.format.hooks or (better := mended(work, table, data, hooks)) is None:
+        # Guarantees rely on all other rules, so they are shown no input that breaks one.
+        if hooks is None or not table.format.hooks or not is_valid(replace(table.format, hooks=()), data):
             raise
-    work.notes.clear()
-    data = format_table(better)
-    return better, data, judge(data), True
+        repaired = filter(None, [mended(work, table, data, hooks)])
+        for better in chain(repaired, grown(work, table, partial(is_valid, table.format, hooks=hooks))):
+            with suppress(Starved):
+                subtasks = judge(data := format_table(better))
+                work.notes.clear()
+                work.table.columns.update(
+                    (f.id, better.columns[f.id]) for f in table.format.fields if f.scope == ROOT
+                )
+                return better, data, subtasks, True
+        raise
 
 
 def draw_style(

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
-from setterkit.base.automaton import match_counts, walker
 from setterkit.columns import arrange
 from setterkit.columns.groups import Groups, Mask, column, highest, plus, where
 from setterkit.constraints.room import Room
@@ -19,6 +15,7 @@ from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import family_for, note, window_for
 from setterkit.generate.draw.integers import broken, tries_for
 from setterkit.generate.draw.patterns import fitted_lengths, matching
+from setterkit.generate.draw.repair.distinct_strings import copies_allowed, different, make_room
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
@@ -48,8 +45,9 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
         )
         work.fail(own.scope, unfit, work.blueprint.origins[length])
         work.put(length, lengths)
-    if any(shape.parts == ((field,),) and shape.rule.apart for shape in demands.shapes) and rows:
-        _lengthen(work, field, len(chars), demands.shapes[0].within)
+    for shape in demands.shapes if rows else ():
+        if shape.parts == ((field,),) and (copies := copies_allowed(work, shape)) is not None:
+            make_room(work, field, shape.within, copies)
     groups = Groups(work.integers(length).astype(np.int64))
     faults: list[tuple[Rule, Mask]] = []
     codes = _first_codes(work, field, groups, chars)
@@ -71,23 +69,6 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
             return
     for each, failing in faults:
         work.fail(each.scope, failing, each.origin)
-
-
-def _lengthen(work: Work, field: int, letters: int, within: int) -> None:
-    """Strings that must differ may be too many for their length; the rest grow, or else shrink."""
-    length = work.restated.stand_in[field]
-    groups, space = work.groups(work.format.fields[field].scope, within), work.spaces[length]
-    lengths = work.integers(length).copy()
-    if letters == 1:
-        return work.put(length, arrange.distinct(groups, lengths, space.low, space.high))
-    machine = work.format.fields[field].rule.automaton
-    crowded = range(min(highest(space.high), 64 if machine else groups.size.bit_length()) + 1)
-    room = match_counts(machine, crowded[-1]) if machine else [letters**size for size in crowded]
-    for step, size in (*((1, size) for size in crowded), *((-1, size) for size in crowded[::-1])):
-        alike = lengths == size
-        extra = alike & (groups.before(alike * 1) >= min(room[size], groups.size))
-        lengths += step * (extra & (size < space.high if step > 0 else size > space.low))
-    return work.put(length, lengths)
 
 
 def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: bool = True) -> Ints:
@@ -239,39 +220,13 @@ def _strings(
     for shape in demands.shapes:
         if shape.parts == ((field,),):
             rows = work.groups(work.format.fields[field].scope, shape.within)
-            if shape.rule.apart:
-                machine = work.format.fields[field].rule.automaton
-                following = (
-                    walker(machine, chars, highest(groups.counts)).following
-                    if machine and groups.size
-                    else partial(_counting_on, chars)
+            if (copies := copies_allowed(work, shape)) is not None:
+                strings = Strings.of(
+                    different(work.format.fields[field].rule, chars, strings.tolist(), rows, copies)
                 )
-                strings = Strings.of(_different(strings.tolist(), rows, following))
             if shape.rule.direction:
                 ranks = np.unique(np.array(strings.tolist(), dtype=object), return_inverse=True)[1]
                 ordered = take(strings, rows.order(ranks * shape.rule.direction))
                 assert isinstance(ordered, Strings)
                 strings = ordered
     return strings
-
-
-def _counting_on(chars: str, text: str) -> str:
-    head = text.rstrip(chars[-1])
-    raised = head[:-1] + chars[chars.index(head[-1]) + 1] if head and head[-1] in chars else head
-    return raised + chars[0] * (len(text) - len(head))
-
-
-def _different(texts: list[str], groups: Groups, following: Callable[[str], str]) -> list[str]:
-    """A repeated string counts on, as a number would, to the next free one of its length."""
-    for start, end in pairwise(groups.offsets.tolist()):
-        taken: set[str] = set()
-        onward: dict[str, str] = {}  # a taken string -> a later one, with none free between them
-        for row in range(start, end):
-            text, passed = texts[row], set[str]()
-            while text in taken and text not in passed:
-                passed.add(text)
-                text = onward.get(text) or following(text)
-            onward.update(dict.fromkeys(passed, text))
-            taken.add(text)
-            texts[row] = text
-    return texts

@@ -6,11 +6,14 @@ row nearer and stays within its bounds.
 
 from __future__ import annotations
 
+from itertools import count
+
 import numpy as np
 
 from setterkit.columns.groups import column, highest, lowest, where
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Expr
+from setterkit.model.scalar import is_prime
 from setterkit.model.table import Ints
 
 _SWEEPS = 2
@@ -26,12 +29,17 @@ def flipped(work: Work, field: int, distance: Expr, numbers: Ints) -> Ints:
         return column(work.number(distance, scope), len(values))
 
     now, values = far(values), values.astype(object) if width > 60 else values
-    # Each row goes round the bits from a place of its own, so that the rows do not all end alike.
-    start, order = work.rng.integers(0, max(width - 1, 0), len(values)), work.rng.permutation(width)
-    for turn in range(_SWEEPS * width):
+    # Each row goes round the bits from a place and by a stride of its own, so that the rows end unlike.
+    cycle = next(filter(is_prime, count(width)))
+    (start, stride), order = (
+        (work.rng.integers(1, cycle - 1, len(values)) for _ in "ab"),
+        work.rng.permutation(cycle),
+    )
+    order %= max(width, 1)
+    for turn in range(_SWEEPS * cycle):
         if not now.any():
             break
-        others = values ^ 1 << order[(start + turn) % width].astype(values.dtype)
+        others = values ^ 1 << order[(start + turn * stride) % cycle].astype(values.dtype)
         others = where(
             (low <= others) & (others <= high) & (space.values(space.numbers(others)) == others),
             others,

@@ -28,6 +28,7 @@ from setterkit.model.expr import Expr
 from setterkit.model.rewrite import op
 from setterkit.model.table import Ints
 
+_TURNS = 12
 Propose = Callable[[int], Bound]  # other values to try, for each round of trying
 
 
@@ -62,6 +63,29 @@ def repair_column(
     for total in demands.totals:
         if total not in linear:
             numbers = _by_trial(work, field, total, numbers, propose)
+    numbers = _shaped(work, field, shapes, adjusts, numbers)
+    for _ in range(_TURNS if distance and shapes else 0):  # each undoes a little of the other's work
+        assert distance
+        if ((others := flipped(work, field, distance, numbers)) == numbers).all():
+            break
+        numbers = _shaped(work, field, shapes, adjusts, others)
+    for shape in (
+        shape for shape in demands.shapes if shape.down
+    ):  # sorting the columns keeps sorted rows so
+        numbers = _down_columns(work, field, shape, numbers)
+    for _ in range(0 if shapes else min(len(demands.excluded), 3)):
+        for value, unless in demands.excluded:
+            hit = (space.values(numbers) == work.number(value, scope)) & (work.truth(unless, scope) == 0)
+            if np.any(hit):
+                other = work.rng.integers(space.low, larger(space.high - 1, space.low), len(numbers))
+                numbers = where(hit, smaller(other + (other >= numbers), space.high), numbers)
+    return numbers
+
+
+def _shaped(
+    work: Work, field: int, shapes: list[Shape], adjusts: dict[int, Callable[..., Ints]], numbers: Ints
+) -> Ints:
+    space, scope = work.spaces[field], work.format.fields[field].scope
     for within in sorted({shape.within for shape in shapes}):
         # An order meets `distinct` on the way, and only moves what the other rules have chosen.
         own = [shape for shape in shapes if shape.within == within]
@@ -73,18 +97,6 @@ def repair_column(
         lead = sorted(last, key=lambda shape: shape.rule.direction or 2)[:1]
         for shape in (*(shape for shape in own if shape not in last), *lead):
             (numbers,) = work.arranged(shape, room, [numbers])
-    for shape in (
-        shape for shape in demands.shapes if shape.down
-    ):  # sorting the columns keeps sorted rows so
-        numbers = _down_columns(work, field, shape, numbers)
-    if distance and shapes and not demands.direction:
-        numbers = flipped(work, field, distance, numbers)
-    for _ in range(0 if shapes else min(len(demands.excluded), 3)):
-        for value, unless in demands.excluded:
-            hit = (space.values(numbers) == work.number(value, scope)) & (work.truth(unless, scope) == 0)
-            if np.any(hit):
-                other = work.rng.integers(space.low, larger(space.high - 1, space.low), len(numbers))
-                numbers = where(hit, smaller(other + (other >= numbers), space.high), numbers)
     return numbers
 
 

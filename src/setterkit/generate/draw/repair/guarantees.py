@@ -65,8 +65,6 @@ def _donor(work: Work, number: int) -> Values | None:
 def mended(work: Work, table: Table, data: bytes, hooks: Hooks) -> Table | None:
     """An input that the guarantees accept. They rely on all other rules, so they see none that breaks one."""
     fmt, bare = table.format, replace(table.format, hooks=())
-    if not is_valid(bare, data):
-        return None
     values, donors = values_of(table), list[Values]()
     place, furthest, stalled = _rejected(fmt, hooks, values), (ROOT, -1), 0
     for attempt in range(min(_MOST, _BUDGET // len(data)) - 1):
