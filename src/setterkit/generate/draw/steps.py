@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from setterkit.base.heap import prepare_heap
@@ -14,13 +17,17 @@ from setterkit.generate.draw.integers import draw_integers
 from setterkit.generate.draw.strings import draw_texts
 from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Origin, Starved
+from setterkit.model.format import ROOT
 from setterkit.model.table import Table, select_rows
 
 _LARGE = 10**5
 _TOO_MANY = 3 * 10**8
 
+# A field's integers, which are then repaired as drawn ones are; or its `Strings`; or None, to have it drawn.
+Plant = Callable[[Work, int], Any]
 
-def construct(work: Work) -> Table:
+
+def construct(work: Work, plant: Plant = lambda work, field: None) -> Table:
     """Raises `Starved` at a dead end. The table may still break a rule that only a check can see."""
     started: set[int] = set()
 
@@ -42,11 +49,17 @@ def construct(work: Work) -> Table:
         elif step.kind == "key":
             work.derive(number)
         elif step.kind == "text" and number not in table.columns:
-            draw_texts(work, number, demands or work.blueprint.demands[number])
+            if (given := plant(work, number)) is None:
+                return draw_texts(work, number, demands or work.blueprint.demands[number])
+            table.columns[number] = given
+            if work.format.fields[number].scope == ROOT:
+                work.frame.values[number] = given.tolist()[0]
         elif step.kind == "integer" and number in table.columns:
             work.derive(work.blueprint.shown[number])
         elif step.kind == "integer":
-            if number in work.blueprint.networks:
+            if (given := plant(work, number)) is not None:
+                work.presets[number] = given
+            elif number in work.blueprint.networks:
                 preset_graph(work, work.blueprint.networks[number])
             draw_integers(work, number, demands or work.blueprint.demands[number])
 
