@@ -47,6 +47,7 @@ class Plan:
     effort: int = 1
     mix: Mapping[str, float] = field(default_factory=dict)  # of scales, families and generators
     cases: tuple[NamedCase, ...] = ()
+    without: tuple[str, ...] = ()  # worst cases
 
 
 Narrow = Callable[
@@ -109,7 +110,20 @@ def read_plan(document: Document, spec: Spec, functions: Collection[str], narrow
         _integer(document, ("effort",), top.get("effort", "1"), 0, MAX_EFFORT),
         mix,
         tuple(_case(document, spec, name, functions, narrow) for name in top.get("cases", {})),
+        _without(document),
     )
+
+
+def _without(document: Document) -> tuple[str, ...]:
+    if not (names := document.data.get("without")):
+        return ()
+    from setterkit.generate.worst.table import AIMED, WORST
+
+    known = (*WORST, *AIMED)
+    names = [
+        _among(document, ("without", at), n, (*known, "all"), "worst case") for at, n in enumerate(names)
+    ]
+    return known if "all" in names else tuple(names)
 
 
 def _case(document: Document, spec: Spec, name: str, functions: Collection[str], narrow: Narrow) -> NamedCase:

@@ -13,8 +13,8 @@ from typing import Any
 
 
 def main() -> None:
-    first, count, left = map(int, Path("tk-task").read_text().split())
-    ranks, fixed, suspect = [count] * count, 0, 0
+    first, count, left, *given = map(int, Path("tk-task").read_text().split())
+    ranks, fixed, suspect = given or [count] * count, 0, 0
 
     def report() -> None:
         Path("tk-order").write_text(" ".join(map(str, (left, *ranks))))
@@ -33,8 +33,8 @@ def main() -> None:
         return ranks[x] - ranks[y]
 
     class Item(int):
-        def __new__(cls, *given: Any) -> Any:
-            value = int(*given)
+        def __new__(cls, *arguments: Any) -> Any:
+            value = int(*arguments)
             return int.__new__(cls, value) if first <= value < first + count else value
 
         def __lt__(self, other: Any) -> Any:

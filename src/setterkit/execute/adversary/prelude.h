@@ -13,9 +13,11 @@ __attribute__((destructor)) static void tk_report(void) {
 }
 
 __attribute__((constructor)) static void tk_start(void) {
-    if (fscanf(fopen("tk-task", "r"), "%lld%lld%lld", &tk_first, &tk_count, &tk_left) < 3) abort();
+    FILE *file = fopen("tk-task", "r");
+    if (fscanf(file, "%lld%lld%lld", &tk_first, &tk_count, &tk_left) < 3) abort();
     tk_ranks = (int *)malloc(tk_count * sizeof *tk_ranks);
-    for (int at = 0; at < tk_count; at++) tk_ranks[at] = tk_count;
+    for (int at = 0; at < tk_count; at++)
+        if (fscanf(file, "%d", tk_ranks + at) < 1) tk_ranks[at] = tk_count;
 }
 
 static inline int tk_both(unsigned long long a, unsigned long long b) {

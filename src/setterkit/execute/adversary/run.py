@@ -6,7 +6,7 @@ The program itself shows where it takes its pivots, so no rule has to be known. 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from typing import NamedTuple
@@ -80,13 +80,27 @@ def _reads(node: Node) -> bool:
 
 
 def worst_order(
-    spec: Spec, program: Program, opponent: Program, data: bytes, items: int, most: int
+    spec: Spec,
+    program: Program,
+    opponent: Program,
+    data: bytes,
+    items: int,
+    most: int,
+    ranks: Sequence[int] = (),
 ) -> Order | None:
-    """Stops after `most` comparisons. None if the opponent does not build, or the program is killed."""
+    """Stops after `most` comparisons. None if the opponent does not build, or the program is killed.
+
+    With `ranks` it decides nothing, and only counts.
+    """
     limits = replace(spec.limits, seconds=_SECONDS, memory_bytes=2 << 30)
     job = solution_job(spec, opponent, data, limits=limits)
-    given = ("tk-task", f"{FIRST} {items} {most}".encode()), ("tk-source", program.source)
-    words = run(replace(job, files=(*job.files, *given), keep=("tk-order",))).files.get("tk-order", b"").split()
+    given = (
+        ("tk-task", " ".join(map(str, (FIRST, items, most, *ranks))).encode()),
+        ("tk-source", program.source),
+    )
+    words = (
+        run(replace(job, files=(*job.files, *given), keep=("tk-order",))).files.get("tk-order", b"").split()
+    )
     if len(words) != items + 1 or not all(word.isdigit() and len(word) < 19 for word in words):
         return None
     return Order(most - int(words[0]), list(map(int, words[1:])))

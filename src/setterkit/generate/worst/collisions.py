@@ -33,7 +33,9 @@ def collision(hashes: Sequence[Hash], letters: int, longest: int) -> Pair | None
 
 def _by_lattice(hashes: Sequence[Hash], letters: int, size: int) -> list[int] | None:
     heavy = 1 << 20  # so that a short vector has no remainder
-    rows = [[int(i == j) for j in range(size)] + [heavy * pow(b, i, m) for b, m in hashes] for i in range(size)]
+    rows = [
+        [int(i == j) for j in range(size)] + [heavy * pow(b, i, m) for b, m in hashes] for i in range(size)
+    ]
     for at, (_, modulus) in enumerate(hashes):
         rows.append([heavy * modulus * (j == size + at) for j in range(len(rows[0]))])
     fitting = (row for row in _reduced(rows) if not any(row[size:]) and max(map(abs, row)) < letters)
@@ -83,7 +85,9 @@ def _by_tree(hashes: Sequence[Hash], size: int) -> list[int] | None:
     nodes = [(weight, [at], list[int]()) for at, weight in enumerate(weights)]
     while len(nodes) > 1:
         nodes.sort(key=lambda node: node[0])
-        nodes = [(b[0] - a[0], b[1] + a[2], b[2] + a[1]) for a, b in zip(nodes[::2], nodes[1::2], strict=True)]
+        nodes = [
+            (b[0] - a[0], b[1] + a[2], b[2] + a[1]) for a, b in zip(nodes[::2], nodes[1::2], strict=True)
+        ]
         for _, added, taken in (node for node in nodes if not node[0]):
             signs = dict.fromkeys(added, 1) | dict.fromkeys(taken, -1)
             if not any(sum(sign * pow(b, at, m) for at, sign in signs.items()) % m for b, m in hashes):

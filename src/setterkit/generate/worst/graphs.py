@@ -162,7 +162,9 @@ class Distances(Family):
             if field not in (*ends, *weights) or not work.rows(graph.scope):
                 return None
             bounds = (column(work.number(end, parent), work.rows(parent)) for end in (graph.low, graph.high))
-            sizes = zip(*(each.tolist() for each in (*bounds, work.table.counts[fields[field].scope])), strict=True)
+            sizes = zip(
+                *(each.tolist() for each in (*bounds, work.table.counts[fields[field].scope])), strict=True
+            )
             weight, part = (weights[0], ends.index(field)) if field in ends else (field, 2)
             # The stream is the same for each column, so they are those of one graph.
             return np.concatenate([one(work.rng.child("graph"), *each, weight)[part] for each in sizes])
@@ -256,5 +258,7 @@ SHORTCUTS = Distances(
     (1.5, 1.5),
     _stale_dijkstra,
 )
-LONG_GRID = Distances("long-grid", "a long and narrow grid, against SPFA and its remedies", _long_grid, (2, 3), _spfa)
+LONG_GRID = Distances(
+    "long-grid", "a long and narrow grid, against SPFA and its remedies", _long_grid, (2, 3), _spfa
+)
 CHAIN = Chain("union-chain", "joins that make a union-find a chain, unless it balances or shortens paths")

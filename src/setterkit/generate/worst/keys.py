@@ -167,7 +167,9 @@ class Probes(Keys):
         target = int(keys[counts.argmax()])
         taken = set((keys[keys != target] % stage.size).tolist())
         tried = islice(self._tried(target, stage.size), len(keys))
-        return int(counts.max()) * next((at for at, place in enumerate(tried) if place not in taken), len(keys))
+        return int(counts.max()) * next(
+            (at for at, place in enumerate(tried) if place not in taken), len(keys)
+        )
 
 
 _POWERS = [1 << bits for bits in range(8, 25)]

@@ -117,7 +117,8 @@ class Numbers(Family):
         return [
             own
             for own in free_values(blueprint)
-            if blueprint.ranges[own][1] >= _LEAST and not fields_in(fields[own].rule.high) & {*blueprint.sizes}
+            if blueprint.ranges[own][1] >= _LEAST
+            and not fields_in(fields[own].rule.high) & {*blueprint.sizes}
         ]
 
     def planting(self, blueprint: Blueprint) -> Planting | None:
@@ -146,7 +147,11 @@ class Numbers(Family):
 
 
 PSEUDOPRIMES = Numbers(
-    "pseudoprimes", "composite numbers that pass quick tests of primality", _pseudoprimes, _is_pseudoprime, 5000
+    "pseudoprimes",
+    "composite numbers that pass quick tests of primality",
+    _pseudoprimes,
+    _is_pseudoprime,
+    5000,
 )
 CARMICHAEL = Numbers(
     "carmichael", "a composite number that passes Fermat's test", _carmichael, _is_carmichael, rows=15

@@ -78,7 +78,9 @@ def case_scope(blueprint: Blueprint, scope: int) -> int:
 
 def one_case(blueprint: Blueprint, scale: str | int = "full", family: str = "uniform") -> Style:
     """As few cases as a file may have, since a victim's work grows faster than a case does."""
-    counts = {own for loop in blueprint.structure.case_loops for own in fields_in(blueprint.restated.counts[loop])}
+    counts = {
+        own for loop in blueprint.structure.case_loops for own in fields_in(blueprint.restated.counts[loop])
+    }
     sizes = {own: "least" if own in counts else scale for own in blueprint.free_sizes}
     return Style(scale, family, "whole", sizes | dict.fromkeys(blueprint.reaches, "full"), balanced=True)
 
@@ -87,7 +89,9 @@ def most_rows(blueprint: Blueprint, scope: int) -> int:
     """In one case, by the bounds of its counts alone."""
     path, counts = blueprint.format.path(scope), blueprint.restated.counts
     inner = (s for s in path[path.index(case_scope(blueprint, scope)) + 1 :])
-    spans = (blueprint.algebra.span(counts[s])[1] for s in inner if blueprint.format.scopes[s].kind != "entry")
+    spans = (
+        blueprint.algebra.span(counts[s])[1] for s in inner if blueprint.format.scopes[s].kind != "entry"
+    )
     return min(prod(int(span or 1) for span in spans), 10**7)
 
 

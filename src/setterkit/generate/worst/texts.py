@@ -45,7 +45,9 @@ def letters_of(blueprint: Blueprint, field: int) -> str:
 
 def colliding(blueprint: Blueprint, pair: Pair) -> Planting | None:
     block = len(pair[0])
-    texts = {own: min(most // block, 2) * block for own, most in text_fields(blueprint).items() if most >= block}
+    texts = {
+        own: min(most // block, 2) * block for own, most in text_fields(blueprint).items() if most >= block
+    }
     sizes: dict[int, int] = {}
     for own, wanted in texts.items():
         scope, length = blueprint.format.fields[own].scope, blueprint.restated.stand_in[own]

@@ -32,9 +32,10 @@ from setterkit.generate.worst.planting import Planted, Planting, in_each_case, l
 from setterkit.generate.worst.texts import colliding, letters_of, text_fields
 from setterkit.jury.jury import Jury
 from setterkit.jury.reference import jury_limits, output_of
+from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
 from setterkit.model.scalar import is_prime
-from setterkit.model.table import Ints
+from setterkit.model.table import Ints, ints
 from setterkit.workflows.gen.orders import judge_for
 from setterkit.workflows.gen.worst import Target
 from setterkit.workflows.search.programs import runnable
@@ -43,7 +44,9 @@ _SINGLE_HASHES, _JOINT_HASHES, _TABLES = 20, 12, 12  # that are tried
 _TRIAL_KEYS, _TRIAL_STEPS = 4000, 2_000_000
 _COMPARISONS = {"python": 6 * 10**7, "pypy": 10**9}  # that take well over a second
 _NATIVE_COMPARISONS = 5 * 10**9
-_BY_CHANCE = re.compile(r"\b(time|clock)\s*\(|chrono|random_device|rdtsc|^(?!.*seed\(\d).*import random", re.S)
+_BY_CHANCE = re.compile(
+    r"\b(time|clock)\s*\(|chrono|random_device|rdtsc|^(?!.*seed\(\d).*import random", re.S
+)
 _BUCKET_COUNTS = b"""#include <cstdio>
 #include <unordered_set>
 int main() {
@@ -91,11 +94,18 @@ def _hashes(numbers: Sequence[int]) -> Iterator[tuple[Hash, ...]]:
     yield from islice(((each,) for each in singles), _SINGLE_HASHES)
     joint: list[tuple[Hash, ...]] = []
     for count in (2, 3):
-        for used in combinations(sorted(sorted(moduli, key=lambda n: n < 10**8)[:count], key=moduli.index), count):
+        for used in combinations(
+            sorted(sorted(moduli, key=lambda n: n < 10**8)[:count], key=moduli.index), count
+        ):
             bases = [n for n in numbers if n not in used][:4]
             chosen = chain(combinations(bases, count), ((base,) * count for base in bases))
             joint += [tuple(map(Hash, each, used)) for each in chosen]
-    joint += [tuple(Hash(b, m) for b in two) for m in moduli[:1] for two in combinations(numbers[:3], 2) if m not in two]
+    joint += [
+        tuple(Hash(b, m) for b in two)
+        for m in moduli[:1]
+        for two in combinations(numbers[:3], 2)
+        if m not in two
+    ]
     yield from joint[:_JOINT_HASHES]
 
 
@@ -156,6 +166,14 @@ def _against_table(aim: _Aim) -> tuple[Planted, str] | None:
     return None
 
 
+def _greatest_in_the_middle(work: Work, field: int, count: int, low: int, high: int) -> Ints:
+    """The textbook's quicksort, run backwards."""
+    values = list(range(low, low + count))
+    for at in range(2, count):
+        values[at], values[at // 2] = values[at // 2], values[at]
+    return ints(values)
+
+
 def _against_pivot(aim: _Aim) -> tuple[Planted, str] | None:
     def arranged(style_size: str | int, ranks: dict[int, Ints]) -> Planted | None:
         def make(work: Work, field: int, count: int, low: int, high: int) -> Ints:
@@ -165,31 +183,33 @@ def _against_pivot(aim: _Aim) -> tuple[Planted, str] | None:
 
         return aim.draw(Planting(one_case(aim.blueprint, style_size, "high"), in_each_case(fields, make)))
 
-    def played(size: str | int, most: int) -> tuple[float, dict[int, Ints]]:
-        """The comparisons, as a share of all pairs, and each column's ranks."""
+    def played(size: str | int, most: int, by_chance: bool = False) -> tuple[int, dict[int, Ints]]:
+        """The number of comparisons, and each column's ranks."""
         if not opponent or not (host := arranged(size, {})):
             return 0, {}
         places, items = {}, 0
         for field in fields:
             places[field] = items + np.arange(len(host.table.columns[field]))
             host.table.columns[field], items = FIRST + places[field], items + len(places[field])
-        if not (order := worst_order(aim.jury.spec, aim.program, opponent, format_table(host.table), items, most)):
+        data, given = format_table(host.table), aim.rng.child().permutation(items * by_chance).tolist()
+        if not (order := worst_order(aim.jury.spec, aim.program, opponent, data, items, most, given)):
             return 0, {}
         ranks = {field: np.array(order.ranks)[own] for field, own in places.items()}
-        return order.comparisons / max(map(len, ranks.values())) ** 2, ranks
+        return order.comparisons, ranks
 
     fields = [own for own in key_fields(aim.blueprint) if aim.blueprint.ranges[own][1] >= 1000]
     sorts = re.search(r"(?i)swap|pivot|sort|select|partition|\]\s*=\s*\w+\[", aim.source)
     if not fields or not sorts or _BY_CHANCE.search(aim.source):
         return None
-    if not (opponent := opposed(aim.program)):  # Pascal's and Java's textbooks take the middle
-        return None
-    share, ranks = played(_TRIAL_KEYS // 2, 10**6)
-    # A program that compares all pairs on any input ranks its items at once, or not by itself.
-    if share < 1 / 20:
+    if not (opponent := opposed(aim.program)):
+        planting = Planting(one_case(aim.blueprint), in_each_case(fields, _greatest_in_the_middle))
+        made = aim.draw(planting) if re.search(r"(?is)pivot|q(uick)?_?sort", aim.source) else None
+        return (made, "an order that defeats a pivot from the middle") if made else None
+    worst = played(_TRIAL_KEYS, _TRIAL_STEPS)[0]
+    if worst < 50 * _TRIAL_KEYS or worst < 5 * played(_TRIAL_KEYS, _TRIAL_STEPS, by_chance=True)[0]:
         return None
     seconds = limits_for(aim.program, aim.jury.spec.limits).seconds
-    share, ranks = played("full", int(_COMPARISONS.get(aim.program.language.name, _NATIVE_COMPARISONS) * seconds))
+    ranks = played("full", int(_COMPARISONS.get(aim.program.language.name, _NATIVE_COMPARISONS) * seconds))[1]
     made = arranged("full", ranks) if ranks else None
     return (made, "an order that gives it a bad pivot each time") if made else None
 
@@ -200,7 +220,7 @@ _ATTACKS = {"fixed-hash": _against_hash, "fixed-table": _against_table, "fixed-p
 def aimed_cases(jury: Jury, targets: Sequence[Target], seed: int, program: Program) -> list[Case]:
     """An attack that works on the first target is repeated in each subtask that its test misses."""
     found: list[Case] = []
-    for name in (name for name in _ATTACKS if name not in jury.plan.without):
+    for name in (name for name in _ATTACKS if name not in jury.plan.without and not missing_tool(program)):
         reached: set[str] = set()
         for at, (fmt, subtask) in enumerate(targets):
             if subtask in reached:
@@ -208,7 +228,9 @@ def aimed_cases(jury: Jury, targets: Sequence[Target], seed: int, program: Progr
             if hit := _ATTACKS[name](_Aim(jury, program, fmt, Source(seed, name, subtask))):
                 made, why = hit
                 reached |= {*made.subtasks}
-                found.append(Case(made.data, f"worst/{name}", f"against {program.name}: {why}", made.subtasks, True))
+                found.append(
+                    Case(made.data, f"worst/{name}", f"against {program.name}: {why}", made.subtasks, True)
+                )
             elif not at:
                 break
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain, islice
 
 from setterkit.base.errors import SpecError
 from setterkit.execute.executor import Executor
@@ -31,6 +32,7 @@ from setterkit.workflows.gen.orders import (
     program_of,
 )
 from setterkit.workflows.gen.streams import MISSES, Stream, probe
+from setterkit.workflows.gen.worst import worst_cases
 from setterkit.workflows.progress import Progress
 
 _MAX_BYTES = 300 << 20  # past about this much in all, further tests are not of full size
@@ -46,6 +48,8 @@ class Inputs:
     subtask: str | None
     executor: Executor
     progress: Progress
+    solving: bool = False  # the reference may be run
+    aiming: bool = False  # and so may the wrong solutions
     cases: dict[bytes, Case] = field(default_factory=dict)
     seeds: dict[bytes, StoredTest] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -87,6 +91,8 @@ class Inputs:
         self._named()
         self.fixed = len(self.cases)
         streams = self._streams()
+        if self.lacking:
+            self._worst()
         if self.lacking:
             probe(self._run, streams)
             self._fill(streams)
@@ -140,6 +146,18 @@ class Inputs:
                 )
         if left_out:
             self.notes.append(f"a count of {self.count} leaves out tests of the cases: {', '.join(left_out)}")
+
+    def _worst(self) -> None:
+        jury, targets, note = self.jury, list(self._formats()), self.notes.append
+        for case in worst_cases(jury, targets, self.count, self.seed, self.executor, self.solving, note):
+            self._take(case)
+        if self.aiming and not jury.interactive:
+            from setterkit.workflows.gen.aimed import aimed_cases
+
+            wrong = [solution.program for solution in jury.solutions if solution.role == "wrong"]
+            found = self.executor.map(partial(aimed_cases, jury, targets, self.seed), wrong)
+            for case in islice(chain.from_iterable(found), self.count // 4):
+                self._take(case)
 
     def _streams(self) -> list[Stream]:
         functions, mix = self.jury.generators, self.plan.mix

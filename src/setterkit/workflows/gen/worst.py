@@ -26,7 +26,9 @@ _SHARE, _SUBTASKS_SHARE = 4, 12  # the set has so many tests for each worst case
 def applying(jury: Jury, fmt: Format) -> list[str]:
     """The families that the limits seem to allow and that the plan does not leave out."""
     blueprint = blueprint_of(fmt)
-    return [name for name, each in WORST.items() if name not in jury.plan.without and each.planting(blueprint)]
+    return [
+        name for name, each in WORST.items() if name not in jury.plan.without and each.planting(blueprint)
+    ]
 
 
 def worst_case(jury: Jury, seed: int, order: tuple[str, Target]) -> Case | None:
@@ -44,7 +46,9 @@ def _tried(jury: Jury, seed: int, solving: bool, order: tuple[str, Target]) -> t
         return case, False
     limits = jury_limits(jury.spec.limits)
     job = solution_job(jury.spec, jury.reference.program, case.data, quick=True, limits=limits)
-    return case, run(replace(job, wall_seconds=limits.seconds * job.program.language.time_factor)).status == "TLE"
+    return case, run(
+        replace(job, wall_seconds=limits.seconds * job.program.language.time_factor)
+    ).status == "TLE"
 
 
 def worst_cases(
