@@ -28,7 +28,7 @@ Edges = tuple[Ints, Ints, Ints]  # on the nodes 0..n-1, with weights
 Lists = dict[int, list[tuple[int, int]]]
 
 _FEWEST_NODES, _FEWEST_EDGES = 3000, 20_000
-_FELT = 3 * 10**6  # steps of a victim, and ten more for each edge, that show a case
+_FELT = 10**6  # steps of a victim, and six more for each edge, that show a case
 _HEAVIEST = 1 << 60
 
 
@@ -72,18 +72,19 @@ def _shortcuts(rng: Source, n: int, m: int, low: int, high: int, both_ways: bool
 
 
 def _long_grid(rng: Source, n: int, m: int, low: int, high: int, both_ways: bool) -> Edges:
-    """Ten nodes wide, light across and of any weight along."""
+    """Ten nodes wide, light across, and along of two scales, which is twice as hard as one."""
     along, across = np.arange(n - 10), np.flatnonzero(np.arange(n - 1) % 10 < 9)
+    weights = rng.integers(0, high - low, len(along)) >> 10 * rng.integers(0, 1, len(along))
     back = across[: len(across) * both_ways]
     return (
         np.concatenate((along, across, back + 1)),
         np.concatenate((along + 10, across + 1, back)),
-        np.concatenate((rng.integers(low, high, len(along)), np.full(len(across) + len(back), low))),
+        np.concatenate((low + weights, np.full(len(across) + len(back), low))),
     )
 
 
 def _padded(edges: Edges, n: int, m: int, weight: int) -> Edges:
-    """With heavy edges between near nodes, the last nodes first. Too few only if the graph is near complete."""
+    """With heavy edges between near nodes, the last nodes first. A dense graph gets repeats."""
     a, b, w = edges
     for gap in range(1, n):
         if len(a) >= m:
@@ -121,7 +122,7 @@ def _spfa(lists: Lists, start: int) -> Iterator[int]:
 
 
 def _exceeds(steps: Iterator[int], edges: int) -> bool:
-    left = _FELT + 10 * edges
+    left = _FELT + 6 * edges
     return any((left := left - step) < 0 for step in steps)
 
 
@@ -145,7 +146,7 @@ class Distances(Family):
             if own.id not in blueprint.sizes and fields_in(own.rule.high) & fields_in(graph.high)
         ]
 
-        def one(rng: Source, first: int, last: int, m: int, weight: int) -> Edges:
+        def one(rng: Source, weight: int, first: int, last: int, m: int) -> Edges:
             low, high = blueprint.ranges[weight]
             n, high = max(last - first + 1, 12), min(high, _HEAVIEST)
             a, b, w = _padded(self.edges(rng, n, m, min(max(low, 1), high), high, both_ways), n, m, high)
@@ -167,7 +168,7 @@ class Distances(Family):
             )
             weight, part = (weights[0], ends.index(field)) if field in ends else (field, 2)
             # The stream is the same for each column, so they are those of one graph.
-            return np.concatenate([one(work.rng.child("graph"), *each, weight)[part] for each in sizes])
+            return np.concatenate([one(work.rng.child("graph"), weight, *each)[part] for each in sizes])
 
         return Planting(one_case(blueprint), plant)
 
@@ -180,7 +181,7 @@ class Distances(Family):
             for u, v in ((a, b), (b, a))[: 1 if network.traits.directed else 2]:
                 for start, end, weight in zip(u, v, w, strict=True):
                     lists.setdefault(start, []).append((end, weight))
-            if _exceeds(self.victim(lists, min(lists)), len(a)):
+            if _exceeds(self.victim(lists, min(lists)), sum(map(len, lists.values()))):
                 return True
         return False
 

@@ -78,7 +78,7 @@ class Keys(Family):
             count = most_rows(blueprint, blueprint.format.fields[own].scope)
             return self._best(count, *blueprint.ranges[own], is_apart(blueprint, own))[0]
 
-        return [own for own in key_fields(blueprint) if harm(own) >= HARM // 2]
+        return [own for own in key_fields(blueprint) if harm(own) >= HARM]
 
     def column(self, work: Work, field: int, count: int, low: int, high: int) -> Ints:
         harm, stage = self._best(count, low, high, apart := is_apart(work.blueprint, field))

@@ -20,10 +20,10 @@ from setterkit.generate.worst.planting import (
     free_values,
     in_each_case,
     is_apart,
+    is_place,
     most_rows,
     one_case,
 )
-from setterkit.model.expr import fields_in
 from setterkit.model.scalar import is_prime
 from setterkit.model.table import Ints, Table, ints
 
@@ -108,18 +108,12 @@ def _within(listed: Callable[[int], list[int]], low: int, high: int) -> list[int
 class Numbers(Family):
     listed: Callable[[int], list[int]]  # the best first, for an upper bound
     is_one: Callable[[int, int], bool]
-    scale: str | int = "full"
+    enough: int = 1 << 62  # rows, past which a column gains nothing
     rows: int = 1 << 62  # a column of more has these numbers from another family
 
     def _fields(self, blueprint: Blueprint) -> list[int]:
-        """Not places in an array, whose bound is its size."""
-        fields = blueprint.format.fields
-        return [
-            own
-            for own in free_values(blueprint)
-            if blueprint.ranges[own][1] >= _LEAST
-            and not fields_in(fields[own].rule.high) & {*blueprint.sizes}
-        ]
+        free = free_values(blueprint)
+        return [own for own in free if blueprint.ranges[own][1] >= _LEAST and not is_place(blueprint, own)]
 
     def planting(self, blueprint: Blueprint) -> Planting | None:
         def make(work: Work, field: int, count: int, low: int, high: int) -> Ints:
@@ -134,7 +128,10 @@ class Numbers(Family):
         rows = [most_rows(blueprint, blueprint.format.fields[own].scope) for own in fields]
         if not fields or max(rows) > self.rows:
             return None
-        return Planting(one_case(blueprint, self.scale), in_each_case(fields, make))
+        return Planting(
+            one_case(blueprint, "full" if max(rows) < self.enough else self.enough),
+            in_each_case(fields, make),
+        )
 
     def shown(self, blueprint: Blueprint, table: Table) -> bool:
         for field in self._fields(blueprint):

@@ -96,7 +96,7 @@ def most_rows(blueprint: Blueprint, scope: int) -> int:
 
 
 def free_values(blueprint: Blueprint) -> list[int]:
-    """The integers that are no size, no end of a range and no part of an edge."""
+    """The integers that are no size, no end of a range, no part of an edge and no place in a query."""
     taken = {*blueprint.sizes, *blueprint.reaches, *blueprint.intervals, *blueprint.intervals.values()}
     edges = {network.graph.scope for network in blueprint.networks.values()}
     return [
@@ -104,7 +104,12 @@ def free_values(blueprint: Blueprint) -> list[int]:
         for own in blueprint.restated.integers()
         if blueprint.restated.kinds[own.id] == "value" and own.is_token and not own.rule.choices
         if own.id not in taken and own.scope not in edges
+        if not (is_place(blueprint, own.id) and blueprint.format.scopes[own.scope].kind == "entry")
     ]
+
+
+def is_place(blueprint: Blueprint, field: int) -> bool:
+    return bool(fields_in(blueprint.rule(field).high) & {*blueprint.sizes, *blueprint.reaches})
 
 
 def is_apart(blueprint: Blueprint, field: int) -> bool:

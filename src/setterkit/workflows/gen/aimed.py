@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, combinations, islice, product
 
@@ -51,7 +51,8 @@ _BUCKET_COUNTS = b"""#include <cstdio>
 #include <unordered_set>
 int main() {
   std::unordered_set<int> table;
-  while (table.bucket_count() < 5000000) table.rehash(table.bucket_count() + 1), printf("%zu ", table.bucket_count());
+  while (table.bucket_count() < 5000000)
+    table.rehash(table.bucket_count() + 1), printf("%zu ", table.bucket_count());
 }"""
 
 

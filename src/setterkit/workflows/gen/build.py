@@ -100,6 +100,7 @@ class _Making:
         self.effort = plan.effort if effort is None else effort
         self.effort *= self.effort > 0 and jury.has_reference
         self.inputs = Inputs(jury, plan, count or plan.count, self.seed, subtask, executor, progress)
+        self.inputs.solving, self.inputs.aiming = answers, self.effort > 0
         left = (guesses_left(jury.files), MEND_GUESS), (unread_left(jury.files), MEND_UNREAD)
         self.inputs.notes += (f"{marks}. {mend}" for marks, mend in left if marks)
 
