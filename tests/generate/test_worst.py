@@ -1,4 +1,5 @@
 from collections import Counter
+from hashlib import sha256
 from math import gcd
 
 import pytest
@@ -19,7 +20,9 @@ CASES = """input: [t, {repeat: t, lines: [k n, {repeat: n, line: a}]}]
 values: {t: 1..100, k: 1..5, n: 1..30000, a: -1e12..1e12}
 require: [sum(n) <= 30000]
 """
-GRAPH = "input: [m n, {repeat: m, line: w u v, edge: u v, graph: %s}]\nvalues: {m: 1..24000, n: 2..16000, w: 1..1e6, %s}\n"
+GRAPH = """input: [m n, {repeat: m, line: w u v, edge: u v, graph: %s}]
+values: {m: 1..24000, n: 2..16000, w: 1..1e6, %s}
+"""
 
 
 def format_of(text):
@@ -137,3 +140,11 @@ def test_a_uniform_input_shows_no_case_that_chance_would_miss(text):
 def test_narrow_limits_and_other_rules_leave_no_case():
     assert [name for name in WORST if made(name, ARRAY % "1..100")] == []
     assert made("gcc-buckets", ARRAY % "1..1e9" + "require: [sum(a) <= 1e9]") is None
+
+
+def test_the_bytes_are_pinned():
+    """A change here needs a new `columns.chance.VERSION`."""
+    texts = ARRAY % "1..1e12", GRAPH % ("simple", "u v: 1..n")
+    found = [made(name, text) for text in texts for name in WORST]
+    columns = [list(values.get("a") or values["u"]) for values in found if values]
+    assert (len(columns), sha256(repr(columns).encode()).hexdigest()[:16]) == (11, "aaecdae89b71415e")

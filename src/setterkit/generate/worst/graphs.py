@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count, pairwise
-from math import inf
 
 import numpy as np
 
@@ -22,13 +21,13 @@ from setterkit.generate.draw.work import Work
 from setterkit.generate.worst.planting import Family, Planting, largest_case, most_rows, one_case, same
 from setterkit.model.expr import Ref, fields_in
 from setterkit.model.format import ROOT
-from setterkit.model.table import Ints, Table
+from setterkit.model.table import Ints, Table, offsets_of
 
 Edges = tuple[Ints, Ints, Ints]  # on the nodes 0..n-1, with weights
-Lists = dict[int, list[tuple[int, int]]]
+Lists = list[list[tuple[int, int]]]  # each node's edges; node 0 is the start
 
 _FEWEST_NODES, _FEWEST_EDGES = 3000, 20_000
-_FELT = 10**6  # steps of a victim, and six more for each edge, that show a case
+_FELT = 10**6  # steps of a victim, and four more for each edge, that show a case
 _HEAVIEST = 1 << 60
 
 
@@ -95,26 +94,26 @@ def _padded(edges: Edges, n: int, m: int, weight: int) -> Edges:
     return np.resize(a, m), np.resize(b, m), np.resize(w, m)
 
 
-def _stale_dijkstra(lists: Lists, start: int) -> Iterator[int]:
+def _stale_dijkstra(lists: Lists) -> Iterator[int]:
     """The work of each step, if it does not skip a node's outdated entries."""
-    best, heap = {start: 0}, [(0, start)]
+    best, heap = [0, *[_HEAVIEST << 32] * len(lists)], [(0, 0)]
     while heap:
         node = heappop(heap)[1]
-        yield len(edges := lists.get(node, ()))
+        yield len(edges := lists[node])
         for other, weight in edges:
-            if (far := best[node] + weight) < best.get(other, inf):
+            if (far := best[node] + weight) < best[other]:
                 best[other] = far
                 heappush(heap, (far, other))
 
 
-def _spfa(lists: Lists, start: int) -> Iterator[int]:
+def _spfa(lists: Lists) -> Iterator[int]:
     """With the usual remedy: a node that is nearer than the first in line goes before it."""
-    best, line, waiting = {start: 0}, deque([start]), {start}
+    best, line, waiting = [0, *[_HEAVIEST << 32] * len(lists)], deque([0]), {0}
     while line:
         waiting.remove(node := line.popleft())
-        yield len(edges := lists.get(node, ()))
+        yield len(edges := lists[node])
         for other, weight in edges:
-            if (far := best[node] + weight) < best.get(other, inf):
+            if (far := best[node] + weight) < best[other]:
                 best[other] = far
                 if other not in waiting:
                     waiting.add(other)
@@ -122,7 +121,7 @@ def _spfa(lists: Lists, start: int) -> Iterator[int]:
 
 
 def _exceeds(steps: Iterator[int], edges: int) -> bool:
-    left = _FELT + 6 * edges
+    left = _FELT + 4 * edges
     return any((left := left - step) < 0 for step in steps)
 
 
@@ -130,7 +129,7 @@ def _exceeds(steps: Iterator[int], edges: int) -> bool:
 class Distances(Family):
     edges: Callable[[Source, int, int, int, int, bool], Edges]
     density: tuple[float, float]  # edges for each node; and where they are one-way
-    victim: Callable[[Lists, int], Iterator[int]]
+    victim: Callable[[Lists], Iterator[int]]
 
     def planting(self, blueprint: Blueprint) -> Planting | None:
         if not (found := next(_weighted(blueprint), None)):
@@ -174,14 +173,17 @@ class Distances(Family):
 
     def shown(self, blueprint: Blueprint, table: Table) -> bool:
         for network, weights in _weighted(blueprint):
-            a, b, w = (largest_case(blueprint, table, own).tolist() for own in (*_ends(network), weights[0]))
-            if len(a) < _FEWEST_EDGES // 2 or min(w) < 0 or min(w) == max(w):
+            a, b, w = (largest_case(blueprint, table, own) for own in (*_ends(network), weights[0]))
+            if len(a) < _FEWEST_EDGES // 2 or w.min() < 0 or w.min() == w.max():
                 continue
-            lists: Lists = {}
-            for u, v in ((a, b), (b, a))[: 1 if network.traits.directed else 2]:
-                for start, end, weight in zip(u, v, w, strict=True):
-                    lists.setdefault(start, []).append((end, weight))
-            if _exceeds(self.victim(lists, min(lists)), sum(map(len, lists.values()))):
+            nodes, starts = np.unique(np.concatenate((a, b)), return_inverse=True)
+            arcs = len(a) * (1 if network.traits.directed else 2)
+            order = np.argsort(np.resize(np.arange(len(a)), arcs) + starts[:arcs] * arcs, kind="stable")
+            edges = list(
+                zip(np.roll(starts, len(a))[order].tolist(), w[order % len(a)].tolist(), strict=True)
+            )
+            cuts = offsets_of(np.bincount(starts[:arcs], minlength=len(nodes))).tolist()
+            if _exceeds(self.victim([edges[first:end] for first, end in pairwise(cuts)]), arcs):
                 return True
         return False
 

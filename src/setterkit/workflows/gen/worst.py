@@ -61,6 +61,8 @@ def worst_cases(
     note: Callable[[str], None],
 ) -> Iterator[Case]:
     """For a set of `count` tests: those of the first target, and then some for subtasks that they miss."""
+    if count < _SUBTASKS_SHARE:  # the edges need the room
+        return
     work = partial(_tried, jury, seed, solving and not jury.interactive)
     reached: dict[str, set[str]] = {name: set() for name in WORST}
 
