@@ -212,7 +212,11 @@ def test_uniformly_random_tests_are_weak(tk, write):
         write(f"up/{k}.in", f"{len(values)}\n{' '.join(map(str, values))}\n")
     result = tk("audit", "p", "--tests", "up", "--json")
     assert result.code == 1
-    assert {f["code"] for f in result.json["findings"] if f["weak"]} == {"bound", "few-families"}
+    assert {f["code"] for f in result.json["findings"] if f["weak"]} == {
+        "bound",
+        "few-families",
+        "worst-case",
+    }
 
 
 @pytest.mark.parametrize(

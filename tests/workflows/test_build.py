@@ -16,7 +16,7 @@ SOLUTION = "input()\nprint(sum(map(int, input().split())))\n"
 QUICK = ("--no-answers", "--effort", "0")
 GOLDEN = {
     "clouds": "feb654646d2e8b7a",
-    "minesweeper": "b561616e5330b86e",
+    "minesweeper": "8e9f80f704941f31",
     "world-tour": "6a2a3e738d350d2f",
 }
 
