@@ -33,5 +33,6 @@ def test_every_description_is_an_example():
 
 def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8")):
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", prose):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
