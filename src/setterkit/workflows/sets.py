@@ -32,7 +32,7 @@ from setterkit.workflows.progress import Progress, tracked
 def open_set(jury: Jury, path: Path | None, executor: Executor, progress: Progress) -> Iterator[FoundTests]:
     """The problem's own set; or the tests at `path`, as they are."""
     if path is None and not jury.files.testset_dir.exists():
-        hint = f"run 'tk gen {jury.name}', or give --tests"
+        hint = f"run 'tk gen {jury.name}'; some commands also take --tests PATH"
         raise UsageError(f"there are no tests in testsets/{jury.name}", hint=hint)
     with open_tests(path or jury.files.testset_dir, name_encoding=jury.name_encoding) as found:
         found.require()

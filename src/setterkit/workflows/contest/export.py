@@ -68,7 +68,7 @@ def export_round(
         if round.exit_code:
             raise _Unfinished
         write_tree(draft, layout.files)
-    return layout.notes
+    return [] if round.exit_code else layout.notes
 
 
 def _all_have(round: Round, language: str) -> bool:
