@@ -9,6 +9,8 @@ import numpy as np
 from harness import Row, report
 from validating import Random, Work, beside_testlib, text, tree_edges
 
+from setterkit.columns.chance import Source
+from setterkit.columns.mazes import dug
 from setterkit.generate.draw.attempts import draw
 from setterkit.loader.problem import parse_spec
 
@@ -136,6 +138,12 @@ def bag(rng: Random, count: int) -> bytes:
     return counted(lines)
 
 
+def maze(rng: Random, n: int) -> bytes:
+    cells = dug(Source(1), n // 2, n // 2, "winding").translate(bytes.maketrans(b"\0\1", b"#."))
+    cells[0], cells[-n - 2] = b"ST"
+    return b"%d %d\n" % (n, n) + b"".join(cells[at : at + n] + b"\n" for at in range(0, n * n, n))
+
+
 def built(description: str, shape: str) -> Callable[[Random, int], bytes]:
     """The first full-size input of this shape that tk draws. The description's `%d` is the size."""
 
@@ -221,7 +229,7 @@ SEARCH = f"""{SIZES} vector<vector<int>> out(n + 1), in(n + 1);
         return seen; }};"""
 STRONG = f"""{SEARCH} while (m--) {{ {EDGE} out[u].push_back(v); in[v].push_back(u); }}
     for (auto seen : {{reached(out), reached(in)}}) ensure(count(seen.begin(), seen.end(), true) == n);"""
-OF_MAZE = "input: [h w, {repeat: h, line: row}]\nvalues: {h w: 1..%%d, row: {chars: '%s', length: w}}\n"
+OF_MAZE = "input: [h w, {repeat: h, line: row}]\nvalues: {h w: 1..9999, row: {chars: '%s', length: w}}\n"
 FLOOD = """int h = inf.readInt(1, 9999, "h"); inf.readSpace();
     int w = inf.readInt(1, 9999, "w"); inf.readEoln(); pattern row("[%s]+"); string g(w + 1, '#');
     while (h--) { string s = inf.readToken(row, "row"); inf.readEoln();
@@ -556,15 +564,15 @@ CONSTRUCTS = {
         OF_GRAPH % "directed" + "require: reachable(u, v, 1, n)", "random graph, shuffled",
         f"{SEARCH} while (m--) {{ {EDGE} out[u].push_back(v); }} ensure(reached(out)[n]);",
     ),
-    "maze": drawn_work(
-        "a 3000×3000 maze with a reachable goal", 3000,
+    "maze": Work(
+        "a 3000×3000 maze with a reachable goal", 3000, 1, maze,
         OF_MAZE % ".#ST" + """require: ["reachable(row, 'S', 'T', '.')", "count(row, 'S') == 1"]""",
-        "winding",
         FLOOD % (".#ST", "ensure(count(g.begin(), g.end(), 'S') == 1);", "S", "T"),
     ),
-    "cave": drawn_work(
-        "a 3000×3000 cave with a connected floor", 3000, OF_MAZE % ".#" + "require: connected(row, '.')",
-        "cave", FLOOD % (".#", "", ".", "."),
+    "floor": Work(
+        "a 3000×3000 maze with a connected floor", 3000, 1,
+        lambda rng, n: maze(rng, n).translate(bytes.maketrans(b"ST", b"..")),
+        OF_MAZE % ".#" + "require: connected(row, '.')", FLOOD % (".#", "", ".", "."),
     ),
 }  # fmt: skip
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
+from setterkit.model.expr import rule_of
 from setterkit.model.format import Array, Repeat
 from setterkit.validate.plain.reader import Reader
 from setterkit.validate.plain.shortcuts import Shortcuts
@@ -30,6 +31,8 @@ class Pace:
         self.batcher: Batcher | None = None
         self.shortcuts = Shortcuts(reader)
         self.work = 0  # on this file without NumPy, in rows of the plain reader
+        rules = (rule_of(check.test) for check in reader.plan.later)
+        self.slowness = max((rule.slowness for rule in rules if rule), default=1)
         self.offset = 0  # up to which the work has been counted
 
     def take(self, block: Repeat | Array, done: int, most: int) -> int:
@@ -57,7 +60,7 @@ class Pace:
         """`ahead` is the rows left in this block. The rest of the file is taken to be like its start."""
         if self.work > _SAMPLE:
             ahead = max(ahead, self.work * (self.size - self.offset) // max(self.offset, 1))
-        return _work + ahead > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
+        return _work + ahead * self.slowness > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
 
     def columns(self) -> FastColumns | None:
         return self.batcher.columns() if self.batcher else None

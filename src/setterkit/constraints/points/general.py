@@ -48,6 +48,7 @@ class General(Figure):
     name = "general"
     noun = "points"
     adjective = "distinct, with no three on a line"
+    slowness = 25  # at 800 points
 
     def fault(self, items: Sequence[Any], count: int) -> Breach | None:
         points = on_lattice(items)

@@ -10,6 +10,8 @@ from setterkit.generate.analyse.demands import Shape
 from setterkit.generate.draw.repair.tuples import repair_tuples
 from setterkit.generate.draw.work import Work
 
+_FEW = 25
+
 
 def build_figure(work: Work, shapes: list[Shape], broken: Callable[[], list[Any]]) -> list[Any]:
     """The first word builds a figure in the box. If that breaks a rule, it makes one of the drawn points
@@ -18,7 +20,9 @@ def build_figure(work: Work, shapes: list[Shape], broken: Callable[[], list[Any]
     shapes = sorted(shapes, key=lambda shape: turn_of(shape.rule))
     fields = {own for shape in shapes for part in shape.parts for own in part if own in work.spaces}
     drawn, notes = {own: work.integers(own) for own in fields}, dict(work.notes)
-    for stable in (False, True, False, False):
+    # A few drawn points are often close together or in line, which is what small tests are for.
+    few = max(map(len, drawn.values()), default=0) <= _FEW and work.rng.chance(0.4)
+    for stable in (few, not few, False, False):
         work.notes.update(notes)
         for own, values in drawn.items():
             work.put(own, values)
