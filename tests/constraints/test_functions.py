@@ -42,6 +42,7 @@ GRID = "input: [n, {repeat: n, line: s}]\nvalues: {n: 1..50, s: {chars: ab, leng
         (MATRIX + "symmetric(d)", "1 2\n1 1\n", (1, 3), "n is 1, m is 2"),
         (GRID + "symmetric(s)", "3\naaa\naab\naaa\n", (4, 2), "but row 2, column 3 has 'b'"),
         (MATRIX + "d[i][j] <= d[i+1][j]", "2 2\n1 5\n3 4\n", (2, 3), "d is 5, d[i+1][j] is 4"),
+        (MATRIX + "d[i][j] <= d[i][j+1]", "1 2\n5 1\n", (2, 1), "d is 5, d[i][j+1] is 1"),
     ],
 )
 def test_a_fault_and_its_place(text, data, place, said):

@@ -67,7 +67,9 @@ def expr_text(fmt: Format, expr: Expr, binding: float = 0) -> str:
     if isinstance(expr, Element):
         starts = (getattr(fmt.blocks().get(scope.id), "start", Const(1)) for scope in fmt.indexed(expr))
         indices = (f"[{expr_text(fmt, index)}]" for index in map(_plus, expr.indices, starts))
-        return fmt.fields[expr.field].name + "".join(indices)
+        inner = fmt.scopes[fmt.fields[expr.field].scope]
+        row = expr.row is None and inner.index and fmt.scopes[inner.parent].index
+        return fmt.fields[expr.field].name + f"[{row}]" * bool(row) + "".join(indices)
     if isinstance(expr, Aggregate):
         parts = dict.fromkeys(", ".join(expr_text(fmt, arg) for arg in part.args) for part in expr.parts)
         inside = ", ".join(parts)
@@ -108,12 +110,18 @@ def _plus(expr: Expr, start: Expr) -> Expr:
     return Op("+" if shift + more > 0 else "-", (base, Const(abs(shift + more))))
 
 
+def _is_in_matrix(fmt: Format, scope: int) -> bool:
+    """Whether its index and another that runs with it both have names, and so cannot both be `i`."""
+    others = {*fmt.path(scope), *fmt.within(scope)} - {scope}
+    return bool(fmt.scopes[scope].index) and any(fmt.scopes[other].index for other in others)
+
+
 def _index_text(fmt: Format, expr: Expr) -> str | None:
     base, shift = _split(expr)
     if not isinstance(base, Position):
         return None
     shift -= _split(getattr(fmt.blocks().get(base.scope), "start", Const(0)))[1]
-    name = fmt.scopes[base.scope].index or "i"
+    name = fmt.scopes[base.scope].index if _is_in_matrix(fmt, base.scope) else "i"
     return f"{name}{shift:+}" if shift else name
 
 
