@@ -148,3 +148,14 @@ def test_the_bytes_are_pinned():
     found = [made(name, text) for text in texts for name in WORST]
     columns = [list(values.get("a") or values["u"]) for values in found if values]
     assert (len(columns), sha256(repr(columns).encode()).hexdigest()[:16]) == (11, "aaecdae89b71415e")
+
+
+def test_weights_may_stand_in_an_array_before_the_edges():
+    text = """input: [n m, 'w[m]', {repeat: m, line: u v, graph: simple}]
+values: {n: 2..16000, m: 1..24000, w: 1..1e6, u v: 1..n}"""
+    assert made("shortcuts", text)
+
+
+def test_a_lone_string_holds_both_words():
+    text = made("thue-morse", "input: [n, s]\nvalues: {n: 1..1e5, s: {chars: a-z, length: n}}").s
+    assert text != text[::-1] and digest(text, 131, 1 << 64) == digest(text[::-1], 131, 1 << 64)

@@ -18,7 +18,15 @@ from setterkit.columns.chance import Source
 from setterkit.columns.groups import column
 from setterkit.generate.analyse.blueprint import Blueprint, Network
 from setterkit.generate.draw.work import Work
-from setterkit.generate.worst.planting import Family, Planting, largest_case, most_rows, one_case, same
+from setterkit.generate.worst.planting import (
+    Family,
+    Planting,
+    largest_case,
+    most_rows,
+    one_case,
+    same,
+    written_integers,
+)
 from setterkit.model.expr import Ref, fields_in
 from setterkit.model.format import ROOT
 from setterkit.model.table import Ints, Table, offsets_of
@@ -48,8 +56,8 @@ def _weighted(blueprint: Blueprint) -> Iterator[tuple[Network, list[int]]]:
         scope = network.graph.scope
         weights = [
             own.id
-            for own in blueprint.restated.integers()
-            if blueprint.restated.kinds[own.id] == "value" and own.id not in _ends(network)
+            for own in written_integers(blueprint)
+            if own.id not in _ends(network) and own.id > max(fields_in(network.graph.high), default=-1)
             if counts.get(own.scope) == counts[scope] and scopes[own.scope].parent == scopes[scope].parent
             if blueprint.ranges[own.id][1] >= 1000
         ]
@@ -138,7 +146,7 @@ class Distances(Family):
         graph, fields, ends = network.graph, blueprint.format.fields, _ends(network)
         parent, both_ways = blueprint.format.scopes[graph.scope].parent, network.traits.two_way
         nodes = int(most_rows(blueprint, graph.scope) / self.density[both_ways])
-        singles = [own for own in blueprint.restated.integers() if own.scope in (ROOT, parent)]
+        singles = [own for own in written_integers(blueprint) if own.scope in (ROOT, parent)]
         named = [
             own.id
             for own in singles
@@ -159,7 +167,7 @@ class Distances(Family):
                 return same(work, field, nodes)
             if field in named:
                 return same(work, field, blueprint.ranges[field][field != named[0]])
-            if field not in (*ends, *weights) or not work.rows(graph.scope):
+            if field not in (*ends, *weights) or not work.rows(fields[field].scope):
                 return None
             bounds = (column(work.number(end, parent), work.rows(parent)) for end in (graph.low, graph.high))
             sizes = zip(
@@ -197,10 +205,9 @@ class Chain(Family):
     def _pairs(blueprint: Blueprint) -> list[tuple[int, int]]:
         """Of a graph, or of a kind of query. Where the first may not exceed the second, they are a range."""
         known = {own: net for own, net in blueprint.networks.items() if not net.optional}
-        values = [own for own in blueprint.restated.integers() if blueprint.restated.kinds[own.id] == "value"]
         return [
             (a.id, b.id)
-            for a, b in pairwise(values)
+            for a, b in pairwise(written_integers(blueprint))
             if a.scope == b.scope and _roomy(blueprint, a.id)
             if (
                 known[a.id].second == b.id and not known[a.id].traits.forest

@@ -24,7 +24,7 @@ from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Starved
 from setterkit.generate.style import Style
 from setterkit.model.expr import fields_in
-from setterkit.model.format import ROOT
+from setterkit.model.format import ROOT, Field
 from setterkit.model.table import Ints, Table, offsets_of
 
 HARM = 10**8  # steps that a case must cost its victim to be worth a test
@@ -95,15 +95,24 @@ def most_rows(blueprint: Blueprint, scope: int) -> int:
     return min(prod(int(span or 1) for span in spans), 10**7)
 
 
+def written_integers(blueprint: Blueprint) -> list[Field]:
+    """Not those that the generator makes up, such as a string's length."""
+    kinds, count = blueprint.restated.kinds, len(blueprint.source.fields)
+    return [
+        own
+        for own in blueprint.restated.integers()
+        if own.id < count and kinds[own.id] == "value" and own.is_token
+    ]
+
+
 def free_values(blueprint: Blueprint) -> list[int]:
     """The integers that are no size, no end of a range, no part of an edge and no place in a query."""
     taken = {*blueprint.sizes, *blueprint.reaches, *blueprint.intervals, *blueprint.intervals.values()}
     edges = {network.graph.scope for network in blueprint.networks.values()}
     return [
         own.id
-        for own in blueprint.restated.integers()
-        if blueprint.restated.kinds[own.id] == "value" and own.is_token and not own.rule.choices
-        if own.id not in taken and own.scope not in edges
+        for own in written_integers(blueprint)
+        if own.id not in taken and own.scope not in edges and not own.rule.choices
         if not (is_place(blueprint, own.id) and blueprint.format.scopes[own.scope].kind == "entry")
     ]
 
