@@ -16,6 +16,7 @@ from setterkit.columns.vector import Vector
 from setterkit.constraints.room import Room
 from setterkit.model.table import Indices, Ints, Strings
 
+_BLOCK = 1 << 17
 _SKETCHES = {**dict.fromkeys(HABITS, 1), "winding": 3, "spiral": 2, "braided": 2, "cave": 3, "open": 1, "": 3}
 
 
@@ -39,24 +40,33 @@ class Cells:
         )
         return upper, upper + np.repeat(widths, shared)
 
-    def _follows(self, floor: Mask) -> Mask:
-        """Whether a cell and the one to its left are both floor."""
-        both = floor & np.roll(floor, 1)
-        both[self.lines.offsets[:-1][self.lines.counts > 0]] = False
-        return both
+    def _firsts(self, floor: Mask) -> Mask:
+        """The floor cells with none to their left."""
+        first, starts = floor.copy(), self.lines.offsets[:-1][self.lines.counts > 0]
+        np.greater(floor[1:], floor[:-1], out=first[1:])
+        first[starts] = floor[starts]
+        return first
 
-    def regions(self, floor: Mask) -> tuple[Indices, Indices, Any]:
-        """Of the runs of floor in the rows: each one's first cell and region; and each floor cell's run."""
-        (upper, lower), follows = self._down, self._follows(floor)
-        runs = np.cumsum(first := floor & ~follows, dtype=np.int32) - 1
-        doors = np.flatnonzero(floor[upper] & floor[lower] & (first[upper] | first[lower]))
-        firsts = np.flatnonzero(first)
-        parts = Parts(len(firsts), runs[upper].take(doors), runs[lower].take(doors))
-        return firsts, parts.of(np.arange(len(firsts))), runs
+    def regions(self, floor: Mask) -> tuple[Parts, Any]:
+        """The regions, of the runs of floor in the rows; and each cell's run, or the last before it.
+
+        Runs count from 1. Fresh memory is the main cost, so most of the work goes a block at a time.
+        """
+        first = self._firsts(floor)
+        runs = first.astype(np.int32)
+        np.cumsum(runs, out=runs, dtype=np.int32)
+        sides = [(floor[side], first[side], runs[side]) for side in self._down]
+        ends, count = np.empty((2, 2 * int(runs[-1:].sum())), dtype=np.int32), 0
+        for at in range(0, len(sides[0][0]), _BLOCK):
+            (a, b, upper), (c, d, lower) = ([own[at : at + _BLOCK] for own in side] for side in sides)
+            doors = np.flatnonzero(a & c & (b | d))
+            ends[0, count : (end := count + len(doors))] = upper.take(doors)
+            ends[1, count:end], count = lower.take(doors), end
+        return Parts(int(runs[-1:].sum()) + 1, *ends[:, :count]), runs
 
     def arcs(self, floor: Mask) -> Arcs:
         upper, lower = (np.arange(self.size)[side] for side in self._down)
-        right, doors = np.flatnonzero(self._follows(floor)), floor[upper] & floor[lower]
+        right, doors = np.flatnonzero(floor > self._firsts(floor)), floor[upper] & floor[lower]
         ends = np.concatenate((right - 1, upper[doors])), np.concatenate((right, lower[doors]))
         return Arcs.both_ways(self.size, *ends)
 
@@ -68,8 +78,8 @@ class Cells:
 
     def in_largest(self, floor: Mask) -> Mask:
         """The cells of each grid's largest region."""
-        _, regions, runs = self.regions(floor)
-        own = np.where(floor, np.append(regions, -1)[runs], -1)
+        parts, runs = self.regions(floor)
+        own = np.where(floor, parts.of(runs), -1)
         cells = np.flatnonzero(floor)
         by_size = cells[np.argsort(np.bincount(own[cells])[own[cells]], kind="stable")]
         found: Mask = floor & (own == self.grids.each(np.append(own, -1)[self.last_of(by_size)]))
@@ -79,7 +89,9 @@ class Cells:
 def _among(codes: Ints, wanted: Sequence[int]) -> Mask:
     if len(wanted) > 8:
         return np.isin(codes, wanted)
-    found: Mask = np.logical_or.reduce([np.zeros(len(codes), bool), *(codes == code for code in wanted)])
+    found = np.zeros(len(codes), dtype=bool)
+    for code in wanted:
+        found |= codes == code
     return found
 
 
@@ -91,9 +103,12 @@ def _read(column: Vector, counts: Indices, given: Sequence[Vector]) -> tuple[Cel
 
 def one_region(column: Vector, counts: Indices, given: Sequence[Vector]) -> Mask:
     cells, (floor,) = _read(column, counts, given)
-    firsts, regions, _ = cells.regions(floor)
-    runs = Groups(np.diff(np.searchsorted(firsts, cells.grids.offsets)))
-    found: Mask = runs.least(regions) == runs.most(regions)
+    parts, runs = cells.regions(floor)
+    if parts.count < 3 or len(counts) == 1:  # run 0 is a part of its own
+        return np.full(len(counts), parts.count < 3)
+    regions = parts.of(np.arange(1, runs[-1] + 1))
+    grids = Groups(np.diff(np.append(0, runs)[cells.grids.offsets]))
+    found: Mask = grids.least(regions) == grids.most(regions)
     return found
 
 
@@ -103,10 +118,10 @@ def has_passage(column: Vector, counts: Indices, given: Sequence[Vector]) -> Mas
 
 
 def _passable(cells: Cells, start: Mask, goal: Mask, floor: Mask) -> Mask:
-    _, regions, runs = cells.regions(start | goal | floor)
-    started, goals = np.zeros(len(regions), dtype=bool), np.flatnonzero(goal)
-    started[regions[runs[start]]] = True
-    return np.diff(np.searchsorted(goals[started[regions[runs[goals]]]], cells.grids.offsets)) > 0
+    parts, runs = cells.regions(start | goal | floor)
+    starts, goals = np.flatnonzero(start), np.flatnonzero(goal)
+    reached = goals[np.isin(parts.of(runs[goals]), parts.of(runs[starts]))]
+    return np.diff(np.searchsorted(reached, cells.grids.offsets)) > 0
 
 
 def _places(room: Room, chars: str) -> list[int]:

@@ -49,6 +49,7 @@ class _Maze(ColumnRule):
 
     given: tuple[Any, ...] = ()
     textual = True
+    slowness = 8
     noun = "grid"
 
 

@@ -54,7 +54,7 @@ class ColumnRule(Constraint):
     local = False  # neighbours decide it, so a long column is checked a stretch at a time
     reducible = False  # its `consequences` say all of it
     measure = False
-    slowness = 1  # how many rows are read in the time that the plain methods take for an item
+    slowness = 1  # how many times longer the plain methods take than reading the items does
     counts_copies = False  # the measure is how often an item may be repeated
     textual = False  # its items are strings, and it looks at their characters; `arranged` is given those
     of_letters = False  # of one string, it speaks of the characters

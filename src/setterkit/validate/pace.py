@@ -32,7 +32,8 @@ class Pace:
         self.shortcuts = Shortcuts(reader)
         self.work = 0  # on this file without NumPy, in rows of the plain reader
         rules = (rule_of(check.test) for check in reader.plan.later)
-        self.slowness = max((rule.slowness for rule in rules if rule), default=1)
+        extra = size * max((rule.slowness - 1 for rule in rules if rule), default=0)
+        self.costly = extra > _WORTH_NUMPY * _ROW_BYTES  # for a rule's sake alone
         self.offset = 0  # up to which the work has been counted
 
     def take(self, block: Repeat | Array, done: int, most: int) -> int:
@@ -60,7 +61,7 @@ class Pace:
         """`ahead` is the rows left in this block. The rest of the file is taken to be like its start."""
         if self.work > _SAMPLE:
             ahead = max(ahead, self.work * (self.size - self.offset) // max(self.offset, 1))
-        return _work + ahead * self.slowness > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
+        return self.costly or _work + ahead > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
 
     def columns(self) -> FastColumns | None:
         return self.batcher.columns() if self.batcher else None

@@ -48,7 +48,7 @@ class General(Figure):
     name = "general"
     noun = "points"
     adjective = "distinct, with no three on a line"
-    slowness = 25  # at 800 points
+    slowness = 50  # at about 1,000 points
 
     def fault(self, items: Sequence[Any], count: int) -> Breach | None:
         points = on_lattice(items)
