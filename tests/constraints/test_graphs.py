@@ -129,6 +129,13 @@ def test_it_is_built_as_large_as_the_rules_allow(words, require, size):
     assert [values.t for values, _ in drawn(spec_of(words, require, "4..20", cases=50), 1)] == [50]
 
 
+@pytest.mark.parametrize("rule", ["<= 2", "<= 3", "== n - 1"])
+def test_the_degree_of_a_parent_array(rule):
+    body = "n, {line: 'p[i=2..n]', graph: tree}"
+    spec = constraint_kit.spec_of(body, "n: 1..500, p: 1..i-1", [f"max_degree(i, p) {rule}"])
+    assert [values.n for values, _ in drawn(spec, 5)] == [500] * 5
+
+
 def test_cycles_of_a_cactus_are_long_or_short():
     spec, lengths = spec_of("cactus simple", n="1..200"), set()
     for values, _ in drawn(spec, 20):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.graphs import GRAPHS, edges, labels
 from setterkit.generate.families.trees import TREES, parents
-from setterkit.model.expr import Ref, fields_in
+from setterkit.model.expr import Aggregate, Ref, fields_in, walk
 from setterkit.model.rewrite import op
 from setterkit.model.table import Ints
 
@@ -53,7 +54,14 @@ def preset_graph(work: Work, network: Network) -> None:
     low = column(work.number(graph.low, parent), rows.number)
     n = larger(plus(plus(work.number(graph.high, parent), 1), -low), 1)
     if network.second is None:
-        return _preset_parents(work, network, rows, low, n)
+        # A function of the edges, such as a limit on the degree, rules out some shapes.
+        tests = (walk(rule.test) for rule in work.blueprint.demands[network.first].checks)
+        ruled = any(isinstance(e, Aggregate) and e.rule and e.rule.of_edges for e in chain(*tests))
+        for shape in (None, "bushy", "deep", "binary", "path", "star"):
+            _preset_parents(work, network, rows, low, n, shape)
+            if not ruled or _fits(work, {network.first: work.presets.get(network.first, rows.position)}):
+                break
+        return None
     traits, m = network.traits, rows.counts
     wrong = (n < 2) & (m > 0) & traits.loopless
     for limit in network.limits:
@@ -126,7 +134,9 @@ def _fits(work: Work, ends: dict[int, Ints]) -> bool:
     return fits
 
 
-def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray, n: np.ndarray) -> None:
+def _preset_parents(
+    work: Work, network: Network, rows: Groups, low: np.ndarray, n: np.ndarray, shape: str | None
+) -> None:
     """Tries labellings in turn, since a parent's bounds may ask for one below its child, or above."""
     graph, rng = network.graph, work.rng
     if not (graph.traits.connected or graph.traits.loopless) or np.any(n > rows.counts + 1):
@@ -134,7 +144,7 @@ def _preset_parents(work: Work, network: Network, rows: Groups, low: np.ndarray,
     space = space_of(work, network.first, work.blueprint.demands[network.first])
     least, most = (column(space.values(bound), rows.size) for bound in (space.low, space.high))
     index = column(work.number(graph.ends[0], graph.scope), rows.size) - rows.each(low)
-    nodes, shape = Groups(n.astype(np.int64)), _shape(work, network, forest=True)
+    nodes, shape = Groups(n.astype(np.int64)), shape or _shape(work, network, forest=True)
     above, base = (
         parents(rng, nodes, None if rows.number > 1 and shape == "random" else shape),
         rows.each(nodes.offsets[:-1]),
