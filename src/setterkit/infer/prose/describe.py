@@ -54,9 +54,12 @@ def describe(page: Page, shown: str) -> Described:
         )
         notes.append("the samples do not fit the statement's names, so the draft has only what they show")
     tolerance, judging = _judging(reading, samples)
-    limits = [
-        f"  {key}: {each.value}  # line {each.line}\n" for key, each in sorted(page.resources.items())[::-1]
-    ]
+    limits = []
+    for key, each in sorted(page.resources.items(), reverse=True):
+        if _accepts(f"limits: {{{key}: {each.value}}}\n{text}", []):
+            limits.append(f"  {key}: {each.value}  # line {each.line}\n")
+        else:
+            text += f"{UNREAD}, line {each.line}: the {key} limit, {each.value}\n"
     if "time" not in page.resources:
         notes.append("found no time limit, so it is 2s; 'limits: {time: 1s}' in the description sets one")
     left = sorted({each.index: each for each in unread + judging}.items())
@@ -164,7 +167,7 @@ class _Writer:
         for key, claim in self.stated.items():
             guess, self.rules[key] = self.rules[key], claim
             if not self._holds():
-                self.rules[key] = replace(guess, doubts=(f"the samples do not meet {claim.text}",))
+                self.rules[key] = replace(guess, doubts=(f"{claim.text} could not be used",))
                 self.refused += claim.quotes
         for condition in self.bounds.conditions():
             if condition[1].text not in (claim.text for _, claim in self.conditions):

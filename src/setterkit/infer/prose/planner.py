@@ -17,6 +17,7 @@ from setterkit.infer.prose.formulas import raised, value_of
 from setterkit.infer.prose.mentions import SYMBOL, Reading, StatedCount
 from setterkit.infer.prose.plan import Extent, Item, Known, Plan, Row, Sighting, Walk, evaluate
 from setterkit.infer.prose.words import words
+from setterkit.model.scalar import Number
 
 BEAM, MOST_ITEMS, MOST_NAMES = 10, 14, 10
 PROBED = 12  # lines of an item that the search looks at; a finished outline is held to all
@@ -49,13 +50,11 @@ class Planner:
         told = (each for each in reading.counts if reading.sentences[each.sentence].section == "input")
         self.counts = [(each, Extent(reading.keyed(each.expression), each)) for each in told]
         self.has_cases = any(words("cases").search(each.text) for each in reading.binding)
-        self.bounds = [
-            (reading.key(name), sign, bound)
-            for each in reading.binding
-            for c in each.comparisons
-            for name, sign, other in ((c.left, 1, raised(c.right)), (c.right, -1, c.left))
-            if c.sign != "!=" and SYMBOL.fullmatch(name) and (bound := value_of(other)) is not None
-        ]
+        self.bounds: dict[str, set[tuple[int, Number]]] = {}  # the constant ones, each with its side
+        for c in (c for each in reading.binding for c in each.comparisons if c.sign != "!="):
+            for name, side, other in (c.left, 1, raised(c.right)), (c.right, -1, c.left):
+                if SYMBOL.fullmatch(name) and (bound := value_of(other)) is not None:
+                    self.bounds.setdefault(reading.key(name), set()).add((side, bound))
 
     def best(self) -> Plan | None:
         beam = [_State(0.0, Plan(), tuple((lines, 0, {}) for lines in self.samples))]
@@ -237,8 +236,7 @@ class Planner:
             is_many = bool(rounds) or key in row.arrays
             broken = (
                 len(numbers) < len(tokens) or any(sign * number > sign * bound for number in numbers)
-                for name, sign, bound in self.bounds
-                if name == key
+                for sign, bound in self.bounds.get(key, ())
             )
             cost += 2.5 * any(broken) + 0.5 * (0 < len(numbers) < len(tokens)) + 2.0 * (not tokens)
             cost += 1.5 * ("[" in key and not is_many and len(numbers) == len(tokens))

@@ -44,7 +44,11 @@ def stated_rule(value: Value, bounds: Bounds) -> Claim | None:
 def _number(value: Value, bounds: Bounds) -> Claim:
     column = value.column
     span = bounds.span(value, column.low or 0, column.high or 0)
-    is_real = not value.is_count and any(words("real").search(each.text) for each in value.near)
+    is_real = not value.is_count and any(
+        words("real").search(each.text)
+        for each in value.near
+        if each.index <= value.item.sentence + 1 or words("all").search(each.text)
+    )
     if not column.integers or (is_real and value.key[0] == "?") or re.search(r"\d\.\d+(?![\d*e])", span.text):
         text = f"{{range: {_flow(span.text)}, decimals: 0..{max(column.places | {2})}}}"
         return span.saying(text).doubted("the digits after the point")

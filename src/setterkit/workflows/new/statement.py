@@ -58,6 +58,7 @@ def statement_problem(workspace: Path, name: str, path: Path, encoding: str | No
         notes += [*(f"{source}:{mark.line}: {what}: {mark.text}" for mark in marks), *[mend] * bool(marks)]
     refuse_existing(workspace, files, OTHER_NAME)
     add_files(workspace, {file: content.encode() for file, content in files.items()})
+    (workspace / "reference" / name).mkdir(parents=True, exist_ok=True)
     return Created(tuple(files), tuple(notes), description, len(found.samples))
 
 
