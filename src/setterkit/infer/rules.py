@@ -51,7 +51,7 @@ def is_integer(column: Column, names: Names) -> bool:
     binary = column.chars <= {"0", "1"}
     if binary and longest >= 5 and any(token.count("1") > 2 for token in column.few):
         return False
-    tied = _length_tie(column, names) is not None and "-" not in column.chars
+    tied = length_tie(column, names) is not None and "-" not in column.chars
     return not (
         tied and longest > 1 and (binary or len(column.lengths) > 2 or (longest >= 3 and column.count >= 3))
     )
@@ -91,7 +91,7 @@ def integer_rule(column: Column, names: Names, relative: bool, low: str | None =
 def other_rule(column: Column, names: Names) -> str:
     """For a column that `is_integer` refuses."""
     shortest, longest = min(column.lengths), max(column.lengths)
-    tie = _length_tie(column, names)
+    tie = length_tie(column, names)
     if column.decimals and not column.integers and column.low is not None and column.high is not None:
         places = _span_or_one(min(column.places), max(column.places))
         return f"{{range: {span_text(column.low, column.high)}, decimals: {places}}}"
@@ -114,7 +114,7 @@ def other_rule(column: Column, names: Names) -> str:
     return f"{{chars: {quoted(alphabet_text(column.chars))}, length: {length}}}"
 
 
-def _length_tie(column: Column, names: Names) -> str | None:
+def length_tie(column: Column, names: Names) -> str | None:
     def rank(item: tuple[Place, Gap]) -> tuple[int, int, int]:
         return abs(item[1].most), -item[0].node, -item[0].position
 

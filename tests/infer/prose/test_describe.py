@@ -59,10 +59,13 @@ CASES = {
     # Whatever is not plainly in the statement is a guess.
     "n / n: 1..10^5 ?": ("An integer n (1 ≤ n ≤ 105).", "5"),
     "n / n: 1..100 ?": ("An integer n (n ≤ 100).", "5"),
-    "n / n: 7..7 ?": ("An integer n (1 ≤ n ≤ 5).", "7"),
+    "n / p[n] / n: 1..5 / p: -1..n ?": (
+        "An integer n (1 ≤ n ≤ 5).\nThen n integers (1 ≤ p_i ≤ n), or -1.",
+        "2\n-1 1",
+    ),
     "n / n: 1..900 ?": ("An integer n.\nSubtask 1: 1 ≤ n ≤ 10.\nSubtask 2: 1 ≤ n ≤ 900.", "5"),
     "t x / t: 1..2 / x: 3..3 ?": ("Integers t and x (1 ≤ t ≤ 2). If t = 1, then 1 ≤ x ≤ 5.", "1 3"),
-    "p / p: {range: 0..1, decimals: 0..2} ?": ("A number p (0 ≤ p ≤ 1).", "0.5"),
+    "p / p: {range: 0..1, decimals: 0..6} ?": ("A number p (0 ≤ p ≤ 1), with up to 6 decimal places.", "0.5"),
     "until: 0 0 / repeat: 1..2 ? / a b / a: 1..9 / b: 1..9": (
         "Each line has integers a and b (1 ≤ a, b ≤ 9). The input ends with 0 0.",
         "1 2\n3 4\n0 0",

@@ -49,6 +49,8 @@ def test_every_spelling_gives_the_same_bounds(text):
         ("0,5 ≤ х ≤ 7", "0.5<=x x<=7"),
         (r"1 \le k \le 2 \sqrt{n}", "1<=k"),
         ("1 ≤ k ≤ n!", "1<=k"),
+        ("m ≤ n (n - 1) / 2", "m<=n*(n-1)/2"),
+        ("an integer -10 ≤ x", "-10<=x"),
         ("1 ≤ x ≤ 2,5", "1<=x"),
         (r"\log n \le 5", ""),
     ],

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import takewhile
 
 from setterkit.infer.prose.claims import Claim, quoting
 from setterkit.infer.prose.formulas import Comparison, raised, value_of
@@ -64,6 +65,9 @@ class Bounds:
         ends = []
         for side, seen, end in (LOW, least, "least"), (HIGH, most, "greatest"):
             found = self._compared(value, value.term, side, ()) or [*self._said(value, side, seen)][:1]
+            if broken := [c for c in found if (n := value_of(c.text)) is not None and side * n < side * seen]:
+                self.unread.update(quote.sentence for claim in broken for quote in claim.quotes)
+                found = []
             usual = Claim(number_text(min(seen, 1) if side == LOW else seen))
             missing = f"the {end} {'length' if value.is_string else 'value'}"
             ends.append(_tightest(found, side) if found else usual.doubted(missing))
@@ -115,7 +119,7 @@ class Bounds:
         near = sorted(value.near, key=lambda each: value.is_string and not words("long").search(each.text))
         for sentence in (*near, *(each for each in self.reading.binding if words("all").search(each.text))):
             text = sentence.text
-            if words("sum", "total_length").search(text) or (
+            if (words("sum", "total_length").search(text) and not value.is_string) or (
                 value.is_string and not words("long", "characters").search(text)
             ):
                 continue
@@ -175,7 +179,9 @@ class Bounds:
         for found in words("sum").finditer(text):
             value, after = self.values.find(slots(found)[0]), text[found.end() :]
             if value and not value.is_string and not re.match(r" ?[-+*^]", after):
-                is_listed = re.match(r"(?:,|,? \w+) [b-zB-Z]\b", after)
+                is_listed = re.match(r"(?:,|,? \w+) ([b-zB-Z])\b", after)
+                if is_listed and (other := self.values.find(is_listed[1])):
+                    yield Claim(f"sum({other.name})").doubted("what is summed")
                 yield Claim(f"sum({value.name})").doubted(
                     "what is summed", is_listed or value.name in in_cases
                 )
@@ -222,8 +228,13 @@ def may_be_misnamed(value: Value, bounds: Bounds) -> bool:
     unnamed = (each for each in before if each.key[0] == "?" and not each.is_string)
     if value.key[0] != "?" and any(f"{{{each.key}}}" not in counted for each in unnamed):
         return True
-    listed = {
-        values[m.key].name for m in bounds.reading.mentions if m.in_formula and m.key in value.item.keys
-    }
+    # So may one after it, where the outline is unsure or has passed over a name with limits.
+    mentions = bounds.reading.mentions
+    passed = takewhile(lambda each: each.key != value.key, mentions)
+    is_unsure = any(each.key in bounds.reading.limited and each.key not in values for each in passed)
+    is_unsure |= not all(extent.stated for extent in values.plan.extents())
+    if is_unsure and value.key[0] != "?" and any(key[0] == "?" for key in values):
+        return True
+    listed = {values[m.key].name for m in mentions if m.in_formula and m.key in value.item.keys}
     chains = {r.claim.quotes for r in bounds.relations if {r.left, r.right} & listed and r.sign != "!="}
     return bool(value.item.rows[0].kind) or (value.name in listed and len(listed) > 1 and len(chains) > 1)

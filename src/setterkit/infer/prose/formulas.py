@@ -170,7 +170,11 @@ def _expression(line: str, at: int, depth: int = 0) -> tuple[str, int]:
             # Before a word, a hyphen is a dash or joins an ending: `100 - the size`, `i-th`.
             if sign == "-" and re.match(r" ?(?:[^\W\d]{2,}\b(?![_(])|[aA] [a-z])", line[after:]):
                 break
-        elif line[at : at + 1].isalpha() or (line[at : at + 1] == "(" and len(text) < 20):
+            if re.fullmatch(r"[a-z]{2,}", text) and re.match(r" -\d", line[at:]):  # `an integer -5`
+                break
+        elif re.match(r"[^\W\d]|\(| \(\w ?[-+] ?\w\)", line[at : at + 9]) and not re.fullmatch(
+            r"[a-z]{3,}", text
+        ):
             sign, after = "*", at
         else:
             break

@@ -74,7 +74,7 @@ class Reading:
         self.runs = {key: run for each in self.binding for key, run in each.runs.items()}
         sides = (side for each in self.binding for c in each.comparisons for side in (c.left, c.right))
         self._compared = {symbol for side in sides for symbol in SYMBOL.findall(side)}
-        self._compared -= set(filter(words("common").fullmatch, self._compared))
+        self._compared -= {each for each in self._compared if words("common").fullmatch(each)}
         self.limited = set(map(self._key, self._compared))
         symbols = (symbol for each in self.binding for symbol in SYMBOL.findall(each.text))
         self._indexed = {key for key in map(self._key, filter(self._may_be_name, symbols)) if "[" in key}

@@ -100,7 +100,7 @@ class Planner:
                     gain = 1.5 if fits else 0.4
                 else:  # `two integers` are rarely an array
                     gain = 0.3 if fits and noun == "lines" else -1.0
-                yield 0.02 * (count.sentence - state.sentence) - gain + 1.2 * (count in state.used), extent
+                yield 0.02 * (count.sentence - state.sentence) - gain + 2.0 * (count in state.used), extent
         for rank, key in enumerate(keys[-6:]):
             for cost, form in (0.8, "{%s}"), (1.4, "{%s}-1"), (2.2, "{%s}+1"), (2.2, "2*{%s}"):
                 yield cost + 0.01 * rank, Extent(form % key)
@@ -238,7 +238,7 @@ class Planner:
                 len(numbers) < len(tokens) or any(sign * number > sign * bound for number in numbers)
                 for sign, bound in self.bounds.get(key, ())
             )
-            cost += 2.5 * any(broken) + 0.5 * (0 < len(numbers) < len(tokens)) + 2.0 * (not tokens)
+            cost += 2.0 * any(broken) + 0.5 * (0 < len(numbers) < len(tokens)) + 2.0 * (not tokens)
             cost += 1.5 * ("[" in key and not is_many and len(numbers) == len(tokens))
             cost += 1.0 * (key in self.reading.runs and key in row.singles and len(numbers) == len(tokens))
             cost += 0.4 * (key in row.arrays and key[0] != "?" and "[" not in key)

@@ -10,7 +10,7 @@ from setterkit.infer.prose.bounds import Bounds, may_be_misnamed
 from setterkit.infer.prose.claims import FROM_SAMPLES, Claim, quoting
 from setterkit.infer.prose.mentions import Reading
 from setterkit.infer.prose.values import Value, Values
-from setterkit.infer.prose.words import QUOTED, words
+from setterkit.infer.prose.words import QUOTED, slots, words
 from setterkit.infer.shapes import Place
 
 # A character between quotes, in typewriter type, in brackets, or bare before its explanation.
@@ -20,9 +20,12 @@ _CHARACTER = re.compile(
 _CHARACTERS = "the characters"
 
 
+def _names(value: Value, values: Values) -> rules.Names:
+    return {Place(0, 0, key): values[key].name for key in value.visible if not values[key].is_string}
+
+
 def guessed_rule(value: Value, values: Values) -> Claim:
-    names = {Place(0, 0, key): values[key].name for key in value.visible if not values[key].is_string}
-    column = value.column
+    column, names = value.column, _names(value, values)
     if not column.count:
         text = "0..0"
     elif value.item.rows[0].is_text:
@@ -50,7 +53,13 @@ def _number(value: Value, bounds: Bounds) -> Claim:
         if each.index <= value.item.sentence + 1 or words("all").search(each.text)
     )
     if not column.integers or (is_real and value.key[0] == "?") or re.search(r"\d\.\d+(?![\d*e])", span.text):
-        text = f"{{range: {_flow(span.text)}, decimals: 0..{max(column.places | {2})}}}"
+        told = (
+            slots(found)[0]
+            for each in bounds.reading.binding
+            for found in words("places").finditer(each.text)
+        )
+        places = max(column.places | {next((int(each) for each in told if each.isdigit()), 2)})
+        text = f"{{range: {_flow(span.text)}, decimals: 0..{places}}}"
         return span.saying(text).doubted("the digits after the point")
     for step in bounds.values.phrases(value, "multiple"):
         return span.saying(f"{{range: {_flow(span.text)}, multiple_of: {step.text}}}", step)
@@ -60,6 +69,12 @@ def _number(value: Value, bounds: Bounds) -> Claim:
 def _string(value: Value, bounds: Bounds) -> Claim:
     lengths = value.column.lengths
     length = value.length or bounds.span(value, min(lengths, default=1), max(lengths, default=1))
+    if (
+        length.doubts
+        and not length.quotes
+        and (tie := rules.length_tie(value.column, _names(value, bounds.values)))
+    ):
+        length = Claim(tie).doubted("the length")
     if value.item.rows[0].is_text:
         return length.saying(f"{{text: {_flow(length.text)}}}").doubted(_CHARACTERS)
     chars = _alphabet(value, bounds.reading)

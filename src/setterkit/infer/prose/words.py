@@ -7,7 +7,7 @@ from configparser import RawConfigParser
 from functools import cache
 from pathlib import Path
 
-_SHORT = r"(-?(?:\d+(?:[.^*e]\d+)*|[A-Za-z](?![A-Za-z0-9_]))(?: ?[-+] ?1\b)?)(?![\d^*]|\.\d)"
+_SHORT = r"(-?(?:\d+(?:[.^*e]\d+)*|[A-Za-z](?:_?i)?(?![A-Za-z0-9_]))(?: ?[-+] ?1\b)?)(?![\d^*]|\.\d)"
 QUOTED = r"""(?<!\w)['"`‘“«]{1,2}(\S)['"`’”»]{1,2}(?!\w)"""
 
 
