@@ -6,7 +6,9 @@ The job ends them when its handle closes, so also when `tk` itself is killed.
 from __future__ import annotations
 
 import ctypes
+import struct
 import sys
+import time
 from ctypes import byref, c_size_t, c_uint32, c_uint64, c_void_p, sizeof
 from typing import Any
 
@@ -16,6 +18,7 @@ _kernel, _native = ctypes.WinDLL("kernel32", use_last_error=True), ctypes.WinDLL
 _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = c_void_p
 
 _ACCOUNTS, _MEMBERS, _LIMITS = 1, 3, 9  # classes of information on a job
+_ALL_PROCESSES = 5  # and on the system
 _NO_CRASH_DIALOG, _END_ON_CLOSE = 0x400, 0x2000
 _ALL_ACCESS = 0x1FFFFF
 _TICKS = 1e7  # in a second
@@ -49,11 +52,24 @@ def _checked(result: Any) -> Any:
     return result
 
 
+def _listed_ticks() -> dict[int, int]:
+    """The CPU time of each living process. Slow, and for Wine alone, whose jobs keep no accounts."""
+    listing, ticks, start = ctypes.create_string_buffer(1 << 20), {}, 0
+    more = not _native.NtQuerySystemInformation(_ALL_PROCESSES, listing, sizeof(listing), None)
+    while more:
+        more, user, kernel, *_, pid = struct.unpack_from("I36xqqHHPiP", listing, start)
+        ticks[pid] = user + kernel
+        start += more
+    return ticks
+
+
 class JobObject:
-    """`seconds`, `memory` and `processes` are as of the last `look`."""
+    """The figures are as of the last `look`. `worked` is when its CPU time last grew."""
 
     def __init__(self) -> None:
         self.seconds, self.memory, self.processes = 0.0, 0, 0
+        self.worked = time.monotonic()
+        self._ticks: dict[int, int] = {}
         self._handle = c_void_p(_checked(_kernel.CreateJobObjectW(None, None)))
         self._members: dict[int, c_void_p] = {}  # an open handle keeps a process's figures after its end
         limits = _JobLimits(flags=_NO_CRASH_DIALOG | _END_ON_CLOSE)
@@ -78,7 +94,13 @@ class JobObject:
             _kernel.K32GetProcessMemoryInfo(process, byref(memory), sizeof(memory))
             total += memory.now if pid in living else 0
             self.memory = max(self.memory, memory.peak, total)
-        self.seconds, self.processes = (accounts[0] + accounts[1]) / _TICKS, members.count
+        ticks = accounts[0] + accounts[1]
+        if not ticks:
+            self._ticks |= {pid: spent for pid, spent in _listed_ticks().items() if pid in living}
+            ticks = sum(self._ticks.values())
+        if ticks / _TICKS > self.seconds:
+            self.seconds, self.worked = ticks / _TICKS, time.monotonic()
+        self.processes = members.count
 
     def end(self) -> None:
         _kernel.TerminateJobObject(self._handle, 1)

@@ -28,6 +28,8 @@ assert sys.platform == "win32"
 _SUSPENDED = 4
 _LOOK_EVERY = 0.02  # seconds
 _STDERR_KEPT = 1 << 14  # bytes from each end
+_IDLE_SECONDS = 1.0  # past its wall limit, a program that has used CPU this lately is waiting for a core
+_BUSY_MACHINE = 10  # so that limit stretches, at most this many times
 _LAUNCHERS = 1  # a virtual environment's python.exe starts the real one
 
 
@@ -71,11 +73,13 @@ class Watched:
 
     def _excess(self, written: int) -> str:
         job, limits = self.job, self.command.limits
+        now = time.monotonic()
+        stretch = _BUSY_MACHINE if now - job.worked < _IDLE_SECONDS else 1
         passed = {
             "memory": job.memory > limits.memory_bytes,
             "output": written > 2 * limits.output_bytes,  # were it all CRLF, it would count half
             "time": job.seconds > limits.seconds + 0.02,
-            "wall": time.monotonic() - self.began > self.command.wall_seconds,
+            "wall": now - self.began > stretch * self.command.wall_seconds,
             "processes": job.processes > limits.processes + _LAUNCHERS,
         }
         return next((name for name in passed if passed[name]), "")
