@@ -216,3 +216,10 @@ def test_show_search_audit_and_export(tk, write, tmp_path):
             [sys.executable, "-I", "-S", script], input=good.replace(old, new).encode(), check=False
         )
         assert done.returncode == (43 if old else 42)
+
+
+@pytest.mark.parametrize("inner", ["()", "(]", ")("])
+def test_brackets_across_the_blocks_of_a_long_string(inner):
+    spec = parse_spec((TEXT.replace("3000", "1e6") + "balanced(s)").encode())
+    for text in ("[{" * 9000 + inner + "}]" * 9000, inner[0] + "[]{()}" * 9000 + inner[1]):
+        assert validate(spec, f"{text}\n".encode(), fast=True).ok == (inner == "()")

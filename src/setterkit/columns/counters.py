@@ -5,9 +5,10 @@ Only the rounds with another update, such as `h = (h * 31 + x) % m`, are taken o
 
 from __future__ import annotations
 
+import itertools
 import operator
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -80,18 +81,19 @@ def _running(table: Table, repeat: Repeat, field: int, start: Expr) -> tuple[Int
     """The counter before each round, and after it."""
     steps: Ints = np.zeros(table.rows(repeat.scope), dtype=np.int64)
     sets = np.zeros(len(steps), dtype=bool)
-    ways = np.zeros(len(steps), dtype=np.int16)  # each round's place in `functions`, if it has one
-    functions: list[Any] = [None]
+    ways = np.zeros(len(steps), dtype=np.int16)  # each round's place in `streams`, if it has one
+    streams: list[Any] = [None]
+    cell = [0]
     for update in sorted(repeat.updates, key=lambda update: update.scope):
         if update.counter == field:
             expr, adds = _step(update)
             every = update.scope == repeat.scope
             rows = np.arange(len(steps)) if every else np.flatnonzero(table.counts[update.scope])
             if not update.item and field in fields_in(expr):
-                if ways[rows].any() or (function := _function(table, expr, field, update.scope)) is None:
+                if ways[rows].any() or (stream := _stream(table, expr, field, update.scope, cell)) is None:
                     return None
-                steps[rows], sets[rows], ways[rows] = 0, False, len(functions)
-                functions.append(function)
+                steps[rows], sets[rows], ways[rows] = 0, False, len(streams)
+                streams.append(stream)
                 continue
             if ways[rows].any():
                 return None
@@ -112,11 +114,12 @@ def _running(table: Table, repeat: Repeat, field: int, start: Expr) -> tuple[Int
     sets[openers] = True
     after = _summed(steps, sets)
     if len(turns := np.flatnonzero(ways)):
-        # Each function is given the last one's result, if its stretch has had one, plus the steps since.
+        # Each such update is given the last one's result, if its stretch has had one, plus the steps since.
         stretch = np.cumsum(sets)[turns]
         follows = np.append(False, stretch[1:] == stretch[:-1])
         gains = after[turns] - np.where(follows, np.roll(after[turns], 1), 0)
-        if (results := _fed(functions, ways[turns].tolist(), gains.tolist(), follows.tolist())) is None:
+        chosen = np.array(streams, dtype=object)[ways[turns]].tolist()
+        if (results := _fed(chosen, gains.tolist(), follows.tolist(), cell)) is None:
             return None
         steps = wide_enough(steps, largest + magnitude(results) * len(turns))
         steps[turns], sets[turns] = results, True
@@ -139,30 +142,28 @@ def _is_arithmetic(expr: Expr, field: int) -> bool:
     return isinstance(expr, Op) and expr.name in _TOTAL and all(_is_arithmetic(a, field) for a in expr.args)
 
 
-def _function(table: Table, expr: Expr, field: int, scope: int) -> Callable[[int], Any] | None:
-    """Of the counter, to be called once for each row of the scope, in order. None if a value is missing."""
+def _stream(table: Table, expr: Expr, field: int, scope: int, cell: list[int]) -> Iterator[Any] | None:
+    """The value in each row of the scope in turn, if the counter is then in `cell`. None if one is missing.
+
+    Nested `map`s run with no call of Python code.
+    """
     if isinstance(expr, Ref) and expr.field == field:
-        return operator.pos
+        return map(operator.itemgetter(0), itertools.repeat(cell))
     if not isinstance(expr, Op) or field not in fields_in(expr):
         vector = evaluate(table, expr, scope)
-        usable = vector.missing is None and vector.denominator == 1
-        return partial(next, iter(vector.values.tolist())) if usable else None
-    apply, other = scalar.OPERATIONS[expr.name], expr.args[-1]
-    inner, second = (_function(table, arg, field, scope) for arg in (expr.args[0], other))
-    if inner is None or second is None:
-        return None
-    if len(expr.args) == 1:
-        return lambda value: apply(inner(value))
-    if isinstance(other, Const):
-        apply, known = {"%": operator.mod, "//": operator.floordiv}.get(expr.name, apply), other.value
-        return lambda value: apply(inner(value), known)
-    return lambda value: apply(inner(value), second(value))
+        return iter(vector.values.tolist()) if vector.missing is None and vector.denominator == 1 else None
+    args = list(filter(None, (_stream(table, arg, field, scope, cell) for arg in expr.args)))
+    never_zero = {"%": operator.mod, "//": operator.floordiv} if isinstance(expr.args[-1], Const) else {}
+    apply = never_zero.get(expr.name) or scalar.OPERATIONS[expr.name]
+    return map(apply, *args) if len(args) == len(expr.args) else None
 
 
-def _fed(functions: list[Any], ways: list[int], gains: list[int], follows: list[bool]) -> Ints | None:
-    results, value, top = [], 0, 1 << scalar.MAX_BITS
-    for way, gain, follow in zip(ways, gains, follows, strict=True):
-        results.append(value := functions[way](value + gain if follow else gain))
-        if abs(value) >= top:
+def _fed(streams: list[Any], gains: list[int], follows: list[bool], cell: list[int]) -> Ints | None:
+    results, value, most = [], 0, scalar.MAX_BITS
+    for stream, gain, follow in zip(streams, gains, follows, strict=True):
+        cell[0] = value + gain if follow else gain
+        value = next(stream)
+        results.append(value)
+        if value.bit_length() > most:
             return None
     return ints(results)

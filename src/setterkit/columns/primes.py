@@ -19,7 +19,7 @@ from setterkit.model.table import Indices, Ints
 _SIEVE_BITS = 25
 _BLOCK = 1 << 13  # values whose work stays in the processor's cache
 _TOP = (1 << 63) - (1 << 50)  # a residue may be a little larger than its modulus, and must still fit
-_MOST_P = 40  # of the Lucas sequence. No P suits a square, so the search must end
+_MOST_P = 60  # of the Lucas sequence. No P suits a square, so the search must end
 
 
 @lru_cache(maxsize=4)
@@ -91,7 +91,7 @@ def _pass_base_two(n: Ints) -> NDArray[np.bool_]:
     return fits
 
 
-@lru_cache(maxsize=_MOST_P)
+@lru_cache(maxsize=2 * _MOST_P)
 def _symbols(d: int) -> Ints:
     """At each odd n mod 4d, the Jacobi symbol (d / n)."""
 
@@ -109,8 +109,8 @@ def _lucas_parameter(n: Ints) -> Ints:
     """The least P from 3 on for which (P^2 - 4 / n) is not 1, if it is -1; else 0."""
     found, rows = np.zeros_like(n), np.arange(len(n))
     for p in range(3, _MOST_P):
-        if len(rows) > 20:  # the last few are sooner tested one by one
-            symbols = _symbols(p * p - 4)[n[rows] % (4 * p * p - 16)]
+        if len(rows):
+            symbols = _symbols(p - 2)[n[rows] % (4 * p - 8)] * _symbols(p + 2)[n[rows] % (4 * p + 8)]
             found[rows[symbols < 0]], rows = p, rows[symbols > 0]
     return found
 

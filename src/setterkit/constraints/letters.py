@@ -40,6 +40,10 @@ class Letters(ColumnRule):
     def noun(self) -> str:  # type: ignore[override]
         return self.inner.noun
 
+    @property
+    def slowness(self) -> int:  # type: ignore[override]
+        return self.inner.slowness
+
     def fault(self, items: Sequence[str], count: int) -> Breach | None:
         text = "".join(items)
         return _inside(self.inner.fault(text, len(text)), items)

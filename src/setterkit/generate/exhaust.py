@@ -110,7 +110,7 @@ class Enumeration:
             highs = [min(high, low + _COUNTED) for low, high in zip(lows, highs, strict=True)]
         every: Iterator[Any] = _tuples(lows, highs)
         for shape in demands.shapes:
-            alone = shape.parts == ((field,),) and work.rows(shape.within) == 1
+            alone = shape.parts == ((field,),) and not shape.down and work.rows(shape.within) == 1
             if alone and len(set(lows)) == len(set(highs)) == 1 and highs[0] - lows[0] < _MAX_ROWS:
                 every = shape.rule.enumerated(range(lows[0], highs[0] + 1), rows) or every
         for numbers in every:

@@ -48,10 +48,14 @@ class Pace:
                 taken = self.shortcuts.grid(block, most) if ahead > FEW and isinstance(block, Repeat) else 0
                 self._count(taken or work)
                 return taken
+        return self._batcher().take(block, done, most)
+
+    def _batcher(self) -> Batcher:
+        if self.batcher is None:
             from setterkit.validate.fast.batch import Batcher
 
             self.batcher = Batcher(self.reader, self.eager, FEW)
-        return self.batcher.take(block, done, most)
+        return self.batcher
 
     def _count(self, work: int) -> None:
         global _work
@@ -64,4 +68,6 @@ class Pace:
         return self.costly or _work + ahead > _WORTH_NUMPY or (ahead > FEW and "numpy" in sys.modules)
 
     def columns(self) -> FastColumns | None:
+        if self.costly or self.eager:  # even where no block was long, as in a file of one string
+            self._batcher().used = True
         return self.batcher.columns() if self.batcher else None

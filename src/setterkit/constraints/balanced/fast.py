@@ -14,6 +14,7 @@ from setterkit.model.table import Indices, Ints, Strings
 
 _KINDS = np.zeros(129, dtype=np.int8)  # by code point: 1, 2, 3 for the openers, and -1, -2, -3 for theirs
 _KINDS[[ord(char) for pair in PAIRS.items() for char in pair]] = 1, -1, 2, -2, 3, -3
+_BLOCK = 1 << 14  # brackets whose work stays in the processor's cache
 _SHAPES = ("random", "random", "deep", "flat", "hilly", "comb", "climbing")
 
 
@@ -30,16 +31,32 @@ def _paired(steps: Ints, depth: Ints) -> tuple[Indices, Indices]:
     return rows[::2], rows[1::2]
 
 
+def _unmatched(kinds: Ints) -> Ints:
+    """A block of one string without the pairs that match within it."""
+    level = np.sign(kinds).cumsum(dtype=np.int16)
+    level += kinds < 0
+    level -= level.min()
+    rows = level.astype(np.min_scalar_type(level.max())).argsort(kind="stable")
+    kind, level = kinds.take(rows), level.take(rows)
+    matched = np.zeros(len(rows) + 1, dtype=bool)
+    matched[1:-1] = (kind[:-1] > 0) & (kind[:-1] == -kind[1:]) & (level[:-1] == level[1:])
+    return kinds[np.sort(rows[~(matched[1:] | matched[:-1])])]
+
+
 def are_balanced(codes: Ints, counts: Indices) -> Mask:
     kinds = _kinds(codes)
     if not kinds.all():
         kinds, counts = kinds[kinds != 0], sums(kinds != 0, counts)
+    alike = not len(kinds) or kinds.max() == -kinds.min() == np.abs(kinds).min()
+    if len(counts) == 1 and len(kinds) > _BLOCK and not alike:
+        kinds = np.concatenate([_unmatched(kinds[at : at + _BLOCK]) for at in range(0, len(kinds), _BLOCK)])
+        counts = np.array([len(kinds)])
     groups, steps = Groups(counts), np.sign(kinds)
     depth = steps.cumsum(dtype=np.int32 if len(steps) < 2**31 else np.int64)
     ends = np.append(0, depth[groups.offsets[1:][counts > 0] - 1])
     good = np.ones(groups.number, dtype=bool)
     good[counts > 0] = (ends[1:] == ends[:-1]) & (groups.least(depth)[counts > 0] >= ends[:-1])
-    if not len(kinds) or kinds.max() == -kinds.min() == np.abs(kinds).min():
+    if alike:
         return good
     if not good.all():
         good[good] = are_balanced(

@@ -22,6 +22,7 @@ class Balanced(ColumnRule):
     even: bool = False  # the string holds only brackets
     name = "balanced"
     noun = "brackets"
+    slowness = 2
     of_letters = textual = True
 
     def for_letters(self, chars: str) -> ColumnRule:

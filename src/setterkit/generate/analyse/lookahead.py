@@ -197,7 +197,10 @@ def _by_total(solver: Solver, field: int, total: Total) -> None:
         most = algebra.span(total.item)[1]
         bests = [] if most is None else [number(most)]
     slope, lost = algebra.split(total.item, field), ZERO
-    unique = any(s.parts == ((field,),) and s.within == total.within and s.rule.apart for s in demands.shapes)
+    unique = any(
+        s.parts == ((field,),) and s.within == total.within and s.rule.apart and not s.down
+        for s in demands.shapes
+    )
     if unique and total.side and slope and isinstance(slope[0], Const):
         rows = algebra.tidy(_sum(total.within, scope, ONE))
         lost = op("*", op("//", op("*", rows, op("-", rows, 1)), 2), op("abs", slope[0]))
