@@ -141,9 +141,9 @@ def test_show_search_audit_and_export(tk, write, tmp_path):
         "reference/bag/solution.py", "a = open(0).readlines()[-1].split()\nprint(1 if len(a) == 17 else 0)\n"
     )
     assert "the set bag starts empty" in tk("show", "bag").out
-    assert tk("gen", "bag", "--count", 8, "--jobs", 1, "--effort", 1).code == 0
+    assert tk("gen", "bag", "--count", 8, "--jobs", 1).code == 0
     assert {path.read_text() for path in (tmp_path / "testsets/bag").glob("*.out")} == {"0\n", "1\n"}
-    assert "len(a)" in tk("audit", "bag", "--json").out
+    assert "len(a)" in tk("audit", "bag", "--json", "--effort", 0).out
     assert tk("export", "bag", "--format", "kattis-2025", "--out", "package").code == 0
     (script,) = (tmp_path / "package").rglob("input_validators/**/*.py")
     for ending, code in ((b"del 1\n5 6\n", 42), (b"del 2\n5 6\n", 43), (b"del 1\n\n", 43)):

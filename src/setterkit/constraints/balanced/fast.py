@@ -33,7 +33,7 @@ def _paired(steps: Ints, depth: Ints) -> tuple[Indices, Indices]:
 
 def _unmatched(kinds: Ints) -> Ints:
     """A block of one string without the pairs that match within it."""
-    level = np.sign(kinds).cumsum(dtype=np.int16)
+    level = np.sign(kinds).astype(np.int16).cumsum(dtype=np.int16)
     level += kinds < 0
     level -= level.min()
     rows = level.astype(np.min_scalar_type(level.max())).argsort(kind="stable")
