@@ -200,13 +200,11 @@ subtasks:
 """
 
 
-def test_show_search_audit_and_export(tk, write, tmp_path):
+def test_show_audit_and_export(tk, write, tmp_path):
     write("validators/all.yaml", EVERYTHING)
-    program = "n = int(input())\nd = [input().split() for _ in range(n)]\n"
-    write("reference/all/solution.py", program + "print(1 if int(d[1][0]) + int(d[0][1]) == 148 else 0)\n")
+    write("reference/all/solution.py", "print(input())\n")
     assert "disjoint(l, r)" in tk("show", "all").out
-    assert tk("gen", "all", "--count", 8, "--jobs", 1).code == 0
-    assert {path.read_text() for path in (tmp_path / "testsets/all").glob("*.out")} == {"0\n", "1\n"}
+    assert tk("gen", "all", "--count", 6, "--jobs", 1, "--effort", 0).code == 0
     assert "max_count" in tk("audit", "all", "--json", "--effort", 0).out
     assert tk("export", "all", "--format", "kattis-2025", "--out", "package").code == 0
     (script,) = (tmp_path / "package").rglob("input_validators/**/*.py")

@@ -33,6 +33,9 @@ FORMATS = {
     "cases": "input: [t, {repeat: t, lines: [n, 'a[n]']}]\n"
     "values: {t n: 1..99, a: 0..n}\nrequire: [sum(n) <= 500]",
     "until": "input: [{until: 0 0, repeat: 1..9, line: a b}]\nvalues: {a b: 1..99}",
+    "copies": "input: [n, 'a[n]']\nvalues: {n: 1..99, a: 1..99}\nrequire: [max_count(a) <= 2]",
+    "palindrome": "input: [n, 'a[n]']\nvalues: {n: 1..99, a: 1..1e9}\nrequire: [palindrome(a)]",
+    "ranges": "input: [n, '(l r)[n]']\nvalues: {n: 1..99, l: 1..1e9, r: l..1e9}\nrequire: ['disjoint(l, r)']",
     "stack": """
 input:
   - q
