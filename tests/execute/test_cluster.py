@@ -144,3 +144,10 @@ def test_tls_a_cluster_with_no_worker_and_a_scheduler_that_dies(tmp_path, monkey
                 made.processes[0].kill()
                 with pytest.raises(JuryError, match="the cluster failed"):
                     list(executor.map(abs, [-3]))
+
+
+def test_a_program_travels_whole():
+    program = replace(program_from("a.py", b"pass"), grader=("grader.py",), barred="no grader for it")
+    packed = parcels.pack(program, lambda _: NotImplemented)
+    parcels._receive(parcels.engine_hash(), [parcels.seal(packed.blobs)[1]])
+    assert parcels._unpack(packed.data) == program

@@ -73,7 +73,9 @@ def test_a_child_ends_with_the_program(tmp_path):
 
 def test_a_child_ends_when_tk_is_killed(tmp_path):
     source = beating(tmp_path / "beat") + "child.wait()"
-    call = f"import sys; sys.path = {sys.path!r}; import programs as p; p.ran({source!r}, limits=p.Limits(99))"
+    call = (
+        f"import sys; sys.path = {sys.path!r}; import programs as p; p.ran({source!r}, limits=p.Limits(99))"
+    )
     with subprocess.Popen([sys.executable, "-c", call]) as tk:
         eventually((tmp_path / "beat").exists)
         tk.kill()

@@ -9,7 +9,7 @@ import shutil
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, lru_cache
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -22,6 +22,7 @@ from setterkit.execute.executor import apply
 from setterkit.execute.records import Data, Program
 
 Carry = Callable[[Any], Any]  # as `Pickler.reducer_override`, for the kinds that other layers know
+_BESIDE_FILES = [each.name for each in fields(Program) if each.name != "files"]
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class _Packer(pickle.Pickler):
             files = tuple((name, self.blob(content)) for name, content in thing.files)
             if thing.language.build:
                 self.packed.programs[thing.key] = thing
-            return "program", files, thing.name, thing.language, thing.sandboxed, thing.hidden
+            return "program", files, {key: getattr(thing, key) for key in _BESIDE_FILES}
         return None
 
     def blob(self, data: Data) -> str:
@@ -149,9 +150,8 @@ class _Unpacker(pickle.Unpickler):
     def persistent_load(self, pid: Any) -> Any:
         kind, files, *rest = pid
         if kind == "program":
-            name, language, sandboxed, hidden = rest
             contents = tuple((file, _blobs[blob].read_bytes()) for file, blob in files)
-            return Program(name, language, contents, sandboxed, hidden)
+            return Program(files=contents, **rest[0])
         return _folder(files) / files[0][0] if kind == "file" else _folder(files)
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from setterkit.base.errors import JuryError
 from setterkit.base.visible import visible
 from setterkit.check.records import plain_number
-from setterkit.execute.executor import Executor
+from setterkit.execute.executor import Executor, LocalExecutor, cores
 from setterkit.execute.run import limits_for, remark_on
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import score, ways_of
@@ -74,6 +74,8 @@ def judge(
     """
     patience = len(tests) if run_all else patience
     jury.checker.prepare()
+    if any(solution.program.language == OUTPUTS for solution in solutions):  # a folder cannot travel
+        executor = LocalExecutor(min(executor.jobs, cores()))
     parts = max(1, min(len(tests), -(-executor.jobs // max(1, len(solutions)))))
     tasks = [(solution, slice(part, None, parts)) for solution in solutions for part in range(parts)]
     found: list[dict[str, TestResult]] = [{} for _ in solutions]
