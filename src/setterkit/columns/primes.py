@@ -51,13 +51,12 @@ def are_prime(values: Indices) -> NDArray[np.bool_]:
     return found
 
 
-def _times(n: Ints, high: Ints, low: Ints) -> Callable[[Ints], Ints]:
+def _times(n: Ints, inverse: NDArray[np.float64], high: Ints, low: Ints) -> Callable[[Ints], Ints]:
     """Multiplies by `high * 2^31 + low` mod n, to a residue within about n of zero.
 
     NumPy has no 128-bit product. But each half's quotient is small enough for a float to find, and then the
     remainder comes out right in arithmetic that wraps round.
     """
-    inverse = 1 / n
     high_share, low_share, shift = high * inverse, low * inverse, inverse * 2.0**31
 
     def times(value: Ints) -> Ints:
@@ -82,12 +81,13 @@ def _among(values: Ints, n: Ints, rows: NDArray[np.bool_], residue: int) -> Indi
 
 def _pass_base_two(n: Ints) -> NDArray[np.bool_]:
     """Raises 2 to n - 1 from the top bit down, and watches the squarings at the end."""
-    twos = np.bitwise_count(((n - 1) & (1 - n)) - 1)
-    power, fits = np.ones_like(n), np.zeros(len(n), dtype=bool)
+    twos, inverse = np.bitwise_count(((n - 1) & (1 - n)) - 1), 1 / n
+    power, fits, most = np.ones_like(n), np.zeros(len(n), dtype=bool), twos.max(initial=0)
     for bit in range(int(n.max(initial=0)).bit_length() - 1, 0, -1):
         ones = n >> bit & 1
-        power = _times(n, power >> 31 << ones, (power & 0x7FFFFFFF) << ones)(power)
-        fits[_among(power, n, twos >= bit, -1)] = fits[_among(power, n, twos == bit, 1)] = True
+        power = _times(n, inverse, power >> 31 << ones, (power & 0x7FFFFFFF) << ones)(power)
+        if bit <= most:
+            fits[_among(power, n, twos >= bit, -1)] = fits[_among(power, n, twos == bit, 1)] = True
     return fits
 
 
@@ -117,13 +117,13 @@ def _lucas_parameter(n: Ints) -> Ints:
 
 def _pass_lucas(n: Ints, p: Ints) -> NDArray[np.bool_]:
     """Takes V(k) and V(k + 1) to k = n + 1 from the top bit down. The one of even index is `even`."""
-    steps = n + 1
+    steps, inverse = n + 1, 1 / n
     twos, turns = np.bitwise_count((steps & -steps) - 1), steps ^ steps >> 1
     even, odd, fits = np.full_like(n, 2), p, np.zeros(len(n), dtype=bool)
     for bit in range(int(steps.max(initial=0)).bit_length() - 1, 0, -1):
         swap = (even ^ odd) * (turns >> bit & 1)
         even, odd = even ^ swap, odd ^ swap
-        times = _times(n, even >> 31, even & 0x7FFFFFFF)
+        times = _times(n, inverse, even >> 31, even & 0x7FFFFFFF)
         even, odd = times(even) - 2, times(odd) - p
         if (twos >= bit).any():
             for residue in (2, -2, 0) if bit > 1 else (2, -2):
