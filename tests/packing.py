@@ -7,7 +7,7 @@ import zipfile
 
 class _RawName(zipfile.ZipInfo):
     def _encodeFilenameFlags(self):
-        return self.filename.encode("latin-1"), self.flag_bits
+        return self.orig_filename.encode("latin-1"), self.flag_bits
 
 
 def zip_of(files, method=zipfile.ZIP_DEFLATED):

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from programs import DOUBLE, DOUBLER, doubling, linux, needs_sandbox, verdicts
+from programs import DOUBLE, DOUBLER, doubling, needs_sandbox, verdicts
 from setterkit.execute import dialogue, run
-
-pytestmark = [linux, needs_sandbox]
+from setterkit.execute.pool import sandbox_fault
 
 SCRIPT = """import sys
 n = int(open(sys.argv[1]).read())
@@ -42,6 +41,8 @@ SOLUTIONS = {
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
+    if sys.platform == "win32":  # where a process takes longer to start
+        return
     monkeypatch.setattr(dialogue, "_JURY_SHARE", 0.5)
     monkeypatch.setattr(dialogue, "_JURY_GRACE", 1)
     monkeypatch.setattr(run, "wall_limit", lambda limits: 1)
@@ -58,10 +59,11 @@ def test_each_way_of_parting(tk, write, protocol):
     interactive(write, INTERACTORS[protocol], protocol)
     for name, (source, _) in SOLUTIONS.items():
         write(f"class/{name}.py", source)
-    result = tk("run", "double", "class", "--json")
+    result = tk("run", "double", "class", "--json", *["--no-sandbox"] * bool(sandbox_fault()))
     assert verdicts(result) == {name: verdict for name, (_, verdict) in SOLUTIONS.items()}
 
 
+@needs_sandbox
 @pytest.mark.parametrize(
     ("body", "verdict", "score"),
     [
@@ -84,6 +86,7 @@ def test_what_the_interactor_does(tk, write, body, verdict, score):
     )
 
 
+@needs_sandbox
 def test_a_checker_may_judge_what_a_testlib_interactor_wrote(tk, write, tmp_path):
     interactive(write, SCRIPT + "open(sys.argv[2], 'w').write(said)", "testlib", "mode: tokens\n")
     (tmp_path / "testsets/double/1.out").unlink()
@@ -91,6 +94,7 @@ def test_a_checker_may_judge_what_a_testlib_interactor_wrote(tk, write, tmp_path
     assert verdicts(tk("run", "double", "--json")) == {"solution": "AC", "zero": "WA"}
 
 
+@needs_sandbox
 def test_the_example(tk, tmp_path):
     example = Path(__file__).parents[2] / "examples/interactive"
     shutil.copytree(example, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("testsets"))
@@ -99,6 +103,7 @@ def test_the_example(tk, tmp_path):
     assert (result.code, verdicts(result)) == (0, {"solution": "AC", "no_flush": "TLE", "one_by_one": "WA"})
 
 
+@needs_sandbox
 def test_a_solution_that_leaves_early_is_wrong_here_and_in_an_export(tk, write, tmp_path):
     """testlib calls that a fault of format, with exit code 2."""
     interactive(write, INTERACTORS["testlib"], "testlib")
