@@ -184,6 +184,17 @@ def compile_with(
     return launch(replace(call, look_every=0.2))
 
 
+def complaints(program: Program, *options: str) -> bytes:
+    """What its compiler says with these further options. It is kept as a build is, by the same name."""
+    home = _builds_dir() / _build_name(program) / f".said-{_digest(options)}"
+    if not home.is_dir():
+        done = compile_with(program, (*program.language.build, *options), merged=True)
+        if done.status not in ("OK", "RE"):
+            return done.stdout
+        home = _store(home, {"said": done.stdout})
+    return (home / "said").read_bytes()
+
+
 def _refusal(program: Program, command: tuple[str, ...], done: Run) -> Run:
     language = program.language
     if language.sample and (language, program.sandboxed) not in _sound:

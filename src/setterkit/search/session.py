@@ -16,8 +16,8 @@ from setterkit.model.table import Table
 from setterkit.search.bench import Workbench
 from setterkit.search.choose import finalists, ranked
 from setterkit.search.explore import Explorer
-from setterkit.search.pool import PoolEntry
-from setterkit.search.rivals import Rivals
+from setterkit.search.pool import Merit, PoolEntry
+from setterkit.search.rivals import Rival, Rivals
 from setterkit.search.stretch import stretched
 from setterkit.shrink.repair import Repairer
 from setterkit.validate.api import is_valid, read_values
@@ -33,13 +33,15 @@ _FINALISTS = 3  # for each place in the set
 
 
 class Session:
-    def __init__(self, fmt: Format, hooks: Hooks | None, rivals: Rivals, seed: int, effort: int) -> None:
+    def __init__(
+        self, fmt: Format, hooks: Hooks | None, rivals: Rivals, seed: int | str, effort: int, work: int = WORK
+    ) -> None:
         self.format, self.hooks, self.seed, self.effort = fmt, hooks, seed, effort
         least = draw(fmt, f"{seed}/search", "least", hooks=hooks)
         most_items = max(_MOST_ITEMS, 3 * len(least.data[:_MOST_BYTES].split()) if least else 0)
         repairer = Repairer(structure_of(fmt), Source(seed, "search"), most_items)
         self.bench = Workbench(repairer, lambda data: is_valid(fmt, data, hooks), rivals)
-        self.explorer = Explorer(self.bench, self._fresh(), int(WORK * effort * _SEARCH_SHARE), effort)
+        self.explorer = Explorer(self.bench, self._fresh(), int(work * effort * _SEARCH_SHARE), effort)
 
     def _table(self, data: bytes) -> Table | None:
         """Of a valid input, if it is small enough to search from."""
@@ -70,10 +72,23 @@ class Session:
         self.explorer.run(progress, done)
         return True
 
-    def improved(self, cases: Sequence[Case]) -> list[Case]:
-        """As many cases: those that must stay, and then the best of the rest and of what was found."""
+    def witnesses(self, rival: Rival) -> list[bytes]:
+        """Inputs that expose it, the shortest first."""
+        feature = self.bench.pool.find(rival)
+        return sorted((entry.data for entry in feature.owners), key=len) if feature else []
+
+    def improved(self, cases: Sequence[Case], bred: Sequence[Case] = ()) -> list[Case]:
+        """As many cases: those that must stay, and then the best of the rest and of what was found.
+
+        `bred` are from recipes, the best first. They get the places that no small test earns.
+        """
         bench, planned = self.bench, {case.data: case for case in cases}
-        chosen = {case.data: case for case in _staying(cases, lambda data: bool(bench.entries.get(data)))}
+        staying = (
+            [case for case in (*cases, *bred) if case.keep and not case.plain]
+            if any(not case.keep for case in bred)
+            else _staying([*cases, *bred], lambda data: bool(bench.entries.get(data)))
+        )
+        chosen = {case.data: case for case in staying[: len(cases)]}
         if len(chosen) < len(cases) - 1:
             chosen.update((case.data, case) for case in stretched(bench, self.hooks, self._looked_at))
         given = [entry for data in chosen if (entry := bench.entries.get(data))]
@@ -82,6 +97,11 @@ class Session:
         more = spent // 4 if self.explorer.long_answers else max(spent // 2, _LEAST_FINAL_WORK)
         best = finalists(bench, given, _FINALISTS * free, spent + more)
         order = list(islice(ranked(bench.pool.features, best, given), free))
+        if others := [case for case in bred if case.data not in chosen]:
+            earned = min(max(_earning(bench, given, [entry for entry, _ in order]), free // 4), free // 2)
+            chosen.update((case.data, case) for case in others[: free - earned])
+            free = len(cases) - len(chosen)
+            order = order[:free]
         if self.explorer.cases:
             for data, parts in self._packed([*(entry for entry, _ in order), *best], free):
                 why = f"{len(parts)} of the cases that the search found, the most telling first"
@@ -98,6 +118,16 @@ class Session:
         assert self.explorer.cases
         rest = self.bench.rng.shuffled(filter(None, self.bench.entries.values()))
         return self.explorer.cases.pack(self.bench, list(dict.fromkeys([*first, *rest])), (2 * free + 2) // 3)
+
+
+def _earning(bench: Workbench, given: Sequence[PoolEntry], order: Sequence[PoolEntry]) -> int:
+    """How many it takes, in this order, to expose every rival and give every kind of answer that all do."""
+    features, firsts = bench.pool.features, dict[int, int]()
+    for at, entry in enumerate([*given, *order], 1 - len(given)):
+        for feature in entry.features:
+            if features[feature].merit in (Merit.WRONG, Merit.MUTANT, Merit.ANSWER):
+                firsts.setdefault(feature, at)
+    return max(firsts.values(), default=0)
 
 
 def _staying(cases: Sequence[Case], searched: Callable[[bytes], bool]) -> list[Case]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -158,7 +158,10 @@ def fulfil(jury: Jury, seed: int, order: Order) -> Made:
         drawn = _draw(jury, order.format, order.recipe.style, rng)
     except Starved as starved:
         return Made(None, starved.origin)
-    return Made(case_of(order.recipe, drawn, order.rank), drawn.starved, drawn.scale, drawn.copied, drawn.cut)
+    case = replace(
+        case_of(order.recipe, drawn, order.rank), plain=bool(order.stream and order.recipe.name == "full")
+    )
+    return Made(case, drawn.starved, drawn.scale, drawn.copied, drawn.cut)
 
 
 def program_of(jury: Jury, plan: Plan, case: NamedCase) -> Program | None:

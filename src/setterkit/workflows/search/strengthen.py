@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
+from setterkit.execute.executor import Executor, LocalExecutor
 from setterkit.execute.probe.client import Probe
+from setterkit.execute.probe.native.build import is_native
 from setterkit.execute.probe.records import Layout, ProbeFailed
 from setterkit.execute.probe.table import open_probe
 from setterkit.execute.records import Program
+from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
 from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
 from setterkit.search.rivals import Rivals
 from setterkit.search.session import WORK, Session
-from setterkit.workflows.progress import Progress, silent
+from setterkit.workflows.progress import Progress, silent, tracked
 from setterkit.workflows.search.programs import open_rivals, runnable
+from setterkit.workflows.search.recipes import Errand, failing_in, formats_in, is_quick, run_errand
+
+# Work, as in `search.reference`, for each unit of effort.
+_RECIPE_WORK, _AIMING_WORK = 9_000_000, 150_000_000
+_EASY_WORK = 5_000_000  # the search by edits ends sooner on an easy problem
+_LARGE = 1000  # values of one name
 
 
 def strengthen(
@@ -27,28 +38,78 @@ def strengthen(
     *,
     seed: int,
     effort: int,
+    executor: Executor | None = None,
     progress: Progress = silent,
     note: Callable[[str], None],
 ) -> Sequence[Case]:
     """As many different cases, with every one that is marked `keep`.
 
-    Each move of the search depends on the last, so it takes one core however many there are.
+    Each move of the search by edits depends on the last, so it takes one core. Recipes take the executor's.
     """
     if all(case.keep for case in cases) or jury.interactive:
         return cases
+    inputs, large = [case.data for case in cases], blueprint_of(fmt).bulk > _LARGE
+    work = WORK // 2 if large and is_native(jury.reference.program) else WORK
 
-    def report(work: int) -> None:
-        progress("searching", min(99, 100 * work // (WORK * effort)), 100)
+    def report(done: int) -> None:
+        progress("searching", min(99, 100 * done // (work * effort)), 100)
 
-    inputs = [case.data for case in cases]
     with open_rivals(jury, inputs, exact=False) as rivals, ExitStack() as probes:
         add_rivals(jury, rivals, probes, note)
-        session = Session(fmt, jury.guarantees, rivals, seed, effort)
-        improved = session.improved(cases) if session.search(inputs, report) else cases
-        if improved is cases:
-            name = jury.reference.name
-            note(f"there was no search: even the least inputs are too large, or too slow for {name}")
-        return improved
+        session = Session(fmt, jury.guarantees, rivals, seed, effort, work)
+        searched = session.search(inputs, report)
+        hard = work < WORK or rivals.reference.work > _EASY_WORK * effort or not searched
+        free = sum(case.plain or not case.keep for case in cases)
+        places = 0 if not hard else free * 3 // 4 if large else free // 3 if jury.spec.subtasks else 0
+        exposing = {r.program.name: session.witnesses(r) for r in rivals.all if r.program}
+        bred, errands = _errands(jury, fmt, exposing, places, seed, effort)
+        progress("breeding recipes", 0, len(errands))
+        done = (executor or LocalExecutor()).map(partial(run_errand, jury), errands)
+        bred += _in_turns(list(tracked(done, progress, "breeding recipes", len(errands))))
+        if searched:
+            return session.improved(cases, bred)
+    if not bred:
+        name = jury.reference.name
+        note(f"there was no search: even the least inputs are too large, or too slow for {name}")
+    order = [*(case for case in cases if case.keep), *bred, *sorted(cases, key=lambda case: -case.worth)]
+    return list({case.data: case for case in order}.values())[: len(cases)] if bred else cases
+
+
+def _errands(
+    jury: Jury, fmt: Format, exposing: Mapping[str, Sequence[bytes]], places: int, seed: int, effort: int
+) -> tuple[list[Case], list[Errand]]:
+    """Small inputs that are known to meet an expectation in a subtask, and errands for all the rest."""
+    usable = [each for each in jury.solutions if each.role != "reference" and not missing_tool(each.program)]
+    right = tuple(each for each in usable if is_quick(each)) if places else ()
+    homes = {data: jury.validate(data).subtasks for found in exposing.values() for data in found}
+    formats, known, errands = formats_in(jury, fmt), list[Case](), list[Errand]()
+    shares = [2 if at == 0 or len(formats) == 2 else 1 for at in range(len(formats))]
+    for (own, names), share in zip(formats, shares, strict=True):
+        doomed = []
+        for solution in usable:
+            if set(names) & set(failing_in(solution)):
+                if data := next((d for d in exposing.get(solution.name, ()) if names[0] in homes[d]), None):
+                    why = f"it rejects {solution.name}"
+                    known.append(Case(data, "search/wrong-solution", why, homes[data], keep=True))
+                else:
+                    doomed.append(solution)
+            elif own is jury.spec.input and solution.role == "wrong" and not exposing.get(solution.name):
+                doomed += [solution] * (not failing_in(solution))
+        subtask = names[0] if own is not jury.spec.input else None
+        room, work = -(-places * share // sum(shares)), _RECIPE_WORK * effort * share // sum(shares)
+        if room or doomed:
+            name, first = f"{seed} {subtask}", work if room else work // 20
+            errands.append(Errand(name, subtask, own, room, first, right, tuple(doomed)))
+    aiming = sum(bool(errand.doomed) for errand in errands) or 1
+    return known, [replace(errand, more_work=_AIMING_WORK * effort // max(aiming, 3)) for errand in errands]
+
+
+def _in_turns(found: Sequence[Sequence[Case]]) -> list[Case]:
+    """Those to keep; then the others, so that any number of them has each errand's share."""
+    spare = [[case for case in cases if not case.keep] for cases in found]
+    turns = [(Fraction(at, len(cases)), case) for cases in spare for at, case in enumerate(cases)]
+    turns.sort(key=lambda turn: (turn[0], -turn[1].worth))
+    return [*(case for cases in found for case in cases if case.keep), *(case for _, case in turns)]
 
 
 def add_rivals(jury: Jury, rivals: Rivals, probes: ExitStack, note: Callable[[str], None]) -> None:

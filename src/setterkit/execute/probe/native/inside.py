@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
+import threading
 from dataclasses import replace
 from importlib.resources import files
 
-from setterkit.execute.build import BINARY, Built, compile_with
+from setterkit.execute.build import BINARY, Built, compile_with, complaints
 from setterkit.execute.probe.native.build import build_probed, require_probes
 from setterkit.execute.probe.native.rewrite import Rewriter
 from setterkit.execute.probe.native.syntax import Source
@@ -20,8 +20,17 @@ _ROUNDS = 5  # an error can hide another
 _SAID = re.compile(r"(?m)^(?:tk(\d+)|[^:\n]+):(?:\d+:)* *((?:fatal )?error|In |required from|note: in inst)")
 
 
+_lock = threading.Lock()
+
+
 def build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
+    """Threads that ask for one program wait for the first, and then find its work in the cache."""
     require_probes()
+    with _lock:
+        return _build_inside(program)
+
+
+def _build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
     language, main = program.language, program.files[0][0]
     command = language.fallback if remark_on(program) else language.build
     program = replace(program, language=replace(language, build=command, fallback=()))
@@ -34,9 +43,6 @@ def build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
     for _ in range(_ROUNDS):
         patched, layout, numbers = rewriter.kept(refused)
         trial = replace(program, files=((main, (_PRELUDE + patched).encode()), *program.files[1:]))
-        if refused:  # the first text seldom builds, and a failed build does not tell enough
-            with suppress(ProbeFailed):
-                return build_probed(trial, "-O1"), layout, numbers
         if not (more := _refused(trial) - refused):
             return build_probed(trial, "-O1"), layout, numbers
         refused |= more
@@ -45,9 +51,8 @@ def build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
 
 def _refused(program: Program) -> set[int]:
     """The patch at each error; for an error inside a library's template, the patch that asked for it."""
-    done = compile_with(program, (*program.language.build, "-fsyntax-only", "-w"), merged=True)
     found, asker = set(), ""
-    for patch, what in _SAID.findall(done.stdout.decode(errors="replace")):
+    for patch, what in _SAID.findall(complaints(program, "-fsyntax-only", "-w").decode(errors="replace")):
         if what == "In ":
             asker = ""
         elif "error" not in what:

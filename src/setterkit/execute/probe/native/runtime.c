@@ -265,11 +265,22 @@ static void report(const struct request *asked, struct state *run, int ok) {
     flush();
 }
 
+/* A whole tick without a block: it loops inside the compiled library, as on a set that a mutant has broken. */
+static void tick(int signal) {
+    static int64_t before;
+    if (before == state->left) charge(before);
+    before = state->left;
+}
+
 static void become_run(const struct request *asked, struct state *run, int mutant) {
     syscall(SYS_close, requests);
     syscall(SYS_close, replies);
     struct itimerval stuck = {.it_value = {asked->seconds}};
     syscall(SYS_setitimer, ITIMER_PROF, &stuck, 0L);
+    int64_t micros = 20000 + asked->limit / 250; /* longer than any bulk work that the limit allows */
+    struct timeval often = {micros / 1000000, micros % 1000000};
+    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = tick, .sa_flags = SA_RESTART}, 0);
+    syscall(SYS_setitimer, ITIMER_VIRTUAL, &(struct itimerval){often, often}, 0L);
     rlim_t most = asked->limit / BYTE_BLOCKS + 1;
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){most, most});
     tk_mutant = mutant, tk_tracing = asked->mode == TRACE, counting = asked->mode == COUNT;
