@@ -18,6 +18,10 @@ class Case:
     worth: float = 0  # a search replaces the lowest first
     plain: bool = False  # though it is to be kept, a bred recipe may replace it
 
+    @property
+    def size(self) -> int:
+        return len(self.data)
+
 
 @dataclass(frozen=True)
 class Origin:

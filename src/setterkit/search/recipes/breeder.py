@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from statistics import median_low
 
 from setterkit.base.errors import SpecError
 from setterkit.columns.chance import Source
@@ -88,6 +89,7 @@ class Breeder:
         self.trials: list[Trial] = []
         self._records: dict[Hashable, dict[Hashable, tuple[int, Trial]]] = {}  # by whose they are
         self._seen: set[int] = set()
+        self._given: set[Trial | None] = set()
         self._repeats = 0
 
     def breed(self, work: int) -> None:
@@ -99,6 +101,22 @@ class Breeder:
             if trial := self._tried(*self._next()):
                 self.trials.append(trial)
                 self._file(trial)
+
+    def is_uneven(self) -> bool:
+        """Whether some program works much harder on one of the longer trials than on most of them."""
+        longer = sorted(self.trials, key=lambda trial: len(trial.drawn.data))[len(self.trials) // 2 :]
+        steps = [[t.steps[each] for t in longer if each in t.steps] for each in self.subjects]
+        steps.append([trial.count.steps for trial in longer])
+        return any(own and max(own) > 2 * median_low(own) for own in steps)
+
+    def hope(self, subject: Subject) -> Trial | None:
+        """Where it failed; else the recipe that it works hardest on, of those not given before."""
+        fresh = (trial for trial in self.trials if not trial.whole and trial not in self._given)
+        trial = subject.failure or max(
+            fresh, key=lambda t: (t.steps.get(subject, 0), t.count.steps), default=None
+        )
+        self._given.add(trial)
+        return trial
 
     def scaled(self, trial: Trial, judge: Judge) -> Drawn | None:
         """At the format's limits. None if a rule starves it there."""

@@ -47,11 +47,12 @@ def runnable(jury: Jury, program: Program, limits: Limits) -> Runnable:
 
 
 @contextmanager
-def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Rivals]:
+def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool, inside: bool = True) -> Iterator[Rivals]:
     """With no rival yet. If the block meets a valid input that the reference fails on, that is an error.
 
     Unless `exact`, a reference that fills large tables for any input is spared that: a Python one is replaced
-    by its miniature, and a compiled one is forked after it has filled them.
+    by its miniature, and a compiled one is forked after it has filled them. Only with `inside` has a compiled
+    one its mutants.
     """
     spec, checker = jury.spec, jury.checker
 
@@ -63,7 +64,7 @@ def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool) -> Iterator[Ri
         data: output_of(jury, data, "a valid input") for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]
     }
     with ExitStack() as stack:
-        reference = _reference(jury, program, stack, trials, accepts, () if exact else inputs)
+        reference = _reference(jury, program, stack, trials, accepts, () if exact else inputs, inside)
         outside = checker.rules.program is not None and checker.rules.program.protocol != "python"
         yield Rivals(reference, accepts, _PROCESS_WORK if outside else 60)
     # Only a real run counts, since the probe may fail where the program does not.
@@ -78,10 +79,11 @@ def _reference(
     trials: dict[bytes, bytes],
     accepts: Accepts,
     lightening_inputs: Sequence[bytes],
+    telling: bool,
 ) -> Reference:
     """With the most telling probe that answers the shortest inputs as a real run does."""
     spec, own, lacks = jury.spec, jury.reference.program, None
-    for inside in (True, False) if is_native(own) else (True,):
+    for inside in (True, False) if is_native(own) and telling else (telling,):
         try:
             probe = stack.enter_context(open_probe(own, spec, inside=inside))
             if (steps := _least_steps(probe, trials, accepts)) is None:

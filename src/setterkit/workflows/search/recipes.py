@@ -44,11 +44,11 @@ class Errand:
 
 
 @contextmanager
-def open_breeder(jury: Jury, errand: Errand) -> Iterator[Breeder]:
+def open_breeder(jury: Jury, errand: Errand, inside: bool = True) -> Iterator[Breeder]:
     """Its subjects are the right solutions and then the doomed ones."""
     least = draw(errand.format, errand.name, "least", hooks=jury.guarantees)
     exact = not is_native(jury.reference.program)  # a miniature knows nothing of large inputs
-    with open_rivals(jury, [least.data] if least else [], exact) as rivals, ExitStack() as stack:
+    with open_rivals(jury, [least.data] if least else [], exact, inside) as rivals, ExitStack() as stack:
         subjects = []
         for solution in (*errand.right, *errand.doomed):
             program = runnable(jury, solution.program, jury.spec.limits)
@@ -87,7 +87,6 @@ class _Aiming:
         self.jury, self.errand, self.breeder = jury, errand, breeder
         self.open = dict(zip(breeder.subjects[len(errand.right) :], errand.doomed, strict=True))
         self.taken: dict[Trial, Case] = {}
-        self._scaled: set[Trial] = set()
         self._hardest: dict[Subject, tuple[int, Trial, Case]] = {}  # at full size, for those still open
 
     def cases(self) -> Iterator[Case]:
@@ -95,7 +94,7 @@ class _Aiming:
         end = reference.work + errand.more_work
         for turn in range(_ROUNDS):
             for subject in list(self.open):
-                if subject in self.open and (trial := subject.failure or self._hope(subject)):
+                if subject in self.open and (trial := self.breeder.hope(subject)):
                     self._try(trial, subject)
             if turn == 1 and errand.subtask:
                 yield from self._small_failures()
@@ -109,13 +108,7 @@ class _Aiming:
                 self.taken.setdefault(trial, replace(case, why=why))
         yield from (replace(case, keep=True) for case in self.taken.values())
 
-    def _hope(self, subject: Subject) -> Trial | None:
-        """The recipe that it works hardest on, of those not yet tried; at full size it may also be wrong."""
-        fresh = (each for each in self.breeder.trials if each not in self._scaled and each.scale == "full")
-        return max(fresh, key=lambda t: (t.steps.get(subject, 0), t.count.steps), default=None)
-
     def _try(self, trial: Trial, subject: Subject) -> None:
-        self._scaled.add(trial)
         shown = replace(trial, whole=True) if trial is subject.failure else trial
         why = f"it rejects {subject.program.name}"
         if not (case := scaled(self.jury, self.errand, self.breeder, shown, "search/wrong-solution", why)):
@@ -173,14 +166,3 @@ def formats_in(jury: Jury, fmt: Format) -> list[tuple[Format, Sequence[str]]]:
     inner = (each.input for each in spec.subtasks if fmt is spec.input)
     formats = list(dict.fromkeys((fmt, *inner)))
     return [(own, [each.name for each in spec.subtasks if each.input == own]) for own in formats]
-
-
-def failing_in(solution: Solution) -> list[str]:
-    """The subtasks in which its `expect:` allows no `AC`."""
-    own = solution.expected.subtasks if solution.expected else ()
-    return [name for name, verdicts in own if "AC" not in verdicts]
-
-
-def is_quick(solution: Solution) -> bool:
-    """Whether it must pass every test in time."""
-    return solution.role != "wrong" and not (solution.expected and solution.expected.named - {"AC"})

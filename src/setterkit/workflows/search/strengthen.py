@@ -22,8 +22,9 @@ from setterkit.model.format import Format
 from setterkit.search.rivals import Rivals
 from setterkit.search.session import WORK, Session
 from setterkit.workflows.progress import Progress, silent, tracked
+from setterkit.workflows.search.expectations import failing_in, is_quick, unmet
 from setterkit.workflows.search.programs import open_rivals, runnable
-from setterkit.workflows.search.recipes import Errand, failing_in, formats_in, is_quick, run_errand
+from setterkit.workflows.search.recipes import Errand, formats_in, run_errand
 
 # Work, as in `search.reference`, for each unit of effort.
 _RECIPE_WORK, _AIMING_WORK = 9_000_000, 150_000_000
@@ -48,6 +49,7 @@ def strengthen(
     """
     if all(case.keep for case in cases) or jury.interactive:
         return cases
+    executor = executor or LocalExecutor()
     inputs, large = [case.data for case in cases], blueprint_of(fmt).bulk > _LARGE
     work = WORK // 2 if large and is_native(jury.reference.program) else WORK
 
@@ -64,15 +66,21 @@ def strengthen(
         exposing = {r.program.name: session.witnesses(r) for r in rivals.all if r.program}
         bred, errands = _errands(jury, fmt, exposing, places, seed, effort)
         progress("breeding recipes", 0, len(errands))
-        done = (executor or LocalExecutor()).map(partial(run_errand, jury), errands)
+        done = executor.map(partial(run_errand, jury), errands)
         bred += _in_turns(list(tracked(done, progress, "breeding recipes", len(errands))))
-        if searched:
-            return session.improved(cases, bred)
-    if not bred:
+        chosen = session.improved(cases, bred) if searched else _joined(cases, bred)
+    if not searched and not bred:
         name = jury.reference.name
         note(f"there was no search: even the least inputs are too large, or too slow for {name}")
+    doomed = list({each.name: each for errand in errands for each in errand.doomed}.values())
+    for text in filter(None, executor.map(partial(unmet, jury, chosen), doomed)):
+        note(text)
+    return chosen
+
+
+def _joined(cases: Sequence[Case], bred: Sequence[Case]) -> Sequence[Case]:
     order = [*(case for case in cases if case.keep), *bred, *sorted(cases, key=lambda case: -case.worth)]
-    return list({case.data: case for case in order}.values())[: len(cases)] if bred else cases
+    return list({case.data: case for case in order}.values())[: len(cases)]
 
 
 def _errands(

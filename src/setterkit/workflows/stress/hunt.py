@@ -1,4 +1,4 @@
-"""Searches small inputs and then large ones for one on which a solution fails, and shrinks it."""
+"""Searches small, large and bred inputs in turn for one on which a solution fails, and shrinks it."""
 
 from __future__ import annotations
 
@@ -13,11 +13,18 @@ from setterkit.execute.executor import Executor
 from setterkit.jury.jury import Jury
 from setterkit.store.solutions import Solution
 from setterkit.workflows.progress import Progress, silent
-from setterkit.workflows.stress.inputs import format_for, formats_of, large_inputs, no_inputs, small_inputs
+from setterkit.workflows.stress.inputs import (
+    bred_inputs,
+    format_for,
+    formats_of,
+    large_inputs,
+    no_inputs,
+    small_inputs,
+)
 from setterkit.workflows.stress.shrink import Finding, Shrinking
 from setterkit.workflows.stress.trial import Bench, Trial, open_bench, try_input
 
-_SMALL_SHARE = 0.4  # of the time
+_SHARES = 0.35, 0.65, 1.0  # of the time: when the small, the large and the bred inputs end
 
 
 def stress(
@@ -31,14 +38,18 @@ def stress(
     subtask: str | None = None,
     progress: Progress = silent,
 ) -> Finding:
-    """No run starts after `seconds`, but each of the two stages tries at least one input."""
+    """No run starts after `seconds`, but each of the three stages tries at least one input."""
     formats_of(jury, subtask)
     bench = open_bench(jury, solution)
     small, large = small_inputs(jury, subtask, seed), large_inputs(jury, subtask, seed)
     small = chain(list(islice(small, 1)), small)  # loading Hypothesis must not use up the small inputs' time
     start, seen = time.time(), set[bytes]()
     searched = largest = 0
-    for inputs, share in (small, _SMALL_SHARE), (large, 1.0):
+    bred = bred_inputs(jury, solution, subtask, seed)
+    for inputs, share in zip((small, large, bred), _SHARES, strict=True):
+        if inputs is bred:  # nor must building the probes use up the bred ones'
+            before, inputs = time.time(), chain(list(islice(bred, 1)), bred)
+            start += time.time() - before
         deadline = start + share * seconds
         trials = _trials(bench, executor, _new(inputs, seen, deadline), deadline)
         failure = None
@@ -50,6 +61,8 @@ def stress(
                 failure = trial
                 break
         trials.close()  # stops the runs that are still under way
+        if failure is not None or share == _SHARES[-1]:
+            bred.close()
         if failure is not None:
             fmt = format_for(jury, subtask, failure.input)
             if fmt is None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import cycle, zip_longest
 from typing import TYPE_CHECKING
 
@@ -11,12 +11,14 @@ from setterkit.base.folders import cache_dir
 from setterkit.jury.jury import Jury
 from setterkit.model.format import Format
 from setterkit.store.files import read_bytes
+from setterkit.store.solutions import Solution
 from setterkit.validate.api import is_valid
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 _BATCH = 24
+_BREEDING = 500_000  # work between two full-size inputs
 _SMALL_SEED = 2000  # bytes
 
 
@@ -118,6 +120,27 @@ def large_inputs(jury: Jury, subtask: str | None, seed: int) -> Iterator[bytes]:
             yield own
         elif generated is None and subtask is not None:  # the problem's generators may never meet the subtask
             return
+
+
+def bred_inputs(
+    jury: Jury, solution: Solution, subtask: str | None, seed: int
+) -> Generator[bytes, None, None]:
+    """Full-size draws of the recipes that make the solution work hardest, or the trial that it fails."""
+    from setterkit.workflows.gen.orders import judge_for
+    from setterkit.workflows.search.recipes import Errand, open_breeder
+
+    if jury.interactive:
+        return
+    errand = Errand(f"stress {seed}", subtask, formats_of(jury, subtask)[0], 0, _BREEDING, doomed=(solution,))
+    with open_breeder(jury, errand, inside=False) as breeder:
+        [subject] = breeder.subjects
+        while True:
+            breeder.breed(errand.work)
+            if not (trial := breeder.hope(subject)):
+                return
+            drawn = None if subject.failure else breeder.scaled(trial, judge_for(jury, errand.format))
+            subject.failure = None
+            yield (drawn or trial.drawn).data
 
 
 def _generated(jury: Jury, subtask: str | None, seed: int) -> Iterator[bytes]:
