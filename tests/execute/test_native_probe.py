@@ -22,6 +22,8 @@ ERRANDS = r"""#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <pthread.h>
+pthread_spinlock_t lock;
 int table[1 << 20];
 int read(void) { int n = 0; scanf("%d", &n); return n; }
 int main(void) {
@@ -35,6 +37,7 @@ int main(void) {
     if (errand == 4) abort();
     if (errand == 5) while (clock() < CLOCKS_PER_SEC / 50) sum += time(0);
     if (errand == 6) sum = !!fopen(SECRET, "r");
+    if (errand == 7) pthread_spin_init(&lock, 0), pthread_spin_lock(&lock), pthread_spin_lock(&lock);
     printf("%d\n", sum);
 }
 """.replace("SECRET", f'"{__file__}"')
@@ -84,7 +87,7 @@ def test_counts_each_edge_the_same_every_time(errands):
     assert first.steps == errands.run(b"0 3000000\n", 10**6)[0].steps < more.steps
 
 
-@pytest.mark.parametrize("errand", [1, 2, 3])
+@pytest.mark.parametrize("errand", [1, 2, 3, 7])
 def test_steps_end_an_endless_run(errands, errand):
     assert errands.run(b"%d 0\n" % errand, 50_000) == [(None, 50_000)]
     assert errands.run(b"0 3\n", 50_000)[0].output == b"3\n"

@@ -261,7 +261,7 @@ class Blueprint:
         for own in self.sizes if room and self.bulk > room else ():
             low, high = (int(bound or 0) for bound in self.algebra.spans.field(own))
             top = min(high or self.bulk, self.bulk)
-            fewer = max(low + 8, _power(top, room.bit_length(), self.bulk.bit_length()))
+            fewer = max(low + 8, _power(top, (room or 0).bit_length(), self.bulk.bit_length()))
             self.solver.add(self.format.fields[own].scope, op("<=", Ref(own), fewer), Origin("a model", None))
         return cuts
 

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import median_low
+from typing import Any
 
 from setterkit.base.errors import SpecError
 from setterkit.columns.chance import Source
@@ -208,7 +209,7 @@ class Breeder:
                 subject.failure = trial if self.is_wrong(subject, data, count.output, answer) else None
             subject.work += self.reference.work - before
 
-    def _record(self, whose: Hashable, trial: Trial, values: Mapping[Hashable, int]) -> None:
+    def _record(self, whose: Hashable, trial: Trial, values: Mapping[Any, int]) -> None:
         records = self._records.setdefault(whose, {})
         for key, value in values.items():
             if value > records.get(key, (0,))[0]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,7 @@ _SHORTLIST = 3  # trials that meet the mutants, for each place
 _EASY = 3  # a mutant that so many trials expose, with no miss, tells none from another
 
 
-def _matrix(rows: Sequence[Mapping[Hashable, int]]) -> NDArray[np.int64]:
+def _matrix(rows: Sequence[Mapping[Any, int]]) -> NDArray[np.int64]:
     places = {key: at for at, key in enumerate(dict.fromkeys(key for row in rows for key in row))}
     found = np.zeros((len(rows), len(places)), dtype=np.int64)
     for line, row in zip(found, rows, strict=True):
@@ -36,7 +37,7 @@ def _having(rows: Iterable[Iterable[Hashable]]) -> Facts:
     return _matrix([dict.fromkeys(row, 1) for row in rows]) > 0
 
 
-def _levels(rows: Sequence[Mapping[Hashable, int]], *sixteenths: int) -> Facts:
+def _levels(rows: Sequence[Mapping[Any, int]], *sixteenths: int) -> Facts:
     """Who comes within these parts of each record. Counts that always go together are taken once."""
     counts = _matrix(rows).T
     counts = counts[list({line.tobytes(): at for at, line in enumerate(counts)}.values())].T

@@ -61,7 +61,7 @@ def stress(
                 failure = trial
                 break
         trials.close()  # stops the runs that are still under way
-        if failure is not None or share == _SHARES[-1]:
+        if failure is not None or share == 1:
             bred.close()
         if failure is not None:
             fmt = format_for(jury, subtask, failure.input)

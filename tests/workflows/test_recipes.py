@@ -1,0 +1,86 @@
+import json
+
+import pytest
+
+from setterkit.workflows.search import strengthen
+
+DESCRIPTION = """
+limits: {time: 0.2s}
+input: [n k, "a[n]"]
+values: {n: 1..20000, k: 1..1e9, a: 1..1e9}
+subtasks:
+  low: {points: 20, values: {a: ..50}}
+  short: {points: 20, values: {n: ..8}}
+  full: {points: 60}
+"""
+READ = "n, k = map(int, input().split())\na = list(map(int, input().split()))\n"
+RIGHT = READ + "print(sum(a) % k)\n"
+# Quadratic only where k is neither small nor large, and the values are mixed but nearly all small.
+SLOW = (
+    READ
+    + """if 1000 < k < 10**8 and 0 < 8 * sum(x > 20 for x in a) < n:
+    for i in range(n):
+        for j in range(i):
+            pass
+print(sum(a) % k)
+"""
+)
+
+
+@pytest.fixture
+def problem(write, monkeypatch):
+    monkeypatch.setattr(strengthen, "WORK", 300_000)
+    monkeypatch.setattr(strengthen, "_AIMING_WORK", 15_000_000)
+    write("validators/p.yaml", DESCRIPTION)
+    write("reference/p/solution.py", RIGHT)
+
+
+def test_a_solution_is_made_to_fail_each_subtask_that_it_should(problem, write, tk):
+    write("reference/p/wrong/slow.py", "# expect: low TLE, short AC, full TLE\n" + SLOW)
+    assert tk("gen", "p", "--count", 20, "--effort", 0).code == 0
+    assert tk("run", "p", "reference/p/wrong", "--json").json["solutions"][0]["score"] == 100
+    made = tk("gen", "p", "--count", 20, "--json", "-j", 2).json
+    assert made["notes"] == []
+    assert tk("run", "p", "reference/p/wrong", "--json").json["solutions"][0]["score"] == 20
+    assert tk("gen", "p", "--count", 20, "--json", "-j", 1).json["tests"] == made["tests"]
+
+
+def test_an_expectation_that_no_input_meets_is_named(problem, write, tk, monkeypatch):
+    monkeypatch.setattr(strengthen, "_AIMING_WORK", 1_000_000)
+    source = "# expect: low WA, short WA\n" + READ + "print(sum(a[:8]) % k)\n"
+    write("reference/p/wrong/eight.py", source)
+    [note] = tk("gen", "p", "--count", 20, "--json").json["notes"]
+    assert "eight.py should fail, but passes every test of the subtask short;" in note
+
+
+def test_bred_recipes_reach_the_limits_of_each_subtask(problem, tk, monkeypatch, tmp_path):
+    monkeypatch.setattr(strengthen, "_EASY_WORK", 0)
+    monkeypatch.setattr(strengthen, "_RECIPE_WORK", 900_000)
+    assert tk("gen", "p", "--count", 30).code == 0
+    tests = json.loads((tmp_path / "testsets/p/manifest.json").read_text())["tests"]
+    bred = [test["why"] for test in tests if test["family"] == "search/recipe"]
+    for start, size in (("it", 20000), ("for the subtask low", 20000), ("for the subtask short", 8)):
+        assert any(why.startswith(start) and f"n = {size} (greatest)" in why for why in bred)
+    assert len(tests) == 30 and any(test["family"] == "search/answer" for test in tests)
+
+
+def test_the_audit_fails_a_set_that_spares_a_right_solution(problem, write, tk):
+    write("validators/p.yaml", DESCRIPTION.partition("subtasks")[0].replace("0.2s", "1s"))
+    write("reference/p/other.py", SLOW.replace("range(i)", "range(60)"))
+
+    def found(*options):
+        findings = tk("audit", "p", "--json", *options).json["findings"]
+        return [each["message"] for each in findings if each["code"] == "harder-input"]
+
+    tk("gen", "p", "--count", 8, "--effort", 0)
+    [message] = found("--keep")
+    assert message.startswith("reference/p/other.py takes ")
+    tk("gen", "p", "--count", 12, "--effort", 0)
+    assert found() == []
+
+
+def test_stress_breeds_an_input_that_is_too_slow(problem, write, tk, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.stress.hunt._SHARES", (0, 0, 1))
+    write("slow.py", SLOW)
+    done = tk("stress", "p", "slow.py", "--seconds", 200, "--shrink-seconds", 0.01, "--json", "--no-sandbox")
+    assert (done.code, done.json["verdict"]) == (1, "TLE")
