@@ -196,13 +196,13 @@ def test_stress_finds_and_shrinks(stress, tmp_path):
 
 
 def test_stress_goes_on_to_large_inputs(stress, monkeypatch):
-    monkeypatch.setattr("setterkit.workflows.stress.hunt._SMALL_SHARE", 0)
+    monkeypatch.setattr("setterkit.workflows.stress.hunt._SHARES", (0, 0.9, 1))
     record = stress(READ + "print(sum(a[:100]))", "--seconds", "60").json
     assert record["input"] == "101\n" + " ".join(["1"] * 101) + "\n"
 
 
 def test_stress_tries_the_problems_own_generators(stress, write, monkeypatch):
-    monkeypatch.setattr("setterkit.workflows.stress.hunt._SMALL_SHARE", 0)
+    monkeypatch.setattr("setterkit.workflows.stress.hunt._SHARES", (0, 0.9, 1))
     write("gen/total.py", "def trap(rng):\n    return {'n': 5, 'a': [7, 31, 41, 59, 7]}\n")
     record = stress(
         READ + "print(sum(a) + (' 31 41 59' in ' '.join(map(str, [0, *a]))))", "--seconds", "60"

@@ -64,8 +64,11 @@ def test_bred_recipes_reach_the_limits_of_each_subtask(problem, tk, monkeypatch,
     assert len(tests) == 30 and any(test["family"] == "search/answer" for test in tests)
 
 
-def test_the_audit_fails_a_set_that_spares_a_right_solution(problem, write, tk):
-    write("validators/p.yaml", DESCRIPTION.partition("subtasks")[0].replace("0.2s", "1s"))
+def test_the_audit_fails_a_set_that_spares_a_right_solution(problem, write, tk, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.search.mutants.WORK", 0)
+    monkeypatch.setattr("setterkit.workflows.search.mutants._witnesses", lambda *_: {})
+    monkeypatch.setattr("setterkit.workflows.audit.effort._WORK", 1_200_000)
+    write("validators/p.yaml", DESCRIPTION.partition("subtasks")[0].replace("0.2s", "0.8s"))
     write("reference/p/other.py", SLOW.replace("range(i)", "range(60)"))
 
     def found(*options):

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from setterkit.base.spool import Held, held
+
 
 @dataclass(frozen=True)
 class Case:
     """A valid input, and why it is in the set."""
 
-    data: bytes
+    text: Held
     family: str
     why: str
     subtasks: tuple[str, ...] = ()
@@ -18,9 +20,12 @@ class Case:
     worth: float = 0  # a search replaces the lowest first
     plain: bool = False  # though it is to be kept, a bred recipe may replace it
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", held(self.text))
+
     @property
-    def size(self) -> int:
-        return len(self.data)
+    def data(self) -> bytes:
+        return bytes(self.text)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count
 
+from setterkit.base.spool import Held
 from setterkit.columns.chance import Source
 from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.draw.attempts import Drawn, Judge, draw_style, judge_of
@@ -51,7 +52,7 @@ def cases(fmt: Format, seed: int | str = 1, hooks: Hooks | None = None) -> Itera
     Ends only where few inputs exist, or few can be found.
     """
     blueprint, judge = blueprint_of(fmt), judge_of(fmt, hooks)
-    seen: set[bytes] = set()
+    seen: set[Held] = set()
     misses = 0
     for rank, recipe in zip(count(), recipes(blueprint, seed)):
         try:
@@ -59,15 +60,15 @@ def cases(fmt: Format, seed: int | str = 1, hooks: Hooks | None = None) -> Itera
                 recipe, draw_style(blueprint, recipe.style, Source(seed, "", recipe.name), judge, hooks), rank
             )
             misses += 1
-            if case.data not in seen:
+            if case.text not in seen:
                 misses = 0
-                seen.add(case.data)
+                seen.add(case.text)
                 yield case
         except Starved:
             misses += 8
         if misses > _MISSES:
             break
     for case in listed(Enumeration(blueprint, 5000), judge):
-        if case.data not in seen:
-            seen.add(case.data)
+        if case.text not in seen:
+            seen.add(case.text)
             yield case

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, islice
+from typing import Any
 
+from setterkit.base.spool import Held
 from setterkit.columns.chance import Source
 from setterkit.columns.convert import table_of
 from setterkit.columns.counters import fill_counters
@@ -43,9 +45,11 @@ class Session:
         self.bench = Workbench(repairer, lambda data: is_valid(fmt, data, hooks), rivals)
         self.explorer = Explorer(self.bench, self._fresh(), int(work * effort * _SEARCH_SHARE), effort)
 
-    def _table(self, data: bytes) -> Table | None:
+    def _table(self, data: Held) -> Table | None:
         """Of a valid input, if it is small enough to search from."""
-        if len(data) > _MOST_BYTES or data.count(b" ") + data.count(b"\n") > 4 * self.bench.repairer.room:
+        if not isinstance(data, bytes) or len(data) > _MOST_BYTES:
+            return None
+        if data.count(b" ") + data.count(b"\n") > 4 * self.bench.repairer.room:
             return None
         fill_counters(table := table_of(self.format, read_values(self.format, data)))
         return table
@@ -62,7 +66,7 @@ class Session:
 
     def search(
         self,
-        inputs: Sequence[bytes],
+        inputs: Sequence[Held],
         progress: Callable[[int], None],
         done: Callable[[], bool] = lambda: False,
     ) -> bool:
@@ -82,24 +86,25 @@ class Session:
 
         `bred` are from recipes, the best first. They get the places that no small test earns.
         """
-        bench, planned = self.bench, {case.data: case for case in cases}
+        bench, planned = self.bench, {case.text: case for case in cases}
+        searched: Mapping[Any, PoolEntry | None] = bench.entries
         staying = (
             [case for case in (*cases, *bred) if case.keep and not case.plain]
             if any(not case.keep for case in bred)
-            else _staying([*cases, *bred], lambda data: bool(bench.entries.get(data)))
+            else _staying([*cases, *bred], lambda data: bool(searched.get(data)))
         )
-        chosen = {case.data: case for case in staying[: len(cases)]}
+        chosen = {case.text: case for case in staying[: len(cases)]}
         if len(chosen) < len(cases) - 1:
-            chosen.update((case.data, case) for case in stretched(bench, self.hooks, self._looked_at))
-        given = [entry for data in chosen if (entry := bench.entries.get(data))]
+            chosen.update((case.text, case) for case in stretched(bench, self.hooks, self._looked_at))
+        given = [entry for data in chosen if (entry := searched.get(data))]
         free = len(cases) - len(chosen)
         spent = bench.reference.work
         more = spent // 4 if self.explorer.long_answers else max(spent // 2, _LEAST_FINAL_WORK)
         best = finalists(bench, given, _FINALISTS * free, spent + more)
         order = list(islice(ranked(bench.pool.features, best, given), free))
-        if others := [case for case in bred if case.data not in chosen]:
+        if others := [case for case in bred if case.text not in chosen]:
             earned = min(max(_earning(bench, given, [entry for entry, _ in order]), free // 4), free // 2)
-            chosen.update((case.data, case) for case in others[: free - earned])
+            chosen.update((case.text, case) for case in others[: free - earned])
             free = len(cases) - len(chosen)
             order = order[:free]
         if self.explorer.cases:
@@ -111,7 +116,7 @@ class Session:
             found = Case(entry.data, f"search/{feature.merit.value}", feature.text)
             chosen.setdefault(entry.data, planned.get(entry.data, found))
         for case in sorted(cases, key=lambda case: -case.worth):
-            chosen.setdefault(case.data, case)
+            chosen.setdefault(case.text, case)
         return list(chosen.values())[: len(cases)]
 
     def _packed(self, first: list[PoolEntry], free: int) -> list[tuple[bytes, list[PoolEntry]]]:
@@ -130,17 +135,17 @@ def _earning(bench: Workbench, given: Sequence[PoolEntry], order: Sequence[PoolE
     return max(firsts.values(), default=0)
 
 
-def _staying(cases: Sequence[Case], searched: Callable[[bytes], bool]) -> list[Case]:
+def _staying(cases: Sequence[Case], searched: Callable[[Held], bool]) -> list[Case]:
     """What the plan keeps, some tests of each subtask, and some that are too large for the search."""
-    staying = {case.data: case for case in cases if case.keep}
+    staying = {case.text: case for case in cases if case.keep}
     spare = sorted((case for case in cases if not case.keep), key=lambda case: -case.worth)
     subtasks = list(dict.fromkeys(name for case in cases for name in case.subtasks))
-    quotas = [({case.data for case in cases if not searched(case.data)}, len(cases) // 4)]
+    quotas = [({case.text for case in cases if not searched(case.text)}, len(cases) // 4)]
     for name in subtasks:
-        members = {case.data for case in cases if name in case.subtasks}
+        members = {case.text for case in cases if name in case.subtasks}
         quotas.append((members, max(2, len(cases) // (3 * len(subtasks)))))
     for members, quota in quotas:
         missing = max(0, quota - len(members & staying.keys()))
-        fitting = [case for case in spare if case.data in members and case.data not in staying]
-        staying.update((case.data, case) for case in fitting[:missing])
+        fitting = [case for case in spare if case.text in members and case.text not in staying]
+        staying.update((case.text, case) for case in fitting[:missing])
     return list(staying.values())

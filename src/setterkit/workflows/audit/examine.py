@@ -17,6 +17,7 @@ from setterkit.jury.records import UNJUDGED, Judgement, JudgeTest
 from setterkit.store.seeds import add_seed
 from setterkit.store.tests import FoundTests, StoredTest
 from setterkit.workflows.audit.answers import constants_in, duplicates_in, summarise_answers
+from setterkit.workflows.audit.effort import harder_inputs
 from setterkit.workflows.audit.findings import findings_of
 from setterkit.workflows.audit.probes import probe_checker
 from setterkit.workflows.audit.records import Audit, AuditedTest, Finding, Mutants
@@ -74,6 +75,7 @@ def audit_tests(
         _keep(jury, mutants) if keep else (),
     )
     unsound = sanitized(jury, judgement, executor, progress) if judgement else []
+    unsound += harder_inputs(jury, judgement, executor, effort, keep, progress) if judgement else []
     unread = (Finding("skipped-file", False, warning) for warning in found.warnings())
     found_in_all = (*unsound, *findings_of(jury, audit), *lacking_worst(jury, tests, executor), *unread)
     return replace(audit, findings=tuple(sorted(found_in_all, key=lambda finding: not finding.weak)))

@@ -10,6 +10,7 @@ from typing import Any
 
 from setterkit.base.atomic import write_new
 from setterkit.base.errors import JuryError, UsageError, did_you_mean
+from setterkit.base.spool import Held
 from setterkit.columns.chance import VERSION
 from setterkit.execute.executor import Executor
 from setterkit.generate.plan import MAX_COUNT, MAX_EFFORT
@@ -108,7 +109,7 @@ class _Making:
         inputs, jury = self.inputs, self.jury
         inputs.gather()
         cases = list(inputs.cases.values())
-        known: dict[bytes, bytes] = {}
+        known: dict[Held, bytes] = {}
         if self.answers:  # a wrong reference is found before the search leans on it
             found = self.executor.map(partial(_seed_answer, jury), inputs.seeds.items())
             known.update(zip(inputs.seeds, found, strict=True))
@@ -116,14 +117,14 @@ class _Making:
             cases = self._strengthened(cases)
         places = {key: at for at, key in enumerate(list(inputs.cases)[: inputs.fixed])}
         cases.sort(
-            key=lambda c: (places.get(c.data, len(places)), not c.family.startswith("edge/"), len(c.data))
+            key=lambda c: (places.get(c.text, len(places)), not c.family.startswith("edge/"), len(c.text))
         )
         named = {numbered(at, len(cases)): case for at, case in enumerate(cases, 1)}
-        rest = [(c.data, f"test {name} ({c.why})") for name, c in named.items() if c.data not in known]
+        rest = [(c.text, f"test {name} ({c.why})") for name, c in named.items() if c.text not in known]
         found = self.executor.map(partial(_solved, jury), rest if self.answers else ())
         mute = self.answers and not (jury.interactive or self.stored)
         for at, (name, case) in enumerate(named.items(), 1):
-            output = known[case.data] if case.data in known else next(found, None)
+            output = known[case.text] if case.text in known else next(found, None)
             mute = mute and not (output or b"").strip()
             self.progress("solving" if self.answers else "writing", at, len(cases))
             yield GeneratedTest(name, case.data, output, case.family, case.why, case.subtasks)
@@ -144,12 +145,13 @@ class _Making:
             [case for case in cases if case not in odd],
             seed=self.seed,
             effort=self.effort,
+            executor=self.executor,
             progress=self.progress,
             note=inputs.notes.append,
         )
         found = list(odd)
         for case in chosen:
-            if case.data not in inputs.cases:
+            if case.text not in inputs.cases:
                 validation = self.jury.validate(case.data)
                 if not validation.ok:
                     raise JuryError(
@@ -157,14 +159,14 @@ class _Making:
                         hint="--effort 0 skips it",
                     )
                 case = replace(case, subtasks=validation.subtasks)
-            found.append(replace(case, subtasks=inputs.cases.get(case.data, case).subtasks))
+            found.append(replace(case, subtasks=inputs.cases.get(case.text, case).subtasks))
         return found
 
 
-def _solved(jury: Jury, test: tuple[bytes, str], hint: Path | None = None) -> bytes:
+def _solved(jury: Jury, test: tuple[Held, str], hint: Path | None = None) -> bytes:
     from setterkit.jury.reference import output_of
 
-    data, name = test
+    data, name = bytes(test[0]), test[1]
     output = output_of(jury, data, name, hint)
     if jury.spec.output is not None and (fault := jury.checker.answer_fault(data, output)):
         message = f"on {name}, {fault.message} (line {fault.line}, column {fault.column})"
@@ -172,8 +174,8 @@ def _solved(jury: Jury, test: tuple[bytes, str], hint: Path | None = None) -> by
     return output
 
 
-def _seed_answer(jury: Jury, seed: tuple[bytes, StoredTest]) -> bytes:
-    data, test = seed
+def _seed_answer(jury: Jury, seed: tuple[Held, StoredTest]) -> bytes:
+    data, test = bytes(seed[0]), seed[1]
     if test.answer and not jury.has_reference:
         if not (result := jury.checker.check(data, test.answer, test.answer)).ok:
             raise JuryError(

@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice
 
 from setterkit.base.errors import SpecError
+from setterkit.base.spool import Held
 from setterkit.execute.executor import Executor
 from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.analyse.solve import impossible
@@ -50,8 +51,8 @@ class Inputs:
     progress: Progress
     solving: bool = False  # the reference may be run
     aiming: bool = False  # and so may the wrong solutions
-    cases: dict[bytes, Case] = field(default_factory=dict)
-    seeds: dict[bytes, StoredTest] = field(default_factory=dict)
+    cases: dict[Held, Case] = field(default_factory=dict)
+    seeds: dict[Held, StoredTest] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     complete: bool = False  # the cases are all the inputs that exist
     fixed: int = 0  # the first cases, which are seeds and named ones, keep their places
@@ -70,9 +71,9 @@ class Inputs:
         return self.subtask is None or self.subtask in case.subtasks
 
     def _take(self, case: Case) -> bool:
-        if not self.lacking or case.data in self.cases or not self._wanted(case):
+        if not self.lacking or case.text in self.cases or not self._wanted(case):
             return False
-        self.cases[case.data] = case
+        self.cases[case.text] = case
         self.progress("generating", len(self.cases), self.count)
         return True
 
@@ -117,9 +118,9 @@ class Inputs:
                 hint = f"mend it or the description; 'tk validate {self.jury.name} {test.shown}' says more"
                 raise SpecError(f"this seed is not valid: {fault.message}", test.shown, fault.line, hint)
             case = Case(data, test.family or "seed", test.shown, validation.subtasks, keep=True)
-            left_out += not self.lacking and self._wanted(case) and case.data not in self.cases
+            left_out += not self.lacking and self._wanted(case) and case.text not in self.cases
             if self._take(case):
-                self.seeds[case.data] = test
+                self.seeds[case.text] = test
         if left_out:
             self.notes.append(f"a count of {self.count} leaves out {left_out} of the samples and seeds")
 
@@ -209,7 +210,7 @@ class Inputs:
                 stream for rank in range(HEAD) for stream in live if stream.recipes and stream.taken <= rank
             ]
             heads += [stream for stream in live if stream.generator and stream.weight and not stream.taken]
-            sources, orders, spent = [], [], sum(len(case.data) for case in self.cases.values())
+            sources, orders, spent = [], [], sum(len(case.text) for case in self.cases.values())
             for at in range(min(len(heads) or self.lacking, self.lacking)):
                 stream = (
                     heads[at]
@@ -236,7 +237,7 @@ class Inputs:
                 self.cut = self.cut or made.cut
                 if case is not None and fresh:
                     stream.record(case, made)
-                size = max(size, len(case.data) if case else 0)
+                size = max(size, len(case.text) if case else 0)
                 if order.rank == HEAD - 1 and made.starved and case is not None and stream.ceiling is None:
                     stream.starved, stream.ceiling = made.starved, made.scale
                 elif case is None:

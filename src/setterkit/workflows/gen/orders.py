@@ -12,6 +12,7 @@ from typing import Any
 from setterkit.base.deadline import Overdue, within
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
 from setterkit.base.own_code import describe, line_in
+from setterkit.base.spool import Held
 from setterkit.columns.chance import Source
 from setterkit.columns.convert import values_of
 from setterkit.execute.records import Job, Program
@@ -218,7 +219,7 @@ def _by_style(jury: Jury, source: str, case: NamedCase, rng: Source) -> Made:
 
 def fulfil_case(jury: Jury, source: str, seed: int, order: tuple[NamedCase, Program | None]) -> list[Made]:
     """The case's tests, all different. They depend on nothing else in the plan."""
-    (case, program), made = order, dict[bytes, Made]()
+    (case, program), made = order, dict[Held, Made]()
     for number in range(case.count + (_REDRAWS + case.count) * (program is None)):
         if len(made) == case.count:
             break
@@ -235,6 +236,6 @@ def fulfil_case(jury: Jury, source: str, seed: int, order: tuple[NamedCase, Prog
         else:
             one = _by_style(jury, source, case, Source(seed, "case", case.name, number))
         assert one.case is not None
-        named = Case(one.case.data, case.name, case.why or one.case.why, one.case.subtasks, keep=True)
-        made.setdefault(named.data, Made(named, one.starved))
+        named = Case(one.case.text, case.name, case.why or one.case.why, one.case.subtasks, keep=True)
+        made.setdefault(named.text, Made(named, one.starved))
     return list(made.values())

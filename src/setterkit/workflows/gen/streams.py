@@ -46,7 +46,7 @@ class Stream:
     def record(self, case: Case, made: Made) -> None:
         """Notes speak of the tests that were taken, and not of what the probes expected."""
         self.copied += [made.copied] if made.copied else []
-        self.largest = max(self.largest or case, case, key=lambda each: len(each.data))
+        self.largest = max(self.largest or case, case, key=lambda each: len(each.text))
         if made.scale in ("full", "nearly-full"):
             self.full.append(case.family.partition("/")[2])
 

@@ -25,7 +25,7 @@ def is_quick(solution: Solution) -> bool:
 def unmet(jury: Jury, cases: Sequence[Case], solution: Solution) -> str | None:
     """By real runs, the likeliest tests first. Seconds decide only this note, never a test."""
     passed = failing_in(solution) or [""]
-    for case in sorted(cases, key=lambda case: (solution.name not in case.why, -case.size)):
+    for case in sorted(cases, key=lambda case: (solution.name not in case.why, -len(case.text))):
         if homes := {"", *case.subtasks}.intersection(passed):
             answer = output_of(jury, data := case.data, "a valid input")
             if judge_test(jury, solution.program, data, answer, quick=True).verdict != "AC":

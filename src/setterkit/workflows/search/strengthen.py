@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from setterkit.execute.executor import Executor, LocalExecutor
+from setterkit.execute.executor import Executor
 from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.native.build import is_native
 from setterkit.execute.probe.records import Layout, ProbeFailed
@@ -39,7 +39,7 @@ def strengthen(
     *,
     seed: int,
     effort: int,
-    executor: Executor | None = None,
+    executor: Executor,
     progress: Progress = silent,
     note: Callable[[str], None],
 ) -> Sequence[Case]:
@@ -49,8 +49,11 @@ def strengthen(
     """
     if all(case.keep for case in cases) or jury.interactive:
         return cases
-    executor = executor or LocalExecutor()
-    inputs, large = [case.data for case in cases], blueprint_of(fmt).bulk > _LARGE
+    inputs = [case.text for case in cases if isinstance(case.text, bytes)]
+    inputs, large = (
+        inputs or [min(cases, key=lambda case: len(case.text)).data],
+        blueprint_of(fmt).bulk > _LARGE,
+    )
     work = WORK // 2 if large and is_native(jury.reference.program) else WORK
 
     def report(done: int) -> None:
@@ -80,7 +83,7 @@ def strengthen(
 
 def _joined(cases: Sequence[Case], bred: Sequence[Case]) -> Sequence[Case]:
     order = [*(case for case in cases if case.keep), *bred, *sorted(cases, key=lambda case: -case.worth)]
-    return list({case.data: case for case in order}.values())[: len(cases)]
+    return list({case.text: case for case in order}.values())[: len(cases)]
 
 
 def _errands(
