@@ -67,7 +67,6 @@ def test_bred_recipes_reach_the_limits_of_each_subtask(problem, tk, monkeypatch,
 def test_the_audit_fails_a_set_that_spares_a_right_solution(problem, write, tk, monkeypatch):
     monkeypatch.setattr("setterkit.workflows.search.mutants.WORK", 0)
     monkeypatch.setattr("setterkit.workflows.search.mutants._witnesses", lambda *_: {})
-    monkeypatch.setattr("setterkit.workflows.audit.effort._WORK", 1_200_000)
     write("validators/p.yaml", DESCRIPTION.partition("subtasks")[0].replace("0.2s", "0.8s"))
     write("reference/p/other.py", SLOW.replace("range(i)", "range(60)"))
 
