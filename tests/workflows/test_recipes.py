@@ -65,20 +65,23 @@ def test_bred_recipes_reach_the_limits_of_each_subtask(problem, tk, monkeypatch,
 
 
 def test_the_audit_fails_a_set_that_spares_a_right_solution(problem, write, tk, monkeypatch):
-    monkeypatch.setattr("setterkit.workflows.search.mutants.WORK", 0)
     monkeypatch.setattr("setterkit.workflows.search.mutants._witnesses", lambda *_: {})
-    write("validators/p.yaml", DESCRIPTION.partition("subtasks")[0].replace("0.2s", "0.8s"))
-    write("reference/p/other.py", SLOW.replace("range(i)", "range(60)"))
+    monkeypatch.setattr("setterkit.workflows.audit.effort._WORK", 300_000)
+    write(
+        "validators/p.yaml",
+        'input: [n k, "a[n]"]\nvalues: {n: 1..3000, k: 1..9, a: 1..9}\nlimits: {time: 1s}',
+    )
+    write("reference/p/other.py", RIGHT + "for _ in range(n * 300 * (k > 7)): pass\n")
+    write("seeds/p/plain.in", "3000 2\n" + "5 " * 2999 + "5\n")
 
-    def found(*options):
+    def found(count, *options):
+        tk("gen", "p", "--count", count, "--effort", 0)
         findings = tk("audit", "p", "--json", *options).json["findings"]
         return [each["message"] for each in findings if each["code"] == "harder-input"]
 
-    tk("gen", "p", "--count", 8, "--effort", 0)
-    [message] = found("--keep")
+    [message] = found(1, "--keep")
     assert message.startswith("reference/p/other.py takes ")
-    tk("gen", "p", "--count", 12, "--effort", 0)
-    assert found() == []
+    assert found(2) == []
 
 
 def test_stress_breeds_an_input_that_is_too_slow(problem, write, tk, monkeypatch):

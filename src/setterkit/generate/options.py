@@ -30,6 +30,7 @@ _COLUMNS = {
     "high": 3,
     "low": 2,
     "spikes": 4,
+    "seesaw": 4,
     "dips": 1.5,
     "one-large": 2,
 }

@@ -94,7 +94,7 @@ class Session:
             else _staying([*cases, *bred], lambda data: bool(searched.get(data)))
         )
         chosen = {case.text: case for case in staying[: len(cases)]}
-        if len(chosen) < len(cases) - 1:
+        if len(chosen) < len(cases) - 1 and all(case.keep for case in bred):  # recipes do the same
             chosen.update((case.text, case) for case in stretched(bench, self.hooks, self._looked_at))
         given = [entry for data in chosen if (entry := searched.get(data))]
         free = len(cases) - len(chosen)

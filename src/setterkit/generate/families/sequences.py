@@ -297,6 +297,12 @@ def _tiny(s: Slots) -> Bound:
     return plus(clip(1, s.low, s.high), s.up_to(s.rng.choice((0, 1, 2, 9))))
 
 
+def _seesaw(s: Slots) -> Bound:
+    """Tiny values and large ones, in turns or at random."""
+    large = s.groups.position % 2 if s.rng.chance(0.5) else s.up_to(1)
+    return where(large > 0, plus(s.high, -s.up_to(plus(s.high, -s.low) // 10)), _tiny(s))
+
+
 FAMILIES: dict[str, Family] = {
     "uniform": uniform,
     "low": lambda s: s.low,
@@ -328,6 +334,7 @@ FAMILIES: dict[str, Family] = {
     "spikes": _amid(_tiny, lambda s: s.high if s.rng.chance(0.5) else uniform(s), many=True),
     "dips": _amid(lambda s: s.high, _tiny, many=True),
     "one-large": _amid(_tiny, lambda s: s.high, many=False),
+    "seesaw": _seesaw,
     "runs": _runs,
     "periodic": _copied(_period),
     "nearly-periodic": _flawed(_copied(_period)),
