@@ -134,8 +134,8 @@ def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> Prog
     full_score = _number(config, (*path, "full_score")) if "full_score" in data else None
     if full_score == 0:
         raise config.error((*path, "full_score"), "'full_score' must be above 0")
-    if (verbatim := data.get("verbatim") == "true") and protocol not in ("kattis", "cms"):
-        raise config.error((*path, "verbatim"), "'verbatim' is for 'protocol: kattis' or 'cms'")
+    if (verbatim := data.get("verbatim") == "true") and protocol == "python":
+        raise config.error((*path, "verbatim"), "'verbatim' is for a program, not a function in Python")
     return Program(file, protocol, tuple(data.get("args", ())), full_score, verbatim, fifo_io)
 
 

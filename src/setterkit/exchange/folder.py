@@ -15,6 +15,7 @@ import yaml
 from setterkit.base.errors import UsageError
 from setterkit.base.text import read_text
 from setterkit.base.visible import visible
+from setterkit.check.records import meant
 from setterkit.store.files import read_bytes
 
 _DEEPEST = 12  # links may make a circle
@@ -71,6 +72,10 @@ def number_of(text: str) -> Fraction | None:
     return Fraction(text) if plain else None
 
 
+def exact_points(points: Fraction) -> Fraction:
+    return meant(points, Fraction(1, 10**11))
+
+
 @dataclass(frozen=True)
 class Folder:
     root: Path
@@ -100,6 +105,13 @@ class Folder:
         if (note := f"{self.shown(path)} is left out: {why}") not in self.notes:
             self.notes.append(note)
         return False
+
+    def holds(self, path: Path) -> bool:
+        """Of a file that the scores depend on, which must not count as absent for being a bad link."""
+        if os.path.lexists(path) and not (self.has(path) and path.is_file()):
+            message = "the scores depend on this, but it is no plain file inside the package"
+            raise UsageError(message, self.shown(path), hint="put a copy there")
+        return path.is_file()
 
     def entries(self, folder: Path) -> list[Path]:
         """In the format's order. It ignores names that start with a dot or a dash."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import unquote
 
+from setterkit.base.errors import UsageError
 from setterkit.check.rules import Rules
 from setterkit.exchange.programs import Kit
 from setterkit.statement.record import Statement, picture_name
@@ -112,6 +114,19 @@ def markdown_files(package: Package, folder: str, text_of: Callable[[Statement],
         files[f"statement.{one.language}.md" if at else "statement.md"] = text_of(one).encode()
         files.update((picture_name(unquote(name), path), path) for name, path in one.pictures.items())
     return {folder + name: content for name, content in files.items()}
+
+
+def flat_attachments(package: Package, written: Written) -> dict[str, Path]:
+    """For a judge that takes no folders, and few characters in a name."""
+    own = {re.sub("[^A-Za-z0-9_.-]", "_", file): path for file, path in package.attachments}
+    if len(own) < len(package.attachments):
+        hint = "name them apart in ASCII letters, digits, '_', '-' and '.'"
+        raise UsageError("two attachments would have the same name on this judge", hint=hint)
+    if renamed := sorted(own.keys() - dict(package.attachments).keys()):
+        written.notes.append(
+            f"the judge takes only plain names, so these attachments are renamed: {', '.join(renamed)}"
+        )
+    return own
 
 
 def number(value: Fraction | float) -> int | float:

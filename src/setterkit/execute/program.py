@@ -6,7 +6,7 @@ import codecs
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -60,7 +60,7 @@ def load_program(
             languages=languages,
             sandboxed=sandboxed,
         )
-        included = _included(path, program) if beside else ()
+        included = named_files(program, (p for p in path.parent.iterdir() if p != path)) if beside else ()
     except OSError as error:
         raise UsageError(f"cannot be read: {error.strerror}", shown) from None
     except UsageError as error:
@@ -68,8 +68,9 @@ def load_program(
     return replace(program, name=shown, files=program.files + included)
 
 
-def _included(path: Path, program: Program) -> tuple[tuple[str, bytes], ...]:
-    others = sorted(p for p in path.parent.iterdir() if p.suffix in program.language.beside and p != path)
+def named_files(program: Program, near: Iterable[Path]) -> tuple[tuple[str, bytes], ...]:
+    """Those headers or modules that it names, itself or through another."""
+    others = sorted(path for path in near if path.suffix in program.language.beside)
     found: dict[str, bytes] = {}
     sources = [program.source]
     for source in sources:

@@ -19,7 +19,9 @@ def command(
     name: Name,
     format: Annotated[
         str,
-        typer.Option("--format", metavar="F", help="zip, kattis-legacy, kattis-2025, domjudge, cms or dmoj."),
+        typer.Option(
+            "--format", metavar="F", help="zip, kattis-legacy, kattis-2025, domjudge, polygon, cms or dmoj."
+        ),
     ],
     out: Annotated[
         Path | None,

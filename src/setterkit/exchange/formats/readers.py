@@ -10,6 +10,7 @@ from setterkit.base.errors import UsageError
 from setterkit.exchange.folder import Folder
 from setterkit.exchange.formats.cms.read import read_task
 from setterkit.exchange.formats.kattis.read.package import read_package
+from setterkit.exchange.formats.polygon.read import read_polygon
 from setterkit.exchange.incoming import Incoming, Site
 
 
@@ -23,6 +24,7 @@ class Importer:
 READERS = {
     "Kattis": Importer(("problem.yaml", "data/secret"), read_package),
     "CMS": Importer(("task.yaml",), read_task),
+    "Polygon": Importer(("problem.xml",), read_polygon),
 }
 
 

@@ -12,6 +12,7 @@ from setterkit.exchange.formats.domjudge import domjudge_contest, write_domjudge
 from setterkit.exchange.formats.flat import write_flat
 from setterkit.exchange.formats.kattis.legacy import write_legacy
 from setterkit.exchange.formats.kattis.v2025 import write_2025
+from setterkit.exchange.formats.polygon.write import polygon_contest, write_polygon
 from setterkit.exchange.package import Package, Written
 
 
@@ -58,6 +59,14 @@ FORMATS = {
     ),
     "domjudge": Target(
         write_domjudge, ("pass_fail", "language"), ".zip", scores=False, contest=domjudge_contest
+    ),
+    "polygon": Target(
+        write_polygon,
+        ("pass_fail", "language"),
+        ".zip",
+        every_verdict=True,
+        carries=("outputs", "grader", "passes"),
+        contest=polygon_contest,
     ),
     "cms": Target(
         write_cms, ("pass_fail", "language"), carries=tuple(KINDS), contest=cms_contest, binaries=True

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from setterkit.base.atomic import adding
 from setterkit.base.errors import SpecError, UsageError
 from setterkit.exchange.formats.readers import find_package
-from setterkit.exchange.incoming import Incoming, Site
+from setterkit.exchange.incoming import Incoming, IncomingTest, Site
 from setterkit.exchange.package import yaml_file
+from setterkit.execute.executor import LocalExecutor
+from setterkit.jury.jury import Jury
+from setterkit.jury.reference import output_of
 from setterkit.jury.rules import load_rules
 from setterkit.jury.scoring import most_of
 from setterkit.loader.problem import parse_spec
@@ -27,7 +30,7 @@ from setterkit.workflows.importing.description import describe, subtasks_text
 from setterkit.workflows.importing.roster import copies_of, roster_of, seed_name
 from setterkit.workflows.new.create import DRAFT_NOTICE, claim_name
 from setterkit.workflows.new.skeleton import heading, schema_line, title_of
-from setterkit.workflows.progress import Progress
+from setterkit.workflows.progress import Progress, tracked
 
 _ROOM = 30  # tests that a later `tk gen` adds to the imported ones
 _OTHER_NAME = "give another name with --name"
@@ -67,24 +70,36 @@ def import_package(
             if package.root != folder
             else re.sub(r"(?i)(\.(zip|kpp|tar|tgz|gz|bz2|xz))+$", "", path.resolve().name)
         )
-        name = name or _name_from(own)
+        name = name or _name_from(re.sub(r"-\d+\$(linux|windows)$", "", own))  # as Polygon names an archive
         with adding(workspace) as draft:  # first, since it finishes an import that a kill cut short
             package.notes.extend(claim_name(workspace, name, whole=True, hint=_OTHER_NAME))
             refuse_existing(workspace, [f"testsets/{name}"], _OTHER_NAME)
             empty = ProblemFiles(name, workspace, workspace, parse_spec(b"input: [n]\nvalues: {n: 1}"))
             hidden = private_paths(empty)
             site = Site(name, title_of(name), languages_of(empty), Path(scratch), sandbox, hidden, progress)
-            return _write(importer.read(package, site), name, workspace, draft, progress)
+            return _write(importer.read(package, site), site, workspace, draft)
 
 
 def _name_from(text: str) -> str:
     return re.sub(r"[^\w-]+", "-", text).strip("-") or "problem"
 
 
-def _write(package: Incoming, name: str, workspace: Path, draft: Path, progress: Progress) -> Imported:
-    copies = copies_of(package)
+def _answered(jury: Jury, tests: dict[str, IncomingTest], site: Site) -> dict[str, IncomingTest]:
+    """With the reference's answers."""
+
+    def answered(digest: str) -> tuple[str, IncomingTest]:
+        test, path = tests[digest], site.scratch / f"{digest}.ans"
+        path.write_bytes(output_of(jury, test.input, test.shown))
+        return digest, replace(test, answer=path)
+
+    return dict(tracked(LocalExecutor().map(answered, tests), site.progress, "making answers", len(tests)))
+
+
+def _write(package: Incoming, site: Site, workspace: Path, draft: Path) -> Imported:
+    name, progress, copies = site.name, site.progress, copies_of(package)
     kept = {digest: tests[0] for digest, tests in copies.items()}
     drafted, odd = describe({test.shown: test.input for test in kept.values()}, package.notes, progress)
+    odd |= {test.input for test in kept.values() if test.as_is}
     roster, answers = roster_of(name, copies, package.scoring, odd)
     # For each subtask, the hashes of its inputs.
     subtasks = {
@@ -109,10 +124,12 @@ def _write(package: Incoming, name: str, workspace: Path, draft: Path, progress:
     }
     write_tree(draft, {**files, **answers})
     try:
-        load_rules(problem := open_problem(draft, name))
+        load_rules(problem := open_problem(draft, name, site.sandbox))
         reference = reference_of(problem)
     except SpecError as error:
         raise UsageError(f"tk cannot take this: {error.message}", package.shown, hint=error.hint) from None
+    if reference and (jury := Jury(problem)).checks_output:
+        kept |= _answered(jury, {digest: test for digest, test in kept.items() if not test.answer}, site)
 
     with replacing(draft / "testsets" / name) as tests:
         for index, (digest, test) in enumerate(kept.items(), 1):

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import os
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -17,20 +15,15 @@ from setterkit.exchange.formats.cms.names import GRADER_SUFFIXES, LANGUAGE_FILES
 from setterkit.exchange.formats.cms.scores import Plan, read_groups, read_plan, scoring_of
 from setterkit.exchange.formats.kattis.common import file_name
 from setterkit.exchange.formats.kattis.read.programs import expecting
-from setterkit.exchange.incoming import Incoming, IncomingTest, Site
+from setterkit.exchange.incoming import Incoming, IncomingTest, Site, limits_text
 from setterkit.exchange.runtime.cms import AS_KATTIS, unpacked
 from setterkit.execute.languages import language_of
-from setterkit.execute.records import Job
-from setterkit.execute.run import require_built, run
 from setterkit.jury.scoring import most_of
-from setterkit.model.format import Limits
 from setterkit.store.files import read_bytes
 from setterkit.store.testsets import file_hash
 from setterkit.store.tree import Content
 
 _ITALIAN = {"nome": "title", "timeout": "time_limit", "memlimit": "memory_limit"}
-_GENERATOR_LIMITS = Limits(seconds=60, memory_bytes=2 << 30, output_bytes=256 << 20)
-_MOST_GENERATED = 2 << 30  # bytes in all
 
 
 def read_task(package: Folder, site: Site) -> Incoming:
@@ -74,27 +67,17 @@ def read_task(package: Folder, site: Site) -> Incoming:
     )
 
 
-def _there(package: Folder, path: Path) -> bool:
-    """Of a file that the scores depend on, which must not count as absent for being a bad link."""
-    if os.path.lexists(path) and not (package.has(path) and path.is_file()):
-        message = "the scores depend on this, but it is no plain file inside the package"
-        raise UsageError(message, package.shown(path), hint="put a copy there")
-    return path.is_file()
-
-
 def _limits(task: Settings, outputs: bool, talks: bool) -> str:
     """CMS has no limit on output, and with outputs handed in, none on the jury's programs."""
     seconds, memory = task.number("time_limit", 60 if outputs else 0), task.number("memory_limit", 2048)
     if not seconds:
         raise task.error("time_limit", "given, in seconds")
-    text = f"limits:\n  time: {float(seconds):.3f}".rstrip("0").rstrip(".")
-    text += f"s\n  memory: {plain_number(memory)}MiB\n  output: 1GiB\n"
     named = {
         key: task.text(f"{key[:-3]}file") if f"{key[:-3]}file" in task.data else f"{key}.txt"
         for key in ("input", "output")
     }
     files = {key: name for key, name in named.items() if name and not talks}
-    return text + f"files: {json.dumps(files)}\n" * bool(files) + "submit: outputs\n" * outputs
+    return limits_text(seconds, memory, files, outputs)
 
 
 def _judge(
@@ -122,10 +105,10 @@ def _judge(
 def _program(package: Folder, site: Site, role: str, *places: str) -> dict[str, bytes]:
     """A script that CMS would run, or else the source beside its binary. The main file comes first."""
     for path in (package.root / place for place in places):
-        if _there(package, path) and b"python" in (source := package.read(path)).partition(b"\n")[0][:100]:
+        if package.holds(path) and b"python" in (source := package.read(path)).partition(b"\n")[0][:100]:
             return {f"{role}.py": source}
         beside = sorted(path.parent.glob(f"{path.name}.*"))
-        for each in (each for each in beside if language_of(each, site.languages) and _there(package, each)):
+        for each in (each for each in beside if language_of(each, site.languages) and package.holds(each)):
             program = site.program(package.real(each), package.shown(each))
             return {role + each.suffix: program.source, **_included(package, each, program.files)}
         if path.is_file():
@@ -140,19 +123,16 @@ def _included(package: Folder, main: Path, files: tuple[tuple[str, bytes], ...])
 
 def _tests(package: Folder, site: Site, plan: Plan, count: int, ours: bool) -> Iterator[IncomingTest]:
     """`ours`: an input may hold its subtask and its answer, as `runtime.cms` packs them."""
-    made = 0
     for index in range(count):
         path, answer = (package.root / f"{side}/{side}{index}.txt" for side in ("input", "output"))
         test = IncomingTest(
-            package.shown(path), path, package.real(answer) if _there(package, answer) else None, False
+            package.shown(path), path, package.real(answer) if package.holds(answer) else None, False
         )
-        if _there(package, path):
+        if package.holds(path):
             test = replace(test, input=package.real(path))
         elif index < len(plan.lines):
             site.progress("generating", index, count)
             test = replace(test, input=_generated(package, site, *plan.lines[index]))
-            if (made := made + test.input.stat().st_size) > _MOST_GENERATED:
-                raise UsageError("the generated tests take more than 2 GiB", test.shown)
         else:
             raise UsageError("this test is missing, and gen/GEN has no line for it", test.shown)
         if ours:
@@ -166,31 +146,20 @@ def _generated(package: Folder, site: Site, line: int, text: str) -> Path:
     where, hint = package.shown(package.root / "gen/GEN"), "make input/ and output/ with the task's own tools"
     if text.startswith("#COPY:"):
         path = Path(os.path.normpath(package.root / text[6:].strip().replace("\0", "")))
-        if not (path.is_relative_to(package.root) and _there(package, path)):
+        if not (path.is_relative_to(package.root) and package.holds(path)):
             raise UsageError("the package has no such file to copy", where, line)
         return package.real(path)
     sources = (path for path in package.entries(package.root / "gen") if language_of(path, site.languages))
     if not (source := next((path for path in sources if path.stem in ("generator", "generatore")), None)):
         raise UsageError("input/ lacks this test, and there is no gen/generator.EXT", where, line, hint)
     program = site.program(source, package.shown(source))
-    require_built(
-        program := replace(
-            program, files=(program.files[0], *_included(package, source, program.files).items())
-        )
-    )
-    try:
-        done = run(Job(program, b"", _GENERATOR_LIMITS, tuple(shlex.split(text.replace("\0", "")))))
-    except ValueError as error:
-        raise UsageError(f"these are no arguments: {error}", where, line) from None
-    if not done.ok:
-        raise UsageError(f"{source.name} fails: {done.status}: {done.message}", where, line, hint)
-    (path := site.scratch / f"line{line}.txt").write_bytes(done.stdout)
-    return path
+    files = (program.files[0], *_included(package, source, program.files).items())
+    return site.generated(replace(program, files=files), text, where, line, hint=hint)[0]
 
 
 def _grader(package: Folder, stem: str) -> dict[str, bytes]:
     folder = package.root / "sol"
-    sources = [path for end in GRADER_SUFFIXES.values() if _there(package, path := folder / (stem + end))]
+    sources = [path for end in GRADER_SUFFIXES.values() if package.holds(path := folder / (stem + end))]
     others = [path.name for path in package.entries(folder) if path.stem == stem and path not in sources]
     if others and not sources:
         raise UsageError("a grader is in C, C++, Python or Java", package.shown(folder / others[0]))

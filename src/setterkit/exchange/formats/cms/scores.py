@@ -13,9 +13,9 @@ import yaml
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
-from setterkit.check.records import meant
-from setterkit.exchange.folder import Folder, Settings, number_of
+from setterkit.exchange.folder import Folder, Settings, exact_points, number_of
 from setterkit.exchange.formats.cms.names import codename
+from setterkit.exchange.incoming import MOST_TESTS
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Job
 from setterkit.execute.run import run
@@ -23,7 +23,6 @@ from setterkit.loader.problem import MAX_SUBTASKS
 from setterkit.model.format import Limits
 from setterkit.model.roster import ScoreGroup
 
-MOST_TESTS = 10_000
 _MATCH = b"""import json, re
 patterns, codes = json.loads(input())
 print(json.dumps([list(filter(re.compile(pattern).match, codes)) for pattern in patterns]))
@@ -73,17 +72,13 @@ def read_groups(
         "score_type", "GroupMin", "Sum", *["GroupMul"] * (not partial)
     )  # of 0 and 1, the least
     if kind == "Sum":
-        return int(count), _exact(task.number("score_type_parameters", 0))
+        return int(count), exact_points(task.number("score_type_parameters", 0))
     try:  # with its types: 3 is a count, and "3" a pattern
         given = yaml.safe_load(package.text(package.root / "task.yaml"))["score_type_parameters"]
         return int(count), _groups(given, int(count))
     except (yaml.YAMLError, ValueError, TypeError, LookupError, OverflowError) as error:
         why = visible(str(error), 100) if type(error) is ValueError else "it is something else"
         raise task.error("score_type_parameters", f"a list of [points, tests]: {why}") from None
-
-
-def _exact(points: Fraction) -> Fraction:
-    return meant(points, Fraction(1, 10**11))
 
 
 def _groups(given: list[Any], count: int) -> list[Group]:
@@ -102,7 +97,7 @@ def _groups(given: list[Any], count: int) -> list[Group]:
             isinstance(points, int | float) and 0 <= points <= 10**9 and tests and {*tests} <= {*numbers}
         ):
             raise ValueError(f"group {at} needs points, and tests that exist")
-        groups.append((_exact(Fraction(str(points))), [numbers[code] for code in tests]))
+        groups.append((exact_points(Fraction(str(points))), [numbers[code] for code in tests]))
     return groups
 
 

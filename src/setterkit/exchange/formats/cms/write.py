@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from setterkit.base.errors import UsageError
 from setterkit.exchange.contest import Layout
 from setterkit.exchange.formats.cms.names import LANGUAGE_FILES, codename, task_name
 from setterkit.exchange.formats.cms.programs import add_grader, add_judge
-from setterkit.exchange.package import MIB, Block, Case, Package, Written, number, yaml_file
+from setterkit.exchange.package import MIB, Block, Case, Package, Written, flat_attachments, number, yaml_file
 from setterkit.exchange.runtime.cms import packed
 from setterkit.execute.records import bytes_of
 from setterkit.model.format import Spec
@@ -144,14 +143,7 @@ def _add_attachments(package: Package, written: Written, name: str, talks: bool)
     for index, test in enumerate(test for test in package.tests if test.sample):
         shown = {"interaction": test.dialogue} if talks else {"input": test.input, "output": test.answer}
         files |= {f"{name}.{what}{index}.txt": content for what, content in shown.items() if content}
-    own = {re.sub("[^A-Za-z0-9_.-]", "_", file): path for file, path in package.attachments}
-    if len(own) < len(package.attachments):
-        hint = "name them apart in ASCII letters, digits, '_', '-' and '.'"
-        raise UsageError("two attachments would have the same name in CMS", hint=hint)
-    if renamed := sorted(own.keys() - dict(package.attachments).keys()):
-        written.notes.append(
-            f"CMS takes only plain names, so these attachments are renamed: {', '.join(renamed)}"
-        )
+    own = flat_attachments(package, written)
     written.files.update((f"att/{file}", content) for file, content in (files | own).items())
 
 

@@ -1,0 +1,1 @@
+"""Polygon's packages, both ways."""
