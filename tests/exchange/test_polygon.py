@@ -82,6 +82,14 @@ GRADED = {
     "reference/twice/solution.py": "def twice(n):\n    return 2 * n\n",
     "reference/twice/wrong/short.py": "def twice(n):\n    return min(99, 2 * n)\n",
 }
+OUTPUTS = GROUPED | {"validators/twice.yaml": "submit: outputs\n" + GROUPED["validators/twice.yaml"]}
+TWO_PASSES = ECHO_IN_C | {  # the second pass starts from the next number
+    "checkers/echo.yaml": ECHO_IN_C["checkers/echo.yaml"] + "passes: 2\n",
+    "checkers/talk.c": ECHO_IN_C["checkers/talk.c"].replace(
+        "return 0;", 'return !fprintf(fopen(paths[2], "w"), "%d", n + 3);'
+    ),
+    "reference/echo/wrong/not-75.py": "for _ in range(3):\n    print(2 * min(74, int(input())), flush=True)\n",
+}
 
 
 def scores(tk, name):
@@ -156,12 +164,13 @@ def test_groups_score_as_any_blocks_do(seed):
         assert total == sum(block.points for block in blocks if passed.issuperset(block.tests))
 
 
-@pytest.mark.parametrize("problem", [GROUPED, MEAN, IN_PART, ECHO_IN_C, GRADED], ids=range(5))
+@pytest.mark.parametrize("problem", [GROUPED, MEAN, IN_PART, TWO_PASSES, GRADED, OUTPUTS], ids=range(6))
 def test_a_round_trip_keeps_every_score(tk, tmp_path, problem):
     name = install(tmp_path, problem)
     assert (done := export(tk, name)).code == 0, done.err
     assert (done := tk("import", "x", "--name", "back")).code == 0, done.err
     assert scores(tk, "back") == scores(tk, name)
+    assert ("submit: outputs" in (tmp_path / "validators/back.yaml").read_text()) == (problem is OUTPUTS)
 
 
 @pytest.mark.parametrize(

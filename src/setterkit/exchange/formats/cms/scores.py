@@ -90,7 +90,7 @@ def _groups(given: list[Any], count: int) -> list[Group]:
     matched = iter(_matches([tests for _, tests in pairs if isinstance(tests, str)], rest))
     for at, (points, tests) in enumerate(pairs, 1):
         if isinstance(tests, int):
-            tests, rest = rest[: max(0, tests)], rest[tests:]
+            rest, tests = rest[tests:], rest[: max(0, tests)]
         elif isinstance(tests, str):
             tests = next(matched)
         if not (

@@ -45,7 +45,7 @@ def groups_of(package: Package, partial: bool) -> list[Group]:
                 continue
             *others, last = [test for test in first.tests if test.name not in shared] or first.tests[:1]
             tests = (*((test, Fraction(0)) for test in others), (last, first.points))
-            groups.append(Group(first.name, tests, True, needs))
+            groups.append(Group(first.subtask or first.name, tests, True, needs))
             covers.append(set() if partial else whole)
         placed |= {test.name for test, _ in groups[-1].tests}
     return groups

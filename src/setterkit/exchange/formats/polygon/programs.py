@@ -137,7 +137,7 @@ def add_solutions(package: Package, written: Written, assets: Element, groups: M
         name, native = file_name(entry.name), _language(entry.name) in ("c", "cpp")
         while f"solutions/{name}".lower() in map(str.lower, written.files):
             name = f"_{name}"
-        solution = SubElement(solutions, "solution", tag=_tag(entry))
+        solution = SubElement(solutions, "solution", {"tag": _tag(entry)})
         _add_source(
             written, solution, f"solutions/{name}", _joined(entry.files) if native else entry.files[0][1]
         )
@@ -147,7 +147,7 @@ def add_solutions(package: Package, written: Written, assets: Element, groups: M
             said = dict(entry.expected).get(group.subtask, frozenset())
             got = {verdicts.get(test.name, "AC") for test, _ in group.tests} - {"AC"}
             if said and (tag := _narrowest(said if "AC" in said else got)):
-                SubElement(tags, "extra-tag", group=label, tag=tag)
+                SubElement(tags, "extra-tag", {"group": label, "tag": tag})
         solution.extend([tags] * bool(len(tags)))
 
 

@@ -27,6 +27,7 @@ from setterkit.statement.html import html_of
 from setterkit.statement.latex import escape, latex_body, latex_sections
 from setterkit.statement.record import Statement
 from setterkit.store.contest import Contest
+from setterkit.store.tree import Content
 
 _COMMANDS = {"input": "InputFile", "output": "OutputFile", "interaction": "Interaction", "scoring": "Scoring"}
 _IN_EJUDGE = "af az be bg bs de en et fi he hr hu hy id ms pl ro ru sk sl sr tr uz vi zh"
@@ -83,13 +84,13 @@ def _allow_points(package: Package, written: Written, judging: Element) -> bool:
         if not (called.full_score or names.gives_points(program.files[0][1])):
             continue
         full, shown = called.full_score or Fraction(1), f"checkers/{called.file}"
-        if package.options.pass_fail or (package.scored and full != 100 and _worths(package) != {full}):
+        if not package.scored or (full != 100 and _worths(package) != {full}):
             raise UsageError(
                 f"Polygon's readers would take this {program.role}'s partial score as the test's own points",
                 shown,
                 hint="export with scores, and let it give percents, with 'full_score: 100'",
             )
-        if package.scored and _worths(package) != {full}:
+        if _worths(package) != {full}:
             judging.set(names.PERCENT, "true")
             written.notes.append(
                 f"{shown} gives percents, as Polygon can; but Eolymp and cpfed would take them as points, "
@@ -233,7 +234,11 @@ def _add_latex(package: Package, written: Written, statement: Statement, languag
         "statement-sections": {f"{kind}.tex": text for kind, text in {"name": title, **parts}.items()},
     }
     for folder, texts in folders.items():
-        files = {**pictures, **own, **{name: text.encode() for name, text in texts.items()}}
+        files: dict[str, Content] = {
+            **pictures,
+            **own,
+            **{name: text.encode() for name, text in texts.items()},
+        }
         written.files.update((f"{folder}/{language}/{name}", content) for name, content in files.items())
     written.notes += notes
 
