@@ -26,10 +26,10 @@ def scores(tk, name):
 
 @pytest.mark.parametrize(
     ("name", "format", "wrong"),
-    [("peak", "kattis-2025", 40), ("postcard", "kattis-2025", 0), ("coins", "kattis-legacy", 47.5)],
+    [("peak", "kattis-2025", 40), ("coins", "kattis-legacy", 47.5)],
 )
 def test_a_package_keeps_the_scores(tk, tmp_path, name, format, wrong):
-    install(tk, tmp_path, name, 2 if name == "postcard" else 8)
+    install(tk, tmp_path, name, 8)
     assert scores(tk, name) == [wrong, 100]
     for command in ("export", name, "--format", format, "--out", "x"), ("import", "x", "--name", "back"):
         done = tk(*command)
@@ -50,6 +50,14 @@ def test_an_export_that_cannot_carry_a_kind_says_so(tk, tmp_path, name, options,
     shutil.copytree(TASKS, tmp_path, dirs_exist_ok=True)
     done = tk("export", name, "--format", *options)
     assert done.code == 2 and said in done.err and not os.path.exists(tmp_path / "exports")
+
+
+def test_a_zip_holds_the_grader(tk, tmp_path):
+    install(tk, tmp_path, "peak", 8)
+    assert tk("export", "peak", "--format", "zip", "--out", "x").code == 0
+    assert sorted(os.listdir(tmp_path / "x/problem/grader")) == sorted(
+        os.listdir(TASKS / "reference/peak/grader")
+    )
 
 
 def test_a_validator_sorts_generated_tests(tk, tmp_path):

@@ -106,6 +106,7 @@ def write_flat(package: Package) -> Written:
     )
     written.files |= markdown_files(package, f"{_EXTRAS}/", lambda one: one.markdown(samples=False))
     written.files.update(dialogue_files(f"{_EXTRAS}/samples", package.tests))
+    written.files.update((f"{_EXTRAS}/grader/{name}", source) for name, source in package.grader)
     written.files.update(solution_files(f"{_EXTRAS}/solutions", package.solutions))
     written.notes.append(
         "a plain upload reads only the tests: enter the limits and "
