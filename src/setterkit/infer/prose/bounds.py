@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import takewhile
+from itertools import product, takewhile
 
 from setterkit.infer.prose.claims import Claim, quoting
-from setterkit.infer.prose.formulas import Comparison, raised, value_of
+from setterkit.infer.prose.formulas import Comparison, raised, shifted, value_of
 from setterkit.infer.prose.mentions import Sentence
+from setterkit.infer.prose.phrases import HIGH, LOW, as_meant, said
 from setterkit.infer.prose.plan import Item
 from setterkit.infer.prose.values import Value, Values
 from setterkit.infer.prose.words import slots, words
 from setterkit.infer.rules import number_text
 
-LOW, HIGH = -1, 1
 LENDERS = 3  # names that a bound may pass through
 
 _ORDERS = {"<": "increasing", "<=": "nondecreasing", ">": "decreasing", ">=": "nonincreasing"}
 _NAMES = re.compile(r"(?<![\w.])[A-Za-z]\w*(?![\w(])")
-_MEANING = "that these words mean it"
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,15 @@ class Bounds:
         self.indexed: set[str] = set()  # the values whose range uses the index `i`
         self._spent: set[Relation] = set()
         told = (each for each in self.reading.sentences if each.section not in ("output", "notes"))
-        self.relations = [r for each in told for c in each.comparisons for r in self._relations(each, c)]
+        plain = (each for each in self.reading.binding if not each.is_typeset)
+        self._is_flat = any(raised(c.right) != c.right for each in plain for c in each.comparisons)
+        self.relations = [
+            relation
+            for each in told
+            for c in each.comparisons
+            for left, right in product(values.family(c.left), values.family(c.right))
+            for relation in self._relations(each, replace(c, left=left, right=right))
+        ]
 
     def _relations(self, sentence: Sentence, found: Comparison) -> Iterator[Relation]:
         typed = found.left, found.right
@@ -47,7 +54,9 @@ class Bounds:
         if is_of_index and not any("[" in self.reading.key(side) for side in typed):
             return
         claim = quoting("", sentence.index, sentence.text[found.start : found.end])
-        claims = [_as_meant(claim.saying(side), sentence) for side in typed]
+        claims = [as_meant(claim.saying(side), sentence) for side in typed]
+        if not sentence.is_typeset:
+            claims[1] = self._with_powers(claims[1])
         claim = claim.saying("", *claims).doubted("that this holds for every test", not sentence.is_binding)
         left, right = (self.values.translate(each.text) for each in claims)
         condition = words("condition").search(sentence.text)
@@ -60,21 +69,49 @@ class Bounds:
         elif _NAMES.search(f"{left} {right}"):
             yield Relation(left, found.sign, right, claim)
 
+    def _with_powers(self, bound: Claim) -> Claim:
+        """`n2` is n², if the input has no such name; and beside a flattened 10⁵, `2n` may be 2ⁿ."""
+        square = re.fullmatch(r"([A-Za-z])([23])", bound.text)
+        if square and not self.values.find(square[0]) and self.values.find(square[1]):
+            return bound.saying(f"{square[1]}^{square[2]}").doubted(f"that {square[0]} is a power")
+        double = re.match(r"(?:2|10)\*[A-Za-z]", bound.text)
+        return bound.doubted(f"that {bound.text} is no power", double and self._is_flat)
+
     def span(self, value: Value, least: int | Decimal, most: int | Decimal) -> Claim:
         """`least` and `most` are the samples'."""
         ends = []
         for side, seen, end in (LOW, least, "least"), (HIGH, most, "greatest"):
-            found = self._compared(value, value.term, side, ()) or [*self._said(value, side, seen)][:1]
+            worded = (c for c in said(value, self.values, side, seen) if self._is_usable(value, c.text))
+            found = self._compared(value, value.term, side, ()) or [*worded][:1]
             if broken := [c for c in found if (n := value_of(c.text)) is not None and side * n < side * seen]:
                 self.unread.update(quote.sentence for claim in broken for quote in claim.quotes)
                 found = []
-            usual = Claim(number_text(min(seen, 1) if side == LOW else seen))
+            nodes = value.key in value.item.keys[:2] and self.values.nodes(value.item)
+            usual = Claim(
+                number_text(min(seen, 1)) if side == LOW else nodes.name if nodes else number_text(seen)
+            )
             missing = f"the {end} {'length' if value.is_string else 'value'}"
             ends.append(_tightest(found, side) if found else usual.doubted(missing))
+        ends[0] = self._with_exceptions(value, ends[0])
         span = ends[0].saying(f"{ends[0].text}..{ends[1].text}", ends[1])
         if "i" in _NAMES.findall(span.text.replace("..", " ")) and "i" not in self.values:
             self.indexed.add(value.key)
         return span
+
+    def _with_exceptions(self, value: Value, low: Claim) -> Claim:
+        """`Or -1 if there is none` lies outside the formula, and the samples may not show it."""
+        least = value_of(low.text)
+        is_end = any(extent.until for extent in self.values.plan.extents())
+        for sentence in () if value.is_string or is_end else value.near:
+            for found in words("exception").finditer(sentence.text):
+                *names, number = slots(found)
+                named = names and self.values.find(names[0])
+                is_its = named is value or (not named and (value.is_many or not value.is_count))
+                if is_its and (least is None or int(number) < least):
+                    told = quoting("", sentence.index, found[0])
+                    text = number if words("or").match(found[0]) else low.text
+                    return low.saying(text, told).doubted(f"whether it can be {number}")
+        return low
 
     def _is_usable(self, value: Value, bound: str) -> bool:
         usable = {self.values[key].name for key in value.visible}
@@ -113,45 +150,6 @@ class Bounds:
             max(found[min(found)], key=lambda claim: side * (value_of(claim.text) or 0))
         ]  # the widest subtask
 
-    def _said(self, value: Value, side: int, seen: int | Decimal) -> Iterator[Claim]:
-        """A bound in words. It is sure only right after the name, or of the length of the one string."""
-        is_the_string = [each for each in self.values.values() if each.is_string] == [value]
-        near = sorted(value.near, key=lambda each: value.is_string and not words("long").search(each.text))
-        for sentence in (*near, *(each for each in self.reading.binding if words("all").search(each.text))):
-            text = sentence.text
-            if (words("sum", "total_length").search(text) and not value.is_string) or (
-                value.is_string and not words("long", "characters").search(text)
-            ):
-                continue
-            for found in words("between", "at_most", "below").finditer(text):
-                ends = slots(found)
-                if len(ends) == 1:
-                    ends.insert(
-                        0, f"-{ends[0]}" if words("absolute").search(text) and not value.is_count else "?"
-                    )
-                claim = _as_meant(quoting(ends[side == HIGH], sentence.index, found[0]), sentence)
-                if (bound := self.values.translate(claim.text)) and self._is_usable(value, bound):
-                    bound = shifted(bound, -side * bool(words("below").fullmatch(found[0])))
-                    is_its = self.values.subject(text[: found.start()]) is value
-                    is_its = is_the_string and bool(words("long").search(text)) if value.is_string else is_its
-                    if (number := value_of(bound)) is None or side * number >= side * seen:
-                        yield claim.saying(bound).doubted(
-                            _MEANING, not is_its or words("condition").search(text)
-                        )
-        if side == LOW:
-            yield from self._signs(value, seen)
-
-    def _signs(self, value: Value, seen: int | Decimal) -> Iterator[Claim]:
-        """`A positive integer`: sure in a sentence that speaks of one line, and of one kind of number."""
-        for sentence in value.near:
-            told = [item for item in self.values.plan.items if item.sentence == sentence.index]
-            is_sure = told == [value.item] and value.column.integers != value.is_string
-            is_sure &= len(words("values", "positive", "nonnegative").findall(sentence.text)) < 3
-            for key, least in ("nonnegative", 0), ("positive", 1):
-                if (word := words(key).search(sentence.text)) and seen >= least:
-                    is_sure |= value.is_string and len(self.values) == 1
-                    yield quoting(str(least), sentence.index, word[0]).doubted(_MEANING, not is_sure)
-
     def conditions(self) -> Iterator[tuple[Item | None, Claim]]:
         """Once every range is made. A condition with an item holds in each of its rounds."""
         in_cases = [value.name for value in self.values.values() if value.is_many and self.values.plan.cases]
@@ -169,7 +167,7 @@ class Bounds:
         for sentence in self.reading.binding:
             start = 0
             for found in words("at_most").finditer(sentence.text):
-                most = _as_meant(quoting(slots(found)[0], sentence.index, found[0]), sentence)
+                most = as_meant(quoting(slots(found)[0], sentence.index, found[0]), sentence)
                 for total in self._totals(sentence.text[start : found.start()], in_cases):
                     yield None, most.saying(f"{total.text} <= {most.text}", total)
                 start = found.end()
@@ -189,20 +187,6 @@ class Bounds:
         if strings and words("total_length").search(text):
             is_unclear = strings[1:] or strings[-1].name in in_cases
             yield Claim(f"total_length({strings[-1].name})").doubted("what is summed", is_unclear)
-
-
-def _as_meant(claim: Claim, sentence: Sentence) -> Claim:
-    """A sentence with no sign of typesetting may have lost its superscripts."""
-    power = claim.text if re.search(r"[$\\]", sentence.raw) or "^" in sentence.text else raised(claim.text)
-    return claim.saying(power).doubted(f"that {claim.text} is {power}", power != claim.text)
-
-
-def shifted(text: str, by: int) -> str:
-    found = re.fullmatch(r"(.*?[\w)](?=[-+]\d+$))?([-+]?\d+)", text)
-    if not (found and by):
-        return f"{text}{by:+}" if by else text
-    total = int(found[2]) + by
-    return str(total) if not found[1] else f"{found[1]}{total:+}" if total else found[1]
 
 
 def _tightest(claims: Sequence[Claim], side: int) -> Claim:
@@ -235,6 +219,8 @@ def may_be_misnamed(value: Value, bounds: Bounds) -> bool:
     is_unsure |= not all(extent.stated for extent in values.plan.extents())
     if is_unsure and value.key[0] != "?" and any(key[0] == "?" for key in values):
         return True
-    listed = {values[m.key].name for m in mentions if m.in_formula and m.key in value.item.keys}
-    chains = {r.claim.quotes for r in bounds.relations if {r.left, r.right} & listed and r.sign != "!="}
-    return bool(value.item.rows[0].kind) or (value.name in listed and len(listed) > 1 and len(chains) > 1)
+    line = {values[key].name for key in value.item.keys if not values[key].is_array}
+    limits = [r for r in bounds.relations if {r.left, r.right} & line and r.sign != "!="]
+    differ = len({r.claim.quotes for r in limits}) > 1 or any({r.left, r.right} <= line for r in limits)
+    is_listed = any(m.in_formula and m.key in value.item.keys for m in mentions)
+    return bool(value.item.rows[0].kind) or (is_listed and value.name in line and len(line) > 1 and differ)

@@ -7,7 +7,6 @@ sentence is listed as unread.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from setterkit.base.errors import TkError, UsageError
@@ -15,10 +14,13 @@ from setterkit.base.visible import visible
 from setterkit.infer.api import draft
 from setterkit.infer.examples import Example
 from setterkit.infer.marks import UNREAD
-from setterkit.infer.prose.bounds import Bounds, shifted
-from setterkit.infer.prose.claims import FROM_SAMPLES, Claim, Quote, quoting
+from setterkit.infer.prose.bounds import Bounds
+from setterkit.infer.prose.claims import FROM_SAMPLES, Claim, Quote
+from setterkit.infer.prose.formulas import shifted, value_of
+from setterkit.infer.prose.guarantees import graphs, guarantees
 from setterkit.infer.prose.mentions import Reading, Sentence
 from setterkit.infer.prose.page import Page, Sample
+from setterkit.infer.prose.phrases import HIGH, MEANING, phrases
 from setterkit.infer.prose.plan import Extent, Item, Plan, Row, Seen, Walk, with_line_breaks
 from setterkit.infer.prose.planner import Planner
 from setterkit.infer.prose.rules import guessed_rule, stated_rule
@@ -27,6 +29,8 @@ from setterkit.infer.prose.words import words
 from setterkit.infer.rules import plain_or_quoted, quoted, span_text
 from setterkit.loader.problem import parse_spec
 from setterkit.validate.api import validate
+
+LONGEST_PROMISE = 16  # words beside those that were read; a longer sentence may promise a second thing
 
 
 @dataclass(frozen=True)
@@ -131,10 +135,14 @@ def _says_more(sentence: Sentence, quotes: list[Quote]) -> bool:
     for each in sentence.comparisons:
         chain = sentence.text[each.start : each.end]
         rest = rest.replace(chain, " ") if re.search(r"\b[ij]\b", chain) else rest
-    if words("property", "multiple").search(rest) or re.search(r"[<>∈]|!=|\d\^|\d{4}|\| = \d", rest):
+    if words("property", "multiple", "distinct", "nondecreasing", "nonincreasing").search(rest) or re.search(
+        r"[<>∈]|!=|\d\^|\d{4}|\| = \d", rest
+    ):
         return True
     is_listed = sentence.section == "limits" and not words("integers_only").search(rest)
-    return not quotes and bool(is_listed or words("promise").search(rest)) and not rest.endswith(":")
+    is_covered = quotes and len(rest.split()) < LONGEST_PROMISE
+    is_promise = words("promise").search(rest) and not is_covered
+    return bool((is_listed and not quotes) or is_promise) and not rest.endswith(":")
 
 
 class _Writer:
@@ -169,12 +177,14 @@ class _Writer:
             if not self._holds():
                 self.rules[key] = replace(guess, doubts=(f"{claim.text} could not be used",))
                 self.refused += claim.quotes
-        for condition in self.bounds.conditions():
+        for condition in (*self.bounds.conditions(), *guarantees(self.values)):
             if condition[1].text not in (claim.text for _, claim in self.conditions):
                 self.conditions.append(condition)
                 if not self._holds():
                     self.refused += self.conditions.pop()[1].quotes
-        for item, claim in self._trees():
+        told = {claim.text for _, claim in self.conditions}
+        ends = {item: sorted(self.values[key].name for key in item.keys[:2]) for item in self.plan.items}
+        for item, claim in graphs(self.values, {item for item in ends if " != ".join(ends[item]) in told}):
             self.graphs[item] = claim
             if not self._holds():
                 del self.graphs[item]
@@ -182,15 +192,6 @@ class _Writer:
 
     def _holds(self) -> bool:
         return _accepts(self.text(), self.samples)
-
-    def _trees(self) -> Iterator[tuple[Item, Claim]]:
-        told = [each for each in self.reading.sentences if words("tree").search(each.text)]
-        for item in self.plan.items:
-            if item.rounds and item.rounds.text.endswith("-1") and len(item.rows[0].singles) > 1:
-                near = [each for each in self.values[item.keys[0]].near if each in told]
-                near.sort(key=lambda each: not words("promise").search(each.text))
-                claims = (quoting("tree", each.index, words("tree").findall(each.text)[0]) for each in near)
-                yield item, next(claims, Claim("tree").doubted(FROM_SAMPLES))
 
     def unread(self) -> list[Sentence]:
         claims = [*self.rules.values(), *(claim for _, claim in self.conditions), *self.graphs.values()]
@@ -246,11 +247,15 @@ class _Writer:
     def _head(self, rounds: Extent, counted: str) -> list[str]:
         if not rounds.until:
             return [self._noted("repeat: ", self._source(counted or self.values.spell(rounds.text), rounds))]
-        span = span_text(min(1, *self.rounds[rounds]), max(self.rounds[rounds]))
-        return [
-            f"until: {plain_or_quoted(rounds.text)}",
-            f"repeat: {span}  # guess: {FROM_SAMPLES}",
-        ]
+        least, most = min(1, *self.rounds[rounds]), max(self.rounds[rounds])
+        told = (
+            p.ends.get(HIGH) for s in self.reading.binding for p in phrases(s) if p.noun in ("lines", "cases")
+        )
+        spans = (c.saying(f"{least}..{c.text}") for c in told if c and (value_of(c.text) or 0) >= most)
+        span = next(
+            (each.doubted(MEANING) for each in spans), Claim(span_text(least, most)).doubted(FROM_SAMPLES)
+        )
+        return [f"until: {plain_or_quoted(rounds.text)}", self._noted("repeat: ", span)]
 
     def _counted(self, extent: Extent, values: list[Value]) -> str:
         """With the index, where a rule uses it."""

@@ -10,8 +10,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import pairwise, product
 
+from setterkit.infer.prose.words import words
 from setterkit.loader.parse import ExprError, constant
 from setterkit.model.scalar import Number
 
@@ -23,7 +25,10 @@ _LATIN = str.maketrans("аеіорсухкАВЕІКМНОРСТХ", "aeiopcyxkA
 _BRACED = r"\{([^{}]*)\}"
 _SPELLINGS = (
     (r"</?(?:var|i|b|em|code|span)>|\$|`|\\[()\[\]]|(?<!\d)\*\*|\*\*(?!\d)|[\u200b\u2061-\u2063]", ""),
-    (r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits|mathit|mathrm|mathbf|operatorname)(?![a-z])", ""),
+    (
+        r"\\(?:left|right|[bB]igg?[lr]?|displaystyle|noindent|limits|mathit|mathrm|mathbf|operatorname)(?![a-z])",
+        "",
+    ),
     (rf"\\(?:text[a-z]*|mathtt|emph|mbox){_BRACED}", r"\1"),
     (r"(?<!\w)\*([A-Za-z]\w{0,3})\*(?!\w)", r"\1"),
     (r"<sup>(.*?)</sup>", r"^{\1}"),
@@ -35,7 +40,7 @@ _SPELLINGS = (
     (r"\\ell(?![a-z])", "l"),
     (r"\\lt(?![a-z])|&lt;", "<"),
     (r"\\gt(?![a-z])|&gt;", ">"),
-    (r" *(?:\\cdot(?!s)|\\times|[·⋅∙×∗]|(?<=\d) ?[xх•](?= ?10)) *", "*"),
+    (r" *(?:\\cdot(?!s)|\\times|[·⋅∙×∗۰]|(?<=\d) ?[xх•](?= ?10)) *", "*"),
     (r"\\[lc]?dots[bc]?|[…⋯]|\. \. \.", "..."),
     (r"\\[lr]?vert|\\mid|∣", "|"),
     (r"\\(min|max|gcd|[_{}*|])", r"\1"),
@@ -57,6 +62,11 @@ _SPELLINGS = (
     (r"(?<![\w.^])\d{1,3}(?:[ ,']000|[ ,']\d{3}(?! *<))+(?!\d)", lambda m: re.sub(r"\D", "", m[0])),
     (r"(?<![\w=<>])(?<![=<>] )0,(?=\d)", "0."),
     (r"(?<=[<=>]) *\b([^\W\d])\b(?= *[<>,)])|\b([^\W\d])(?=_\w| *[<>]=)", lambda m: m[0].translate(_LATIN)),
+    # Names typed in Cyrillic: a capital amid a sentence, or a letter in a list of names.
+    (
+        r"(?:(?<=[\w,] )|(?<=\())[АВЕКМНОРСТХ](?=\d?\b)|\b[асх](?=, ?[A-Za-z]\b)",
+        lambda m: m[0].translate(_LATIN),
+    ),
     (r"\\in(?![a-z])", "∈"),
     (rf"({NAME}) *∈ *\[([^][,;]+)[,;]([^][,;]+)\]", r"\2 <= \1 <= \3"),
     (rf"({NAME}) *∈ *\{{ *(-?\d+), *(?:\d+, *)?\.\.\., *(\w+) *\}}", r"\2 <= \1 <= \3"),
@@ -66,9 +76,12 @@ _SPELLINGS = (
 _TOKEN = re.compile(rf" ?(\d+(?:\.\d+)?(?:[eE]-?\d+)?|{NAME}(?![^\W\d])|[<>!]=|\.\.\.|\\?[^\W\d]+|\S)")
 _SIGNS = ("<=", "<", ">=", ">", "!=")
 # What stands beside a chain whose first or last term is longer than what was read of it.
-_GOES_BACK = re.compile(r"(?:[*/^+!\\_⌊⌈√%]|\\[a-z]+|\bmod) ?$|(?<![=<>\w^*])(?<![=<>] )\d+[, ]$")
-_GOES_ON = re.compile(r" ?(?:[*/^+!\\_%√⌊⌈{]|mod\b|-[ (]*[\\\d√⌊⌈])|[(\[]|[, ]\d+(?!\d| ?[<>-])")
-_FLAT_POWER = re.compile(r"(?<![\w.^])(?:(10)([2-9]|1[0-8])|(2)(3[0-2]|6[0-4]))(?![\w.^])")
+_GOES_BACK = re.compile(r"(?:[*/^+!\\_⌊⌈√%]|\\[a-z]+) ?$|(?<![=<>\w^*])(?<![=<>] )\d+[, ]$")
+_GOES_ON = re.compile(r" ?(?:[*/^+!\\_%√⌊⌈{]|-[ (]*[\\\d√⌊⌈])|[(\[]|[, ]\d+(?!\d| ?[<>-])")
+_FLAT_POWER = re.compile(
+    r"(?<![\w.^])(?:(10)([2-9]|1\d|[1-9]\d?0{1,5})|(2)(1[56]|20|3[0-2]|6[0-4]))(?![\w.^])|(?<![\w.^])10-(\d\d?)$"
+)
+_SCALES = {"thousand": 3, "million": 6, "billion": 9}
 
 
 @dataclass(frozen=True)
@@ -127,7 +140,15 @@ def plain(line: str) -> str:
     line = unicodedata.normalize("NFKC", line)
     for pattern, replacement in _SPELLINGS:
         line = re.sub(pattern, replacement, line)
-    return line.strip()
+    for key, sign in ("power", "^"), ("modulo", "%"), ("length_function", "len("):
+        line = words(key).sub(sign, line)
+    for key, zeros in _SCALES.items():
+        for found in [*re.finditer(rf"(?<![\w.,^])(\d{{1,3}}(?:[.,]\d{{1,3}})?) {words(key).pattern}", line)][
+            ::-1
+        ]:
+            number = int(Decimal(found[1].replace(",", ".")).scaleb(zeros))
+            line = f"{line[: found.start()]}{number}{line[found.end() :]}"
+    return line.replace(" ^ ", "^").strip()
 
 
 def _as_range(name: str, members: str) -> str | None:
@@ -137,7 +158,15 @@ def _as_range(name: str, members: str) -> str | None:
 
 def raised(expression: str) -> str:
     """Copying from a page flattens 10⁵ to 105. This is the other reading of such numbers."""
-    return _FLAT_POWER.sub(lambda m: f"{m[1] or m[3]}^{m[2] or m[4]}", expression)
+    return _FLAT_POWER.sub(lambda m: f"1e-{m[5]}" if m[5] else f"{m[1] or m[3]}^{m[2] or m[4]}", expression)
+
+
+def shifted(text: str, by: int) -> str:
+    found = re.fullmatch(r"(.*?[\w)](?=[-+]\d+$))?([-+]?\d+)", text)
+    if not (found and by):
+        return f"{text}{by:+}" if by else text
+    total = int(found[2]) + by
+    return str(total) if not found[1] else f"{found[1]}{total:+}" if total else found[1]
 
 
 @dataclass(frozen=True)
@@ -168,7 +197,9 @@ def _expression(line: str, at: int, depth: int = 0) -> tuple[str, int]:
         sign, after = _peek(line, at)
         if sign in ("+", "-", "*", "/", "^"):
             # Before a word, a hyphen is a dash or joins an ending: `100 - the size`, `i-th`.
-            if sign == "-" and re.match(r" ?(?:[^\W\d]{2,}\b(?![_(])|[aA] [a-z])", line[after:]):
+            if sign == "-" and re.match(
+                rf" ?(?:[^\W\d]{{2,}}\b(?![_(])|{words('article').pattern})", line[after:]
+            ):
                 break
             if re.fullmatch(r"[a-z]{2,}", text) and re.match(r" -\d", line[at:]):  # `an integer -5`
                 break
@@ -216,7 +247,10 @@ def comparisons(line: str) -> Iterator[Comparison]:
             lists, signs = lists[1:], signs[1:]
         if _GOES_ON.match(line, lists[-1][-1].end):
             lists, signs = lists[:-1], signs[:-1]
-        for (before, after), sign in zip(pairwise(lists), signs, strict=False):
+        links = list(zip(pairwise(lists), signs, strict=False))
+        if signs[1:2] == ["!="] and len(signs) == 3:  # `1 <= a != b <= n` limits both
+            links += [((lists[0], lists[2]), signs[0]), ((lists[1], lists[3]), signs[2])]
+        for (before, after), sign in links:
             for one, other in product(before, after):
                 left, right = (other, one) if ">" in sign else (one, other)
                 yield Comparison(

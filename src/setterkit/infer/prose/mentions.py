@@ -52,6 +52,10 @@ class Sentence:
     comparisons: list[Comparison] = field(default_factory=list)
     is_binding: bool = False  # what it says holds for every test
 
+    @property
+    def is_typeset(self) -> bool:
+        return bool(re.search(r"[$\\]", self.raw)) or "^" in self.text
+
 
 @dataclass(frozen=True)
 class Mention:
@@ -110,6 +114,9 @@ class Reading:
             yield StatedCount(slots(found)[0], "characters", sentence.index)
         text = re.sub(r"[^\W\d][\w']+", lambda word: str(numeral(word[0]) or word[0]), sentence.text)
         text = words("sum").sub("", text)
+        if words("grid").search(text) and (size := re.search(r"\b([A-Za-z])\*([A-Za-z])\b(?! ?[<>])", text)):
+            yield StatedCount(size[1], "lines", sentence.index)
+            yield from (StatedCount(size[2], noun, sentence.index) for noun in ("values", "characters"))
         for term in terms(text):
             after = re.match(r"(?: \([^()]*[<>][^()]*\))?((?: [^\W\d][\w-]+,?){1,4})", text[term.end :])
             is_article = words("article").match(text, term.start) or text[: term.start].endswith(("'", "’"))
@@ -121,8 +128,9 @@ class Reading:
     def _mentions(self) -> list[Mention]:
         """Each name once: in the first paragraph that has it, and outside a formula if it can be."""
         everything = " ".join(each.text for each in self.binding)
-        indices = set(re.findall(r"\b([ijk])-[^\W\d]|\b([ij])th\b|[A-Za-z]_\w?([ij])\b", everything))
-        unwanted = {letter for found in indices for letter in found if letter != "k"} | {"I"}
+        indices = set(re.findall(rf"{words('ordinal').pattern}|[A-Za-z]_\w?([ij])\b", everything))
+        unwanted = {letter for found in indices for letter in found if letter != "k"}
+        unwanted |= set(words("pronoun").findall(everything)) - self._compared
         unwanted |= {"i", "j"} if self._indexed else set()
         ranks: dict[str, tuple[bool, int, bool, int, int]] = {}
         for each in self.binding:
@@ -132,7 +140,10 @@ class Reading:
                 symbol, after = term.text, each.text[term.end :]
                 if found := re.fullmatch(rf"abs\(({NAME})\)", symbol):
                     symbol = found[1]
-                if not SYMBOL.fullmatch(symbol) or symbol in unwanted or re.match(r"['\"’”»]|-th", after):
+                if not SYMBOL.fullmatch(symbol) or symbol in unwanted or re.match(r"['\"’”»]", after):
+                    continue
+                is_character = f"texttt{{{symbol}}}" in each.raw and symbol not in self._compared
+                if is_character or words("rank").match(each.text, term.start):
                     continue
                 is_article = words("article").match(each.text, term.start)
                 is_ending = each.text[: term.start].endswith(("'", "’", ".")) or re.match(
@@ -149,7 +160,7 @@ class Reading:
 
 
 def _sentences(lines: Sequence[Line]) -> Iterator[Sentence]:
-    index = 0
+    index, names = 0, dict[str, int]()
     has_input = any(line.section == "input" for line in lines)
     for section, group in groupby(lines, lambda line: line.section):
         section = "input" if section == "story" and not has_input else section
@@ -163,9 +174,30 @@ def _sentences(lines: Sequence[Line]) -> Iterator[Sentence]:
                 sentence = Sentence(index, line, "scoring" if is_scored else section, raw, plain(raw))
                 _fold_runs(sentence)
                 sentence.comparisons = list(comparisons(sentence.text))
+                if sentence.section == "input":
+                    _tell_apart(sentence, names)
                 sentence.is_binding = sentence.section in ("input", "limits")
                 index += 1
                 yield sentence
+
+
+def _tell_apart(sentence: Sentence, names: dict[str, int]) -> None:
+    """A later line may have an `x` of its own, with limits of its own: it becomes `x2`."""
+    lefts, rights = ({getattr(c, side) for c in sentence.comparisons} for side in ("left", "right"))
+    bounded = lefts & rights | {each[4:-1] for each in lefts if each.startswith("abs(")}
+    prose = sentence.text
+    for each in sentence.comparisons:
+        prose = prose.replace(sentence.text[each.start : each.end], "")
+    is_new_line = words("lines").search(prose) and words("later").search(prose)
+    for name in bounded:
+        is_listed = re.search(rf"\b{re.escape(name)}\b(?! \w+s\b| {words(*NOUNS).pattern})", prose)
+        if re.fullmatch(r"[A-Za-hk-z](?:_?[ij])?", name) and is_listed and (is_new_line or name not in names):
+            names[name] = names.get(name, 0) + 1
+    for name, times in names.items():
+        if 1 < times < 10 and f"{name[0]}[]" not in sentence.runs:
+            article = rf"(?!{words('article').pattern})"
+            sentence.text = re.sub(rf"\b{article}{name}\b", f"{name[0]}{times}{name[1:]}", sentence.text)
+            sentence.comparisons = list(comparisons(sentence.text))
 
 
 def _fold_runs(sentence: Sentence) -> None:

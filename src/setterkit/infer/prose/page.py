@@ -77,7 +77,11 @@ def paragraphs(lines: list[Line]) -> list[tuple[int, str]]:
 def read_page(text: str) -> Page:
     page, section, seen = Page(), "story", set[str]()
     lines = _from_latex(text, page).split("\n")
+    listing = ""
     for number, kind, body in _blocks(lines):
+        # An empty `Input example` may head `Sample 1`, `Sample 2`, with their outputs all after them.
+        kind = listing if listing and kind == "example" else kind
+        listing = kind if kind.startswith("example ") and (kind == listing or not _tidy(body)) else ""
         is_sample = (kind in seen and "output" in seen) or "example" in seen
         if kind == "table":
             page.samples += _table(number, body, lines[number - 1].startswith(("№", "#\t")))
@@ -86,8 +90,11 @@ def read_page(text: str) -> Page:
             page.samples.append(Sample(number, sample))
         elif kind == "example output" or (kind == "output" and is_sample and page.samples):
             sample, body = _sample(body, is_input=False)
-            if page.samples and page.samples[-1].output is None:
-                page.samples[-1].output = sample
+            waiting = [each for each in page.samples if each.input] if listing else page.samples[-1:]
+            if (first := next((each for each in waiting if each.output is None), None)) and (
+                sample or not listing
+            ):
+                first.output = sample
         elif kind == "example" and len(fenced := _fenced(body)) == 2:
             page.samples.append(Sample(number, fenced[0], fenced[1]))
             body = []
@@ -133,7 +140,8 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, str, Body]]:
 
 def _heading(line: str) -> str:
     text = re.sub(r"\\(?:sub)*section|\\textbf|\\paragraph|\d+-?|[#*_:№(){}\\=]|\.(?!txt|TXT)", " ", line)
-    text = " ".join((words("button").sub(" ", re.sub("(?i)copy", " ", text)).strip() or text).split())
+    text = re.sub(r"(?<=[a-zа-яії])(?=[A-ZА-Я])", " ", text)  # a page's `inputCopy`
+    text = " ".join((words("button").sub(" ", text).strip() or text).split())
     rest = words("example").sub("", text).strip()
     kind = next((kind for kind in SECTIONS if words(kind).fullmatch(rest)), "")
     if rest == text:

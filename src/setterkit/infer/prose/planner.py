@@ -50,6 +50,7 @@ class Planner:
         told = (each for each in reading.counts if reading.sentences[each.sentence].section == "input")
         self.counts = [(each, Extent(reading.keyed(each.expression), each)) for each in told]
         self.has_cases = any(words("cases").search(each.text) for each in reading.binding)
+        self.has_text = any(words("text", "spaces").search(each.text) for each in reading.binding)
         self.bounds: dict[str, set[tuple[int, Number]]] = {}  # the constant ones, each with its side
         for c in (c for each in reading.binding for c in each.comparisons if c.sign != "!="):
             for name, side, other in (c.left, 1, raised(c.right)), (c.right, -1, c.left):
@@ -99,7 +100,11 @@ class Planner:
                 if "{" in extent.text:
                     gain = 1.5 if fits else 0.4
                 else:  # `two integers` are rarely an array
-                    gain = 0.3 if fits and noun == "lines" else -1.0
+                    names = sum(each.sentence == count.sentence for each in self.reading.mentions)
+                    is_listed = extent.text == str(names) and words("one_each").search(
+                        self.reading.sentences[count.sentence].text
+                    )
+                    gain = 0.3 if fits and noun == "lines" and not is_listed else -1.0
                 yield 0.02 * (count.sentence - state.sentence) - gain + 2.0 * (count in state.used), extent
         for rank, key in enumerate(keys[-6:]):
             for cost, form in (0.8, "{%s}"), (1.4, "{%s}-1"), (2.2, "{%s}+1"), (2.2, "2*{%s}"):
@@ -114,7 +119,8 @@ class Planner:
         if not state.plan.cases:
             last = {" ".join(lines[-1]) for lines in self.samples}
             if len(last) == 1 and set(min(last).split()) <= {"0", "-1", "#", "END", "*"}:
-                yield 1.0, Extent(min(last), until=True)
+                is_told = any(words("ending").search(each.text) for each in self.reading.binding)
+                yield 1.0 - 2.5 * is_told, Extent(min(last), until=True)
             told_so = any(words("end_of_file").search(each.text) for each in self.reading.binding)
             yield 3.0 - 1.0 * self.has_cases - 2.0 * told_so, Extent("eof", until=True)
 
@@ -192,7 +198,7 @@ class Planner:
                         break
         if any(not NUMBER.fullmatch(token) for tokens, _ in lines for token in tokens) and widths[-1] > 1:
             for cost, keys, named in self._namings(state, 1) if widths[0] else ():
-                yield cost + 1.5, (Row(keys, is_text=True),), named
+                yield cost + 1.5 - self.has_text, (Row(keys, is_text=True),), named
         if rounds and widths[0] and (typed := self._typed(state, lines)):
             yield typed
 
@@ -204,7 +210,8 @@ class Planner:
         is_due = any(
             each.sentence <= due and each.key in self.reading.limited for each in mentions[state.named :][:1]
         )
-        yield 0.35 * size + 0.8 * is_due, unnamed, range(0)
+        is_uncounted = size > 2 and all(count.expression != str(size) for count, _ in self.counts)
+        yield 0.35 * size + 0.8 * is_due + 0.5 * is_uncounted, unnamed, range(0)
         for start in range(state.named, min(state.named + 4, len(mentions)) if size else 0):
             run = mentions[start : start + size]
             first = len(list(next(groupby(run, lambda each: each.sentence))[1]))

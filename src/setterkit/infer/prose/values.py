@@ -17,7 +17,7 @@ from setterkit.infer.shapes import Place
 from setterkit.loader.parse import KEYWORDS
 
 
-@dataclass
+@dataclass(eq=False)
 class Value:
     key: str
     item: Item
@@ -133,6 +133,12 @@ class Values(dict[str, Value]):
         bare = self.get(key.strip("[]"))
         return self.get(key) or self.get(f"{key}[]") or (bare if bare and bare.is_many else None)
 
+    def family(self, symbol: str) -> list[str]:
+        """`x_i` stands for `x1`, `x2` and `x3` where the input has only those."""
+        stem = self.reading.key(symbol).strip("[]")
+        is_known = not SYMBOL.fullmatch(symbol) or self.find(symbol)
+        return [key for key in self if not is_known and re.fullmatch(rf"{stem}\d", key)] or [symbol]
+
     def translate(self, expression: str) -> str | None:
         """In the description's names. None if it has a name that the input has not."""
 
@@ -143,12 +149,37 @@ class Values(dict[str, Value]):
         text = re.sub(r"(?:abs|len)\((len\(\w+\))\)", r"\1", SYMBOL.sub(name, expression))
         return None if "?" in text else re.sub(r"sum\(len\((\w+)\)\)", r"total_length(\1)", text)
 
-    def subject(self, before: str) -> Value | None:
-        """The value that these words end with, as in `n is`; but not `the sum of n`."""
-        found = re.search(
-            rf"(?:({words('of').pattern}) )?\b(\w+)\W{{0,3}}(?:{words('is').pattern} )?$", before
-        )
-        return self.find(found[2]) if found and not found[1] else None
+    def trimmed(self, before: str) -> str:
+        """Without the small words at its end, such as `, each of which is`."""
+        small = rf"(?:^|[\s,(—–-]+)(?:{words('is', 'small').pattern}\b)?[\s,(—–-]*$"
+        while (shorter := re.sub(small, "", before)) != before:
+            before = shorter
+        return before
+
+    def subjects(self, before: str) -> list[Value]:
+        """The values that these words end with, as in `n and m are`; but not `the sum of n`."""
+        before = re.sub(r" ?\([^()]*[<>][^()]*\)", "", before[-200:])
+        names = rf"(?<![-+*/^|])\b\w+(?:(?:,? {words('and').pattern} |, ?)\w+)*"
+        found = re.search(rf"(?:({words('of').pattern}) )?({names})$", self.trimmed(before))
+        listed = [self.find(name) for name in re.findall(r"\w+", found[2])] if found and not found[1] else []
+        return [each for each in listed if each] if listed and listed[-1] else []
+
+    def told_by(self, sentence: Sentence) -> list[Item]:
+        return [item for item in self.plan.items if item.sentence == sentence.index]
+
+    def nodes(self, item: Item) -> Value | None:
+        """If the item's lines look like a graph's edges, the number of its nodes."""
+        ends = [self[key] for key in item.rows[0].singles[:2]]
+        if len(ends) < 2 or not item.rounds or item.rows[0].kind or not all(v.column.integers for v in ends):
+            return None
+        if not any(words("edge").search(each.text) for value in ends for each in value.near):
+            return None
+        others = {extent.text for extent in (self.plan.cases, item.rounds) if extent}
+        for key in ends[0].visible:
+            gaps = [dict(each.column.value_gaps.items()).get(Place(0, 0, key)) for each in ends]
+            if f"{{{key}}}" not in others and all(gap and gap.most <= 0 for gap in gaps):
+                return self[key]
+        return None
 
     def phrases(self, value: Value, key: str) -> Iterator[Claim]:
         """The slot of each such phrase that follows the value's name."""
@@ -156,5 +187,5 @@ class Values(dict[str, Value]):
             for found in (
                 () if words("condition").search(sentence.text) else words(key).finditer(sentence.text)
             ):
-                if self.subject(sentence.text[: found.start()]) is value:
+                if value in self.subjects(sentence.text[: found.start()]):
                     yield quoting(slots(found)[0], sentence.index, found[0])

@@ -23,17 +23,25 @@ def languages() -> dict[str, dict[str, str]]:
 def words(*keys: str) -> re.Pattern[str]:
     """Any of these entries, in any language."""
     either = "|".join(language[key] for key in keys for language in languages().values() if key in language)
-    return re.compile(rf"(?i:(?<![^\W\d])(?:{either.replace('{E}', _SHORT).replace('{C}', QUOTED)}))")
+    counts = "|".join(each["numerals"].replace(", ", "|") for each in languages().values())
+    for slot, pattern in ("{E}", _SHORT), ("{C}", QUOTED), ("{N}", rf"([1-9]\d?|{counts})"):
+        either = either.replace(slot, pattern)
+    return re.compile(rf"(?i:(?<![^\W\d])(?:{either}))")
 
 
 def slots(found: re.Match[str]) -> list[str]:
-    """What stood for each {E} and {C}."""
+    """What stood for each {E}, {C} and {N}."""
     return [group.replace(" ", "") for group in found.groups() if group]
 
 
-def numeral(word: str) -> int | None:
+@cache
+def _numerals() -> dict[str, int]:
     lists = (language["numerals"].split(", ") for language in languages().values())
-    return next((each.index(word.lower()) + 2 for each in lists if word.lower() in each), None)
+    return {word: value for each in lists for value, forms in enumerate(each, 2) for word in forms.split("|")}
+
+
+def numeral(word: str) -> int | None:
+    return _numerals().get(word.lower())
 
 
 def language_of(text: str) -> str:
