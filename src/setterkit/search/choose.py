@@ -25,7 +25,9 @@ GAINS: dict[Merit, tuple[int, ...]] = {
     Merit.EDGE: (40, 15, 5),
     Merit.SLIP: (60, 25, 10, 4),
     Merit.TRAIT: (25, 6),
+    Merit.BUSY: (600, 500, 400, 300, 250, 200, 150, 100),
 }
+_BUSY_ITEMS, _BUSY_INPUTS = range(5, 80), 16
 
 
 def ranked(
@@ -57,6 +59,23 @@ def ranked(
             gains[feature] = gain(feature)
 
 
+def _mark_busy(bench: Workbench) -> None:
+    """Rare features lie in degenerate inputs. A fault that needs several things to happen in turn shows on
+    an ordinary one, in which each branch is taken a few times and each comparison goes every way.
+    """
+
+    def bustle(entry: PoolEntry) -> int:
+        seen = sum(min(hits, 3) for hits in entry.trace.hits) + sum(map(int.bit_count, entry.trace.masks))
+        return 4 * seen + len({entry.data[at : at + 3] for at in range(min(len(entry.data), 24))})
+
+    entries = (entry for entry in bench.entries.values() if entry and entry.items in _BUSY_ITEMS)
+    # An input's offspring are much like it, so one stands for all of its size and answer.
+    unlike = {(entry.items, entry.output): entry for entry in sorted(entries, key=bustle)}
+    feature = bench.pool.feature(Merit.BUSY, "it takes the reference's branches in many ways at once")
+    for entry in sorted(unlike.values(), key=bustle)[-_BUSY_INPUTS:]:
+        bench.pool.give(entry, feature)
+
+
 def finalists(bench: Workbench, given: Sequence[PoolEntry], count: int, budget: int) -> list[PoolEntry]:
     """The most promising entries. As far as the budget goes, each meets every rival and every slip."""
     pool, reference = bench.pool, bench.reference
@@ -64,6 +83,7 @@ def finalists(bench: Workbench, given: Sequence[PoolEntry], count: int, budget: 
         if kind not in ("0", "-1"):
             text = f"it has the {'greatest' if way > 0 else 'least'} {kind} answer that the search found"
             pool.give(entry, pool.feature(Merit.RECORD, text))
+    _mark_busy(bench)
     others = [entry for entry in bench.entries.values() if entry and entry not in given]
     best = [entry for entry, _ in islice(ranked(pool.features, others, given), count)]
     slips = list(slips_of(bench.knobs))

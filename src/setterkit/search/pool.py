@@ -25,6 +25,7 @@ class Merit(Enum):
     EDGE = "boundary"
     SLIP = "near-miss"
     TRAIT = "shape"
+    BUSY = "busy"
 
 
 @dataclass(eq=False)
