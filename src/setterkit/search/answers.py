@@ -22,6 +22,11 @@ def number_in(token: bytes) -> int | None:
     return int(whole) + (0 if not rest.strip(b"0") else -1 if whole.startswith(b"-") else 1)
 
 
+def numbers_in(output: bytes) -> list[int]:
+    tokens = dict.fromkeys(output.split(None, 10 * _MOST_TOKENS)[: 10 * _MOST_TOKENS])
+    return [number for token in tokens if (number := number_in(token)) is not None]
+
+
 class AnswerKinds:
     def __init__(self, first_outputs: Sequence[bytes], words: Sequence[str]) -> None:
         """The first outputs tell a fixed set of replies, each a kind, from values that are worked out."""

@@ -9,7 +9,7 @@ from setterkit.columns.convert import frame_of
 from setterkit.execute.probe.records import RELATIONS, Trace
 from setterkit.model.table import Strings, Table
 from setterkit.model.values import format_frame
-from setterkit.search.answers import AnswerKinds, number_in
+from setterkit.search.answers import AnswerKinds, numbers_in
 from setterkit.search.pool import Merit, Pool, PoolEntry
 from setterkit.search.rivals import Rival, Rivals, reaches
 from setterkit.search.sketch import Knobs, Sketch
@@ -130,7 +130,7 @@ class Workbench:
         return new
 
     def _file_extremes(self, entry: PoolEntry) -> None:
-        numbers = [number for token in entry.output.split()[:20] if (number := number_in(token)) is not None]
+        numbers = numbers_in(entry.output)
         for way in (1, -1) if numbers else ():
             key, value = (entry.kind, way), max(way * number for number in numbers)
             if key not in self.extremes or value > self.extremes[key][0]:

@@ -13,7 +13,7 @@ from setterkit.search.cases import Cases
 from setterkit.search.edits.table import edit, edits_for
 from setterkit.search.pool import Merit, PoolEntry
 from setterkit.search.sketch import Knobs, NotApplicable
-from setterkit.search.steering import seek_boundary, seek_tie
+from setterkit.search.steering import seek_boundary, seek_record, seek_tie
 
 _PARENTS = {
     Merit.ANSWER: 6,
@@ -79,7 +79,10 @@ class Explorer:
                 progress(reference.work)
                 patience = (self._patience() * self.effort + work // 4) // (2 if self.long_answers else 1)
                 if self.moves - move > _LEAST_IDLE_MOVES and reference.work - work > patience:
-                    return
+                    break
+        for size in self.bench.knobs.sizes[:3] if self.bench.extremes and not done() else ():
+            with suppress(NotApplicable):
+                seek_record(self.bench, size, reference.work + self.budget // 16)
 
     def _patience(self) -> int:
         """Grows with what is still open: branches not taken, ties not met, rivals not exposed."""

@@ -7,11 +7,18 @@ from fractions import Fraction
 from typing import Any
 
 from setterkit.model.table import Table
+from setterkit.search.answers import numbers_in
 from setterkit.search.bench import Workbench
+from setterkit.search.edits.rows import resize, set_size
 from setterkit.search.edits.strings import set_string
+from setterkit.search.edits.table import edit, edits_for
 from setterkit.search.pool import Merit, PoolEntry
 from setterkit.search.sketch import Sketch, with_values
 from setterkit.search.traits import magnitude
+
+_LEAST_RECORD = 4  # a smaller answer is more likely a code than a count
+_MOST_CLIMBED = 300  # of a size's limit
+_STARTS, _PATIENCE, _CLIMB = 10, 40, 400  # inputs that are tried
 
 
 class _Dial:
@@ -105,6 +112,34 @@ def seek_boundary(bench: Workbench, sketch: Sketch, parent: PoolEntry) -> None:
         entry, feature = bench.file(entry), bench.pool.feature(Merit.EDGE, text)
         if feature.id not in entry.features:
             bench.pool.give(entry, feature)
+
+
+def seek_record(bench: Workbench, size: int, budget: int) -> None:
+    """Climbs to the greatest answer, with one size at its limit and the others least.
+
+    A loop or a table that is one too short fails only there, and often only one input has that answer.
+    """
+    knobs, (best, start) = bench.knobs, max(bench.extremes.values(), key=lambda record: record[0])
+    edits = {each: weight for each, weight in edits_for(knobs).items() if each not in (resize, set_size)}
+    top, height, risen = None, 0, 0
+    for attempt in range(_CLIMB if best >= _LEAST_RECORD and knobs.is_single(size) else 0):
+        sketch = bench.sketch((top or (bench.pool.rare(Merit.ANSWER) if attempt else start)).table)
+        if bench.reference.work > budget or sketch.bounds(size, 0)[1] > _MOST_CLIMBED:
+            break
+        if attempt - risen > _PATIENCE * (1 + 2 * (height > best)):
+            break
+        if top:
+            edit(sketch, edits, 1)
+        elif attempt < _STARTS:
+            for own in filter(knobs.is_single, knobs.sizes):
+                sketch.put(own, [0], [sketch.bounds(own, 0)[own == size]])
+        else:
+            break
+        entry = bench.look(sketch.table)
+        if entry and (value := max(numbers_in(entry.output), default=0)) >= height:
+            top, height, risen = entry, value, attempt if value > height else risen
+    if top:
+        bench.file(top)
 
 
 def _views(bench: Workbench, a: PoolEntry, b: PoolEntry) -> list[tuple[str, Callable[[PoolEntry], Hashable]]]:

@@ -53,6 +53,12 @@ def _run(s: Sketch, text: str, chars: str) -> str:
     return text[:first] + _char(s, text, chars) * (end - first) + text[end:]
 
 
+def _odd_one(s: Sketch, text: str, chars: str) -> str:
+    """All alike, but for the first or the last."""
+    rest = _char(s, text, chars) * (len(text) - 1)
+    return s.rng.choice((text[:1] + rest, rest + text[-1:], _char(s, "", chars) + rest))
+
+
 def _redrawn(s: Sketch, text: str, chars: str) -> str:
     few = [_char(s, text, chars) for _ in range(s.rng.integer(2, 4))]
     return "".join(s.rng.choice(few) for _ in text)
@@ -103,6 +109,7 @@ _STRINGS: dict[Callable[[Sketch, str, str], str], float] = {
     _part: 0.7,
     _rearranged: 3,
     _run: 1.5,
+    _odd_one: 1,
     _redrawn: 1.5,
     _recased: 1,
     _spliced: 4,
