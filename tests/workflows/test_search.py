@@ -46,6 +46,22 @@ def test_finds_a_number_that_only_the_arithmetic_knows(problem):
     assert all([n] in found for n in (123456788, 123456789, 123456790))
 
 
+def test_climbs_to_the_only_input_with_the_greatest_answer(problem, monkeypatch):
+    monkeypatch.setattr(session, "WORK", 6_000_000)
+    description = "input: [n, s]\nvalues: {n: 1..60, s: {chars: ab, length: n}}"
+    p = problem(description, "input()\ns = input()\nprint(len(s) - 1 - s.rfind('b') if 'b' in s else 0)\n")
+    assert b"60\nb" + b"a" * 59 + b"\n" in [test.input for test in suite(p, count=40).tests]
+
+
+def test_keeps_short_inputs_that_take_every_branch(problem):
+    counting = (
+        "t = 0\nfor x in a:\n    if x % 3 == 0: t += 1\n    elif x % 3 == 1: t *= 2\n    else: t += 5\n"
+    )
+    tests = suite(problem(ARRAY, READ_ARRAY + counting + "print(t)\n"), count=40).tests
+    busy = [list(map(int, test.input.split()[1:])) for test in tests if test.family == "search/busy"]
+    assert len(busy) > 1 and all(len(a) < 80 and {x % 3 for x in a} == {0, 1, 2} for a in busy)
+
+
 def test_finds_a_multiple_of_the_modulus(problem):
     p = problem(ONE_NUMBER, "print((int(input()) + 5) % 99824431)\n")
     assert any((n + 5) % 99824431 == 0 for [n] in numbers(p))
