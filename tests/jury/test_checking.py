@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 
 from setterkit.base.errors import JuryError, SpecError, UsageError
-from setterkit.check.rules import Program
+from setterkit.check.rules import CheckingProgram
 from setterkit.jury.jury import open_jury
 from setterkit.jury.outputs import check_output
 
@@ -53,13 +53,13 @@ def test_rules(problem, text, fields):
 
 
 def test_a_file_with_the_problems_name_is_its_checker_unless_it_is_the_interactor(problem):
-    assert problem(py="", md="notes").rules.program == Program("p.py", "python")
+    assert problem(py="", md="notes").rules.program == CheckingProgram("p.py", "python")
     rules = problem("interactor: p.py\nprotocol: kattis").rules
-    assert (rules.mode, rules.interactor) == ("exact", Program("p.py", "kattis"))
+    assert (rules.mode, rules.interactor) == ("exact", CheckingProgram("p.py", "kattis"))
     rules = problem(
         "interactor: {program: p.py, protocol: testlib}\nfull_score: 10\nargs: [-x, 1]", cpp=""
     ).rules
-    assert rules.program == Program("p.cpp", "testlib", ("-x", "1"), 10)
+    assert rules.program == CheckingProgram("p.cpp", "testlib", ("-x", "1"), 10)
     with pytest.raises(SpecError, match=r"several checkers: p\.cpp, p\.py"):
         _ = problem("").rules
 

@@ -2,7 +2,7 @@ import pytest
 
 from setterkit.loader.problem import parse_spec
 from setterkit.validate.api import validate
-from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.reader import PlainReader
 
 DESCRIPTION = """input: [n, {repeat: n, line: 'k items[k]'}]
 values: {n k: 1..5, items: {range: 0..9, decimals: 1}}
@@ -50,9 +50,9 @@ def test_a_rejection_has_its_place(judged, body, line, column):
 def test_a_large_input_is_read_again_only_for_a_name_that_the_code_hides(
     judged, body, readings, place, monkeypatch
 ):
-    held, read = [], Reader.read
+    held, read = [], PlainReader.read
     monkeypatch.setattr("setterkit.validate.guarantees._SMALL", 0)
-    monkeypatch.setattr(Reader, "read", lambda self: held.append(len(self.held)) or read(self))
+    monkeypatch.setattr(PlainReader, "read", lambda self: held.append(len(self.held)) or read(self))
     faults = judged(body).json["files"][0]["problems"]
     assert [(fault["line"], fault["column"]) for fault in faults] == [place] * bool(place)
     assert (len(held), held[0]) == (readings, 2 - readings)

@@ -10,7 +10,7 @@ from setterkit.validate import pace
 from setterkit.validate.api import validate
 from setterkit.validate.fast import batch
 from setterkit.validate.fast.kept import Kept
-from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.reader import PlainReader
 
 ROUNDS = 600
 
@@ -78,8 +78,8 @@ def test_only_a_rule_on_a_whole_column_keeps_it(block, rules, ok, whole, most_ro
 )
 def test_the_plain_reader_is_left_next_to_nothing(body, values, text, monkeypatch):
     spec = parse_spec(f"input: [n, {{repeat: n, {body}}}]\nvalues: {{n: 1..999, {values}}}".encode())
-    read, accept = [], Reader.accept
-    monkeypatch.setattr(Reader, "accept", lambda *args: read.append(1) or accept(*args))
+    read, accept = [], PlainReader.accept
+    monkeypatch.setattr(PlainReader, "accept", lambda *args: read.append(1) or accept(*args))
     assert validate(spec, f"{ROUNDS}\n{text * (ROUNDS // 2)}".encode(), fast=True).ok
     assert len(read) < 10
 

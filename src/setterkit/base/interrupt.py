@@ -11,7 +11,7 @@ from setterkit.base.errors import JuryError
 _local = threading.local()
 
 
-class Group:
+class InterruptGroup:
     def __init__(self) -> None:
         self.interrupted = False
         self.stops: list[Callable[[], None]] = []
@@ -28,7 +28,7 @@ class Group:
 
 @contextmanager
 def interruptible(stop: Callable[[], None]) -> Iterator[None]:
-    group: Group = getattr(_local, "group", None) or Group()
+    group: InterruptGroup = getattr(_local, "group", None) or InterruptGroup()
     group.stops.append(stop)
     try:
         if not group.interrupted:

@@ -10,7 +10,7 @@ from typing import Optional
 from setterkit.base.text import wide_mark
 from setterkit.check.form import form_error, mark_flaws
 from setterkit.check.pieces import gap_before
-from setterkit.check.records import ACCEPTED, CheckResult, Flaw
+from setterkit.check.records import ACCEPTED, CheckResult, OutputFlaw
 from setterkit.check.rereading import rereadings, unless_unreadable
 from setterkit.check.rules import Rules
 from setterkit.check.source import Source, Text, open_text, same_length, wide_fault
@@ -28,7 +28,7 @@ class Task:
 
 Mode = Callable[[Task], CheckResult]
 FindWrong = Callable[[Task, Text, Text], Optional[CheckResult]]  # noqa: UP045
-FindFlaws = Callable[[Text, Text, int, frozenset[str]], list[Flaw]]
+FindFlaws = Callable[[Text, Text, int, frozenset[str]], list[OutputFlaw]]
 
 
 def same_start(output: Text, answer: Text) -> int | None:

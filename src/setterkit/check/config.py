@@ -13,7 +13,7 @@ from setterkit.base.errors import SpecError, UsageError, did_you_mean
 from setterkit.base.visible import visible
 from setterkit.check.modes.kattis import flags_of
 from setterkit.check.modes.table import MODES
-from setterkit.check.rules import ALLOW, Program, Rules
+from setterkit.check.rules import ALLOW, CheckingProgram, Rules
 
 USUAL_TOLERANCE = Fraction(1, 10**6)
 
@@ -113,7 +113,7 @@ def _only(config: Config, programs: Sequence[str]) -> str:
     return programs[0]
 
 
-def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> Program:
+def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> CheckingProgram:
     data = config.at(path)
     if re.search(r"^/|^$|[\\:\0]", file) or ".." in PurePosixPath(file).parts:
         raise config.error(
@@ -136,7 +136,7 @@ def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> Prog
         raise config.error((*path, "full_score"), "'full_score' must be above 0")
     if (verbatim := data.get("verbatim") == "true") and protocol == "python":
         raise config.error((*path, "verbatim"), "'verbatim' is for a program, not a function in Python")
-    return Program(file, protocol, tuple(data.get("args", ())), full_score, verbatim, fifo_io)
+    return CheckingProgram(file, protocol, tuple(data.get("args", ())), full_score, verbatim, fifo_io)
 
 
 def _number(config: Config, path: tuple[str, ...]) -> Fraction:

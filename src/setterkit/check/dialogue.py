@@ -13,7 +13,7 @@ from setterkit.check.modes.custom import called_with
 from setterkit.check.modes.program import Ended, read_ending
 from setterkit.check.reader import Reader
 from setterkit.check.records import FIRST, CheckResult, Turn, asking_for
-from setterkit.check.rules import Program
+from setterkit.check.rules import CheckingProgram
 
 
 class Contestant(Reader):
@@ -42,7 +42,7 @@ class Contestant(Reader):
 def play(
     function: Callable[..., object],
     path: Path,
-    called: Program,
+    called: CheckingProgram,
     values: object,
     answer: bytes,
     solution: Contestant,
@@ -52,7 +52,7 @@ def play(
     return _reworded(called_with(function, path, called, arguments, solution._finish))
 
 
-def program_verdict(called: Program, done: Ended, turn: Turn, passes: int) -> CheckResult:
+def program_verdict(called: CheckingProgram, done: Ended, turn: Turn, passes: int) -> CheckResult:
     """As on Polygon, a testlib interactor runs every pass, each on the file that the last one wrote."""
     result = read_ending(called, done, turn)
     if called.protocol == "testlib" and result.ok and turn.number < passes:

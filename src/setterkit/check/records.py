@@ -20,7 +20,7 @@ class Excerpt:
     line: int = 0
 
 
-class Flaw(NamedTuple):
+class OutputFlaw(NamedTuple):
     code: str
     output: int  # its place in each file, in bytes
     answer: int
@@ -57,7 +57,9 @@ class CheckResult:
     allow: tuple[str, ...] = ()  # the options that together would accept the output
     file: Role = "output"
     points: Fraction | None = None  # a checker program's own number, before scaling
-    flaws: tuple[Flaw, ...] = field(default=(), compare=False, repr=False)  # from which `words` says more
+    flaws: tuple[OutputFlaw, ...] = field(
+        default=(), compare=False, repr=False
+    )  # from which `words` says more
     parts: tuple[tuple[str, str, Fraction], ...] = ()  # subtask, verdict and score, with `per_subtask`
     next_turn: Turn | None = None  # it accepts this pass, and asks for another
 

@@ -9,7 +9,7 @@ ALLOW = ("crlf", "bom", "trailing-spaces", "missing-final-newline", "trailing-bl
 
 
 @dataclass(frozen=True)
-class Program:
+class CheckingProgram:
     """A checker or an interactor. With the protocol `python` it is a function in `file`."""
 
     file: str  # from checkers/
@@ -28,8 +28,8 @@ class Rules:
     absolute: Fraction | None = None  # a number passes within either tolerance
     relative: Fraction | None = None
     unit: str = "lines"  # what `unordered` lets change places: lines or tokens
-    program: Program | None = None
-    interactor: Program | None = None
+    program: CheckingProgram | None = None
+    interactor: CheckingProgram | None = None
     args: tuple[str, ...] = ()  # the flags of the mode `kattis`
     passes: int = 1  # how often a solution may run on one test
     per_subtask: bool = False  # a test is judged once for each of its subtasks

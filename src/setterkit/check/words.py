@@ -10,7 +10,7 @@ from dataclasses import replace
 from setterkit.base.characters import describe_char, plain_form
 from setterkit.check.form import form_error
 from setterkit.check.places import decoded, fault, quoted, token_around
-from setterkit.check.records import CheckResult, Flaw
+from setterkit.check.records import CheckResult, OutputFlaw
 from setterkit.check.source import LINE_FEED, SPACE_CHAR, TOKEN_CHAR, Text
 
 _RULES = {
@@ -77,7 +77,7 @@ def _odd_char(output: Text, at: int, answer: Text, wanted: int) -> str:
     return ", which is not UTF-8" if "\udc80" <= char <= "\udcff" else f", with {describe_char(char)}"
 
 
-def presentation_error(flaws: list[Flaw], output: Text, answer: Text) -> CheckResult:
+def presentation_error(flaws: list[OutputFlaw], output: Text, answer: Text) -> CheckResult:
     first, codes = flaws[0], [flaw.code for flaw in flaws]
     message = _RULES[first.code].format(
         name=output.marks.get(first.code),

@@ -42,7 +42,7 @@ class Gauge:
 
 
 @dataclass(frozen=True)
-class Reading:
+class GaugeReading:
     least: Number
     most: Number
     at_floor: bool = False
@@ -67,7 +67,7 @@ def gauges_of(fmt: Format) -> tuple[Gauge, ...]:
     return tuple(found)
 
 
-def read_gauge(table: Table, gauge: Gauge) -> Reading | None:
+def read_gauge(table: Table, gauge: Gauge) -> GaugeReading | None:
     """None if the input has no such number."""
     if not table.rows(gauge.scope):
         return None
@@ -84,14 +84,14 @@ def read_gauge(table: Table, gauge: Gauge) -> Reading | None:
         least = int(floor_of(table, gauge.value, gauge.scope)[known].min())
         most = int(ceil_of(table, gauge.value, gauge.scope)[known].max())
     if gauge.floor is None and gauge.ceiling is None:
-        return Reading(least, most)
+        return GaugeReading(least, most)
     floor = gauge.floor or (None if gauge.low is None else Const(gauge.low))
     ceiling = gauge.ceiling or (None if gauge.high is None else Const(gauge.high))
     nowhere = np.zeros(table.rows(gauge.scope), dtype=bool)
     low = _within_step(table, gauge, floor, gauge.value) if floor else nowhere
     high = _within_step(table, gauge, gauge.value, ceiling) if ceiling else nowhere
     # Where both bounds meet the value had no choice, so N = 1 does not show that u = N is tested.
-    return Reading(least, most, bool((low & ~high).any()), bool((high & ~low).any()))
+    return GaugeReading(least, most, bool((low & ~high).any()), bool((high & ~low).any()))
 
 
 def _within_step(table: Table, gauge: Gauge, smaller: Expr, larger: Expr) -> np.ndarray:

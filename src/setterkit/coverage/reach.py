@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from setterkit.coverage.families import Family
-from setterkit.coverage.gauges import Gauge, Number, Reading, magnitude
+from setterkit.coverage.gauges import Gauge, GaugeReading, Number, magnitude
 from setterkit.coverage.survey import Survey, Target
 from setterkit.model.words import expr_text, number_text
 
@@ -125,7 +125,9 @@ def _families(target: Target, one: Survey) -> frozenset[Family]:
     return one.families
 
 
-def _bounds(target: Target, gauge: Gauge, own: list[Reading], known: list[Reading]) -> Iterator[Bound]:
+def _bounds(
+    target: Target, gauge: Gauge, own: list[GaugeReading], known: list[GaugeReading]
+) -> Iterator[Bound]:
     sides: tuple[Side, Side] = ("lower", "upper")
     for side, limit, moving in zip(sides, (gauge.low, gauge.high), (gauge.floor, gauge.ceiling), strict=True):
         if moving is not None:
@@ -142,7 +144,7 @@ def _bounds(target: Target, gauge: Gauge, own: list[Reading], known: list[Readin
 
 
 def _fixed_bound(
-    gauge: Gauge, side: Side, limit: Number, own: list[Reading], known: list[Reading], moves: bool
+    gauge: Gauge, side: Side, limit: Number, own: list[GaugeReading], known: list[GaugeReading], moves: bool
 ) -> Bound:
     sign = -1 if side == "lower" else 1  # so that larger is always further
     ends, proofs = ([-r.least if side == "lower" else r.most for r in group] for group in (own, known))

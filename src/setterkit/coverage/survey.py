@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from setterkit.coverage.families import Family, families_of
-from setterkit.coverage.gauges import Gauge, Reading, gauges_of, read_gauge
+from setterkit.coverage.gauges import Gauge, GaugeReading, gauges_of, read_gauge
 from setterkit.execute.records import Data, bytes_of
 from setterkit.model.format import Format, Spec
 from setterkit.validate.api import read_table, validate
@@ -31,7 +31,7 @@ class Survey:
     validation: Validation
     size: int
     digest: bytes
-    readings: dict[str | None, tuple[Reading | None, ...]]
+    readings: dict[str | None, tuple[GaugeReading | None, ...]]
     families: frozenset[Family]
 
 

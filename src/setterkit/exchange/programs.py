@@ -14,7 +14,7 @@ from typing import Any
 from setterkit.check.dialogue import Contestant
 from setterkit.check.modes.table import MODES
 from setterkit.check.reader import Reader
-from setterkit.check.rules import Program, Rules
+from setterkit.check.rules import CheckingProgram, Rules
 from setterkit.exchange.bundle import script
 from setterkit.exchange.runtime import foreign, own_python, serve
 from setterkit.exchange.runtime.foreign import Foreign
@@ -34,7 +34,7 @@ class Kit:
     tidy_answers: bool = True  # each is laid out as `output:` says
     validators: tuple[tuple[str, Foreign], ...] = ()  # the programs that `check:` names, by their files
 
-    def own_file(self, called: Program, *library: type) -> OwnFile:
+    def own_file(self, called: CheckingProgram, *library: type) -> OwnFile:
         file = next(file for file in self.files if file.name == f"checkers/{called.file}")
         return replace(file, library=(Values, Reader, *library))
 

@@ -57,9 +57,9 @@ class LocalExecutor:
             return
         from concurrent.futures import ThreadPoolExecutor
 
-        from setterkit.base.interrupt import Group
+        from setterkit.base.interrupt import InterruptGroup
 
-        group = Group()
+        group = InterruptGroup()
         threads = ThreadPoolExecutor(self.jobs, initializer=group.join)
         try:
             submitted = (threads.submit(apply, function, part) for part in batches(items, batch))

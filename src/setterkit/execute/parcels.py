@@ -26,7 +26,7 @@ _BESIDE_FILES = [each.name for each in fields(Program) if each.name != "files"]
 
 
 @dataclass(frozen=True)
-class Tree:
+class FileTree:
     """Files by relative name. It arrives as the `Path` of a folder that holds them."""
 
     files: tuple[tuple[str, Path], ...]
@@ -50,7 +50,7 @@ class _Packer(pickle.Pickler):
     def persistent_id(self, thing: Any) -> tuple[Any, ...] | None:
         if isinstance(thing, Path) and thing.is_file():
             return "file", ((thing.name, self.blob(thing)),)
-        if isinstance(thing, Tree):
+        if isinstance(thing, FileTree):
             return "tree", tuple((name, self.blob(path)) for name, path in thing.files)
         if isinstance(thing, Program):
             files = tuple((name, self.blob(content)) for name, content in thing.files)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from setterkit.infer import shapes
 from setterkit.infer.examples import NUMBER, as_count
-from setterkit.infer.shapes import Count, KeyedRows, Known, Layout, Place, RowPart, RowShape
+from setterkit.infer.shapes import CountFormula, KeyedRows, Known, Layout, Place, RowPart, RowShape
 
 Sighting = tuple[list[str], Known]  # a line's tokens, and the values read before it
 
@@ -21,7 +21,7 @@ MIXED = 2.5  # the cost of a column that holds both numbers and words
 
 
 @dataclass(frozen=True)
-class Setting:
+class SlotPlace:
     """Where a slot stands."""
 
     node: int
@@ -34,7 +34,7 @@ class Setting:
     key: str = ""
 
 
-def best_layout(lines: Sequence[Sighting], setting: Setting) -> tuple[float, Layout] | None:
+def best_layout(lines: Sequence[Sighting], setting: SlotPlace) -> tuple[float, Layout] | None:
     options: list[tuple[float, Layout]] = []
     if row := _best_row(lines, setting):
         if row[0] < MIXED:
@@ -50,7 +50,7 @@ def best_layout(lines: Sequence[Sighting], setting: Setting) -> tuple[float, Lay
 
 
 def count_cost(
-    count: Count, values: Sequence[int], node: int, visible: Sequence[Place], used: frozenset[Place]
+    count: CountFormula, values: Sequence[int], node: int, visible: Sequence[Place], used: frozenset[Place]
 ) -> float:
     """What speaks against a count beside its formula: it proves little, or its value has another use.
 
@@ -65,7 +65,7 @@ def count_cost(
     return cost
 
 
-def _best_row(lines: Sequence[Sighting], setting: Setting) -> tuple[float, RowShape] | None:
+def _best_row(lines: Sequence[Sighting], setting: SlotPlace) -> tuple[float, RowShape] | None:
     best: tuple[float, RowShape] | None = None
     for cost, row in _rows(lines, setting):
         if best is None or cost < best[0]:
@@ -87,20 +87,20 @@ def _is_mixed(column: Sequence[list[str]]) -> bool:
     return 0 < numbers < len(tokens) and not is_grid
 
 
-def _is_measured(lines: Sequence[Sighting], setting: Setting) -> bool:
+def _is_measured(lines: Sequence[Sighting], setting: SlotPlace) -> bool:
     """An earlier value gives the length of each line's one token."""
     lengths = [len(tokens[0]) for tokens, _ in lines]
     telling = len(set(lengths)) > 1 or lengths[0] > 2
     return telling and any(lengths == [known.get(place) for _, known in lines] for place in setting.visible)
 
 
-def _rows(lines: Sequence[Sighting], setting: Setting) -> Iterator[tuple[float, RowShape]]:
+def _rows(lines: Sequence[Sighting], setting: SlotPlace) -> Iterator[tuple[float, RowShape]]:
     widths = [len(tokens) for tokens, _ in lines]
     least, even = min(widths), min(widths) == max(widths)
     if even and setting.fixed <= least <= MOST_NAMES:
         yield 0.75 + 0.25 * least if least else 1.5, RowShape((RowPart(),) * least)
     if even and least > 5 and not setting.fixed:
-        yield 2.3 + 0.5 * (least <= MOST_NAMES), RowShape((RowPart(Count(str(least))),))
+        yield 2.3 + 0.5 * (least <= MOST_NAMES), RowShape((RowPart(CountFormula(str(least))),))
     if even and max(1, setting.fixed) <= least <= 2:
         return
     # The narrowest and the widest line refute most counts at once.
@@ -132,7 +132,9 @@ def _rows(lines: Sequence[Sighting], setting: Setting) -> Iterator[tuple[float, 
                         RowShape((*[RowPart()] * head, RowPart(count, width), *[RowPart()] * tail)),
                     )
     if not even and setting.fixed <= 1:
-        first_size, second_size = (Count("{0}", (Place(setting.node, i, setting.key),)) for i in (0, 2))
+        first_size, second_size = (
+            CountFormula("{0}", (Place(setting.node, i, setting.key),)) for i in (0, 2)
+        )
         yield 2.8, RowShape((RowPart(), RowPart(first_size), RowPart(), RowPart(second_size)))
 
 
@@ -140,7 +142,7 @@ def _counts_at(places: Sequence[Place], tokens: list[str]) -> Known:
     return {p: n for p, token in zip(places, tokens, strict=False) if (n := as_count(token)) is not None}
 
 
-def _typed(lines: Sequence[Sighting], setting: Setting) -> tuple[float, KeyedRows] | None:
+def _typed(lines: Sequence[Sighting], setting: SlotPlace) -> tuple[float, KeyedRows] | None:
     by_key: dict[str, list[Sighting]] = {}
     for line in lines:
         if not line[0] or len(line[0][0]) > 20 or line[0][0] == "|" or len(by_key) > MOST_KEYS:

@@ -13,22 +13,26 @@ _CODE = re.compile(r"""(?:(?<![^\s\[{,])(?:"(?:\\.|[^"\\])*"|'[^']*')|[^#]|(?<=\
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedLine:
     line: int
     text: str
 
 
-def guesses_in(description: str) -> list[Mark]:
+def guesses_in(description: str) -> list[MarkedLine]:
     """The lines in force whose comment starts with `guess`."""
     found = []
     for number, line in enumerate(description.split("\n"), 1):
         code = _CODE.match(line)
         if code and code[0].strip() and re.match(r"#\s*guess\b", line[code.end() :]):
-            found.append(Mark(number, code[0].strip().removeprefix("- ")))
+            found.append(MarkedLine(number, code[0].strip().removeprefix("- ")))
     return found
 
 
-def unread_in(description: str) -> list[Mark]:
+def unread_in(description: str) -> list[MarkedLine]:
     """The statement's sentences that no rule stands for."""
     lines = enumerate(description.split("\n"), 1)
-    return [Mark(at, found[1]) for at, line in lines if (found := re.search(rf"{UNREAD}, .*?: (.*\S)", line))]
+    return [
+        MarkedLine(at, found[1])
+        for at, line in lines
+        if (found := re.search(rf"{UNREAD}, .*?: (.*\S)", line))
+    ]

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from setterkit.infer import shapes
 from setterkit.infer.examples import NUMBER
-from setterkit.infer.layouts import Setting, Sighting, best_layout
+from setterkit.infer.layouts import Sighting, SlotPlace, best_layout
 from setterkit.infer.shapes import (
     ROUND,
-    Count,
+    CountFormula,
     Layout,
     LineLoop,
     Outline,
@@ -21,7 +21,7 @@ from setterkit.infer.shapes import (
     Span,
 )
 
-CASES = Count("{0}", (Place(0, 0),))
+CASES = CountFormula("{0}", (Place(0, 0),))
 
 Spans = dict[int, list[Span]]  # by slot
 
@@ -62,7 +62,7 @@ class Pricer:
                     cost -= _likeness(node, nodes[index + 1 : index + 2], layouts, spans)
                     continue
                 fixed = max((place.position + 1 for place in counted if place.node == node.id), default=0)
-                setting = Setting(
+                setting = SlotPlace(
                     node.id, before[-8:], counted & set(before), fixed, repeated, is_counted, cases
                 )
                 found = self._layout(spans.get(node.id, []), setting, finished)
@@ -83,7 +83,7 @@ class Pricer:
         )
         return cost + 1.5 * idle, Outline(skeleton, layouts)  # a lone first number usually counts something
 
-    def _layout(self, spans: list[Span], setting: Setting, whole: bool) -> tuple[float, Layout] | None:
+    def _layout(self, spans: list[Span], setting: SlotPlace, whole: bool) -> tuple[float, Layout] | None:
         if id(spans) not in self.samples:
             self.samples[id(spans)] = spans, list(_sample(spans))
         lines = self.samples[id(spans)][1]

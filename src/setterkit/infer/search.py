@@ -16,7 +16,17 @@ from setterkit.infer import shapes
 from setterkit.infer.examples import ExampleText
 from setterkit.infer.layouts import count_cost
 from setterkit.infer.pricing import CASES, Pricer, Spans, offered_places
-from setterkit.infer.shapes import ROUND, Count, Ending, Known, LineLoop, Outline, Place, Skeleton, Slot
+from setterkit.infer.shapes import (
+    ROUND,
+    CountFormula,
+    Ending,
+    Known,
+    LineLoop,
+    Outline,
+    Place,
+    Skeleton,
+    Slot,
+)
 
 BUDGET = 2400  # skeletons priced; a few seconds
 MARGIN = 0.7  # structures this near the cheapest are left to the values to decide between
@@ -31,13 +41,13 @@ class _Level:
     """An open loop, or the file. `cursors` are where its examples stand after `nodes`."""
 
     id: int
-    rounds: Count | Ending | None
+    rounds: CountFormula | Ending | None
     nodes: Skeleton
     cursors: tuple[Cursor, ...]
 
 
 @dataclass(frozen=True)
-class _State:
+class _Partial:
     levels: tuple[_Level, ...]
     loops_cost: float
     spans: Spans
@@ -62,7 +72,7 @@ class OutlineSearch:
         first number get searches of their own, since no other format starts at so high a cost.
         """
         top = _Level(-1, None, (), tuple((text, 0, {}) for text in self.texts))
-        starts = [_State((top,), 0.0, {}, 0)]
+        starts = [_Partial((top,), 0.0, {}, 0)]
         if all(" " not in text.lines[0] for text in self.texts):
             after = next(_extended(replace(starts[0], next_id=1), Slot(0), 0.0))
             starts += [s for s in self._steps(after) if len(s.levels) > 1 and s.levels[1].rounds == CASES]
@@ -77,7 +87,7 @@ class OutlineSearch:
         return sorted(unique.values(), key=lambda item: item[0])
 
     def _explore(
-        self, start: _State, detour: float, budget: int, best: float
+        self, start: _Partial, detour: float, budget: int, best: float
     ) -> Iterator[tuple[float, Outline]]:
         order = counter()
         # Pricing is the costly step, so a state waits under an estimate, and is priced when its turn comes.
@@ -113,7 +123,7 @@ class OutlineSearch:
                 heapq.heappush(queue, (priority, next(order), child, estimate, False, later))
         self.cut_short |= bool(queue)
 
-    def _steps(self, state: _State) -> Iterator[_State]:
+    def _steps(self, state: _Partial) -> Iterator[_Partial]:
         *outer, level = state.levels
         new = state.next_id
         if outer and (len(level.nodes) > 1 or (level.nodes and isinstance(level.nodes[0], LineLoop))):
@@ -140,9 +150,9 @@ class OutlineSearch:
                 # Many cases under a lone first number are the commonest loop of several lines.
                 extra = (0.6 if level.nodes == (Slot(0),) else 1.0) + 1.0 * len(outer)
                 levels = (*state.levels, _Level(new, rounds, (), inside))
-                yield _State(levels, state.loops_cost + cost + extra, state.spans, new + 1)
+                yield _Partial(levels, state.loops_cost + cost + extra, state.spans, new + 1)
 
-    def _rounds(self, state: _State) -> Iterator[tuple[float, Count | Ending]]:
+    def _rounds(self, state: _Partial) -> Iterator[tuple[float, CountFormula | Ending]]:
         cursors, nested = state.levels[-1].cursors, len(state.levels) > 1
         slots = (node for level in state.levels for node in level.nodes if isinstance(node, Slot))
         offered = (place for slot in slots for place in offered_places(slot, state.spans))
@@ -160,14 +170,14 @@ class OutlineSearch:
         if nested:
             text, at, _ = cursors[0]
             cases = state.levels[-1].rounds
-            if isinstance(cases, Count) and not state.levels[-1].nodes:
+            if isinstance(cases, CountFormula) and not state.levels[-1].nodes:
                 sizes = {(text.end - at) // max(1, cases.value(known)) for text, at, known in cursors}
         if len(sizes) == 1 and (size := min(sizes)) > 3:
             text, at, _ = cursors[0]
             if at < text.end and size in (len(text.lines[at]), text.lines[at].count(" ") + 1):
-                yield 1.6, Count(str(size))  # a square board
+                yield 1.6, CountFormula(str(size))  # a square board
             elif nested or len(cursors) > 1:
-                yield 2.8, Count(str(size))
+                yield 2.8, CountFormula(str(size))
         last = {text.lines[text.end - 1] for text in self.texts}
         if len(last) == 1 and set(min(last).split()) <= SENTINELS:
             yield 1.5, Ending(min(last))
@@ -175,7 +185,7 @@ class OutlineSearch:
             yield 4.0, Ending(None)
 
 
-def _extended(state: _State, node: Slot | LineLoop, cost: float) -> Iterator[_State]:
+def _extended(state: _Partial, node: Slot | LineLoop, cost: float) -> Iterator[_Partial]:
     *outer, level = state.levels
     reading, cursors = shapes.LineWalk(), []
     try:
@@ -184,18 +194,18 @@ def _extended(state: _State, node: Slot | LineLoop, cost: float) -> Iterator[_St
     except shapes.Misfit:
         return
     level = replace(level, nodes=(*level.nodes, node), cursors=tuple(cursors))
-    yield _State((*outer, level), state.loops_cost + cost, state.spans | reading.spans, state.next_id)
+    yield _Partial((*outer, level), state.loops_cost + cost, state.spans | reading.spans, state.next_id)
 
 
-def _has_a_round(rounds: Count | Ending, line: str, known: Known) -> bool:
+def _has_a_round(rounds: CountFormula | Ending, line: str, known: Known) -> bool:
     return line != rounds.sentinel if isinstance(rounds, Ending) else rounds.value(known) > 0
 
 
-def _amid_a_look(state: _State) -> bool:
+def _amid_a_look(state: _Partial) -> bool:
     return any(0 < at < text.end and text.run_end[at - 1] > at for text, at, _ in state.levels[-1].cursors)
 
 
-def _skeleton(state: _State) -> Skeleton:
+def _skeleton(state: _Partial) -> Skeleton:
     nodes: Skeleton = ()
     for level in reversed(state.levels):
         nodes = level.nodes + nodes

@@ -49,7 +49,7 @@ FORMULAS: dict[str, tuple[float, Callable[..., int]]] = {
 }
 
 
-class Count(NamedTuple):
+class CountFormula(NamedTuple):
     """One of `FORMULAS` over earlier values, or, with no places, a constant."""
 
     formula: str
@@ -66,14 +66,14 @@ class Count(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def counts_over(places: tuple[Place, ...], odd: bool) -> list[tuple[float, Count]]:
+def counts_over(places: tuple[Place, ...], odd: bool) -> list[tuple[float, CountFormula]]:
     """Each count with its cost; the rarer formulas only if `odd`."""
     counts = []
     for formula, (cost, _) in FORMULAS.items():
         arity = 2 if "{1}" in formula else 1
         for chosen in permutations(places, arity) if odd or cost < 1 else ():
             if formula not in ("{0}*{1}", "{0}+{1}") or chosen[0] < chosen[1]:
-                counts.append((cost, Count(formula, chosen)))
+                counts.append((cost, CountFormula(formula, chosen)))
     return counts
 
 
@@ -87,7 +87,7 @@ class Slot(NamedTuple):
 
 class LineLoop(NamedTuple):
     id: int
-    rounds: Count | Ending
+    rounds: CountFormula | Ending
     body: tuple[Slot | LineLoop, ...]
 
 
@@ -97,7 +97,7 @@ Skeleton = tuple[Slot | LineLoop, ...]
 class RowPart(NamedTuple):
     """One value; or, with a length, an array of `width` values in turn."""
 
-    length: Count | None = None
+    length: CountFormula | None = None
     width: int = 1
 
 
@@ -192,10 +192,10 @@ class LineWalk:
         rounds = len(lines) if isinstance(count, Ending) else count.value(known)
         if rounds < 0:
             raise Misfit(text, max(at - 1, 0), "no count stands here")
-        if isinstance(count, Count) and rounds > len(lines) - at:
+        if isinstance(count, CountFormula) and rounds > len(lines) - at:
             why = f"the file ends within the {rounds} rounds that start on line {at + 1}"
             raise Misfit(text, text.end, why)
-        if isinstance(count, Count) and len(loop.body) == 1 and isinstance(loop.body[0], Slot):
+        if isinstance(count, CountFormula) and len(loop.body) == 1 and isinstance(loop.body[0], Slot):
             self.spans.setdefault(loop.body[0].id, []).append(Span(text, at, at + rounds, known, loop.id))
             at, done = at + rounds, rounds
         else:
@@ -230,4 +230,4 @@ def counting_places(skeleton: Skeleton, layouts: Iterable[Layout] = ()) -> froze
     counts += (
         part.length for layout in layouts for row in rows_of(layout) for part in row.parts if part.length
     )
-    return frozenset(place for count in counts if isinstance(count, Count) for place in count.places)
+    return frozenset(place for count in counts if isinstance(count, CountFormula) for place in count.places)

@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from setterkit.infer import rules, shapes
 from setterkit.infer.rules import Names, is_integer, plain_or_quoted, span_text, upper_bound
-from setterkit.infer.shapes import ROUND, Count, Ending, LineLoop, Place, RowShape, Slot
+from setterkit.infer.shapes import ROUND, CountFormula, Ending, LineLoop, Place, RowShape, Slot
 from setterkit.infer.survey import ValueSurvey
 
 # The names to try first for each role.
@@ -48,7 +48,7 @@ class Writer:
         skeleton = self.survey.structure.skeleton
         cases = skeleton[-1]
         if len(skeleton) == 2 and isinstance(cases, LineLoop) and cases.body != (Slot(cases.id + 1),):
-            for place in cases.rounds.places if isinstance(cases.rounds, Count) else ():
+            for place in cases.rounds.places if isinstance(cases.rounds, CountFormula) else ():
                 self._name(place, "cases")
         sizes, everything = set(self.counting), dict.fromkeys(self.survey.columns, "n")
         for column in self.survey.columns.values():
@@ -67,7 +67,7 @@ class Writer:
             self.names[place] = next(name for name in options if name not in self.names.values())
         return self.names[place]
 
-    def _text(self, found: Count) -> str:
+    def _text(self, found: CountFormula) -> str:
         return found.formula.format(*(self.names[place] for place in found.places))
 
     def _items(self, nodes: shapes.Skeleton, known: Names, depth: int) -> Iterator[str]:
@@ -195,7 +195,7 @@ class Writer:
         low = min(int(column.low or 0) for column in columns)
         gaps = [dict(column.value_gaps.items()) for column in columns]
         rounds = loop.rounds
-        sized = rounds.places[:1] if isinstance(rounds, Count) and rounds.formula == "{0}-1" else ()
+        sized = rounds.places[:1] if isinstance(rounds, CountFormula) and rounds.formula == "{0}-1" else ()
         bounds = [bound[0] for column in columns if (bound := upper_bound(column, known))]
         for nodes in (*sized, *bounds) if low in (0, 1) else ():
             if all(nodes in gap and gap[nodes].most <= low - 1 for gap in gaps):
@@ -209,9 +209,14 @@ class Writer:
                 return word
         return None
 
-    def _are_parents(self, place: Place, extent: Count | Ending) -> bool:
+    def _are_parents(self, place: Place, extent: CountFormula | Ending) -> bool:
         column = self.survey.columns.get(place)
-        if not column or not column.integers or not isinstance(extent, Count) or extent.formula != "{0}-1":
+        if (
+            not column
+            or not column.integers
+            or not isinstance(extent, CountFormula)
+            or extent.formula != "{0}-1"
+        ):
             return False
         layout = self.layouts[place.node]
         alone = isinstance(layout, RowShape) and len(layout.parts) == 1 == layout.parts[0].width
@@ -219,8 +224,8 @@ class Writer:
         reaches = low is not None and low in (0, 1) and column.over_index <= low - 1 and high > low + 1
         return alone and reaches and column.longest_run >= 3 and place not in self.names
 
-    def _parents(self, place: Place, owner: int, extent: Count | Ending) -> str:
-        assert isinstance(extent, Count)
+    def _parents(self, place: Place, owner: int, extent: CountFormula | Ending) -> str:
+        assert isinstance(extent, CountFormula)
         low, size = self.survey.columns[place].low, self.names[extent.places[0]]
         index = self._name(Place(owner, ROUND), "index")
         self.rules[self._name(place, "parent")] = f"{low}..{index}-1"

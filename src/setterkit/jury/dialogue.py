@@ -28,7 +28,7 @@ Heard = list[tuple[bool, bytes]]  # all that is said, in order, with whether the
 @dataclass(frozen=True)
 class Interactor:
     problem: ProblemFiles
-    called: rules.Program
+    called: rules.CheckingProgram
     program: Program
     passes: int
 
@@ -37,7 +37,7 @@ class Interactor:
         return f"checkers/{self.called.file}"
 
 
-def open_interactor(problem: ProblemFiles, called: rules.Program, passes: int) -> Interactor:
+def open_interactor(problem: ProblemFiles, called: rules.CheckingProgram, passes: int) -> Interactor:
     path = problem.root / "checkers" / called.file
     if called.protocol == "python":
         load_function(path, problem.shown(path), "interact")

@@ -18,7 +18,7 @@ from setterkit.loader.open_arrays import limited
 from setterkit.loader.parse import KEYWORDS, NAME, Call, ExprError, Name, fold, parse, parse_range
 from setterkit.loader.points import point_rules
 from setterkit.loader.resolve import resolve_condition, resolve_item, resolve_number
-from setterkit.loader.rules import Site, build_rule, narrow_rule
+from setterkit.loader.rules import ValueSite, build_rule, narrow_rule
 from setterkit.loader.sections import Section, blame, each
 from setterkit.model.expr import Const, Expr, Ref, fields_in
 from setterkit.model.format import (
@@ -42,7 +42,7 @@ _PART = re.compile(rf"(?:({NAME})|\( *({NAME}(?: +{NAME})*) *\))(?:\[((?:[^\[\]]
 _BODIES = ("line", "lines", "one_of")
 
 
-class Layout:
+class FormatBuilder:
     """Builds one format. `narrowings` are applied in turn; `problem` is the draft built without them."""
 
     def __init__(
@@ -358,7 +358,8 @@ class Layout:
             if match[3] is None:
                 parts.append(
                     self.field(
-                        Site(self.draft, names[0], scope, at == len(text), alone and at == len(text)), path
+                        ValueSite(self.draft, names[0], scope, at == len(text), alone and at == len(text)),
+                        path,
                     )
                 )
                 continue
@@ -371,11 +372,13 @@ class Layout:
                 else:
                     count, start, index = Until(None, Const(0), Const(UNBOUNDED)), Const(1), None
                 inner = self.draft.add_scope(scope, "array", count, start, index)
-            fields = tuple(self.field(Site(self.draft, name, inner, False, False), path) for name in names)
+            fields = tuple(
+                self.field(ValueSite(self.draft, name, inner, False, False), path) for name in names
+            )
             parts.append(Array(inner, fields, count, start))
         return Line(tuple(parts), text if key is None else f"{self.draft.fields[key].name} {text}".strip())
 
-    def field(self, site: Site, path: Place) -> int:
+    def field(self, site: ValueSite, path: Place) -> int:
         keys = self.sections[0][1]
         if site.name not in keys:
             unread = keys.keys() - {field.name for field in self.draft.fields}

@@ -9,7 +9,7 @@ from typing import Any
 
 from setterkit.base.errors import did_you_mean
 from setterkit.loader.document import Document, Place
-from setterkit.loader.layout import Layout
+from setterkit.loader.layout import FormatBuilder
 from setterkit.loader.parse import NAME, ExprError, constant, names_in, parse
 from setterkit.loader.sections import Section, blame, each
 from setterkit.loader.yamlfile import load_yaml
@@ -31,9 +31,9 @@ _BYTES = {
 def parse_spec(data: bytes, name: str = "problem", source: str = "validators/problem.yaml") -> Spec:
     document = load_yaml(data, source, "problem")
     top = document.data
-    inputs = Layout(document)
+    inputs = FormatBuilder(document)
     body = inputs.body("input")
-    outputs = Layout(document, inputs=inputs.draft)
+    outputs = FormatBuilder(document, inputs=inputs.draft)
     answer = outputs.body("output") if "output" in top else None
     read = {field.name for field in (*inputs.draft.fields, *outputs.draft.fields)}
     _check_names(Section(document, ()), read, "has a rule, but no line reads it")
@@ -72,17 +72,17 @@ def narrow(data: bytes, source: str, subtask: str | None, plan: Document, path: 
     `require` at `path` in a plan.
     """
     document = load_yaml(data, source, "problem")
-    whole = Layout(document)
+    whole = FormatBuilder(document)
     whole.body("input")
     sections = [] if subtask is None else [Section(document, ("subtasks", subtask))]
     return _narrowed(document, whole, [*sections, Section(plan, path)])
 
 
-def _narrowed(document: Document, whole: Layout, sections: list[Section]) -> Format:
+def _narrowed(document: Document, whole: FormatBuilder, sections: list[Section]) -> Format:
     for section in sections:
         names = {field.name for field in whole.draft.fields if field.role == "value"}
         _check_names(section, names, "is not a value of the input")
-    layout = Layout(document, sections, whole.draft)
+    layout = FormatBuilder(document, sections, whole.draft)
     body = layout.body("input")
     # Narrower values leave a graph its nodes.
     layout.graphs = list(whole.graphs)
@@ -141,7 +141,7 @@ def _hook(section: Section, place: Place, written: str | dict[str, Any]) -> Hook
     return Hook(file, "", line, written.get("protocol", "testlib"), args)
 
 
-def _subtasks(document: Document, whole: Layout) -> tuple[Subtask, ...]:
+def _subtasks(document: Document, whole: FormatBuilder) -> tuple[Subtask, ...]:
     written: dict[str, Any] = document.data.get("subtasks", {})
     if len(written) > MAX_SUBTASKS:
         raise document.error(("subtasks",), f"a problem may have {MAX_SUBTASKS} subtasks at most")

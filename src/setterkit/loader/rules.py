@@ -27,7 +27,7 @@ from setterkit.model.words import number_text
 
 
 @dataclass(frozen=True)
-class Site:
+class ValueSite:
     """Where a value is read."""
 
     draft: Draft
@@ -42,7 +42,7 @@ def listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def build_rule(site: Site, written: Any) -> Kind:
+def build_rule(site: ValueSite, written: Any) -> Kind:
     entry = written if isinstance(written, dict) else {"range": written}
     rule = next(filter(None, (kind.widest(entry) for kind in KINDS)))
     if not rule.numeric and not site.alone and rule.low == Const(0):
@@ -60,7 +60,7 @@ def build_rule(site: Site, written: Any) -> Kind:
     return rule
 
 
-def narrow_rule(site: Site, rule: Kind, written: Any, problem: Draft | None) -> Kind:
+def narrow_rule(site: ValueSite, rule: Kind, written: Any, problem: Draft | None) -> Kind:
     """`problem` has the fields as the whole problem describes them; the entry may not go beyond those."""
     entry = written if isinstance(written, dict) else {"range": written}
     for key in entry:
@@ -79,7 +79,7 @@ def narrow_rule(site: Site, rule: Kind, written: Any, problem: Draft | None) -> 
 
 @dataclass(frozen=True)
 class _Narrowing:
-    site: Site
+    site: ValueSite
     problem: Draft | None
 
     def wider(self, what: str) -> ExprError:

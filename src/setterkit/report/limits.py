@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from setterkit.model.format import Spec
-from setterkit.report.pages import Figure
+from setterkit.report.pages import Headline
 from setterkit.report.render import render
 from setterkit.workflows.limits.propose import RIGHT_ROOM, SLOW_ROOM, Proposal
 from setterkit.workflows.limits.timing import Time
@@ -32,7 +32,7 @@ def limits_page(spec: Spec, proposal: Proposal) -> str:
         figures=[
             _figure("Slowest right", proposal.slowest_right),
             _figure("Fastest slow", proposal.fastest_slow),
-            Figure("In the description", f"{proposal.present:g} s"),
+            Headline("In the description", f"{proposal.present:g} s"),
         ],
         limit=limit,
         room=(place(limit / RIGHT_ROOM), place(limit * SLOW_ROOM)),
@@ -41,7 +41,7 @@ def limits_page(spec: Spec, proposal: Proposal) -> str:
     )
 
 
-def _figure(label: str, time: Time | None) -> Figure:
+def _figure(label: str, time: Time | None) -> Headline:
     if time is None:
-        return Figure(label, "none")
-    return Figure(label, f"{'over ' * time.stopped}{time.seconds:.2f} s", f"on test {time.test}")
+        return Headline(label, "none")
+    return Headline(label, f"{'over ' * time.stopped}{time.seconds:.2f} s", f"on test {time.test}")

@@ -14,7 +14,7 @@ from setterkit.jury.jury import Jury
 from setterkit.report.previews import Preview, preview
 from setterkit.report.render import render
 from setterkit.report.scales import short_size
-from setterkit.report.solutions import Row, rows_of
+from setterkit.report.solutions import SolutionRow, rows_of
 from setterkit.validate.records import Fault
 from setterkit.workflows.audit.findings import counted
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Headline:
     label: str
     value: str
     of: str = ""
@@ -89,7 +89,7 @@ def validation_page(jury: Jury, upload: Upload) -> str:
         figures.append(_share("Right answers", sum(answer.ok for answer in answers), len(answers)))
     if faulty:
         figures.append(
-            Figure("Mendable by --fix", str(sum(one.mendable for one in faulty)), f"of {len(faulty)}")
+            Headline("Mendable by --fix", str(sum(one.mendable for one in faulty)), f"of {len(faulty)}")
         )
     if not cards:
         headline = "No tests were found"
@@ -143,7 +143,7 @@ def run_page(jury: Jury, judgement: Judgement) -> str:
     else:
         headline = f"{as_meant:,} of {len(rows):,} solutions get what they should"
     best = max(results, key=lambda result: result.score.total).score
-    score = Figure(
+    score = Headline(
         "Best score" if len(rows) > 1 else "Score",
         f"{float(best.total):g}" if any(result.judged for result in results) else "-",
         f"of {float(best.maximum):g}",
@@ -158,7 +158,7 @@ def run_page(jury: Jury, judgement: Judgement) -> str:
         ok=ok,
         headline=headline,
         summary=f"Judged {subject} on {counted(len(cards), 'test')}.",
-        figures=[_tests_figure(cards), Figure("Accepted", f"{accepted:,}", f"of {len(rows):,}"), score],
+        figures=[_tests_figure(cards), Headline("Accepted", f"{accepted:,}", f"of {len(rows):,}"), score],
         judgement=judgement,
     )
 
@@ -168,7 +168,7 @@ def _page(
     jury: Jury,
     cards: Sequence[Card],
     coverage: Sequence[Coverage],
-    rows: Sequence[Row],
+    rows: Sequence[SolutionRow],
     **values: Any,
 ) -> str:
     rejected = defaultdict(list)
@@ -200,17 +200,17 @@ def _numbers(cards: Sequence[Card]) -> dict[str, int]:
     return {card.name: number for number, card in enumerate(cards, 1)}
 
 
-def _share(label: str, count: int, total: int, bad: bool | None = None) -> Figure:
-    return Figure(
+def _share(label: str, count: int, total: int, bad: bool | None = None) -> Headline:
+    return Headline(
         label, f"{count:,}", f"of {total:,}", "bad" if (count < total if bad is None else bad) else ""
     )
 
 
-def _tests_figure(cards: Sequence[Card]) -> Figure:
-    return Figure("Tests", f"{len(cards):,}", short_size(sum(card.preview.size for card in cards)))
+def _tests_figure(cards: Sequence[Card]) -> Headline:
+    return Headline("Tests", f"{len(cards):,}", short_size(sum(card.preview.size for card in cards)))
 
 
-def _audit_figures(audit: Audit) -> list[Figure]:
+def _audit_figures(audit: Audit) -> list[Headline]:
     """A bound that no valid input is known to reach is in no total."""
     whole, mutants = audit.coverage[0], audit.mutants
     states = [
@@ -235,7 +235,7 @@ def _audit_figures(audit: Audit) -> list[Figure]:
     if audit.right and (slowest := audit.right[0].slowest):
         limit = audit.right[0].time_limit
         figures.append(
-            Figure(
+            Headline(
                 "Reference's time",
                 f"{slowest.seconds:.2f} s",
                 f"of {limit:g} s",

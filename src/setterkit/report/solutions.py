@@ -20,7 +20,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class SolutionRow:
     result: SolutionResult
     name: str
     tone: str
@@ -38,7 +38,7 @@ class Row:
 
 def rows_of(
     judgement: Judgement, cards: Mapping[str, int], rejecting: Mapping[str, Sequence[str]] | None = None
-) -> list[Row]:
+) -> list[SolutionRow]:
     """`rejecting` has the tests that count against each wrong solution; by default all that it fails."""
     brief = len(judgement.solutions) * len(judgement.tests) > MOST_EXPLAINED
     rows = []
@@ -47,7 +47,7 @@ def rows_of(
         failed = [test.name for test in result.tests if test.verdict != "AC"]
         as_meant = result.verdict == "AC" if solution.role == "submission" else not result.surprise
         rows.append(
-            Row(
+            SolutionRow(
                 result,
                 solution.name.removeprefix(f"reference/{judgement.problem}/"),
                 "good" if as_meant and result.judged and result.verdict != "FAIL" else "bad",

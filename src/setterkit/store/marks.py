@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from setterkit.base.visible import visible
-from setterkit.infer.marks import Mark, guesses_in, unread_in
+from setterkit.infer.marks import MarkedLine, guesses_in, unread_in
 from setterkit.store.files import read_bytes
 from setterkit.store.workspace import ProblemFiles
 
@@ -21,7 +21,7 @@ def unread_left(problem: ProblemFiles) -> str | None:
     return _left(problem, unread_in, "has no rule for these words of the statement")
 
 
-def _left(problem: ProblemFiles, find: Callable[[str], list[Mark]], what: str) -> str | None:
+def _left(problem: ProblemFiles, find: Callable[[str], list[MarkedLine]], what: str) -> str | None:
     path = problem.file("validators", ".yaml")
     marks = find(read_bytes(path).decode(errors="replace")) if path else []
     if not (path and marks):

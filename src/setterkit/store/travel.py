@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from setterkit.execute.parcels import Tree
+from setterkit.execute.parcels import FileTree
 from setterkit.store import languages
 from setterkit.store.workspace import ProblemFiles
 
@@ -19,7 +19,7 @@ def carry_problem(thing: Any) -> Any:
     paths = [path for folder in ("validators", "gen", "checkers") for path in (root / folder).rglob("*")]
     files = {path.relative_to(root).as_posix(): path for path in (*paths, *thing.reference_dir.rglob("*"))}
     files[languages.FILE] = thing.workspace / languages.FILE
-    tree = Tree(tuple((name, path) for name, path in sorted(files.items()) if path.is_file()))
+    tree = FileTree(tuple((name, path) for name, path in sorted(files.items()) if path.is_file()))
     return _arrived, (tree, {**vars(thing), "root": None, "workspace": None})
 
 

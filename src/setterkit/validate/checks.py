@@ -45,7 +45,7 @@ class Check:
 
 
 @dataclass
-class Plan:
+class CheckPlan:
     format: Format
     subtasks: Sequence[Format]
     inline: list[list[Check]]  # for each field: what can be checked as soon as it is read
@@ -60,11 +60,11 @@ class Plan:
     may_be_empty: set[int] = field(default_factory=set)
 
 
-_plans: dict[tuple[int, ...], Plan] = {}
+_plans: dict[tuple[int, ...], CheckPlan] = {}
 _lock = allocate_lock()  # importing `threading` would cost a millisecond
 
 
-def plan_for(fmt: Format, subtasks: Sequence[Format] = ()) -> Plan:
+def plan_for(fmt: Format, subtasks: Sequence[Format] = ()) -> CheckPlan:
     # A plan holds its formats, so their ids stay theirs; hashing a format would cost more than a small test.
     key = (id(fmt), *map(id, subtasks))
     with _lock:
@@ -119,8 +119,8 @@ def _within(low: Expr, value: Expr, high: Expr) -> Expr:
     )
 
 
-def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> Plan:
-    plan = Plan(fmt, tuple(subtasks), [[] for _ in fmt.fields], [[] for _ in fmt.fields])
+def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> CheckPlan:
+    plan = CheckPlan(fmt, tuple(subtasks), [[] for _ in fmt.fields], [[] for _ in fmt.fields])
     seen: set[tuple[int, Expr]] = set()
     for owner, own in enumerate((fmt, *subtasks), PROBLEM):
         # Where a rule has no value, only that is reported, so it is found first.
@@ -191,7 +191,7 @@ def _checks(fmt: Format, own: Format, owner: int) -> Iterator[Check]:
             )
 
 
-def _add_token_facts(plan: Plan) -> None:
+def _add_token_facts(plan: CheckPlan) -> None:
     for known in plan.format.fields:
         rule = known.rule
         longest = 0

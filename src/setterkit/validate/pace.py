@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from setterkit.model.expr import rule_of
 from setterkit.model.format import Array, Repeat
-from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.reader import PlainReader
 from setterkit.validate.plain.shortcuts import Shortcuts
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _work = 0  # in this process; it only steers speed, so threads may race on it
 
 
 class Pace:
-    def __init__(self, reader: Reader, size: int, eager: bool) -> None:
+    def __init__(self, reader: PlainReader, size: int, eager: bool) -> None:
         """`size` is the file's, in bytes."""
         self.reader, self.size, self.eager = reader, size, eager
         self.batcher: Batcher | None = None

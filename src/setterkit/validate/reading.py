@@ -13,12 +13,12 @@ from setterkit.base.text_stream import CleanStream, Finding, Source, size_of
 from setterkit.model.expr import fields_in
 from setterkit.model.format import Graph
 from setterkit.model.scalar import Frame
-from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, Plan
+from setterkit.validate.checks import MOST_BREACHES, PROBLEM, Check, CheckPlan
 from setterkit.validate.findings import Findings, Stop
 from setterkit.validate.guarantees import Hooks, likely_fields, run_hook
 from setterkit.validate.pace import Pace
 from setterkit.validate.plain.cursor import Cursor
-from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.reader import PlainReader
 from setterkit.validate.plain.whole import PlainColumns, graph_fields
 
 _LOOK_PAST = 1 << 21  # bytes after the place where reading stops
@@ -34,7 +34,7 @@ class Columns(Protocol):
 
 @dataclass(frozen=True)
 class Request:
-    plan: Plan
+    plan: CheckPlan
     source: Source
     functions: Hooks | None = None  # those that the guarantees name
     fast: bool | None = None  # None: whichever is quicker
@@ -51,7 +51,7 @@ class Request:
 @dataclass(frozen=True)
 class FileReading:
     findings: Findings
-    reader: Reader
+    reader: PlainReader
     columns: Columns | None  # None if some value could not be read
 
 
@@ -64,7 +64,9 @@ def _for_hooks(request: Request) -> list[int]:
 
 def read(request: Request) -> FileReading:
     findings, stream = request.new_findings(), request.stream()
-    reader = Reader(request.plan, Cursor(stream, findings, request.flow), request.keep, _for_hooks(request))
+    reader = PlainReader(
+        request.plan, Cursor(stream, findings, request.flow), request.keep, _for_hooks(request)
+    )
     for field, column in (request.given or {}).items():
         reader.frame.columns[field] = column
     reader.batcher = batcher = (
@@ -90,7 +92,7 @@ def read(request: Request) -> FileReading:
     return FileReading(findings, reader, columns)
 
 
-def _check_columns(reader: Reader, columns: Columns) -> None:
+def _check_columns(reader: PlainReader, columns: Columns) -> None:
     plan, findings = reader.plan, reader.findings
     faulty = set(reader.faulty)
     for check in plan.later:
@@ -110,7 +112,7 @@ def _check_columns(reader: Reader, columns: Columns) -> None:
 
 
 def _run_hooks(
-    request: Request, reader: Reader, columns: Columns, read_all: Callable[[], FileReading]
+    request: Request, reader: PlainReader, columns: Columns, read_all: Callable[[], FileReading]
 ) -> None:
     plan, findings, fields = request.plan, reader.findings, request.plan.format.fields
     everything: list[Columns] = []

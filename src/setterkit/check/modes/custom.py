@@ -16,7 +16,7 @@ from setterkit.base.visible import visible
 from setterkit.check.form import mark_flaws
 from setterkit.check.reader import Reader, Rejected
 from setterkit.check.records import FIRST, CheckResult, Turn, checker_failed, meant, scored
-from setterkit.check.rules import Program, Rules
+from setterkit.check.rules import CheckingProgram, Rules
 from setterkit.check.source import Source, Text, open_text, wide_fault
 from setterkit.check.tidy import ANSWER_FORM, write_tidy
 from setterkit.check.words import presentation_error
@@ -53,7 +53,7 @@ def run_function(
 def called_with(
     function: Callable[..., object],
     path: Path,
-    called: Program,
+    called: CheckingProgram,
     arguments: Sequence[object],
     end: Callable[[], None],
 ) -> CheckResult:

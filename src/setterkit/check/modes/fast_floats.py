@@ -26,7 +26,7 @@ Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
-class _Block:
+class _TokenBlock:
     """The whole tokens among the next bytes of a text."""
 
     def __init__(self, text: Text, at: int, size: int, ignore_case: bool) -> None:
@@ -87,7 +87,7 @@ def _value(digits: NDArray[np.uint64]) -> NDArray[np.float64]:
     return (digits * np.uint64(10000 << 32 | 1) >> np.uint64(32)).view(np.int64).astype(np.float64)
 
 
-def _within(found: _Block, wanted: _Block, rules: Rules, all_tolerant: bool) -> Mask:
+def _within(found: _TokenBlock, wanted: _TokenBlock, rules: Rules, all_tolerant: bool) -> Mask:
     (values, plain, _), (expected, also_plain, pointed) = found.numbers(), wanted.numbers()
     size = np.abs(expected)
     error = np.abs(values - expected) + (np.abs(values) + size) * 2e-15 + 1e-22
@@ -96,7 +96,7 @@ def _within(found: _Block, wanted: _Block, rules: Rules, all_tolerant: bool) -> 
     return sure if all_tolerant else sure & pointed
 
 
-def _same_text(found: _Block, wanted: _Block, which: Places) -> Mask:
+def _same_text(found: _TokenBlock, wanted: _TokenBlock, which: Places) -> Mask:
     one, other = found.starts[which], wanted.starts[which]
     lengths = found.ends[which] - one
     same: Mask = (lengths == wanted.ends[which] - other) & (lengths <= _PAD)
@@ -120,8 +120,8 @@ def pass_over(
     """
     at, wanted_at, passed = output.start, answer.start, 0
     while True:
-        found = _Block(output, at, source.BLOCK, rules.ignore_case)
-        wanted = _Block(answer, wanted_at, source.BLOCK, rules.ignore_case)
+        found = _TokenBlock(output, at, source.BLOCK, rules.ignore_case)
+        wanted = _TokenBlock(answer, wanted_at, source.BLOCK, rules.ignore_case)
         count = min(len(found.starts), len(wanted.starts))
         if not count:
             return at, wanted_at, passed

@@ -16,7 +16,7 @@ from setterkit.check.compare import Task, compare_texts
 from setterkit.check.form import LAYOUT
 from setterkit.check.modes.tokens import wrong_token
 from setterkit.check.pieces import in_step, token_start
-from setterkit.check.records import CheckResult, Flaw
+from setterkit.check.records import CheckResult, OutputFlaw
 from setterkit.check.source import SPACE, TOKEN_CHAR, Text, same_length
 
 # Whitespace becomes letters and all else a space, so that cutting into tokens gives the gaps.
@@ -38,7 +38,7 @@ def compare_exactly(task: Task) -> CheckResult:
 
 
 def compare_lines(task: Task) -> CheckResult:
-    def find_flaws(output: Text, answer: Text, skip: int, allow: frozenset[str]) -> list[Flaw]:
+    def find_flaws(output: Text, answer: Text, skip: int, allow: frozenset[str]) -> list[OutputFlaw]:
         return _find_flaws(output, answer, skip, allow | _FREE_IN_LINES, by_line=True)
 
     return compare_texts(task, wrong_token, find_flaws)
@@ -75,26 +75,28 @@ class _Gap:
         return next(islice(ends(), count, None))
 
 
-def _inner_flaws(found: _Gap, wanted: _Gap, first: bool = False) -> list[Flaw]:
+def _inner_flaws(found: _Gap, wanted: _Gap, first: bool = False) -> list[OutputFlaw]:
     flaws = [
-        Flaw(code, at, wanted.text.start) for code, at in found.signs.items() if code not in wanted.signs
+        OutputFlaw(code, at, wanted.text.start)
+        for code, at in found.signs.items()
+        if code not in wanted.signs
     ]
     shared = min(found.breaks, wanted.breaks)
     if found.breaks != wanted.breaks:
         kind = "blank-line" if shared or first else "line-break"
         code = kind if found.breaks > shared else f"missing-{kind}"
         flaws = flaws if shared else []
-        flaws.append(Flaw(code, found.after_breaks(shared), wanted.after_breaks(shared)))
+        flaws.append(OutputFlaw(code, found.after_breaks(shared), wanted.after_breaks(shared)))
     else:
         same = same_length(found.tail, wanted.tail)
         at, wanted_at = found.tail.start + same, wanted.tail.start + same
         if at < found.tail.end or wanted_at < wanted.tail.end:
             leading = (shared or first) and not wanted.has_tail
-            flaws.append(Flaw("leading-spaces" if leading else "spacing", at, wanted_at))
+            flaws.append(OutputFlaw("leading-spaces" if leading else "spacing", at, wanted_at))
     return sorted(flaws, key=lambda flaw: flaw.output)
 
 
-def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool, free: frozenset[str]) -> list[Flaw]:
+def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool, free: frozenset[str]) -> list[OutputFlaw]:
     signs, forgiven = dict(found.signs), set(wanted.signs)
     if found.has_tail:
         signs.setdefault("trailing-spaces", found.tail.start)
@@ -108,21 +110,21 @@ def _last_flaws(found: _Gap, wanted: _Gap, no_tokens: bool, free: frozenset[str]
         signs = {**{code: at for code, at in signs.items() if at < end}, "trailing-blank-lines": end}
     if not found.breaks and wanted.breaks and not no_tokens:
         signs["missing-final-newline"] = found.text.end
-    flaws = [Flaw(code, at, wanted.text.start) for code, at in signs.items() if code not in forgiven]
+    flaws = [OutputFlaw(code, at, wanted.text.start) for code, at in signs.items() if code not in forgiven]
     return sorted(flaws, key=lambda flaw: flaw.output)
 
 
 def _find_flaws(
     output: Text, answer: Text, skip: int, free: frozenset[str], by_line: bool = False
-) -> list[Flaw]:
+) -> list[OutputFlaw]:
     """The first flaw of each kind that is not `free`, in order. The texts have the same tokens.
 
     Their first `skip` bytes are the same, and are none or end with a token. `by_line` leaves out the ending.
     """
     heads, bodies, tails = zip(*(_cut(text, skip) for text in (output, answer)))  # noqa: B905
-    flaws: dict[str, Flaw] = {}
+    flaws: dict[str, OutputFlaw] = {}
 
-    def add(more: list[Flaw]) -> None:
+    def add(more: list[OutputFlaw]) -> None:
         for flaw in more:
             if flaw.code not in free:
                 flaws.setdefault(flaw.code, flaw)

@@ -12,7 +12,7 @@ from typing import Protocol
 from setterkit.check import protocols
 from setterkit.check.form import mark_flaws
 from setterkit.check.records import FIRST, CheckResult, Turn, asking_for, checker_failed, plain_number
-from setterkit.check.rules import Program, Rules
+from setterkit.check.rules import CheckingProgram, Rules
 from setterkit.check.source import Source, open_text, wide_fault
 from setterkit.check.tidy import ANSWER_FORM, write_tidy
 from setterkit.check.words import presentation_error
@@ -57,7 +57,7 @@ def run_program(
 
 
 def _measured(
-    program: Program, launch: Launch, input: Source, output: Path, answer: Path, turn: Turn
+    program: CheckingProgram, launch: Launch, input: Source, output: Path, answer: Path, turn: Turn
 ) -> CheckResult:
     """With no `full_score`, the points of the jury's own answer are the scale, if they are above 1."""
     done = _call(program, launch, input, output, answer, turn)
@@ -78,14 +78,14 @@ def _measured(
 
 
 def _call(
-    program: Program, launch: Launch, input: Source, output: Source, answer: Source, turn: Turn
+    program: CheckingProgram, launch: Launch, input: Source, output: Source, answer: Source, turn: Turn
 ) -> Ended | CheckResult:
     args, files, keep = call_of(program, input, output, answer, turn)
     return launch(b"" if "output" in args[:3] else output, args, files, keep)
 
 
 def call_of(
-    program: Program, input: Source, output: Source | None, answer: Source, turn: Turn = FIRST
+    program: CheckingProgram, input: Source, output: Source | None, answer: Source, turn: Turn = FIRST
 ) -> tuple[tuple[str, ...], Files, tuple[str, ...]]:
     """Its arguments, its files, and what to bring back. An interactor has no `output`, but may write one."""
     if program.protocol == "cms" and output is None:
@@ -109,7 +109,7 @@ def as_manager(run: tuple[str, ...]) -> tuple[str, ...]:
     return ("sh", "-c", script, "sh", *run)
 
 
-def read_ending(program: Program, done: Ended | CheckResult, turn: Turn = FIRST) -> CheckResult:
+def read_ending(program: CheckingProgram, done: Ended | CheckResult, turn: Turn = FIRST) -> CheckResult:
     if isinstance(done, CheckResult):
         return done
     if program.protocol == "kattis" and _NEXT in done.files:

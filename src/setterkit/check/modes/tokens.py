@@ -14,7 +14,7 @@ from itertools import islice
 from setterkit.check.compare import Task, compare_texts, same_start
 from setterkit.check.pieces import blocks_of
 from setterkit.check.places import char_start, fault, quoted, token_around
-from setterkit.check.records import CheckResult, Flaw
+from setterkit.check.records import CheckResult, OutputFlaw
 from setterkit.check.rules import Rules
 from setterkit.check.source import TOKEN, TOKEN_CHAR, Text, common_prefix
 
@@ -112,4 +112,4 @@ def explain(difference: Difference, output: Text, answer: Text) -> CheckResult:
     else:
         message = f"expected {expected}, found {quoted(output, at)}{difference.detail}"
     result = fault("WA", code, message, (output, at), (answer, wanted), difference.allow)
-    return replace(result, flaws=(Flaw(code, at, wanted),))
+    return replace(result, flaws=(OutputFlaw(code, at, wanted),))

@@ -11,10 +11,10 @@ import typer
 from setterkit.cli import common
 from setterkit.cli.common import Json, Name, NoSandbox
 from setterkit.cli.text.stress import (
-    Call,
     Keep,
     Out,
     SolutionPath,
+    StressCommand,
     Subtask,
     check_seconds,
     report,
@@ -51,7 +51,7 @@ def command(
     opened = jury.solution_at(solution)
     piped = str(path) == "-"
     data = sys.stdin.buffer.read() if piped else read_bytes(path)
-    call = Call(ctx, jury, solution, None if piped else path, out, keep, as_json)
+    call = StressCommand(ctx, jury, solution, None if piped else path, out, keep, as_json)
     shown = "standard input" if piped else str(path)
     with common.progress() as progress:
         finding = shrink_input(

@@ -9,10 +9,10 @@ import typer
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, Name, NoSandbox
 from setterkit.cli.text.stress import (
-    Call,
     Keep,
     Out,
     SolutionPath,
+    StressCommand,
     Subtask,
     check_seconds,
     report,
@@ -51,7 +51,7 @@ def command(
 
     jury = common.open_jury(ctx, name, no_sandbox)
     opened = jury.solution_at(solution)
-    call = Call(ctx, jury, solution, None, out, keep, as_json)
+    call = StressCommand(ctx, jury, solution, None, out, keep, as_json)
     with common.progress() as progress:
         finding = stress(
             jury,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from setterkit.base.visible import visible
 from setterkit.cli.text.tables import aligned, csv_file, inert
 from setterkit.report.wording import Words
-from setterkit.workflows.contest.marks import Attempt, Column, Marks
+from setterkit.workflows.contest.marks import Attempt, Marks, ProblemColumn
 
 
 def marks_text(marks: Marks, words: Words) -> str:
@@ -22,11 +22,11 @@ def marks_text(marks: Marks, words: Words) -> str:
     return "\n".join(lines)
 
 
-def _head(column: Column) -> str:
+def _head(column: ProblemColumn) -> str:
     return f"{column.letter} {column.name}".strip()
 
 
-def _cells(attempts: list[Attempt], column: Column, words: Words) -> tuple[str, str]:
+def _cells(attempts: list[Attempt], column: ProblemColumn, words: Words) -> tuple[str, str]:
     if not attempts:
         return "-", ""
     result = attempts[0].result

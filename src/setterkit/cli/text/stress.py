@@ -49,7 +49,7 @@ def check_seconds(seconds: float | None) -> float | None:
 
 
 @dataclass(frozen=True)
-class Call:
+class StressCommand:
     """Refuses a bad `--out`, or broken seeds under `--keep`, at once, rather than after the search."""
 
     ctx: typer.Context
@@ -71,7 +71,7 @@ class Call:
         check_input_target(self.jury.files.workspace, self.out, "--out")
 
 
-def report(call: Call, finding: Finding) -> None:
+def report(call: StressCommand, finding: Finding) -> None:
     """Saves what was asked for, prints, and exits with 1 for a failure."""
     for text in finding.notes:
         note(text)
@@ -109,7 +109,7 @@ def _text(path: Path | None) -> str | None:
     return None if path is None else str(path)
 
 
-def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | None]:
+def _save(call: StressCommand, data: bytes, changed: bool) -> tuple[Path | None, Path | None]:
     """The kept seed, and a file that holds the input, unless a command can spell it out."""
     from hashlib import sha256
 
@@ -134,7 +134,7 @@ def _save(call: Call, data: bytes, changed: bool) -> tuple[Path | None, Path | N
     return kept, file
 
 
-def _command(call: Call, data: bytes, file: Path | None) -> str:
+def _command(call: StressCommand, data: bytes, file: Path | None) -> str:
     def word(path: Path | str) -> str:
         return os.path.join(".", path) if str(path).startswith("-") else str(path)
 

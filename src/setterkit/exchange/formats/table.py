@@ -17,7 +17,7 @@ from setterkit.exchange.package import Package, Written
 
 
 @dataclass(frozen=True)
-class Target:
+class ExportFormat:
     write: Callable[[Package], Written]
     options: tuple[str, ...]  # the fields of `Options` that it reads
     suffix: str = ""  # of its default name
@@ -41,26 +41,26 @@ KINDS = {
 
 
 FORMATS = {
-    "zip": Target(
+    "zip": ExportFormat(
         write_flat,
         ("pass_fail", "language", "naming", "tests_only", "protocol", "full_score"),
         ".zip",
         carries=("round", "outputs", "grader", "passes", "per_subtask"),
     ),
-    "kattis-legacy": Target(
+    "kattis-legacy": ExportFormat(
         write_legacy, ("pass_fail", "language"), plain_name=True, carries=("grader", "per_subtask")
     ),
-    "kattis-2025": Target(
+    "kattis-2025": ExportFormat(
         write_2025,
         ("pass_fail", "language"),
         plain_name=True,
         every_verdict=True,
         carries=("grader", "passes", "per_subtask"),
     ),
-    "domjudge": Target(
+    "domjudge": ExportFormat(
         write_domjudge, ("pass_fail", "language"), ".zip", scores=False, contest=domjudge_contest
     ),
-    "polygon": Target(
+    "polygon": ExportFormat(
         write_polygon,
         ("pass_fail", "language"),
         ".zip",
@@ -68,8 +68,8 @@ FORMATS = {
         carries=("outputs", "grader", "passes"),
         contest=polygon_contest,
     ),
-    "cms": Target(
+    "cms": ExportFormat(
         write_cms, ("pass_fail", "language"), carries=tuple(KINDS), contest=cms_contest, binaries=True
     ),
-    "dmoj": Target(write_dmoj, ("pass_fail", "language")),
+    "dmoj": ExportFormat(write_dmoj, ("pass_fail", "language")),
 }

@@ -25,7 +25,7 @@ from setterkit.base.folders import cache_dir
 from setterkit.check.dialogue import program_verdict
 from setterkit.check.modes.program import Files, call_of, run_program
 from setterkit.check.records import FIRST, CheckResult, Turn
-from setterkit.check.rules import Program, Rules
+from setterkit.check.rules import CheckingProgram, Rules
 from setterkit.check.source import Source
 from setterkit.exchange.runtime.serve import Check
 from setterkit.model.format import Hook
@@ -77,7 +77,7 @@ def validator_or(programs: tuple[tuple[str, Foreign], ...], functions: Hooks | N
 
 def talk_by_program(
     program: Foreign,
-    called: Program,
+    called: CheckingProgram,
     passes: int,
     check: Check | None,
     input: bytes,

@@ -13,7 +13,7 @@ from setterkit.base.own_code import Modules, run_source
 from setterkit.check.dialogue import Contestant, play
 from setterkit.check.modes.custom import run_function
 from setterkit.check.records import FIRST, CheckResult, Turn
-from setterkit.check.rules import Program, Rules
+from setterkit.check.rules import CheckingProgram, Rules
 from setterkit.check.source import Source
 from setterkit.model.format import Format
 from setterkit.validate.api import read_values
@@ -61,7 +61,7 @@ class OnKattis(Contestant):
 def talk_by_function(
     contestant: type[Contestant],
     file: OwnFile,
-    called: Program,
+    called: CheckingProgram,
     fmt: Format,
     input: bytes,
     answer: bytes,

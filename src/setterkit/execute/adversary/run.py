@@ -15,7 +15,7 @@ from tree_sitter import Node
 
 from setterkit.execute.build import BINARY, compile_with
 from setterkit.execute.probe.native.build import is_native
-from setterkit.execute.probe.native.syntax import Source, called, operator, part, text
+from setterkit.execute.probe.native.syntax import ParsedSource, called, operator, part, text
 from setterkit.execute.probe.table import python_source
 from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
@@ -27,7 +27,7 @@ _LOOPS = ("for_statement", "for_range_loop", "while_statement")
 _SECONDS = 600  # only ends a run that is stuck; the comparisons are what is counted
 
 
-class Order(NamedTuple):
+class ForcedOrder(NamedTuple):
     comparisons: int
     ranks: list[int]  # of each item; those that were never ranked share the greatest
 
@@ -42,14 +42,14 @@ def opposed(program: Program) -> Program | None:
     expanded = compile_with(program, (*program.language.build, "-E", "-dI"), keep=(BINARY,))
     if not expanded.ok:
         return None
-    parsed = Source(expanded.files[BINARY].decode(errors="replace"), dict(program.own_files), main)
+    parsed = ParsedSource(expanded.files[BINARY].decode(errors="replace"), dict(program.own_files), main)
     source, done = here.joinpath("prelude.h").read_bytes(), 0
     for start, end, new in sorted(_edits(parsed), key=lambda edit: edit[:2]):
         source, done = source + parsed.data[done:start] + new.encode(), end
     return replace(program, files=((main, source + parsed.data[done:]), *program.files[1:]))
 
 
-def _edits(source: Source) -> Iterator[tuple[int, int, str]]:
+def _edits(source: ParsedSource) -> Iterator[tuple[int, int, str]]:
     """An outer one comes before those inside it."""
     waiting = [(source.root, False)]
     while waiting:
@@ -87,7 +87,7 @@ def worst_order(
     items: int,
     most: int,
     ranks: Sequence[int] = (),
-) -> Order | None:
+) -> ForcedOrder | None:
     """Stops after `most` comparisons. None if the opponent does not build, or the program is killed.
 
     With `ranks` it decides nothing, and only counts.
@@ -103,4 +103,4 @@ def worst_order(
     )
     if len(words) != items + 1 or not all(word.isdigit() and len(word) < 19 for word in words):
         return None
-    return Order(most - int(words[0]), list(map(int, words[1:])))
+    return ForcedOrder(most - int(words[0]), list(map(int, words[1:])))

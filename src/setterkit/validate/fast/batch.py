@@ -24,7 +24,7 @@ from setterkit.validate.fast.stretches import Stretches
 from setterkit.validate.fast.uses import uses_by_stretch
 from setterkit.validate.fast.whole import FastColumns, Settled
 from setterkit.validate.fast.window import Unclean, Window
-from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.reader import PlainReader
 
 WINDOW = 1 << 18  # bytes; the arrays made from one stay in the processor's cache
 
@@ -43,7 +43,7 @@ class _Block:
 class Batcher:
     """`few` rows are not worth a window. If `eager`, even one is; tests use that."""
 
-    def __init__(self, reader: Reader, eager: bool, few: int) -> None:
+    def __init__(self, reader: PlainReader, eager: bool, few: int) -> None:
         self.reader, self.format, self.plan = reader, reader.format, reader.plan
         if not eager:
             prepare_heap()

@@ -11,7 +11,7 @@ from setterkit.model.expr import Expr, fields_in, walk
 from setterkit.model.format import ROOT, Array, Entry, Format, Repeat, Until
 from setterkit.model.scalar import Frame
 from setterkit.model.table import Table, ints
-from setterkit.validate.checks import Check, Plan, is_fixed_range, scopes_of
+from setterkit.validate.checks import Check, CheckPlan, is_fixed_range, scopes_of
 from setterkit.validate.fast.chase import counting_fields
 from setterkit.validate.fast.uses import spanned
 
@@ -39,7 +39,7 @@ class Needs:
         return table
 
 
-def needs_of(plan: Plan, frame: Frame, block: Repeat | Array) -> Needs | None:
+def needs_of(plan: CheckPlan, frame: Frame, block: Repeat | Array) -> Needs | None:
     """`frame` is the reader's, which has reached the block."""
     fmt, scopes = plan.format, plan.format.within(block.scope)
     fields = [field for field in fmt.fields if field.scope in scopes and field.is_token]

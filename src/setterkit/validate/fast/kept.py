@@ -11,7 +11,7 @@ import numpy as np
 from setterkit.columns.convert import column_of
 from setterkit.columns.vector import magnitude
 from setterkit.model.table import Column, Indices, Table, ints, join, offsets_of
-from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.reader import PlainReader
 from setterkit.validate.plain.whole import graph_field
 
 _SMALL, _ROOMY = 1 << 14, 1 << 20  # rows
@@ -50,7 +50,7 @@ class _Pile:
 
 
 class Kept:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: PlainReader) -> None:
         self.reader = reader
         # No arithmetic is done on these, so they may take half the room.
         self.narrow = reader.plan.edge_ends - reader.held

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from setterkit.model.expr import Aggregate, Element, Expr, Op, Ref, walk
 from setterkit.model.format import ROOT, Format, Graph, Repeat
 from setterkit.model.scalar import counter_exprs
-from setterkit.validate.checks import Check, Plan, scopes_of
+from setterkit.validate.checks import Check, CheckPlan, scopes_of
 
 _RUNNING = frozenset(("sum", "len", "min", "max", "first", "last"))
 
@@ -40,7 +40,7 @@ def _outermost(expr: Expr) -> Iterator[Expr]:
         yield expr
 
 
-def uses_by_stretch(plan: Plan, block: int) -> Uses | None:
+def uses_by_stretch(plan: CheckPlan, block: int) -> Uses | None:
     """None if some rule needs a whole column of the block, or looks ahead of it."""
     fmt = plan.format
     scopes = fmt.within(block)

@@ -10,7 +10,7 @@ from setterkit.columns.lines import Lines
 from setterkit.columns.scan import Scan, Tokens
 from setterkit.model.format import Array, Choice, Line, Node, Repeat, Until
 from setterkit.model.table import Indices, Table, between, spans
-from setterkit.validate.checks import Plan
+from setterkit.validate.checks import CheckPlan
 from setterkit.validate.fast.chase import Chase, counts_of, fixed_lines
 from setterkit.validate.fast.rules import all_fit, parse_column, read_each
 
@@ -24,7 +24,7 @@ class Unclean(Exception):
 class Window:
     """`table` comes with the current row of each scope around the block, and an output's given values."""
 
-    def __init__(self, plan: Plan, scan: Scan, table: Table) -> None:
+    def __init__(self, plan: CheckPlan, scan: Scan, table: Table) -> None:
         self.plan, self.scan, self.table, self.format = plan, scan, table, table.format
         self.tokens: dict[int, Tokens] = {}  # of each field read: where its values start
         self.closing_tokens: list[Indices] = []

@@ -1,6 +1,6 @@
 """Reads a file against a format, token by token, and carries on past each fault that it can.
 
-This is the definition of a valid file. Given a `Batcher`, it lets that take long stretches which
+This is the definition of a valid file. Given a `BatchTaker`, it lets that take long stretches which
 are clean; whatever the batcher declines is read here, so every message comes from this reader.
 """
 
@@ -17,28 +17,28 @@ from setterkit.model.format import ROOT, Array, Choice, Line, Node, Repeat, Unti
 from setterkit.model.kind import Flaw, Kind
 from setterkit.model.scalar import Frame
 from setterkit.model.words import expr_text, number_text, shown
-from setterkit.validate.checks import PROBLEM, Check, Plan
+from setterkit.validate.checks import PROBLEM, Check, CheckPlan
 from setterkit.validate.explain import FrameLens, breach
 from setterkit.validate.findings import Stop
 from setterkit.validate.plain.cursor import Cursor, LineEnded
 
 
-class Batcher(Protocol):
+class BatchTaker(Protocol):
     def take(self, block: Repeat | Array, done: int, most: int) -> int:
         """Reads some of the block's next rows, at most `most`, and returns how many."""
         ...
 
 
-class Reader:
+class PlainReader:
     def __init__(
-        self, plan: Plan, cursor: Cursor, keep: Collection[int], for_hooks: Collection[int] = ()
+        self, plan: CheckPlan, cursor: Cursor, keep: Collection[int], for_hooks: Collection[int] = ()
     ) -> None:
         """The fields of `keep` and `for_hooks` are remembered to the end; with `keep`, so is each size."""
         self.plan = plan
         self.format = fmt = plan.format
         self.cursor = cursor
         self.findings = cursor.findings
-        self.batcher: Batcher | None = None
+        self.batcher: BatchTaker | None = None
         self.frame = Frame(fmt)
         self.held = {*keep, *for_hooks}
         self.kept = [field.id in self.held or field.id in plan.kept for field in fmt.fields]

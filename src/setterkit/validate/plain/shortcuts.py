@@ -9,7 +9,7 @@ from typing import Any
 from setterkit.model.format import Array, Line, Repeat
 from setterkit.model.kind import Kind, Sort
 from setterkit.validate.checks import PROBLEM, is_fixed_range
-from setterkit.validate.plain.reader import Reader
+from setterkit.validate.plain.reader import PlainReader
 
 _INTEGERS = re.compile(rb"(?: (?:0|-?[1-9][0-9]{0,99}))+")
 _STRETCH = 1 << 18  # bytes
@@ -26,7 +26,7 @@ def _has_only_bounds(rule: Kind) -> bool:
 class Shortcuts:
     """Each takes what it is offered only if that is clean, and returns how many rows it took."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: PlainReader) -> None:
         self.reader = reader
         self.fields: dict[int, int | None] = {}  # for each block: its one field, if that suits
 

@@ -20,7 +20,7 @@ from setterkit.workflows.progress import Progress
 from setterkit.workflows.statement.build import languages_of
 
 
-class _Unfinished(Exception):
+class _Abandoned(Exception):
     """Leaves the draft unplaced."""
 
 
@@ -57,7 +57,7 @@ def export_round(
         standing.facts |= {"path": str(out / places[jury.name]), "tests": done.tests}
         standing.notes += done.notes
 
-    with suppress(_Unfinished), placing(out) as draft:
+    with suppress(_Abandoned), placing(out) as draft:
         round.each("package", job)
         if layout.booklet and not (find_spec("typst") and _all_have(round, language)):
             layout.notes.append(
@@ -66,7 +66,7 @@ def export_round(
         elif layout.booklet and not round.exit_code:
             layout.files[layout.booklet] = booklet(round, language, True, executor) or b""
         if round.exit_code:
-            raise _Unfinished
+            raise _Abandoned
         write_tree(draft, layout.files)
     return [] if round.exit_code else layout.notes
 

@@ -34,7 +34,7 @@ _SHRINK_RUNS = 300
 
 
 @dataclass(frozen=True)
-class Column:
+class ProblemColumn:
     name: str
     title: str
     letter: str
@@ -43,7 +43,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Example:
+class FailedInput:
     """The start of an input on which an attempt fails, and of its answer."""
 
     input: bytes
@@ -56,7 +56,7 @@ class Example:
 class Attempt:
     file: HandedIn
     result: SolutionResult
-    example: Example | None = None
+    example: FailedInput | None = None
 
     @property
     def score(self) -> Fraction | None:
@@ -86,7 +86,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Marks:
-    columns: tuple[Column, ...]
+    columns: tuple[ProblemColumn, ...]
     people: tuple[Person, ...]
     unmatched: tuple[HandedIn, ...]
     notes: tuple[str, ...]
@@ -213,14 +213,16 @@ def _rank(attempt: Attempt) -> tuple[Fraction, int, int, bool]:
     return result.score.total if known else result.score.maximum, known, result.passed, result.verdict != "CE"
 
 
-def _column(jury: Jury, letter: str, tests: Sequence[JudgeTest]) -> Column:
+def _column(jury: Jury, letter: str, tests: Sequence[JudgeTest]) -> ProblemColumn:
     unrun = [Outcome(t.name, t.subtasks, None, t.sample, t.listed.name if t.listed else None) for t in tests]
-    return Column(jury.name, jury.spec.title, letter, score_tests(jury.spec, unrun).maximum, len(tests))
+    return ProblemColumn(
+        jury.name, jury.spec.title, letter, score_tests(jury.spec, unrun).maximum, len(tests)
+    )
 
 
 def _example(
     jury: Jury, tests: Sequence[JudgeTest], seconds: float, result: SolutionResult
-) -> Example | None:
+) -> FailedInput | None:
     failure = result.failure
     if failure is None or not failure.name or failure.verdict == "FAIL":
         return None
@@ -239,5 +241,5 @@ def _example(
             found = None
         small = found.failure if found and found.repeats else None
         if small and len(small.input) < len(data) and small.result.verdict == failure.verdict:
-            return Example(small.input[:_SHOWN_BYTES], small.answer[:_SHOWN_BYTES], small.result, True)
-    return Example(data[:_SHOWN_BYTES], bytes_of(test.answer)[:_SHOWN_BYTES], failure)
+            return FailedInput(small.input[:_SHOWN_BYTES], small.answer[:_SHOWN_BYTES], small.result, True)
+    return FailedInput(data[:_SHOWN_BYTES], bytes_of(test.answer)[:_SHOWN_BYTES], failure)

@@ -14,7 +14,7 @@ from setterkit.base.errors import JuryError, UsageError, did_you_mean
 from setterkit.check.rules import Rules
 from setterkit.exchange.formats.flat import namer
 from setterkit.exchange.formats.kattis.common import short_name
-from setterkit.exchange.formats.table import FORMATS, KINDS, Target
+from setterkit.exchange.formats.table import FORMATS, KINDS, ExportFormat
 from setterkit.exchange.package import Block, Case, Entry, Options, Package
 from setterkit.exchange.programs import Kit, portability_notes
 from setterkit.exchange.runtime.foreign import Foreign
@@ -106,11 +106,11 @@ def export(
     return Exported(out, len(cases), tuple(sorted(written.files)), tuple(notes))
 
 
-def usual_name(name: str, target: Target) -> str:
+def usual_name(name: str, target: ExportFormat) -> str:
     return (short_name(name) if target.plain_name else name) + target.suffix
 
 
-def target_of(format: str, options: Options) -> Target:
+def target_of(format: str, options: Options) -> ExportFormat:
     if format not in FORMATS:
         raise UsageError(
             f"there is no format '{format}'",
@@ -190,7 +190,7 @@ def _static(program: Program) -> bytes:
 def _judged(
     jury: Jury,
     tests: Sequence[JudgeTest],
-    target: Target,
+    target: ExportFormat,
     executor: Executor,
     progress: Progress,
     notes: list[str],
@@ -277,7 +277,7 @@ def _is_plain(rules: Rules, test: JudgeTest) -> bool:
     return not odd
 
 
-def _general_notes(package: Package, has_scores: bool, target: Target, out: Path) -> Iterator[str]:
+def _general_notes(package: Package, has_scores: bool, target: ExportFormat, out: Path) -> Iterator[str]:
     spec = package.kit.spec
     if has_scores and not package.scored:
         why = "--pass-fail" if target.scores else "the format has no scores"

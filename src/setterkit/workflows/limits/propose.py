@@ -14,7 +14,7 @@ from setterkit.jury.records import JudgeTest
 from setterkit.jury.reference import jury_limits
 from setterkit.jury.trial import missing_tool
 from setterkit.store.solutions import Solution
-from setterkit.workflows.limits.timing import Time, Timing, Window
+from setterkit.workflows.limits.timing import LimitRange, Time, Timing
 from setterkit.workflows.progress import Progress, silent
 
 RIGHT_ROOM, SLOW_ROOM = 2.0, 1.5
@@ -29,7 +29,7 @@ class Timed:
     solution: Solution
     times: tuple[Time, ...]  # of the tests that decide its result
     by_subtask: dict[str, Time]  # the slowest in each
-    window: Window | None
+    window: LimitRange | None
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def propose(
     def on_run() -> None:
         progress("timing the solutions", len(timings) - 1, len(solutions))
 
-    windows: list[Window | None] = []
+    windows: list[LimitRange | None] = []
     for solution in solutions:
         timings.append(Timing(jury, solution, tests, widest, on_run))
         if _may_be_slow(solution):
@@ -148,25 +148,25 @@ def _counts(solution: Solution) -> bool:
     return solution.role != "wrong" or bool(expected and (expected.score or "AC" in expected.named))
 
 
-def _window(timing: Timing, widest: float) -> Window | None:
+def _window(timing: Timing, widest: float) -> LimitRange | None:
     """A solution that must pass some subtasks may need more time than it was first given."""
     while (window := timing.window()) is None and timing.widest < widest:
         timing.widest = min(_REACH * timing.widest, widest)
     return window
 
 
-def _slowest(timings: Sequence[Timing], windows: Sequence[Window | None]) -> Time | None:
+def _slowest(timings: Sequence[Timing], windows: Sequence[LimitRange | None]) -> Time | None:
     pairs = zip(timings, windows, strict=False)
     lows = (window.low for timing, window in pairs if window and window.low and _counts(timing.solution))
     return max(lows, key=lambda time: time.seconds, default=None)
 
 
-def _fastest(windows: Sequence[Window | None]) -> Time | None:
+def _fastest(windows: Sequence[LimitRange | None]) -> Time | None:
     highs = (window.high for window in windows if window and window.high)
     return min(highs, key=lambda time: time.seconds, default=None)
 
 
-def _refine(timings: Sequence[Timing], windows: Sequence[Window | None]) -> list[int]:
+def _refine(timings: Sequence[Timing], windows: Sequence[LimitRange | None]) -> list[int]:
     """Repeats the deciding runs, and gives more time where one was stopped too soon. Returns where."""
     right, slow = _slowest(timings, windows), _fastest(windows)
     reach, changed = _REACH * _rounded(right, 1), []
@@ -194,7 +194,7 @@ def _fits(limit: float, right: Time | None, slow: Time | None) -> bool:
     return for_right and limit <= _MOST and (slow is None or SLOW_ROOM * limit <= slow.seconds)
 
 
-def _conflict(right: Time | None, slow: Time | None, windows: Sequence[Window | None]) -> Iterator[str]:
+def _conflict(right: Time | None, slow: Time | None, windows: Sequence[LimitRange | None]) -> Iterator[str]:
     if right:
         yield f"{said(right)}, so the limit must be at least {max(_LEAST, RIGHT_ROOM * right.seconds):.2f} s"
     if slow:
@@ -203,7 +203,7 @@ def _conflict(right: Time | None, slow: Time | None, windows: Sequence[Window | 
         yield f"{said(slow)}, so the limit must be at most {most:.2f} s; with more time, {above}"
 
 
-def _timed(timing: Timing, window: Window | None) -> Timed:
+def _timed(timing: Timing, window: LimitRange | None) -> Timed:
     ran = [(test, timing.times[test.name]) for test in timing.tests if test.name in timing.times]
     ran.sort(key=lambda pair: pair[1].seconds)
     slowest = {name: time for test, time in ran for name in test.subtasks}

@@ -32,7 +32,7 @@ class Time:
 
 
 @dataclass(frozen=True)
-class Window:
+class LimitRange:
     """The solution gets what it should under a limit from `low` up to `high`. None is no bound."""
 
     low: Time | None
@@ -53,7 +53,7 @@ class Timing:
     def under(self, limit: float) -> SolutionResult:
         return summed_as_run(self.jury, self.solution, self.tests, partial(self._result, limit))
 
-    def window(self) -> Window | None:
+    def window(self) -> LimitRange | None:
         """None if there is none below `widest`; of several, the highest."""
         self.under(self.widest)
         ended = sorted((one for one in self.times.values() if not one.stopped), key=lambda one: one.seconds)
@@ -64,11 +64,11 @@ class Timing:
         bottom = bisect_left(limits, True, hi=top, key=lambda limit: not self.under(limit).surprise)
         low = ended[bottom - 1] if bottom else None
         if top < len(ended):
-            return Window(low, ended[top], self.under(ended[top].seconds).surprise)
+            return LimitRange(low, ended[top], self.under(ended[top].seconds).surprise)
         # It may be as it should only because some runs were stopped. Suppose that those are right.
         above = self.under(math.inf).surprise
         stopped = [self.times[test.name] for test in self.under(self.widest).tests if test.verdict == "TLE"]
-        return Window(low, stopped[0], above) if above and stopped else Window(low, None)
+        return LimitRange(low, stopped[0], above) if above and stopped else LimitRange(low, None)
 
     def repeat(self, time: Time) -> None:
         test = next(test for test in self.tests if test.name == time.test)

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import Any
 
 from setterkit.base.errors import UsageError
-from setterkit.check.rules import Program
+from setterkit.check.rules import CheckingProgram
 from setterkit.exchange.bundle import script
 from setterkit.exchange.formats.cms.names import GRADER_SUFFIXES
 from setterkit.exchange.package import Package, Written
@@ -57,7 +57,7 @@ def add_judge(package: Package, written: Written, talks: bool) -> dict[str, Any]
     return {}
 
 
-def _as_it_is(called: Program, program: Foreign, file: str) -> dict[str, Script | bytes]:
+def _as_it_is(called: CheckingProgram, program: Foreign, file: str) -> dict[str, Script | bytes]:
     """One that was written for CMS needs nothing around it. A binary has its source beside it."""
     (main, source), *others = program.files
     if replace(called, args=(), full_score=None) != called:

@@ -10,7 +10,7 @@ from importlib.resources import files
 from setterkit.execute.build import BINARY, Built, compile_with, complaints
 from setterkit.execute.probe.native.build import build_probed, require_probes
 from setterkit.execute.probe.native.rewrite import Rewriter
-from setterkit.execute.probe.native.syntax import Source
+from setterkit.execute.probe.native.syntax import ParsedSource
 from setterkit.execute.probe.records import Layout, Mutant, ProbeFailed
 from setterkit.execute.records import Program
 from setterkit.execute.run import remark_on
@@ -38,7 +38,7 @@ def _build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
     expanded = compile_with(program, (*alone, "-E", "-dI"), keep=(BINARY,))
     if not expanded.ok:
         raise ProbeFailed("its macros cannot be expanded")
-    source = Source(expanded.files[BINARY].decode(errors="replace"), dict(program.files), main)
+    source = ParsedSource(expanded.files[BINARY].decode(errors="replace"), dict(program.files), main)
     rewriter, refused = Rewriter(source, cpp=not main.endswith(".c")), set[int]()
     for _ in range(_ROUNDS):
         patched, layout, numbers = rewriter.kept(refused)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from setterkit.execute.probe.native.syntax import Source, called, operator, part, text
+from setterkit.execute.probe.native.syntax import ParsedSource, called, operator, part, text
 
 
 class Change(NamedTuple):
@@ -60,7 +60,7 @@ _OPERATIONS = ("binary_expression", "unary_expression", "cast_expression")
 _READS = re.compile(r"\b(cin|f?scanf|getline)\b")
 
 
-def changes_of(node: Node, source: Source) -> Iterator[Change]:
+def changes_of(node: Node, source: ParsedSource) -> Iterator[Change]:
     if (value := source.folded(node)) is not None:
         yield from _number(node, value)
     elif node.type in _RULES:
@@ -108,16 +108,16 @@ def _number(node: Node, value: int) -> Iterator[Change]:
         yield Change("constant", str(value // 10))
 
 
-def _tolerance(node: Node, source: Source) -> Iterator[Change]:
+def _tolerance(node: Node, source: ParsedSource) -> Iterator[Change]:
     if "e-" in text(node).lower():
         yield Change("constant", "0")
 
 
-def _truth(node: Node, source: Source) -> Iterator[Change]:
+def _truth(node: Node, source: ParsedSource) -> Iterator[Change]:
     yield Change("constant", "false" if node.type == "true" else "true")
 
 
-def _name(node: Node, source: Source) -> Iterator[Change]:
+def _name(node: Node, source: ParsedSource) -> Iterator[Change]:
     assert node.parent
     read = node.parent.type == "subscript_argument_list" or operator(node.parent) in _SWAPS
     assigned = node.parent.type == "assignment_expression" and node == part(node.parent, "left")
@@ -125,7 +125,7 @@ def _name(node: Node, source: Source) -> Iterator[Change]:
         yield Change("name", source.siblings[text(node)])
 
 
-def _binary(node: Node, source: Source) -> Iterator[Change]:
+def _binary(node: Node, source: ParsedSource) -> Iterator[Change]:
     sign, left, right = operator(node), part(node, "left"), part(node, "right")
     a, b = _operand(left), _operand(right)
     counted = node.parent and node.parent.type == "for_statement"  # there `!=` is the same as `<`
@@ -146,12 +146,12 @@ def _binary(node: Node, source: Source) -> Iterator[Change]:
         yield Change("overflow", f"(int)({text(node)})", wide=text(node))
 
 
-def _unary(node: Node, source: Source) -> Iterator[Change]:
+def _unary(node: Node, source: ParsedSource) -> Iterator[Change]:
     if operator(node) in ("!", "-", "not"):
         yield Change("dropped term", _operand(part(node, "argument")))
 
 
-def _assignment(node: Node, source: Source) -> Iterator[Change]:
+def _assignment(node: Node, source: ParsedSource) -> Iterator[Change]:
     for other in _SWAPS.get(operator(node), ()):
         yield Change("operator", _replaced(node, part(node, "operator"), other), converted=False)
     if operator(node) in ("+=", "*="):
@@ -159,7 +159,7 @@ def _assignment(node: Node, source: Source) -> Iterator[Change]:
         yield Change("overflow", f"{target} = (int)({target} {operator(node)[0]} {value})", False, target)
 
 
-def _call(node: Node, source: Source) -> Iterator[Change]:
+def _call(node: Node, source: ParsedSource) -> Iterator[Change]:
     name, arguments = called(node)
     if name in _TWINS:
         head, _, tail = text(function := part(node, "function")).rpartition(name)
@@ -172,7 +172,7 @@ def _call(node: Node, source: Source) -> Iterator[Change]:
         yield Change("rounding", f"sqrt((double){text(part(node, 'arguments'))})")
 
 
-def _statement(node: Node, source: Source) -> Iterator[Change]:
+def _statement(node: Node, source: ParsedSource) -> Iterator[Change]:
     if node.named_children and not _READS.search(text(node)):  # else it only works on what it never read
         yield Change("dropped statement", ";")
     if node.type != "expression_statement":
@@ -180,7 +180,7 @@ def _statement(node: Node, source: Source) -> Iterator[Change]:
         yield Change("jump", "continue;" if node.type == "break_statement" else "break;")
 
 
-_RULES: dict[str, Callable[[Node, Source], Iterator[Change]]] = {
+_RULES: dict[str, Callable[[Node, ParsedSource], Iterator[Change]]] = {
     "number_literal": _tolerance,
     "true": _truth,
     "false": _truth,

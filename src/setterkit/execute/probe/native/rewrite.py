@@ -15,7 +15,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from setterkit.execute.probe.native.mutants import Change, changes_of
-from setterkit.execute.probe.native.syntax import Source, called, operator, part, text
+from setterkit.execute.probe.native.syntax import ParsedSource, called, operator, part, text
 from setterkit.execute.probe.records import Layout, Mutant, Placing
 
 _LEFT, _RIGHT, _DIVISOR, _ROOT = range(4)
@@ -36,7 +36,7 @@ class _Wrap(NamedTuple):
 
 @dataclass
 class Rewriter:
-    source: Source
+    source: ParsedSource
     cpp: bool
     _wraps: list[_Wrap] = field(default_factory=list)  # an outer one before those inside it
     _patches: int = 0

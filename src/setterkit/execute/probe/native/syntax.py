@@ -27,7 +27,7 @@ _UNTOUCHED = re.compile(
 )
 
 
-class Source:
+class ParsedSource:
     def __init__(self, preprocessed: str, names: Collection[str], main: str) -> None:
         """From the output of `-E -dI`. `names` are the program's own files."""
         rows = _own_rows(preprocessed, names, main)

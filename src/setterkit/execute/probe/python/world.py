@@ -30,7 +30,7 @@ class Grader(NamedTuple):
     files: dict[str, bytes]
 
 
-class _Stream(io.BytesIO):
+class _StandardStream(io.BytesIO):
     number = 0
     mode = "r"
 
@@ -41,7 +41,7 @@ class _Stream(io.BytesIO):
         """The output is read after the program has closed it."""
 
 
-class _Output(_Stream):
+class _Output(_StandardStream):
     number = 1
     mode = "w"
 
@@ -68,7 +68,7 @@ class World:
         }
         self._inputs = (0, "/dev/stdin", input_file or 0)
         self._outputs = (1, "/dev/stdout", output_file or 1)
-        self._stdin, self._stdout = _Stream(), _Output()
+        self._stdin, self._stdout = _StandardStream(), _Output()
         self._writers: list[Any] = []
         self._at_exit: list[Callable[[], object]] = []
         self._steps = Steps(0)
@@ -113,7 +113,7 @@ class World:
             for name, value in names.items():
                 setattr(owner, name, value)
 
-    def _text(self, stream: _Stream) -> _Text:
+    def _text(self, stream: _StandardStream) -> _Text:
         text = _Text(stream, encoding="utf-8", newline="\n")
         if stream is self._stdout:
             self._writers.append(text)
@@ -131,7 +131,7 @@ class World:
         self, code: Sequence[CodeType], data: bytes, steps: Steps, names: dict[str, Any], chance: bool
     ) -> bytes | None:
         """The program's output, or None if it failed. `chance`: it draws random numbers."""
-        self._stdin, self._stdout, self._steps = _Stream(data), _Output(), steps
+        self._stdin, self._stdout, self._steps = _StandardStream(data), _Output(), steps
         self._writers, self._at_exit = [], []
         sys.stdin = sys.__stdin__ = self._text(self._stdin)  # type: ignore[misc]
         screen = io.StringIO() if self._output_file else self._text(self._stdout)
