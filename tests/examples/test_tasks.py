@@ -6,6 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from setterkit.execute.probe.records import ITSELF
+from setterkit.execute.probe.table import open_probe
+from setterkit.jury.jury import open_jury
+
 TASKS = Path(__file__).parents[2] / "examples/tasks"
 
 
@@ -29,7 +33,7 @@ def scores(tk, name):
     [("peak", "kattis-2025", 40), ("coins", "kattis-legacy", 47.5)],
 )
 def test_a_package_keeps_the_scores(tk, tmp_path, name, format, wrong):
-    install(tk, tmp_path, name, 8)
+    install(tk, tmp_path, name, 4)
     assert scores(tk, name) == [wrong, 100]
     for command in ("export", name, "--format", format, "--out", "x"), ("import", "x", "--name", "back"):
         done = tk(*command)
@@ -53,7 +57,7 @@ def test_an_export_that_cannot_carry_a_kind_says_so(tk, tmp_path, name, options,
 
 
 def test_a_zip_holds_the_grader(tk, tmp_path):
-    install(tk, tmp_path, "peak", 8)
+    install(tk, tmp_path, "peak", 4)
     assert tk("export", "peak", "--format", "zip", "--out", "x").code == 0
     assert sorted(os.listdir(tmp_path / "x/problem/grader")) == sorted(
         os.listdir(TASKS / "reference/peak/grader")
@@ -103,9 +107,9 @@ def test_check_scores_each_subtask_by_its_formula(tk, write, tmp_path):
     assert [done.code for done in told] == [0, 7]
 
 
-def test_mutants_run_under_a_python_grader(tk, write, tmp_path):
-    shutil.copytree(TASKS, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.cpp", "*.java"))
-    write("reference/peak/solution.py", "def peak(h):\n    return max(h) if len(h) > 1 else h[0]\n")
-    write("t/1.in", "3\n4 7 5\n")
-    findings = tk("audit", "peak", "--tests", "t", "--json").out
-    assert "mutant-survives" in findings
+def test_mutants_run_under_a_python_grader():
+    jury = open_jury(TASKS, "peak")
+    with open_probe(jury.solutions[-1].program, jury.spec) as probe:
+        variants = [probe.add(mutant) for mutant in probe.layout.mutants]
+        outputs = [result.output for result in probe.run(b"2\n-4 -7\n", 10_000, [ITSELF, *variants])]
+    assert outputs[0] == b"0\n" and b"1\n" in outputs

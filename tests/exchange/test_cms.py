@@ -111,7 +111,7 @@ def test_each_way_to_score(tk, tmp_path, files, small):
 def test_missing_tests_are_generated_and_files_are_the_default(tk, tmp_path):
     gone = {name: None for name in TASK if name.startswith(("input", "output"))}
     files = {
-        "task.yaml": "nome: T\ntimeout: 1\nmemlimit: 64\n",
+        "task.yaml": "nome: T\nmemlimit: 64\n",
         "gen/GEN": "#ST: 0\n#COPY: att/in.txt\n#ST: 100\n2 4\n",
         "gen/generatore.py": "import sys\nprint(int(sys.argv[1]) * int(sys.argv[2]))\n",
         "att/in.txt": "1\n",
@@ -149,7 +149,7 @@ GROUPS = HEAD + "n_input: 3\nscore_type: GroupMin\nscore_type_parameters: "
     ("files", "said"),
     [
         ({"task.yaml": HEAD + "n_input: 1000000000\n"}, "1 to 10,000 tests"),
-        ({"task.yaml": "n_input: 3\n"}, "'time_limit' must be given"),
+        ({"task.yaml": "n_input: 3\ntime_limit: soon\n"}, "'time_limit' must be a number"),
         ({"input/input2.txt": None}, "input2.txt: this test is missing"),
         ({"output/output1.txt": None, "sol/soluzione.py": None}, "has no answer"),
         ({"gen/GEN": "1\n2\n"}, "'n_input' must be 2"),

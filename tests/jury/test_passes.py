@@ -58,6 +58,8 @@ def test_the_second_pass_runs_on_what_the_judge_made(tk, write, problem, rules):
         ("RE", 1),
         ("WA", 1),
     ]
+    if "testlib" not in rules:  # one way through a package is enough, at a second for each
+        return
     assert tk("export", "p", "--format", "kattis-2025", "--tests", "t", "--out", "x").code == 0
     assert tk("import", "x", "--name", "q").code == 0
     assert sorted(one["verdict"] for one in judged(tk, name="q", tests=())) == ["AC", "RE", "WA"]

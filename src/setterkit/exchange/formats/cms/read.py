@@ -57,7 +57,7 @@ def read_task(package: Folder, site: Site) -> Incoming:
         shown=task.shown,
         title=title or site.title,
         texts=_for_contestants(package, task, shown),
-        limits=_limits(task, outputs, talks),
+        limits=_limits(task, outputs, talks, package.notes),
         rules=rules,
         programs=programs,
         solutions=solutions,
@@ -67,11 +67,11 @@ def read_task(package: Folder, site: Site) -> Incoming:
     )
 
 
-def _limits(task: Settings, outputs: bool, talks: bool) -> str:
+def _limits(task: Settings, outputs: bool, talks: bool, notes: list[str]) -> str:
     """CMS has no limit on output, and with outputs handed in, none on the jury's programs."""
-    seconds, memory = task.number("time_limit", 60 if outputs else 0), task.number("memory_limit", 2048)
-    if not seconds:
-        raise task.error("time_limit", "given, in seconds")
+    seconds, memory = task.number("time_limit", 60), task.number("memory_limit", 2048)
+    if not (outputs or (task.text("time_limit") and task.text("memory_limit"))):
+        notes.append("a limit that task.yaml lacks is none on CMS; here it is 60 s or 2048 MiB")
     named = {
         key: task.text(f"{key[:-3]}file") if f"{key[:-3]}file" in task.data else f"{key}.txt"
         for key in ("input", "output")

@@ -65,6 +65,8 @@ def read_groups(
         message = f"'n_input', or the lines of gen/GEN, must give 1 to {MOST_TESTS:,} tests"
         raise UsageError(message, task.shown, hint="if task-maker builds this task, run it first")
     if not told:
+        if {"score_type", "score_type_parameters"} & task.data.keys():
+            package.notes.append("as on CMS, 'score_type' counts only with its parameters and 'n_input'")
         if plan.lines and len(plan.lines) != count:
             raise task.error("n_input", f"{len(plan.lines)}, as in gen/GEN")
         return int(count), plan.groups or task.number("total_value", 100) / count
