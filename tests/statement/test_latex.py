@@ -1,4 +1,4 @@
-"""The exported LaTeX, compiled with only the packages that judges' templates share. `.ci/latex` runs this."""
+"""The exported LaTeX, compiled with only the packages that judges' templates share."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ import pytest
 
 from exchange.fixtures import put
 
-pytestmark = pytest.mark.skipif(not os.environ.get("CI_LATEX"), reason=".ci/latex runs it")
+pytestmark = pytest.mark.skipif(not os.environ.get("CI_LATEX"), reason="needs pdfLaTeX; .ci/run installs it")
 
 PREAMBLE = r"""
 \documentclass{article}
