@@ -10,7 +10,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from setterkit.base.walk import ways_from
@@ -84,7 +84,7 @@ class MaxDegree(EdgeRule):
             work = _Rewiring(self.traits, int(least[group]), int(most[group]))
             found = work.cactus(rng, nodes, len(edges)) if self.traits.rigid else work.of(rng, nodes, edges)
             if len(found) == len(edges):
-                columns[0][rows], columns[1][rows] = zip(*self.written(room, found), strict=True)
+                columns[0][rows], columns[1][rows] = zip(*self.written(room, found))  # noqa: B905
                 room.shapes.add("rewired")
         return columns
 
@@ -136,7 +136,8 @@ class _Rewiring:
             while free and self.degree[free[-deep]] + 1 + shared > self.most:
                 free.pop() if deep else free.popleft()
             path = [free[-deep], *new] if free else new
-            more = [*pairwise(path), *[(new[-1], path[0] if shared else new[0])] * (size > 0)]
+            steps = zip(path, path[1:])  # noqa: B905, RUF007
+            more = [*steps, *[(new[-1], path[0] if shared else new[0])] * (size > 0)]
             self.degree.update(chain(*more))
             edges += more
             free += new

@@ -37,7 +37,7 @@ def numbered(lists: list[tuple[Ints, Indices]]) -> tuple[Any, ...]:
     from setterkit.columns.groups import Groups, compact, plus, times
 
     groups = [Groups(counts) for _, counts in lists]
-    pairs = [(compact(values), own) for (values, _), own in zip(lists, groups, strict=True)]
+    pairs = [(compact(values), own) for (values, _), own in zip(lists, groups)]  # noqa: B905
     low = np.minimum.reduce([own.least(values) for values, own in pairs])
     spans = plus(plus(np.maximum.reduce([own.most(values) for values, own in pairs]), times(low, -1)), 1)
     shift = plus(Groups.one(len(low)).before(spans), times(low, -1))
@@ -57,5 +57,5 @@ def graphs_of(room: Room, columns: list[Ints], chosen: Any) -> Iterator[tuple[in
     highs = column(larger(*map(groups.most, room.highs)), groups.number).tolist()
     for group in chosen.nonzero()[0].tolist():
         rows = slice(*groups.offsets[group : group + 2])
-        edges = list(zip(columns[0][rows].tolist(), columns[1][rows].tolist(), strict=True))
+        edges = list(zip(columns[0][rows].tolist(), columns[1][rows].tolist()))  # noqa: B905
         yield group, rows, range(lows[group], highs[group] + 1), edges

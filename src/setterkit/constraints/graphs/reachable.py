@@ -80,7 +80,7 @@ class Reachable(EdgeRule):
                 for old, new in ((far[0], start), (far[0] if far[1] == start else far[1], goal)):
                     names = {old: new, new: old}
                     edges = [(names.get(u, u), names.get(v, v)) for u, v in edges]
-            columns[0][rows], columns[1][rows] = zip(*self.written(room, edges), strict=True)
+            columns[0][rows], columns[1][rows] = zip(*self.written(room, edges))  # noqa: B905
             room.shapes.add("long-path")
         return columns
 
@@ -99,11 +99,9 @@ class Reachable(EdgeRule):
         between = range(min(start, goal) + 1, max(start, goal))
         most = max(min(len(between), len(spare) - 1), 0) * (not traits.two_sided)
         stops = sorted(rng.sample(between, rng.choice((most, rng.spread(0, most)))), reverse=start > goal)
-        path = dict.fromkeys(zip([start, *stops], [*stops, goal], strict=True), True)
+        path = dict.fromkeys(zip([start, *stops], [*stops, goal]), True)  # noqa: B905
         spare = [row for row in spare if not path.get(edges[row])]
         have, edges = set(edges), edges[:]
-        for row, edge in zip(
-            chain(rng.shuffled(spare), [0]), (e for e in path if e not in have), strict=False
-        ):
+        for row, edge in zip(chain(rng.shuffled(spare), [0]), (e for e in path if e not in have)):  # noqa: B905
             edges[row] = edge
         return edges
