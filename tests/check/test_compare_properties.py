@@ -15,7 +15,8 @@ from fractions import Fraction
 import pytest
 
 from setterkit.check import pieces, source
-from setterkit.check.modes import fast_tokens, floats, layout, tokens, unordered
+from setterkit.check.modes import floats, layout, tokens, unordered
+from setterkit.check.modes.fast import tokens as fast_tokens
 from setterkit.check.modes.table import compare
 from setterkit.check.rules import ALLOW, Rules
 

@@ -41,7 +41,7 @@ def _wrong_number(task: Task, output: Text, answer: Text) -> CheckResult | None:
         return None
     judge, passed = number_judge(task.rules, task.integer_tokens), (0, 0, 0)
     if task.fast and answer.end > FAST_FLOATS:
-        from setterkit.check.modes.fast_floats import pass_over
+        from setterkit.check.modes.fast.floats import pass_over
 
         passed = pass_over(output, answer, task.rules, judge, task.integer_tokens)
     difference = first_difference(output, answer, judge, task.rules, passed)

@@ -84,7 +84,7 @@ def wrong_token(task: Task, output: Text, answer: Text) -> CheckResult | None:
         return None
     squeezer: Squeeze = squeeze
     if task.fast and answer.end - skip > FAST_TOKENS:
-        from setterkit.check.modes import fast_tokens
+        from setterkit.check.modes.fast import tokens as fast_tokens
 
         squeezer = partial(fast_tokens.squeeze, plain=squeeze)
     found, wanted = (_Stream(text, text.start + skip, task.rules, squeezer) for text in (output, answer))

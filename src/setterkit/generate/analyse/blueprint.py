@@ -13,7 +13,9 @@ from setterkit.base.errors import SpecError
 from setterkit.constraints.distinct.rule import Distinct
 from setterkit.constraints.graphs.simple import Simple
 from setterkit.constraints.orders import Order
-from setterkit.generate.analyse.lookahead import declare, eliminate_integer, eliminate_text, pair_gap
+from setterkit.generate.analyse.lookahead.bounds import pair_gap
+from setterkit.generate.analyse.lookahead.integers import declare, eliminate_integer
+from setterkit.generate.analyse.lookahead.strings import eliminate_text
 from setterkit.generate.analyse.restate import Restated
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin

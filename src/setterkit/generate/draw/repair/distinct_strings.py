@@ -13,7 +13,7 @@ from setterkit.columns import arrange
 from setterkit.columns.groups import Groups, column, highest, larger, lowest, smaller
 from setterkit.constraints.sum_limit import from_the_first
 from setterkit.generate.analyse.demands import Shape
-from setterkit.generate.analyse.lookahead import string_counts
+from setterkit.generate.analyse.lookahead.strings import string_counts
 from setterkit.generate.draw.repair.column import repair_column
 from setterkit.generate.draw.work import Work
 from setterkit.model.kind import Kind

@@ -14,7 +14,7 @@ from setterkit.columns.groups import (
 )
 from setterkit.constraints.room import Room
 from setterkit.generate.analyse.demands import Shape
-from setterkit.generate.analyse.lookahead import pair_gap
+from setterkit.generate.analyse.lookahead.bounds import pair_gap
 from setterkit.generate.draw.space import Space
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import fields_in
