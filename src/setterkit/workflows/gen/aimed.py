@@ -42,7 +42,7 @@ from setterkit.workflows.search.programs import runnable
 
 _SINGLE_HASHES, _JOINT_HASHES, _TABLES = 20, 12, 12  # that are tried
 _TRIAL_KEYS, _TRIAL_STEPS = 4000, 2_000_000
-_COMPARISONS = {"python": 6 * 10**7, "pypy": 10**9}  # that take well over a second
+_COMPARISONS = {"python": 9 * 10**7, "pypy": 10**9}  # that take well over a second
 _NATIVE_COMPARISONS = 7 * 10**9
 _BY_CHANCE = re.compile(
     r"\b(time|clock)\s*\(|chrono|random_device|rdtsc|^(?!.*seed\(\d).*import random", re.S
