@@ -17,7 +17,6 @@ from setterkit.statement.record import (
     Statement,
     contents_of,
     figure_of,
-    in_sections,
     is_samples,
     is_wide,
     titled,
@@ -39,13 +38,6 @@ def booklet_html(statements: Mapping[str, Statement], title: str, subtitle: str 
     cover = f"<header><h1>{escape(title)}</h1>\n<p>{escape(subtitle)}</p>\n<table>{table}</table></header>\n"
     articles = "".join(_article(one, letter) for letter, one in statements.items())
     return _page(title, next(iter(statements.values())).language, cover + articles)
-
-
-def html_sections(statement: Statement) -> dict[str, str]:
-    """Without the title and the samples, in the parts that `in_sections` names. Pictures are embedded."""
-    nodes = tree_of(statement.body).children
-    blocks = ((node.children[0].content if node.type == "heading" else None, node) for node in nodes)
-    return {kind: _html(part, statement) for kind, part in in_sections(blocks).items()}
 
 
 def _page(title: str, language: str, body: str) -> str:

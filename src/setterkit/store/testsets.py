@@ -94,9 +94,6 @@ class SetDraft:
         if answer is not None:
             self.set_answer(name, answer)
 
-    def input_path(self, name: str) -> Path:
-        return self._new / f"{name}.in"
-
     def set_answer(self, name: str, answer: bytes | Path) -> None:
         self._tests[name]["answer_sha256"] = self._write(f"{name}.out", answer)
 
