@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import PurePosixPath
-from typing import Any
+from typing import TYPE_CHECKING
 
-from setterkit.base.errors import SpecError, UsageError, did_you_mean
+from setterkit.base.errors import UsageError, did_you_mean
 from setterkit.base.visible import visible
 from setterkit.check.modes.kattis import flags_of
 from setterkit.check.modes.table import MODES
 from setterkit.check.rules import ALLOW, CheckingProgram, Rules
+
+if TYPE_CHECKING:
+    from setterkit.loader.document import Document
 
 USUAL_TOLERANCE = Fraction(1, 10**6)
 
@@ -21,27 +24,7 @@ _PROGRAM_KEYS = ("protocol", "args", "full_score", "verbatim")
 _KEY_MODES = {"tolerance": "floats", "unordered": "unordered", "program": "custom"}
 
 
-@dataclass(frozen=True)
-class Config:
-    """The file's content, in a form that loads without PyYAML."""
-
-    data: dict[str, Any]
-    source: str
-    lines: dict[tuple[str | int, ...], int]
-
-    def error(self, path: tuple[str, ...], message: str, hint: str | None = None) -> SpecError:
-        while path and path not in self.lines:
-            path = path[:-1]
-        return SpecError(message, self.source, self.lines.get(path, 1), hint)
-
-    def at(self, path: tuple[str, ...]) -> Any:
-        value = self.data
-        for key in path:
-            value = value[key]
-        return value
-
-
-def make_rules(config: Config, programs: Sequence[str]) -> Rules:
+def make_rules(config: Document, programs: Sequence[str]) -> Rules:
     """`programs`: the source files in checkers/ that bear the problem's name."""
     data = config.data
     interactor = data.get("interactor")
@@ -77,7 +60,7 @@ def make_rules(config: Config, programs: Sequence[str]) -> Rules:
     return _with_turns(config, rules)
 
 
-def _with_turns(config: Config, rules: Rules) -> Rules:
+def _with_turns(config: Document, rules: Rules) -> Rules:
     passes, per_subtask = config.data.get("passes", "1"), config.data.get("per_subtask") == "true"
     if not (re.fullmatch("[1-9][0-9]?|100", passes)):
         raise config.error(("passes",), f"'passes' cannot be '{visible(passes, 40)}'", "write 1..100")
@@ -93,7 +76,7 @@ def _with_turns(config: Config, rules: Rules) -> Rules:
     return replace(rules, passes=int(passes), per_subtask=per_subtask)
 
 
-def _kattis_flags(config: Config) -> tuple[str, ...]:
+def _kattis_flags(config: Document) -> tuple[str, ...]:
     for key in {"case", "allow"}.intersection(config.data):
         raise config.error((key,), f"'{key}' has no effect in the mode kattis", "give its flags as 'args'")
     try:
@@ -103,7 +86,7 @@ def _kattis_flags(config: Config) -> tuple[str, ...]:
     return args
 
 
-def _only(config: Config, programs: Sequence[str]) -> str:
+def _only(config: Document, programs: Sequence[str]) -> str:
     if len(programs) > 1:
         message = f"there are several checkers: {', '.join(programs)}"
         raise config.error(("mode",), message, "choose one with 'program:'")
@@ -113,7 +96,7 @@ def _only(config: Config, programs: Sequence[str]) -> str:
     return programs[0]
 
 
-def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> CheckingProgram:
+def _program(config: Document, path: tuple[str, ...], file: str, key: str) -> CheckingProgram:
     data = config.at(path)
     if re.search(r"^/|^$|[\\:\0]", file) or ".." in PurePosixPath(file).parts:
         raise config.error(
@@ -139,7 +122,7 @@ def _program(config: Config, path: tuple[str, ...], file: str, key: str) -> Chec
     return CheckingProgram(file, protocol, tuple(data.get("args", ())), full_score, verbatim, fifo_io)
 
 
-def _number(config: Config, path: tuple[str, ...]) -> Fraction:
+def _number(config: Document, path: tuple[str, ...]) -> Fraction:
     try:
         return number_of(config.at(path))
     except ValueError as error:
@@ -170,7 +153,7 @@ def tolerance_of(text: str, may_be_large: bool = False) -> Fraction:
     return value
 
 
-def _tolerances(config: Config) -> tuple[Fraction | None, Fraction | None]:
+def _tolerances(config: Document) -> tuple[Fraction | None, Fraction | None]:
     given = config.data.get("tolerance")
     if given is None:
         raise config.error(("mode",), "'mode: floats' needs 'tolerance'", "for example: tolerance: 1e-6")

@@ -121,5 +121,5 @@ def checker_failed(message: str, points: Fraction | None = None) -> CheckResult:
     return CheckResult("FAIL", message, code="checker-failed", file="checker", points=points)
 
 
-def plain_number(value: Fraction) -> int | float:
-    return int(value) if value.denominator == 1 else float(value)
+def plain_number(value: Fraction | float) -> int | float:
+    return int(value) if value == int(value) else float(value)

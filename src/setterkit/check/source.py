@@ -19,6 +19,7 @@ Source = Union[bytes, Path]  # noqa: UP007
 
 BLOCK = 1 << 17  # small enough that a block and its temporaries stay in the processor's cache
 SPACE = b" \t\n\r\v\f"  # what `bytes.split` and a pattern's \s take for whitespace
+BREAK_CHAR = re.compile(rb"[\r\n]")
 SPACE_CHAR = re.compile(rb"\s")
 TOKEN_CHAR = re.compile(rb"\S")
 TOKEN = re.compile(rb"\S+")

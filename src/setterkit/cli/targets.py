@@ -37,6 +37,15 @@ def check_report(workspace: Path, path: Path, option: str, suffixes: tuple[str, 
                 raise UsageError(f"{option} would overwrite a file of another kind", str(path), hint=hint)
 
 
+def check_statement_target(workspace: Path, path: Path) -> bool:
+    """For `--out`. Tells whether the name asks for a PDF."""
+    suffix = path.suffix.lower()
+    if suffix not in (".pdf", ".html", ".htm"):
+        raise UsageError("--out needs a name that ends in .pdf or .html", str(path))
+    check_report(workspace, path, "--out", (suffix,), b"%PDF" if suffix == ".pdf" else b"<!DOCTYPE")
+    return suffix == ".pdf"
+
+
 def check_input_target(workspace: Path, path: Path, option: str) -> None:
     """Any other file may be a test that someone made, so only what `save_input` left here is replaced."""
     check_target(workspace, path, option)

@@ -129,10 +129,6 @@ def flat_attachments(package: Package, written: Written) -> dict[str, Path]:
     return own
 
 
-def number(value: Fraction | float) -> int | float:
-    return int(value) if value == int(value) else float(value)
-
-
 def yaml_file(data: object) -> bytes:
     import yaml
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from setterkit.check.config import Config, make_rules
+from setterkit.check.config import make_rules
 from setterkit.check.rules import Rules
+from setterkit.loader.document import Document
 from setterkit.store.cache import cached
 from setterkit.store.files import read_bytes
 from setterkit.store.strays import refuse_strays
@@ -16,7 +17,7 @@ from setterkit.store.workspace import ProblemFiles
 def load_rules(problem: ProblemFiles) -> Rules:
     folder, source = problem.root / "checkers", f"checkers/{problem.name}.yaml"
     files = sorted(path for path in folder.glob(f"{problem.name}.*") if path.stem == problem.name)
-    config = Config({}, source, {})
+    config = Document({}, source, {})
     if problem.root / source in files:
         content = read_bytes(problem.root / source)
 
@@ -27,7 +28,7 @@ def load_rules(problem: ProblemFiles) -> Rules:
             return document.data, document.lines
 
         data, lines = cached("checker", content, parse)
-        config = Config(data, source, lines)
+        config = Document(data, source, lines)
     programs = [path.name for path in files if path.suffix != ".yaml"]
     if not all(name.endswith(".py") for name in programs):
         from setterkit.execute.languages import language_of

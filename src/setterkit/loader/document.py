@@ -22,5 +22,11 @@ class Document:
             path = path[:-1]
         return self.lines.get(path, 1)
 
+    def at(self, path: Place) -> Any:
+        value = self.data
+        for key in path:
+            value = value[key]
+        return value
+
     def error(self, path: Place, message: str, hint: str | None = None) -> SpecError:
         return SpecError(message, self.source, self.line(*path), hint)

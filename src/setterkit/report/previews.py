@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from dataclasses import dataclass
 
+from setterkit.base.text_stream import size_of
 from setterkit.base.visible import visible
 from setterkit.execute.records import Data, bytes_of
 from setterkit.model.format import Format
@@ -25,7 +26,7 @@ class Preview:
 
 
 def preview(fmt: Format, input: Data, answer: Data | None, valid: bool) -> Preview:
-    size = len(input) if isinstance(input, bytes) else input.stat().st_size
+    size = size_of(input)
     drawn = valid and size <= MOST_DRAWN_BYTES
     return Preview(
         size,

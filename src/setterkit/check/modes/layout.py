@@ -17,7 +17,7 @@ from setterkit.check.form import LAYOUT
 from setterkit.check.modes.tokens import wrong_token
 from setterkit.check.pieces import in_step, token_start
 from setterkit.check.records import CheckResult, OutputFlaw
-from setterkit.check.source import SPACE, TOKEN_CHAR, Text, same_length
+from setterkit.check.source import BREAK_CHAR, SPACE, TOKEN_CHAR, Text, same_length
 
 # Whitespace becomes letters and all else a space, so that cutting into tokens gives the gaps.
 _LETTERS = b"stnrvf"
@@ -27,7 +27,6 @@ _FROM_LETTERS = bytes.maketrans(_LETTERS, SPACE)
 SHORTCUT = 1 << 9  # bytes from which `_plainly_right` is worth trying
 
 _BREAK = re.compile(rb"\r{0,2}\n|\r")
-_BREAK_CHAR = re.compile(rb"[\r\n]")
 _SIGNS = {"crlf": rb"\r\n", "lone-cr": rb"\r(?!\n)", "trailing-spaces": rb"[ \t\v\f]"}
 
 _FREE_IN_LINES = frozenset({"crlf", "trailing-spaces", "leading-spaces", "spacing"})
@@ -49,7 +48,7 @@ class _Gap:
 
     def __init__(self, text: Text) -> None:
         self.text = text
-        self.tail = text.part(text.after_last(_BREAK_CHAR, text.end), text.end)
+        self.tail = text.part(text.after_last(BREAK_CHAR, text.end), text.end)
         self.breaks = 0
         self.signs: dict[str, int] = {}  # the first place of each, before the tail
         at = text.start

@@ -8,7 +8,6 @@ have the right sum, and the hashes are salted anew each time.
 from __future__ import annotations
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -19,11 +18,10 @@ from setterkit.check.pieces import blocks_of, pieces, token_start
 from setterkit.check.places import decoded, fault, quoted
 from setterkit.check.records import CheckResult
 from setterkit.check.rules import Rules
-from setterkit.check.source import TOKEN_CHAR, Text
+from setterkit.check.source import BREAK_CHAR, TOKEN_CHAR, Text
 
 PART = 1 << 21  # bytes of the answer that are counted at once
 _PLAIN_SPACES = bytes.maketrans(b"\t\v\f\r", b"   \n")
-_BREAK_CHAR = re.compile(rb"[\r\n]")
 
 
 def _tidy_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
@@ -57,7 +55,7 @@ def _start(text: Text, number: int, rules: Rules) -> int:
         return token_start(text, number)
     at, in_line = text.start, False
     for block in text.blocks():
-        for index, part in enumerate(_BREAK_CHAR.split(block)):
+        for index, part in enumerate(BREAK_CHAR.split(block)):
             in_line = in_line and not index
             if not in_line and part.strip():
                 if not number:
@@ -122,4 +120,4 @@ def _wrong_item(task: Task, output: Text, answer: Text) -> CheckResult | None:
 def _quoted(text: Text, at: int, rules: Rules) -> str:
     if rules.unit == "tokens":
         return quoted(text, at)
-    return f"'{visible(decoded(_BREAK_CHAR.split(text.read(at, at + 200))[0].rstrip()), 40)}'"
+    return f"'{visible(decoded(BREAK_CHAR.split(text.read(at, at + 200))[0].rstrip()), 40)}'"

@@ -7,10 +7,9 @@ from typing import Annotated
 
 import typer
 
-from setterkit.base.errors import UsageError
 from setterkit.cli import common
 from setterkit.cli.common import Json, Name, NoSandbox, note, print_json, say
-from setterkit.cli.targets import check_report, save
+from setterkit.cli.targets import check_statement_target, save
 
 
 def command(
@@ -30,16 +29,12 @@ def command(
     from setterkit.workflows.executors import open_executor
     from setterkit.workflows.statement.build import open_statement
 
-    jury, suffix = common.open_jury(ctx, name, no_sandbox), out.suffix.lower()
-    if suffix not in (".pdf", ".html", ".htm"):
-        raise UsageError("--out needs a name that ends in .pdf or .html", str(out))
-    check_report(
-        common.workspace(ctx), out, "--out", (suffix,), b"%PDF" if suffix == ".pdf" else b"<!DOCTYPE"
-    )
+    jury = common.open_jury(ctx, name, no_sandbox)
+    as_pdf = check_statement_target(common.workspace(ctx), out)
     with open_executor(1) as executor:
         statement = open_statement(jury, language, executor)
     statement.require_sound()
-    save(out, pdf_of(statement) if suffix == ".pdf" else html_of(statement).encode())
+    save(out, pdf_of(statement) if as_pdf else html_of(statement).encode())
     for line in statement.notes:
         note(f"note: {line}")
     if as_json:

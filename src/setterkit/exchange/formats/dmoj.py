@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from setterkit.check.records import plain_number
 from setterkit.exchange.bundle import plugin
 from setterkit.exchange.package import (
     Package,
     Written,
     dialogue_files,
     markdown_files,
-    number,
     solution_files,
     yaml_file,
 )
@@ -42,7 +42,7 @@ def write_dmoj(package: Package) -> Written:
         )
     init["test_cases"] = [
         {
-            "points": number(block.points),
+            "points": plain_number(block.points),
             "batched": [
                 {"in": f"tests/{test.name}.in", "out": f"tests/{test.name}.out"} for test in block.tests
             ],
@@ -57,7 +57,9 @@ def write_dmoj(package: Package) -> Written:
     written.files["validator.py"] = validator_script(package.kit, 0, 1)
     written.files |= markdown_files(package, "", lambda one: with_brackets(one.markdown(samples=True)))
     written.files.update(solution_files("solutions", package.solutions))
-    points = f", {number(sum(block.points for block in package.blocks))} points with partial points allowed"
+    points = (
+        f", {plain_number(sum(block.points for block in package.blocks))} points with partial points allowed"
+    )
     written.notes.append(
         f"DMOJ keeps limits on the site, not in init.yml: set {limits}{points * package.scored}"
     )

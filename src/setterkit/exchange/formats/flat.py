@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable
 
 from setterkit.base.errors import UsageError
+from setterkit.check.records import plain_number
 from setterkit.exchange.package import (
     MIB,
     Package,
     Written,
     dialogue_files,
     markdown_files,
-    number,
     solution_files,
 )
 from setterkit.exchange.programs import checker_script, validator_script
@@ -69,9 +69,9 @@ def write_flat(package: Package) -> Written:
         )
     settings = {
         "title": spec.title,
-        "seconds": number(spec.limits.seconds),
-        "memory_mib": number(spec.limits.memory_bytes / MIB),
-        "output_mib": number(spec.limits.output_bytes / MIB),
+        "seconds": plain_number(spec.limits.seconds),
+        "memory_mib": plain_number(spec.limits.memory_bytes / MIB),
+        "output_mib": plain_number(spec.limits.output_bytes / MIB),
         "processes": spec.limits.processes,
         "input_file": spec.input_file,
         "output_file": spec.output_file,
@@ -83,14 +83,14 @@ def write_flat(package: Package) -> Written:
             "per_subtask": rules.per_subtask,
             "program": program,
             "protocol": options.protocol,
-            "full_score": number(options.full_score),
+            "full_score": plain_number(options.full_score),
         },
         "samples": [names[test.name][0] for test in package.tests if test.sample],
         "blocks": [
             {
                 "name": block.name,
                 **({"subtask": block.subtask} if block.subtask not in (None, block.name) else {}),
-                "points": number(block.points),
+                "points": plain_number(block.points),
                 "tests": [names[test.name][0] for test in block.tests],
             }
             for block in package.blocks

@@ -14,7 +14,7 @@ import typer
 from setterkit.base.errors import UsageError
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, NoSandbox
-from setterkit.cli.targets import check_report, save
+from setterkit.cli.targets import check_statement_target, save
 
 if TYPE_CHECKING:
     from setterkit.workflows.contest.standing import Round
@@ -88,12 +88,10 @@ def statement(
     from setterkit.execute.executor import LocalExecutor
     from setterkit.workflows.contest.booklet import booklet, main_language
 
-    round, suffix = _open(ctx, no_sandbox), out.suffix.lower()
-    if suffix not in (".pdf", ".html", ".htm"):
-        raise UsageError("--out needs a name that ends in .pdf or .html", str(out))
-    check_report(round.workspace, out, "--out", (suffix,), b"%PDF" if suffix == ".pdf" else b"<!doctype")
+    round = _open(ctx, no_sandbox)
+    as_pdf = check_statement_target(round.workspace, out)
     language = language or main_language(round)
-    if data := booklet(round, language, suffix == ".pdf", LocalExecutor(1)):
+    if data := booklet(round, language, as_pdf, LocalExecutor(1)):
         save(out, data)
     _finish(round, ["statement"], as_json, f"wrote {out}", path=data and str(out), language=language)
 

@@ -7,10 +7,11 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from setterkit.base.errors import UsageError
+from setterkit.check.records import plain_number
 from setterkit.exchange.contest import Layout
 from setterkit.exchange.formats.cms.names import LANGUAGE_FILES, codename, task_name
 from setterkit.exchange.formats.cms.programs import add_grader, add_judge
-from setterkit.exchange.package import MIB, Block, Case, Package, Written, flat_attachments, number, yaml_file
+from setterkit.exchange.package import MIB, Block, Case, Package, Written, flat_attachments, yaml_file
 from setterkit.exchange.runtime.cms import packed
 from setterkit.execute.records import bytes_of
 from setterkit.model.format import Spec
@@ -110,7 +111,9 @@ def _add_tests(package: Package, written: Written, talks: bool) -> dict[str, Any
         return keys | {"score_type": "Sum", "score_type_parameters": float(*shares)}
     return keys | {
         "score_type": "GroupMin",
-        "score_type_parameters": [[number(block.points), f"({'|'.join(own)})$"] for block, own in groups],
+        "score_type_parameters": [
+            [plain_number(block.points), f"({'|'.join(own)})$"] for block, own in groups
+        ],
         # CMS ignores this; `tk import` reads it.
         "subtask_names": ["samples" if block.sample else block.subtask or block.name for block, _ in groups],
     }

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from setterkit.check.records import plain_number
 from setterkit.exchange.formats.kattis import common as kattis
-from setterkit.exchange.package import Entry, Package, Written, number, yaml_file
+from setterkit.exchange.package import Entry, Package, Written, yaml_file
 
 
 def write_legacy(package: Package) -> Written:
@@ -42,13 +43,13 @@ def _add_groups(package: Package, written: Written) -> None:
     secret_points = sum((block.points for block in secret), Fraction(0))
 
     def configure(group: str, most: Fraction, flags: str, on_reject: str = "continue", **more: Any) -> None:
-        keys = {"on_reject": on_reject, "range": f"0 {number(most)}", "grader_flags": flags, **more}
+        keys = {"on_reject": on_reject, "range": f"0 {plain_number(most)}", "grader_flags": flags, **more}
         written.files[f"data/{group}/testdata.yaml".replace("//", "/")] = yaml_file(keys)
 
     def worth(points: Fraction, told: list[str]) -> dict[str, Any]:
         """In this version a checker's score is absolute, so it must be told what a test is worth."""
         flags = {"output_validator_flags": " ".join([f"full_score={points}", *told])}
-        return {"accept_score": number(points), **(flags if package.has_program else {})}
+        return {"accept_score": plain_number(points), **(flags if package.has_program else {})}
 
     any_block = "first_error accept_if_any_accepted"
     configure("", secret_points + each * len(samples), any_block if each else "first_error ignore_sample")

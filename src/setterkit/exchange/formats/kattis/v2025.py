@@ -6,8 +6,9 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from setterkit.check.records import plain_number
 from setterkit.exchange.formats.kattis import common as kattis
-from setterkit.exchange.package import Entry, Package, Written, number, yaml_file
+from setterkit.exchange.package import Entry, Package, Written, yaml_file
 
 
 def write_2025(package: Package) -> Written:
@@ -57,13 +58,13 @@ def _add_groups(package: Package, written: Written, configs: dict[str, dict[str,
     if scale > 1:
         written.notes.append(f"the format has only whole points, so all of them are multiplied by {scale}")
     configs["secret"] |= {
-        "max_score": number(scale * sum(block.points for block in package.blocks)),
+        "max_score": plain_number(scale * sum(block.points for block in package.blocks)),
         "score_aggregation": "sum",
     }
     for group, block in kattis.groups(package.blocks):
         data.add(group, block.tests)
         configs[group] = {
-            "max_score": number(scale * block.points),
+            "max_score": plain_number(scale * block.points),
             "score_aggregation": "pass-fail",
             **common,
         }

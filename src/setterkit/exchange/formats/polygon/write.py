@@ -9,6 +9,7 @@ from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from setterkit.base.errors import UsageError
+from setterkit.check.records import plain_number
 from setterkit.exchange.contest import Layout
 from setterkit.exchange.formats.cms.names import task_name
 from setterkit.exchange.formats.polygon import names
@@ -20,7 +21,7 @@ from setterkit.exchange.formats.polygon.programs import (
     require_runnable,
     validator_of,
 )
-from setterkit.exchange.package import MIB, Package, Written, flat_attachments, number
+from setterkit.exchange.package import MIB, Package, Written, flat_attachments
 from setterkit.execute.records import bytes_of
 from setterkit.model.format import Spec
 from setterkit.statement.html import html_of
@@ -215,7 +216,7 @@ def _add_latex(package: Package, written: Written, statement: Statement, languag
         title,
         *streams,
         f"{spec.limits.seconds:g} s",
-        f"{number(spec.limits.memory_bytes / MIB)} megabytes",
+        f"{plain_number(spec.limits.memory_bytes / MIB)} megabytes",
     )
     shown = "".join(f"\\exmpfile{{{one['inputFile']}}}{{{one['outputFile']}}}%\n" for one in examples)
     tex = [

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
+from setterkit.check.records import plain_number
 from setterkit.exchange.folder import Folder, Settings, number_of
 from setterkit.exchange.incoming import statement_files
-from setterkit.exchange.package import number
 from setterkit.statement.from_latex import markdown_of
 from setterkit.store.statements import LANGUAGE, LARGEST, PICTURE
 from setterkit.store.tree import Content
@@ -136,7 +136,7 @@ def read_limits(package: Folder, problem: Settings) -> str:
     )
     in_file = package.text(package.root / ".timelimit").strip()
     seconds = limits.number("time_limit", 0) or number_of(in_file) or number_of(in_ini[1] if in_ini else "")
-    time = f"{number(seconds or 0)}s"
+    time = f"{plain_number(seconds or 0)}s"
     if not seconds:
         factor = (
             limits.number("time_multiplier", 5)
@@ -144,9 +144,11 @@ def read_limits(package: Folder, problem: Settings) -> str:
             else limits.section("time_multipliers").number("ac_to_time_limit", 2)
         )
         # Nothing may be run here, so the slowest accepted solution is taken to need a second.
-        guess = number(min(max(factor, Fraction(2)), Fraction(5)))
-        rule = f"Kattis takes {number(factor)} times the slowest accepted solution's time, rounded up"
+        guess = plain_number(min(max(factor, Fraction(2)), Fraction(5)))
+        rule = f"Kattis takes {plain_number(factor)} times the slowest accepted solution's time, rounded up"
         time = f"{guess}s  # guess: {rule}"
         package.notes.append(f"the package has no time limit, so {guess}s is a guess; {rule}")
-    memory, output = (number(limits.number(key, usual)) for key, usual in (("memory", 2048), ("output", 8)))
+    memory, output = (
+        plain_number(limits.number(key, usual)) for key, usual in (("memory", 2048), ("output", 8))
+    )
     return f"limits:\n  time: {time}\n  memory: {memory}MiB\n  output: {output}MiB\n"
