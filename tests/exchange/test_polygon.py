@@ -12,7 +12,7 @@ import pytest
 
 from exchange.fixtures import ECHO, ECHO_IN_C, MEAN, SPLIT, SPLIT_IN_C, contents, install, put
 from setterkit.exchange.formats.polygon.groups import groups_of
-from setterkit.exchange.package import Block, Case
+from setterkit.exchange.package import Block, PackedTest
 
 pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 
@@ -147,7 +147,7 @@ def test_overlapping_subtasks_become_groups_that_every_reader_takes(tk, tmp_path
 @pytest.mark.parametrize("seed", range(40))
 def test_groups_score_as_any_blocks_do(seed):
     chance = random.Random(seed)
-    tests = [Case(str(at), b"", b"", at < seed % 3, ()) for at in range(6)]
+    tests = [PackedTest(str(at), b"", b"", at < seed % 3, ()) for at in range(6)]
     blocks = [Block("s", Fraction(1), (test,), True) for test in tests if test.sample and seed % 2]
     for at in range(5):
         own = tuple(chance.sample(tests, chance.randint(1, 6)))

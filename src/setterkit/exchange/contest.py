@@ -11,7 +11,7 @@ from setterkit.store.contest import Contest
 
 
 @dataclass
-class Layout(Written):
+class ContestFiles(Written):
     """`files` are the contest's own. All paths start from the contest's folder."""
 
     places: dict[str, str] = field(default_factory=dict)  # by problem, where it is not the usual name
@@ -19,4 +19,4 @@ class Layout(Written):
 
 
 # Takes the contest, each problem's description by its name, and the main language.
-ContestWriter = Callable[[Contest, Mapping[str, Spec], str], Layout]
+ContestWriter = Callable[[Contest, Mapping[str, Spec], str], ContestFiles]

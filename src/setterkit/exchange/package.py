@@ -19,7 +19,7 @@ MIB = 1 << 20
 
 
 @dataclass(frozen=True)
-class Case:
+class PackedTest:
     name: str  # its number: 001
     input: bytes | Path
     answer: bytes | Path
@@ -34,13 +34,13 @@ class Block:
 
     name: str
     points: Fraction
-    tests: tuple[Case, ...]
+    tests: tuple[PackedTest, ...]
     sample: bool = False
     subtask: str | None = None  # the one that it is; or a part of, where each test earns its own share
 
 
 @dataclass(frozen=True)
-class Entry:
+class PackedSolution:
     """One of the problem's solutions."""
 
     name: str
@@ -64,10 +64,10 @@ class Options:
 @dataclass(frozen=True)
 class Package:
     kit: Kit
-    tests: tuple[Case, ...]
+    tests: tuple[PackedTest, ...]
     blocks: tuple[Block, ...]  # each test is in at least one; those without points come last
     scored: bool  # the problem has subtasks, points for samples or partial scores, and they are wanted
-    solutions: tuple[Entry, ...]
+    solutions: tuple[PackedSolution, ...]
     statements: tuple[Statement, ...]  # one for each language; that of `options` first
     attachments: tuple[tuple[str, Path], ...]  # files for contestants; a name may have folders
     plain_answers: bool  # a judge that knows only bytes and the case of A-Z reads each as we do
@@ -137,11 +137,11 @@ def yaml_file(data: object) -> bytes:
     ).encode()
 
 
-def dialogue_files(folder: str, tests: Iterable[Case]) -> Iterator[tuple[str, bytes]]:
+def dialogue_files(folder: str, tests: Iterable[PackedTest]) -> Iterator[tuple[str, bytes]]:
     return ((f"{folder}/{test.name}.interaction", test.dialogue) for test in tests if test.dialogue)
 
 
-def solution_files(folder: str, solutions: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
+def solution_files(folder: str, solutions: Iterable[PackedSolution]) -> Iterator[tuple[str, bytes]]:
     """As in a workspace: the wrong ones in wrong/."""
     for entry in solutions:  # under its own name: several may need the same one to be built
         files = ((entry.name, entry.files[0][1]), *entry.files[1:])

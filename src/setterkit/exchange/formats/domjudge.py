@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from datetime import timedelta
 from functools import partial
 
-from setterkit.exchange.contest import Layout
+from setterkit.exchange.contest import ContestFiles
 from setterkit.exchange.formats.kattis import common as kattis
-from setterkit.exchange.package import Entry, Package, Written, dialogue_files, yaml_file
+from setterkit.exchange.package import Package, PackedSolution, Written, dialogue_files, yaml_file
 from setterkit.model.format import Spec
 from setterkit.statement.html import html_of
 from setterkit.store.contest import Contest
@@ -43,16 +43,16 @@ def write_domjudge(package: Package) -> Written:
     return written
 
 
-def _place(package: Package, entry: Entry) -> str | None:
+def _place(package: Package, entry: PackedSolution) -> str | None:
     if entry.role != "wrong":
         return None if entry.role == "slow" else "accepted"
     verdict = kattis.first_failure(package, entry)
     return "output_limit" if verdict == "OLE" else kattis.folder_for(verdict)
 
 
-def domjudge_contest(contest: Contest, specs: Mapping[str, Spec], language: str) -> Layout:
+def domjudge_contest(contest: Contest, specs: Mapping[str, Spec], language: str) -> ContestFiles:
     """The folder that DOMjudge's `import-contest` reads. It packs each problem's folder itself."""
-    layout, start = Layout(booklet="problemset.pdf"), contest.start
+    layout, start = ContestFiles(booklet="problemset.pdf"), contest.start
     top = {
         "id": contest.name,
         "name": contest.title(language),

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from setterkit.base.errors import UsageError
-from setterkit.exchange.contest import Layout
+from setterkit.exchange.contest import ContestFiles
 from setterkit.exchange.package import Options
 from setterkit.execute.executor import Executor
 from setterkit.jury.jury import Jury
@@ -42,7 +42,7 @@ def export_round(
         return []
     language = asked or main_language(round)
     specs = {name: jury.spec for name, jury in round.juries.items()}
-    layout = target.contest(contest, specs, language) if target.contest else Layout()
+    layout = target.contest(contest, specs, language) if target.contest else ContestFiles()
     places = {name: layout.places.get(name) or usual_name(name, target) for name in specs}
     if len({place.lower() for place in places.values()}) < len(places):  # a format may shorten names
         if target.contest:

@@ -15,7 +15,7 @@ from setterkit.check.rules import Rules
 from setterkit.exchange.formats.flat import namer
 from setterkit.exchange.formats.kattis.common import short_name
 from setterkit.exchange.formats.table import FORMATS, KINDS, ExportFormat
-from setterkit.exchange.package import Block, Case, Entry, Options, Package
+from setterkit.exchange.package import Block, Options, Package, PackedSolution, PackedTest
 from setterkit.exchange.programs import Kit, portability_notes
 from setterkit.exchange.runtime.foreign import Foreign
 from setterkit.exchange.runtime.own_python import OwnFile
@@ -72,7 +72,9 @@ def export(
             raise not_exportable(f"the test {odd.name} gives the checker arguments of its own")
         kit, notes = _kit(jury, ready, target.binaries), list(found.warnings())
         results = _judged(jury, ready, target, executor, progress, notes)
-        cases = tuple(Case(t.name, t.input, t.answer, t.sample, t.subtasks, dialogue(jury, t)) for t in ready)
+        cases = tuple(
+            PackedTest(t.name, t.input, t.answer, t.sample, t.subtasks, dialogue(jury, t)) for t in ready
+        )
         in_part = any(0 < test.score < 1 for result in results for test in result.tests)
         scales = any(program and program.full_score for program in (kit.rules.program, kit.rules.interactor))
         has_scores = bool(
@@ -215,7 +217,7 @@ def _judged(
 
 
 def _blocks(
-    jury: Jury, tests: Sequence[JudgeTest], cases: tuple[Case, ...], notes: list[str]
+    jury: Jury, tests: Sequence[JudgeTest], cases: tuple[PackedTest, ...], notes: list[str]
 ) -> tuple[Block, ...]:
     by_name = {case.name: case for case in cases}
     flat = flat_blocks(
@@ -246,7 +248,7 @@ def _blocks(
     return tuple(sorted(blocks, key=lambda block: not block.points))
 
 
-def _entry(result: SolutionResult, scored: bool) -> Entry:
+def _entry(result: SolutionResult, scored: bool) -> PackedSolution:
     solution = result.solution
     program, name = solution.program, solution.path.name
     if program.language.name == "pypy" and not name.endswith(".py"):
@@ -260,7 +262,7 @@ def _entry(result: SolutionResult, scored: bool) -> Entry:
     short = scored and result.score.total < result.score.maximum
     passes = role == "wrong" and result.verdict == "AC" and not short
     expected = solution.expected.subtasks if solution.expected else ()
-    return Entry(name, role, files, verdicts or (("", result.verdict),), passes, expected)
+    return PackedSolution(name, role, files, verdicts or (("", result.verdict),), passes, expected)
 
 
 def _is_plain(rules: Rules, test: JudgeTest) -> bool:

@@ -12,7 +12,7 @@ from setterkit.base.errors import UsageError
 from setterkit.check.records import plain_number
 from setterkit.exchange.folder import Folder, Settings
 from setterkit.exchange.formats.cms.names import GRADER_SUFFIXES, LANGUAGE_FILES
-from setterkit.exchange.formats.cms.scores import Plan, read_groups, read_plan, scoring_of
+from setterkit.exchange.formats.cms.scores import GenFile, read_groups, read_plan, scoring_of
 from setterkit.exchange.formats.kattis.common import file_name
 from setterkit.exchange.formats.kattis.read.programs import expecting
 from setterkit.exchange.incoming import Incoming, IncomingTest, Site, limits_text
@@ -121,7 +121,7 @@ def _included(package: Folder, main: Path, files: tuple[tuple[str, bytes], ...])
     return {name: source for name, source in files[1:] if package.has(main.parent / name)}
 
 
-def _tests(package: Folder, site: Site, plan: Plan, count: int, ours: bool) -> Iterator[IncomingTest]:
+def _tests(package: Folder, site: Site, plan: GenFile, count: int, ours: bool) -> Iterator[IncomingTest]:
     """`ours`: an input may hold its subtask and its answer, as `runtime.cms` packs them."""
     for index in range(count):
         path, answer = (package.root / f"{side}/{side}{index}.txt" for side in ("input", "output"))

@@ -31,13 +31,13 @@ Group = tuple[Fraction, list[int]]  # earns these points times the least score o
 
 
 @dataclass(frozen=True)
-class Plan:
+class GenFile:
     lines: list[tuple[int, str]]  # of gen/GEN, one for each test: its number, and `#COPY: FILE` or arguments
     groups: list[Group]
 
 
-def read_plan(package: Folder) -> Plan:
-    plan, path = Plan([], []), package.root / "gen" / "GEN"
+def read_plan(package: Folder) -> GenFile:
+    plan, path = GenFile([], []), package.root / "gen" / "GEN"
     for at, line in enumerate(package.text(path).splitlines(), 1):
         arguments, _, comment = (part.strip() for part in line.partition("#"))
         if arguments and comment.startswith(("ST:", "COPY:")):
@@ -56,7 +56,7 @@ def read_plan(package: Folder) -> Plan:
 
 
 def read_groups(
-    package: Folder, task: Settings, plan: Plan, partial: bool
+    package: Folder, task: Settings, plan: GenFile, partial: bool
 ) -> tuple[int, list[Group] | Fraction]:
     """The number of tests; and the groups, or else what each test is worth. `partial`: scores may be."""
     told = {"score_type", "score_type_parameters", "n_input"} <= task.data.keys()

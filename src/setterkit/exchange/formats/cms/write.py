@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from setterkit.base.errors import UsageError
 from setterkit.check.records import plain_number
-from setterkit.exchange.contest import Layout
+from setterkit.exchange.contest import ContestFiles
 from setterkit.exchange.formats.cms.names import LANGUAGE_FILES, codename, task_name
 from setterkit.exchange.formats.cms.programs import add_grader, add_judge
-from setterkit.exchange.package import MIB, Block, Case, Package, Written, flat_attachments, yaml_file
+from setterkit.exchange.package import MIB, Block, Package, PackedTest, Written, flat_attachments, yaml_file
 from setterkit.exchange.runtime.cms import packed
 from setterkit.execute.records import bytes_of
 from setterkit.model.format import Spec
@@ -26,7 +26,7 @@ _LANGUAGES = ("C11 / gcc", "C++20 / g++", "Java / JDK", "Pascal / fpc", "Python 
 class _Slot(NamedTuple):
     """A test of CMS. One of ours fills several if each subtask scores it in its own way."""
 
-    test: Case
+    test: PackedTest
     subtask: str
 
 
@@ -150,8 +150,8 @@ def _add_attachments(package: Package, written: Written, name: str, talks: bool)
     written.files.update((f"att/{file}", content) for file, content in (files | own).items())
 
 
-def cms_contest(contest: Contest, specs: Mapping[str, Spec], language: str) -> Layout:
-    layout = Layout(places={name: task_name(name) for name in contest.problems})
+def cms_contest(contest: Contest, specs: Mapping[str, Spec], language: str) -> ContestFiles:
+    layout = ContestFiles(places={name: task_name(name) for name in contest.problems})
     if len(set(layout.places.values())) < len(layout.places):
         raise UsageError("two problems' names differ only in '-', '_' and '.', which CMS cannot tell apart")
     start = int(contest.start.timestamp()) if contest.start else _NEVER

@@ -13,9 +13,9 @@ from setterkit.exchange.formats.kattis.include import include_files
 from setterkit.exchange.package import (
     MIB,
     Block,
-    Case,
-    Entry,
     Package,
+    PackedSolution,
+    PackedTest,
     Written,
 )
 from setterkit.exchange.programs import checker_script, validator_script
@@ -33,7 +33,7 @@ def folder_for(verdict: str) -> str:
     return FOLDERS.get(verdict, "run_time_error")
 
 
-def first_failure(package: Package, entry: Entry) -> str:
+def first_failure(package: Package, entry: PackedSolution) -> str:
     """The verdict of a judge that runs the samples first, and stops at a failure."""
     failed = {name: verdict for name, verdict in entry.verdicts if verdict != "AC"}
     return next((failed[test.name] for test in package.tests if test.name in failed), "WA")
@@ -105,7 +105,7 @@ class Data:
         self.files = written.files
         self.homes: dict[str, str] = {}
 
-    def add(self, group: str, tests: Iterable[Case]) -> None:
+    def add(self, group: str, tests: Iterable[PackedTest]) -> None:
         for test in tests:
             home = self.homes.setdefault(test.name, group)
             for suffix, content in ((".in", test.input), (".ans", test.answer)):
@@ -116,7 +116,7 @@ class Data:
             if test.dialogue and group == "sample":
                 self.files[f"data/sample/{test.name}.interaction"] = test.dialogue
 
-    def add_ungrouped(self, tests: tuple[Case, ...]) -> None:
+    def add_ungrouped(self, tests: tuple[PackedTest, ...]) -> None:
         self.add("sample", (test for test in tests if test.sample))
         self.add("secret", [test for test in tests if not test.sample] or tests)
 
@@ -136,7 +136,7 @@ def subtask_arguments(block: Block) -> list[str]:
     )
 
 
-def checker_arguments(package: Package, tests: Sequence[Case], block: Block | None = None) -> list[str]:
+def checker_arguments(package: Package, tests: Sequence[PackedTest], block: Block | None = None) -> list[str]:
     """The subtask to score by. Tests without points take the last that they are all in."""
     if not package.kit.rules.per_subtask:
         return []
@@ -153,7 +153,7 @@ def add_grader(package: Package, written: Written, python_start: str) -> dict[st
     return {"languages": languages} if languages else {}
 
 
-def add_solutions(package: Package, written: Written, place: Callable[[Entry], str | None]) -> None:
+def add_solutions(package: Package, written: Written, place: Callable[[PackedSolution], str | None]) -> None:
     """`place` gives a solution's folder in submissions/, or None where the format has none that fits."""
     spec = package.kit.spec
     named = " and ".join(filter(None, (spec.input_file, spec.output_file)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from setterkit.check.records import plain_number
 from setterkit.exchange.formats.kattis import common as kattis
-from setterkit.exchange.package import Entry, Package, Written, yaml_file
+from setterkit.exchange.package import Package, PackedSolution, Written, yaml_file
 
 
 def write_legacy(package: Package) -> Written:
@@ -66,7 +66,7 @@ def _add_groups(package: Package, written: Written) -> None:
         configure(group, block.points, "min first_error", "break", **keys, **flags)
 
 
-def _place(package: Package, entry: Entry) -> str | None:
+def _place(package: Package, entry: PackedSolution) -> str | None:
     if entry.role != "wrong":
         return None if entry.role == "slow" else "accepted"
     if not package.scored:

@@ -8,7 +8,7 @@ from typing import Any
 
 from setterkit.check.records import plain_number
 from setterkit.exchange.formats.kattis import common as kattis
-from setterkit.exchange.package import Entry, Package, Written, yaml_file
+from setterkit.exchange.package import Package, PackedSolution, Written, yaml_file
 
 
 def write_2025(package: Package) -> Written:
@@ -76,7 +76,7 @@ def _add_groups(package: Package, written: Written, configs: dict[str, dict[str,
     written.notes.append("BAPCtools reads no scoring problems: for it, export with --pass-fail")
 
 
-def _place(entry: Entry) -> str | None:
+def _place(entry: PackedSolution) -> str | None:
     if entry.role != "wrong":
         return "slow" if entry.role == "slow" else "accepted"
     folders = {kattis.folder_for(verdict) for _, verdict in entry.verdicts if verdict != "AC"}

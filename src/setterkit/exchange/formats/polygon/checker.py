@@ -18,7 +18,7 @@ from setterkit.check.modes.kattis import flags_of
 from setterkit.check.modes.table import compare
 from setterkit.check.pieces import folded
 from setterkit.check.rules import Rules
-from setterkit.exchange.package import Case
+from setterkit.exchange.package import PackedTest
 from setterkit.exchange.programs import Kit
 from setterkit.execute.records import bytes_of
 
@@ -74,7 +74,7 @@ def has_exact_integers(kit: Kit) -> bool:
     return kit.rules.mode == "floats" and kit.spec.output is not None
 
 
-def answer_for_checker(kit: Kit, test: Case) -> bytes | Path:
+def answer_for_checker(kit: Kit, test: PackedTest) -> bytes | Path:
     """In the mode `floats`, only a value that is declared an integer looks like one."""
     declared, rules = Declared(kit.spec, test.input, test.answer), kit.rules
     if has_exact_integers(kit) and rules.checks_output:

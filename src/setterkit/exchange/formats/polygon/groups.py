@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
-from setterkit.exchange.package import Block, Case, Package
+from setterkit.exchange.package import Block, Package, PackedTest
 
 
 @dataclass(frozen=True)
 class Group:
     subtask: str
-    tests: tuple[tuple[Case, Fraction], ...]  # its own, each with its points
+    tests: tuple[tuple[PackedTest, Fraction], ...]  # its own, each with its points
     complete: bool  # it needs all of them; else each earns its own points
     needs: tuple[int, ...] = ()  # earlier groups
 
@@ -51,7 +51,7 @@ def groups_of(package: Package, partial: bool) -> list[Group]:
     return groups
 
 
-def _names(tests: list[Case] | tuple[Case, ...]) -> set[str]:
+def _names(tests: list[PackedTest] | tuple[PackedTest, ...]) -> set[str]:
     return {test.name for test in tests}
 
 

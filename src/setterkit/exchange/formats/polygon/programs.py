@@ -12,7 +12,7 @@ from setterkit.exchange.formats.kattis.common import file_name
 from setterkit.exchange.formats.polygon.checker import checker_source, has_exact_integers
 from setterkit.exchange.formats.polygon.groups import Group
 from setterkit.exchange.formats.polygon.names import SOURCE_TYPES, TAGS
-from setterkit.exchange.package import Entry, Package, Written
+from setterkit.exchange.package import Package, PackedSolution, Written
 from setterkit.exchange.runtime.foreign import Foreign
 from setterkit.execute.languages import language_of
 from setterkit.execute.program import imported_files
@@ -151,7 +151,7 @@ def add_solutions(package: Package, written: Written, assets: Element, groups: M
         solution.extend([tags] * bool(len(tags)))
 
 
-def _tag(entry: Entry) -> str:
+def _tag(entry: PackedSolution) -> str:
     got = {verdict for _, verdict in entry.verdicts} - {"AC"}
     if entry.role == "reference" or entry.role == "right" or entry.passes:
         return "main" if entry.role == "reference" else "accepted"

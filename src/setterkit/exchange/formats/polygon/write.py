@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from setterkit.base.errors import UsageError
 from setterkit.check.records import plain_number
-from setterkit.exchange.contest import Layout
+from setterkit.exchange.contest import ContestFiles
 from setterkit.exchange.formats.cms.names import task_name
 from setterkit.exchange.formats.polygon import names
 from setterkit.exchange.formats.polygon.checker import answer_for_checker
@@ -251,9 +251,9 @@ def _side(sample: tuple[tuple[str, str], ...], side: int) -> bytes:
     return "\n".join(lines).rstrip("\n").encode() + b"\n"
 
 
-def polygon_contest(contest: Contest, specs: Mapping[str, Spec], language: str) -> Layout:
+def polygon_contest(contest: Contest, specs: Mapping[str, Spec], language: str) -> ContestFiles:
     """contest.xml names a problem by the last part of its `url`, which is all that its readers take."""
-    layout = Layout(places={name: f"{_short_name(name)}.zip" for name in contest.problems})
+    layout = ContestFiles(places={name: f"{_short_name(name)}.zip" for name in contest.problems})
     root = Element("contest")
     titles, problems = SubElement(root, "names"), SubElement(root, "problems")
     for code in dict.fromkeys((language, *filter(None, contest.titles))):
