@@ -1,4 +1,4 @@
-"""What the Typer commands share: options, and printing."""
+"""What the Typer commands share: options, and opening the problem."""
 
 from __future__ import annotations
 
@@ -6,12 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-
-from setterkit.cli.output import Progress as Progress
-from setterkit.cli.output import note as note
-from setterkit.cli.output import print_json as print_json
-from setterkit.cli.output import progress as progress
-from setterkit.cli.output import say as say
 
 if TYPE_CHECKING:
     from setterkit.jury.jury import Jury

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from setterkit.cli.common import note, workspace
+from setterkit.cli.common import workspace
+from setterkit.cli.output import note
 from setterkit.cli.targets import check_report, save
 
 

@@ -13,7 +13,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from setterkit.base.errors import JuryError, UsageError
-from setterkit.check.records import plain_number as plain_number
+from setterkit.check.records import plain_number
 from setterkit.model.format import Spec, Subtask
 from setterkit.model.roster import ScoreGroup
 

@@ -11,7 +11,7 @@ from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.check.records import CheckResult
 from setterkit.cli.checking.files import describe
-from setterkit.cli.common import note, print_json, progress, say
+from setterkit.cli.output import note, print_json, progress_bar, say
 from setterkit.execute.executor import LocalExecutor
 from setterkit.jury.jury import Jury
 from setterkit.store.unpack import is_collection
@@ -27,7 +27,7 @@ def check_folders(jury: Jury, paths: Sequence[Path], jobs: int | None, as_json: 
             raise UsageError(
                 "this is a folder or an archive; a file is needed here", str(paths[0]), hint=hint
             )
-    with progress() as report, redirect_stdout(sys.stderr):
+    with progress_bar() as report, redirect_stdout(sys.stderr):
         answers = paths[2] if paths[2:] else None
         checked = check_set(jury, paths[0], paths[1], answers, LocalExecutor(jobs), report)
     for warning in checked.warnings:

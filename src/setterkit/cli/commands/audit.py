@@ -10,6 +10,7 @@ import typer
 
 from setterkit.cli import common
 from setterkit.cli.html_option import Html, save_page
+from setterkit.cli.output import print_json, progress_bar, say
 
 
 def command(
@@ -47,7 +48,7 @@ def command(
     jury = common.open_jury(ctx, name, no_sandbox, name_encoding)
     where, executor = tests or jury.files.testset_dir, LocalExecutor(jobs)
     with ExitStack() as stack:
-        with common.progress() as progress:
+        with progress_bar() as progress:
             found = stack.enter_context(open_set(jury, tests, executor, progress))
             audit = audit_tests(jury, found, where, executor, effort=effort, keep=keep, progress=progress)
         if html:
@@ -55,7 +56,7 @@ def command(
 
             save_page(html, audit_page(jury, audit))
     if as_json:
-        common.print_json(audit_json(audit))
+        print_json(audit_json(audit))
     else:
-        common.say("\n".join(audit_lines(audit)))
+        say("\n".join(audit_lines(audit)))
     raise typer.Exit(3 if audit.judgement and audit.judgement.fault else 0 if audit.ok else 1)

@@ -11,7 +11,8 @@ import typer
 
 from setterkit.base.errors import UsageError
 from setterkit.cli import common
-from setterkit.cli.common import Jobs, Json, Name, NoSandbox, note, print_json, say
+from setterkit.cli.common import Jobs, Json, Name, NoSandbox
+from setterkit.cli.output import note, print_json, progress_bar, say
 
 
 def command(
@@ -82,7 +83,7 @@ def command(
     if language and not re.fullmatch(LANGUAGE, language):
         raise UsageError(f"'{language}' is not a language's code", hint="write en, uk or pt-BR")
     options = Options(naming, tests_only, protocol, Fraction(full_score), pass_fail, language)
-    with open_executor(jobs) as executor, common.progress() as progress:
+    with open_executor(jobs) as executor, progress_bar() as progress:
         done = export(jury, format, out, tests, options, executor, progress)
     for line in done.notes:
         note(f"note: {line}")

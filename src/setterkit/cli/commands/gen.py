@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from setterkit.cli.common import Cluster, Jobs, Json, Name, NoSandbox, open_jury
-from setterkit.cli.output import note, print_json, progress, say
+from setterkit.cli.output import note, print_json, progress_bar, say
 
 
 def command(
@@ -61,7 +61,7 @@ def command(
     # What a problem's own generator prints is not a result.
     with (
         open_executor(jobs, cluster) as executor,
-        progress() as report,
+        progress_bar() as report,
         redirect_stdout(sys.stderr),
     ):
         built = build(

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from setterkit.cli import common
-from setterkit.cli.common import Json, NoSandbox, note, print_json, say
+from setterkit.cli.common import Json, NoSandbox
+from setterkit.cli.output import note, print_json, progress_bar, say
 
 
 def command(
@@ -29,7 +30,7 @@ def command(
     """
     from setterkit.workflows.importing.package import import_package
 
-    with common.progress() as progress:
+    with progress_bar() as progress:
         done = import_package(common.workspace(ctx), path, name, progress, name_encoding, not no_sandbox)
     for line in done.notes:
         note(f"note: {line}")

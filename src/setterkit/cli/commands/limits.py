@@ -9,6 +9,7 @@ import typer
 
 from setterkit.cli import common
 from setterkit.cli.html_option import Html, save_page
+from setterkit.cli.output import note, print_json, progress_bar, say
 
 
 def command(
@@ -41,18 +42,18 @@ def command(
     if write:
         require_own(jury.files)
     own = [jury.reference, *jury.solutions[1:]]
-    with common.progress() as progress, open_set(jury, tests, executor, progress) as found:
+    with progress_bar() as progress, open_set(jury, tests, executor, progress) as found:
         solutions, notes = confined(jury, own, executor, [tests or jury.files.testset_dir])
         proposal = propose(jury, solutions, prepare_tests(jury, found.tests, executor, progress), progress)
     for line in (*found.warnings(), *notes, *proposal.notes):
-        common.note(f"note: {line}")
+        note(f"note: {line}")
     written = write and proposal.time not in (None, proposal.present)
     if written and proposal.time:
         write_time_limit(jury.files, proposal.time)
     if as_json:
-        common.print_json({**proposal.as_json(), "written": written})
+        print_json({**proposal.as_json(), "written": written})
     else:
-        common.say(limits_text(jury.spec, proposal, written))
+        say(limits_text(jury.spec, proposal, written))
     if html:
         from setterkit.report.limits import limits_page
 

@@ -7,7 +7,8 @@ from typing import Any
 import typer
 
 from setterkit.base.errors import TkError
-from setterkit.cli.common import Json, print_json, say, workspace
+from setterkit.cli.common import Json, workspace
+from setterkit.cli.output import print_json, say
 from setterkit.store.workspace import open_problem, problem_roots
 
 

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from setterkit.base.errors import UsageError
-from setterkit.cli.common import Json, NameEncoding, note, print_json, say, workspace
+from setterkit.cli.common import Json, NameEncoding, workspace
+from setterkit.cli.output import note, print_json, say
 
 
 def command(

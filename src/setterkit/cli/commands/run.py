@@ -11,8 +11,9 @@ import typer
 
 from setterkit.base.visible import visible
 from setterkit.cli import common
-from setterkit.cli.common import Cluster, Jobs, Json, Name, NoSandbox, note, print_json, say
+from setterkit.cli.common import Cluster, Jobs, Json, Name, NoSandbox
 from setterkit.cli.html_option import Html, save_page
+from setterkit.cli.output import note, print_json, progress_bar, say
 from setterkit.cli.targets import check_report, save
 
 
@@ -56,7 +57,7 @@ def command(
         check_report(common.workspace(ctx), csv, "--csv", (".csv",), "solution,verdict,".encode("utf-8-sig"))
     with ExitStack() as stack:
         solutions, notes = stack.enter_context(open_entries(jury, named))
-        with open_executor(jobs, cluster) as executor, common.progress() as progress:
+        with open_executor(jobs, cluster) as executor, progress_bar() as progress:
             found = stack.enter_context(open_set(jury, tests, executor, progress))
             private = [
                 tests or jury.files.testset_dir,

@@ -8,7 +8,8 @@ from typing import Any
 
 import typer
 
-from setterkit.cli.common import Json, Name, open_jury, print_json, say
+from setterkit.cli.common import Json, Name, open_jury
+from setterkit.cli.output import print_json, say
 from setterkit.model.expr import Const
 from setterkit.model.format import Choice, Format, Line, Node, Spec, Until
 from setterkit.model.words import condition_text, expr_text, graph_text, range_text, rule_text

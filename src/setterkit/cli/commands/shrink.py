@@ -10,6 +10,7 @@ import typer
 
 from setterkit.cli import common
 from setterkit.cli.common import Json, Name, NoSandbox
+from setterkit.cli.output import progress_bar
 from setterkit.cli.text.stress import (
     Keep,
     Out,
@@ -53,7 +54,7 @@ def command(
     data = sys.stdin.buffer.read() if piped else read_bytes(path)
     call = StressCommand(ctx, jury, solution, None if piped else path, out, keep, as_json)
     shown = "standard input" if piped else str(path)
-    with common.progress() as progress:
+    with progress_bar() as progress:
         finding = shrink_input(
             jury, opened, data, shown, subtask=subtask, seconds=seconds, runs=runs, progress=progress
         )

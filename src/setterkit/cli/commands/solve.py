@@ -11,7 +11,8 @@ import typer
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
-from setterkit.cli.common import Json, Name, NoSandbox, note, open_jury, print_json
+from setterkit.cli.common import Json, Name, NoSandbox, open_jury
+from setterkit.cli.output import note, print_json
 from setterkit.jury.reference import answer
 from setterkit.store.files import read_bytes
 

@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from setterkit.cli import common
-from setterkit.cli.common import Json, Name, NoSandbox, note, print_json, say
+from setterkit.cli.common import Json, Name, NoSandbox
+from setterkit.cli.output import note, print_json, say
 from setterkit.cli.targets import check_statement_target, save
 
 

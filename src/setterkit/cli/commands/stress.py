@@ -8,6 +8,7 @@ import typer
 
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, Name, NoSandbox
+from setterkit.cli.output import progress_bar
 from setterkit.cli.text.stress import (
     Keep,
     Out,
@@ -52,7 +53,7 @@ def command(
     jury = common.open_jury(ctx, name, no_sandbox)
     opened = jury.solution_at(solution)
     call = StressCommand(ctx, jury, solution, None, out, keep, as_json)
-    with common.progress() as progress:
+    with progress_bar() as progress:
         finding = stress(
             jury,
             opened,

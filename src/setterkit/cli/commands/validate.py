@@ -95,7 +95,7 @@ def command(
     from setterkit.workflows.validate.upload import examine_upload
 
     with open_tests(*paths, stdin=_stdin(), name_encoding=name_encoding) as found:
-        with output.progress() as progress:
+        with output.progress_bar() as progress:
             upload = examine_upload(
                 jury,
                 found,

@@ -14,7 +14,7 @@ import typer
 
 from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
-from setterkit.cli.common import note, print_json, say
+from setterkit.cli.output import note, print_json, say
 from setterkit.cli.targets import check_input_target, save_input
 
 if TYPE_CHECKING:

@@ -14,6 +14,7 @@ import typer
 from setterkit.base.errors import UsageError
 from setterkit.cli import common
 from setterkit.cli.common import Jobs, Json, NoSandbox
+from setterkit.cli.output import note, print_json, progress_bar, say
 from setterkit.cli.targets import check_statement_target, save
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def gen(
     from setterkit.workflows.executors import open_executor
 
     round = _open(ctx, no_sandbox)
-    with open_executor(jobs, cluster) as executor, common.progress() as progress, redirect_stdout(sys.stderr):
+    with open_executor(jobs, cluster) as executor, progress_bar() as progress, redirect_stdout(sys.stderr):
         generate(round, executor, progress, force, count=count, seed=seed, effort=effort)
     _finish(round, ["tests"], as_json, "every problem has its tests")
 
@@ -70,7 +71,7 @@ def audit(
     from setterkit.workflows.contest.audit import COLUMNS, audit_round
 
     round = _open(ctx, no_sandbox)
-    with common.progress() as progress, redirect_stdout(sys.stderr):
+    with progress_bar() as progress, redirect_stdout(sys.stderr):
         audit_round(round, LocalExecutor(jobs), progress, effort)
     _finish(round, COLUMNS, as_json, "nothing is left to mend", exit_code=min(round.exit_code, 1))
 
@@ -114,7 +115,7 @@ def export(
 
     round = _open(ctx, no_sandbox)
     out = out or round.workspace / "exports" / format / round.contest.name
-    with common.progress() as progress:
+    with progress_bar() as progress:
         notes = export_round(round, format, out, pass_fail, language, LocalExecutor(jobs), progress)
     shown = out.relative_to(Path.cwd()) if out.is_relative_to(Path.cwd()) else out
     path = None if round.exit_code else str(out)
@@ -141,13 +142,13 @@ def _finish(
 ) -> NoReturn:
     from setterkit.cli.text.contest import standing_lines
 
-    for line in (*(f"{one.name}: {note}" for one in round.standings for note in one.notes), *notes):
-        common.note(f"note: {line}")
+    for line in (*(f"{one.name}: {text}" for one in round.standings for text in one.notes), *notes):
+        note(f"note: {line}")
     if as_json:
         problems = [one.as_json() for one in round.standings]
-        common.print_json({"ok": not round.exit_code, "problems": problems, "notes": list(notes), **facts})
+        print_json({"ok": not round.exit_code, "problems": problems, "notes": list(notes), **facts})
     else:
         left = sum(len(one.todo) for one in round.standings)
         to_mend = f"{left} thing{'s' * (left > 1)} to mend" + ", so nothing was written" * ("path" in facts)
-        common.say("\n".join([*standing_lines(round.standings, columns), "", to_mend if left else done]))
+        say("\n".join([*standing_lines(round.standings, columns), "", to_mend if left else done]))
     raise typer.Exit(round.exit_code if exit_code is None else exit_code)

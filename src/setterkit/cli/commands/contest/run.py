@@ -11,6 +11,7 @@ from setterkit.base.errors import UsageError
 from setterkit.base.visible import visible
 from setterkit.cli import common
 from setterkit.cli.html_option import Html, save_page
+from setterkit.cli.output import note, print_json, progress_bar, say
 from setterkit.cli.targets import check_report, check_target, save
 
 
@@ -78,7 +79,7 @@ def command(
         name: Known((name, jury.spec.title), letters.get(name, ""), jury.spec.submit == "outputs")
         for name, jury in juries.items()
     }
-    with open_executor(jobs, cluster) as executor, common.progress() as progress:
+    with open_executor(jobs, cluster) as executor, progress_bar() as progress:
         marks = mark(
             [juries[name] for name in names],
             known,
@@ -90,11 +91,11 @@ def command(
             progress=progress,
         )
     for line in marks.notes:
-        common.note(visible(line))
+        note(visible(line))
     if as_json:
-        common.print_json(marks.as_json())
+        print_json(marks.as_json())
     else:
-        common.say(marks_text(marks, words))
+        say(marks_text(marks, words))
     if csv:
         save(csv, marks_csv(marks, words))
     if html:
@@ -105,8 +106,8 @@ def command(
         for name, own in pages.items():
             save(people / name, own.encode())
         save_page(html, page)
-        common.note(f"wrote a page for each person in {people}")
+        note(f"wrote a page for each person in {people}")
     for attempt in marks.unknown:
         why = attempt.result.failure.message if attempt.result.failure else ""
-        common.note(f"{attempt.file.shown}: it has no mark: {why}")
+        note(f"{attempt.file.shown}: it has no mark: {why}")
     raise typer.Exit(3 if marks.unknown else 0)
