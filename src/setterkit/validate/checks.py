@@ -121,8 +121,18 @@ def _within(low: Expr, value: Expr, high: Expr) -> Expr:
 
 def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> CheckPlan:
     plan = CheckPlan(fmt, tuple(subtasks), [[] for _ in fmt.fields], [[] for _ in fmt.fields])
+    _add_checks(plan)
+    _add_blocks(plan)
+    _add_edge_ends(plan)
+    _add_sized(plan)
+    _add_token_facts(plan)
+    return plan
+
+
+def _add_checks(plan: CheckPlan) -> None:
+    fmt = plan.format
     seen: set[tuple[int, Expr]] = set()
-    for owner, own in enumerate((fmt, *subtasks), PROBLEM):
+    for owner, own in enumerate((fmt, *plan.subtasks), PROBLEM):
         # Where a rule has no value, only that is reported, so it is found first.
         for check in sorted(_checks(fmt, own, owner), key=lambda check: not check.is_premise):
             if owner == PROBLEM:
@@ -139,29 +149,36 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> CheckPlan:
         for mine, whole in zip(own.fields, fmt.fields):  # noqa: B905
             if mine.rule != whole.rule:
                 plan.narrower[mine.id].append((owner, mine.rule))
-    for graph in fmt.graphs:
-        plan.edge_ends.update(end.field for end in graph.ends if isinstance(end, Ref))
-        rest = (graph.low, graph.high, *(end for end in graph.ends if not isinstance(end, Ref)))
-        plan.kept.update(*map(fields_in, rest))
+
+
+def _add_blocks(plan: CheckPlan) -> None:
+    fmt = plan.format
     for block in fmt.blocks().values():
         if isinstance(block, Entry):
             continue
-        for count in (
-            (block.count.fewest, block.count.most) if isinstance(block.count, Until) else (block.count,)
-        ):
+        counts = (block.count.fewest, block.count.most) if isinstance(block.count, Until) else (block.count,)
+        for count in (*counts, block.start):
             plan.counts[count] = compile_expr(fmt, count)
             if not is_local(fmt, count):
                 plan.counts_need_columns = True
                 plan.kept |= fields_in(count)
-        plan.counts[block.start] = compile_expr(fmt, block.start)
-        if not is_local(fmt, block.start):
-            plan.counts_need_columns = True
-            plan.kept |= fields_in(block.start)
         if isinstance(block, Repeat):
             plan.kept.update(*(fields_in(start) | {counter} for counter, start in block.counters))
             plan.kept.update(*map(fields_in, counter_exprs(block)))
+
+
+def _add_edge_ends(plan: CheckPlan) -> None:
+    """Comes after all else that keeps a column: `edge_ends` are those that only a graph needs."""
+    for graph in plan.format.graphs:
+        plan.edge_ends.update(end.field for end in graph.ends if isinstance(end, Ref))
+        rest = (graph.low, graph.high, *(end for end in graph.ends if not isinstance(end, Ref)))
+        plan.kept.update(*map(fields_in, rest))
     plan.edge_ends -= plan.kept
     plan.kept |= plan.edge_ends
+
+
+def _add_sized(plan: CheckPlan) -> None:
+    fmt = plan.format
     scopes = {fmt.fields[kept].scope for kept in plan.kept} | {check.scope for check in plan.later}
     exprs = [*plan.counts, *(check.test for check in plan.later)]
     exprs += [expr for graph in fmt.graphs for expr in (*graph.ends, graph.low, graph.high)]
@@ -172,8 +189,6 @@ def _make_plan(fmt: Format, subtasks: Sequence[Format]) -> CheckPlan:
         part.scope for e in exprs for node in walk(e) if isinstance(node, Aggregate) for part in node.parts
     )
     plan.sized = {inner for scope in scopes for inner in fmt.path(scope)[1:]}
-    _add_token_facts(plan)
-    return plan
 
 
 def _checks(fmt: Format, own: Format, owner: int) -> Iterator[Check]:
