@@ -88,7 +88,9 @@ TWO_PASSES = ECHO_IN_C | {  # the second pass starts from the next number
     "checkers/talk.c": ECHO_IN_C["checkers/talk.c"].replace(
         "return 0;", 'return !fprintf(fopen(paths[2], "w"), "%d", n + 3);'
     ),
-    "reference/echo/wrong/not-75.py": "for _ in range(3):\n    print(2 * min(74, int(input())), flush=True)\n",
+    "reference/echo/wrong/not-75.py": (
+        "for _ in range(3):\n    print(2 * min(74, int(input())), flush=True)\n"
+    ),
 }
 
 
