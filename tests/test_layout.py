@@ -1,5 +1,6 @@
 import ast
 import re
+from collections import Counter
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -52,3 +53,23 @@ def test_the_engines_ask_a_kind_and_never_test_its_type():
 
 def test_no_module_leads_back_to_itself():
     assert len(list(TopologicalSorter(imports()).static_order())) >= len(imports())  # raises CycleError
+
+
+def test_no_two_classes_have_one_name():
+    """So a search or a traceback leads to one class. `shared` may only get shorter."""
+    shared = {
+        "Extent",
+        "Family",
+        "Finding",
+        "Line",
+        "Order",
+        "Plan",
+        "Probe",
+        "Run",
+        "Source",
+        "Trial",
+        "Values",
+    }
+    texts = (path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    names = Counter(name for text in texts for name in re.findall(r"(?m)^class (\w+)", text))
+    assert {name for name, count in names.items() if count > 1} <= shared
