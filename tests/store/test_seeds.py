@@ -86,3 +86,11 @@ def test_blanks_at_the_ends_stay_only_where_the_format_has_them(write, tmp_path,
     write("validators/p.yaml", "input: [n, 'a[n]']\nvalues: {n a: 0..9}\n")
     write("seeds/p/sample.in", saved)
     assert seed_tests(open_problem(tmp_path, "p"))[0].input.read_bytes() == read
+
+
+def test_the_list_of_groups_is_no_seed_where_any_text_is_an_input(write, tmp_path):
+    write("validators/any.yaml", "input: [{until: eof, repeat: 0..9, line: s}]\nvalues: {s: {text: 1..99}}\n")
+    problem = open_problem(tmp_path, "any")
+    assert problem.spec
+    write("seeds/any/groups.json", "{}\n")
+    assert seed_tests(problem) == ()

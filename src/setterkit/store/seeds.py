@@ -27,7 +27,7 @@ from setterkit.store.unpack import open_files
 from setterkit.store.workspace import ProblemFiles
 
 # Never a test, even where any line of text would be a valid input.
-_NOTE = r"(?i)\.md$|(^|/)(read_?me|notes?|todo|licen[cs]e|statement)(\.txt)?$"
+_NOTE = r"(?i)\.md$|(^|/)(read_?me|notes?|todo|licen[cs]e|statement)(\.txt)?$|^groups\.json$"
 _OF_STATEMENT = rf"{PICTURE}|\.tex$|^{ATTACHMENTS}/"
 
 
