@@ -86,3 +86,29 @@ def test_a_closed_pipe_is_no_verdict():
     )
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_show_says_how_a_task_is_scored_and_what_a_round_changes(tk, write):
+    write(
+        "validators/p.yaml",
+        """
+submit: outputs
+round: 2
+input:
+  - repeat: i=1..3
+    state: {bag: set, size: 0}
+    then: size += 2
+    one_of: {add: {line: x, then: bag += x}, del: {line: x, then: bag -= x}}
+values: {x: 1..9}
+subtasks: {all: {points: 100, scoring: sum, round: 0}}
+""",
+    )
+    assert {line.strip() for line in tk("show", "p").out.splitlines()} >= {
+        "Contestants hand in outputs.",
+        "3 times, with i from 1:",
+        "(then x joins bag)",
+        "(then x leaves bag)",
+        "(then size becomes size+2)",
+        "all (100 points): no further limits; each test earns an equal share; rounded to 1",
+        "the total: rounded to 0.01",
+    }

@@ -30,14 +30,18 @@ def command(ctx: typer.Context, name: Name, as_json: Json = False) -> None:
     for stream in ("input", "output"):
         if file := record[f"{stream}_file"]:
             say(f"The {stream} is the file {file}.")
+    if record["submit"] == "outputs":
+        say("Contestants hand in outputs.")
     values = [f"{value['name']}: {value['rule']}" for value in record["values"]]
     subtasks = [
         f"each sample: {record['sample_points']:g} point{'s' * (record['sample_points'] != 1)}"
     ] * bool(record["sample_points"])
     subtasks += [
         f"{s['name']} ({s['points']:g} points): {'; '.join(s['rules']) or 'no further limits'}"
+        + "".join(f"; {text}" for text in _scoring(s))
         for s in record["subtasks"]
     ]
+    subtasks += [f"the total: {text}" for text in _scoring(record)]
     sections = {
         "Input": record["input"],
         "Output": record["output"],
@@ -59,7 +63,10 @@ def _record(spec: Spec) -> dict[str, Any]:
         own = [*(f"{name} is {rule}" for name, rule in _rules(subtask.input)), *_guarantees(subtask.input)]
         more = [rule for rule in dict.fromkeys(own) if rule not in known]
         more += [f"also the tests of {', '.join(subtask.includes)}"] * bool(subtask.includes)
-        subtasks.append({"name": subtask.name, "points": _points(subtask.points), "rules": more})
+        subtasks.append(
+            {"name": subtask.name, "points": _points(subtask.points), "rules": more}
+            | {"scoring": subtask.scoring, "round": subtask.digits}
+        )
     return {
         "name": spec.name,
         "title": spec.title,
@@ -72,7 +79,17 @@ def _record(spec: Spec) -> dict[str, Any]:
         "guarantees": [text for fmt in formats for text in _guarantees(fmt)],
         "sample_points": _points(spec.sample_points),
         "subtasks": subtasks,
+        "scoring": None if subtasks else spec.scoring,
+        "round": spec.digits,
+        "submit": spec.submit,
     }
+
+
+def _scoring(record: dict[str, Any]) -> Iterator[str]:
+    if record["scoring"] == "sum":
+        yield "each test earns an equal share"
+    if (digits := record["round"]) is not None:
+        yield f"rounded to {10**-digits:.{digits}f}"
 
 
 def _points(points: int | Fraction) -> float:
@@ -105,12 +122,16 @@ def _outline(fmt: Format, nodes: tuple[Node, ...], indent: str = "") -> Iterator
                 allowed = f" (only when {' and '.join(when)})" if when else ""
                 yield f"{indent}if {fmt.fields[entry.key].name} is {' or '.join(entry.keys)}{allowed}:"
                 yield from _outline(fmt, entry.body, indent + "  ")
+                yield from _updates(fmt, entry.scope, indent + "  ")
         else:
+            index = fmt.scopes[node.scope].index
+            named = f", with {index} from {expr_text(fmt, node.start)}" if index else ""
             if isinstance(node.count, Until):
                 end = f"the line '{node.count.sentinel}'" if node.count.sentinel else "the end of the file"
-                yield f"{indent}{range_text(fmt, node.count.fewest, node.count.most)} times, until {end}:"
+                times = range_text(fmt, node.count.fewest, node.count.most)
+                yield f"{indent}{times} times{named}, until {end}:"
             else:
-                yield f"{indent}{expr_text(fmt, node.count)} time{'s' * (node.count != Const(1))}:"
+                yield f"{indent}{expr_text(fmt, node.count)} time{'s' * (node.count != Const(1))}{named}:"
             for counter, start in node.counters:
                 name, first = fmt.fields[counter].name, expr_text(fmt, start)
                 said = (
@@ -120,3 +141,14 @@ def _outline(fmt: Format, nodes: tuple[Node, ...], indent: str = "") -> Iterator
                 )
                 yield f"{indent}  (the {said})"
             yield from _outline(fmt, node.body, indent + "  ")
+            yield from _updates(fmt, node.scope, indent + "  ")
+
+
+def _updates(fmt: Format, scope: int, indent: str) -> Iterator[str]:
+    for update in (each for node in fmt.counting() for each in node.updates if each.scope == scope):
+        name = fmt.fields[update.counter].name
+        if update.item:
+            verb = "joins" if update.adds else "leaves"
+            yield f"{indent}(then {expr_text(fmt, update.item)} {verb} {name})"
+        else:
+            yield f"{indent}(then {name} becomes {expr_text(fmt, update.value)})"
