@@ -30,7 +30,7 @@ def scores(tk, name):
 
 @pytest.mark.parametrize(
     ("name", "format", "wrong"),
-    [("peak", "kattis-2025", 40), ("coins", "kattis-legacy", 47.5)],
+    [("peak", "kattis-2025", 40), ("coins", "kattis-legacy", 47.5), ("coins", "kattis-2025", 47.5)],
 )
 def test_a_package_keeps_the_scores(tk, tmp_path, name, format, wrong):
     install(tk, tmp_path, name, 4)
@@ -46,6 +46,8 @@ def test_a_package_keeps_the_scores(tk, tmp_path, name, format, wrong):
     [
         ("peak", ["dmoj"], "cannot build a grader"),
         ("cut", ["kattis-2025", "--pass-fail"], "cannot take outputs"),
+        ("cut", ["dmoj"], "a score or take outputs in place of a program, as this problem needs"),
+        ("cut", ["dmoj"], "these can: zip, cms\n"),
         ("postcard", ["domjudge"], "cannot run a solution in several passes"),
         ("coins", ["kattis-2025", "--pass-fail"], "a pass-fail package has none to tell it"),
     ],

@@ -139,13 +139,13 @@ def _require_carried(jury: Jury, format: str, options: Options) -> None:
     if has["per_subtask"] and not options.tests_only and (options.pass_fail or spec.sample_points):
         what = "a pass-fail package" if options.pass_fail else "a sample with points of its own"
         raise UsageError(f"the checker scores by subtask, and {what} has none to tell it")
-    for kind in (kind for kind in has if has[kind] and not options.tests_only):
-        if kind not in FORMATS[format].carries:
-            able = ", ".join(name for name, target in FORMATS.items() if kind in target.carries)
-            raise UsageError(
-                f"the format {format} cannot {KINDS[kind]}, as this problem needs",
-                hint=f"these can: {able or 'none'}" + "; or export with --pass-fail" * (kind == "round"),
-            )
+    needs = [kind for kind in has if has[kind] and not options.tests_only]
+    if lacks := [kind for kind in needs if kind not in FORMATS[format].carries]:
+        able = ", ".join(name for name, target in FORMATS.items() if set(needs).issubset(target.carries))
+        raise UsageError(
+            f"the format {format} cannot {' or '.join(map(KINDS.__getitem__, lacks))}, as this problem needs",
+            hint=f"these can: {able or 'none'}" + "; or take 'round:' out" * (lacks == ["round"]),
+        )
 
 
 def _kit(jury: Jury, tests: Sequence[JudgeTest], binaries: bool) -> Kit:

@@ -10,6 +10,11 @@ from setterkit.check.records import plain_number
 from setterkit.exchange.formats.kattis import common as kattis
 from setterkit.exchange.package import Package, PackedSolution, Written, yaml_file
 
+_OWN_FOLDERS = {
+    "slow": {"permitted": ["AC", "TLE"], "use_for_time_limit": False},
+    "partially_accepted": {"permitted": ["AC"]},  # a partial score is AC there
+}
+
 
 def write_2025(package: Package) -> Written:
     written, spec = Written(), package.kit.spec
@@ -44,9 +49,9 @@ def write_2025(package: Package) -> Written:
         (f"data/{group}/test_group.yaml", yaml_file(keys)) for group, keys in configs.items() if keys
     )
     kattis.add_solutions(package, written, _place)
-    if any(name.startswith("submissions/slow/") for name in written.files):
-        slow = {"permitted": ["AC", "TLE"], "use_for_time_limit": False}
-        written.files["submissions/submissions.yaml"] = yaml_file({"slow": slow})
+    used = {name.split("/")[1] for name in written.files if name.startswith("submissions/")}
+    if own := {folder: keys for folder, keys in _OWN_FOLDERS.items() if folder in used}:
+        written.files["submissions/submissions.yaml"] = yaml_file(own)
     return written
 
 
@@ -76,9 +81,9 @@ def _add_groups(package: Package, written: Written, configs: dict[str, dict[str,
     written.notes.append("BAPCtools reads no scoring problems: for it, export with --pass-fail")
 
 
-def _place(entry: PackedSolution) -> str | None:
+def _place(entry: PackedSolution) -> str:
     if entry.role != "wrong":
         return "slow" if entry.role == "slow" else "accepted"
     folders = {kattis.folder_for(verdict) for _, verdict in entry.verdicts if verdict != "AC"}
     # Which of several faults a test shows first differs between machines, and `rejected` takes any.
-    return None if not folders else folders.pop() if len(folders) == 1 else "rejected"
+    return "partially_accepted" if not folders else folders.pop() if len(folders) == 1 else "rejected"

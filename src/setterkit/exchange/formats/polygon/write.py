@@ -89,7 +89,8 @@ def _allow_points(package: Package, written: Written, judging: Element) -> bool:
             raise UsageError(
                 f"Polygon's readers would take this {program.role}'s partial score as the test's own points",
                 shown,
-                hint="export with scores, and let it give percents, with 'full_score: 100'",
+                hint="export with scores, and " * (not package.scored)
+                + "let it give percents, with 'full_score: 100'",
             )
         if _worths(package) != {full}:
             judging.set(names.PERCENT, "true")
