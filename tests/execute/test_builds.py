@@ -87,3 +87,10 @@ def test_on_macos_the_linker_gives_the_stack(monkeypatch, name):
     assert "stack_size" not in " ".join(compilers.with_options(command))
     monkeypatch.setattr(sys, "platform", "darwin")
     assert "stack_size" in compilers.with_options(command)[-1]
+
+
+@pytest.mark.parametrize(("suffix", "source"), [("c", "int main( {"), ("py", "print(")])
+def test_equal_sources_are_each_refused_under_their_own_name(suffix, source):
+    for name in f"ann.{suffix}", f"bob.{suffix}":
+        program = program_from(name, source.encode())
+        assert name.encode() in (build.syntax_error(program) or build.build(program)).stderr

@@ -52,7 +52,7 @@ class Built:
 
 _locks: dict[str, threading.Lock] = {}
 _built: dict[str, tuple[Program, Built | Run]] = {}
-_checked: dict[str, Run | None] = {}
+_checked: dict[tuple[str, str], Run | None] = {}
 _sound: set[object] = set()  # the tools that have built their sample
 
 
@@ -61,6 +61,8 @@ def build(program: Program) -> Built | Run:
     with _locks.setdefault(program.key, threading.Lock()):
         # Looking at the files that a build read takes as long as a run, so it is done once a `Program`.
         asker, known = _built.get(program.key, (None, None))
+        if isinstance(known, Run) and asker and asker.name != program.name:
+            known = None  # a `CE` names its file
         if known is None or (isinstance(known, Built) and not _stands(known, asker is not program)):
             known = _build(program)
         _built[program.key] = program, known
@@ -73,10 +75,11 @@ def _stands(built: Built, closely: bool) -> bool:
 
 def syntax_error(program: Program) -> Run | None:
     """The `CE` of a program in a language that has no build."""
-    if program.language.check and program.key not in _checked:
+    key = program.key, program.name
+    if program.language.check and key not in _checked:
         done = compile_with(program, program.language.check)
-        _checked[program.key] = None if done.ok else _refusal(program, program.language.check, done)
-    return _checked.get(program.key)
+        _checked[key] = None if done.ok else _refusal(program, program.language.check, done)
+    return _checked.get(key)
 
 
 def box_for(program: Program, folder: Path | None = None) -> sandbox.Box | None:

@@ -111,6 +111,11 @@ CASES = {
         "Задано n (2 ≤ n ≤ 9).\nДалі n чисел p_i (1 ≤ p_i ≤ n) або 0, якщо батька немає.",
         "2\n1 1",
     ),
+    "x v / x: 1..2 ? / v: 1..9": ("Integers x and v (1 ≤ v ≤ 9, sqrt(x*x + 1) ≤ v).", "2 7"),
+    "m / repeat: m / x y z / m: 1..9 / x: -9..9 ? / y: -9..9 ? / z: -9..9 ?": (
+        "An m (1 ≤ m ≤ 9).\nThe next m triples are two cities and a toll (an integer from -9 to 9).",
+        "2\n1 2 5\n2 3 -1",
+    ),
     "n / n: 1..100 ?": ("An integer n (n ≤ 100).", "5"),
     "n / p[n] / n: 1..5 / p: -1..n ?": (
         "An integer n (1 ≤ n ≤ 5).\nThen n integers (1 ≤ p_i ≤ n), or -1.",

@@ -13,7 +13,7 @@ from setterkit.infer.prose.formulas import Comparison, raised, shifted, value_of
 from setterkit.infer.prose.mentions import Sentence
 from setterkit.infer.prose.phrases import HIGH, LOW, as_meant, said
 from setterkit.infer.prose.plan import Item
-from setterkit.infer.prose.values import Value, Values
+from setterkit.infer.prose.values import NamedValues, Value
 from setterkit.infer.prose.words import slots, words
 from setterkit.infer.rules import number_text
 
@@ -32,7 +32,7 @@ class Relation:
 
 
 class Bounds:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: NamedValues) -> None:
         self.values, self.reading = values, values.reading
         self.unread: set[int] = set()  # sentences with a comparison that says nothing of the values
         self.indexed: set[str] = set()  # the values whose range uses the index `i`
@@ -60,7 +60,10 @@ class Bounds:
         claim = claim.saying("", *claims).doubted("that this holds for every test", not sentence.is_binding)
         left, right = (self.values.translate(each.text) for each in claims)
         condition = words("condition").search(sentence.text)
-        if not (left and right) or left == right or (condition and condition.start() < found.end + 4):
+        is_of_neighbours = (
+            left and right and set(_NAMES.findall(left)) & set(_NAMES.findall(right))
+        )  # `ti < ti+1`
+        if not (left and right) or is_of_neighbours or (condition and condition.start() < found.end + 4):
             self.unread.add(sentence.index)
         elif absolute := re.fullmatch(r"abs\((\w+)\)", left):
             least = f"-{right}" if re.fullmatch(r"[\w^*.]+", right) else f"-({right})"

@@ -21,10 +21,10 @@ from setterkit.infer.prose.guarantees import graphs, guarantees
 from setterkit.infer.prose.mentions import Reading, Sentence
 from setterkit.infer.prose.page import Page, Sample
 from setterkit.infer.prose.phrases import HIGH, MEANING, phrases
-from setterkit.infer.prose.plan import Extent, Item, Plan, Row, Seen, Walk, with_line_breaks
+from setterkit.infer.prose.plan import HowMany, Item, LinePlan, Row, Seen, Walk, with_line_breaks
 from setterkit.infer.prose.planner import Planner
 from setterkit.infer.prose.rules import guessed_rule, stated_rule
-from setterkit.infer.prose.values import Value, Values
+from setterkit.infer.prose.values import NamedValues, Value
 from setterkit.infer.prose.words import words
 from setterkit.infer.rules import plain_or_quoted, quoted, span_text
 from setterkit.loader.problem import parse_spec
@@ -146,9 +146,9 @@ def _says_more(sentence: Sentence, quotes: list[Quote]) -> bool:
 
 
 class _Writer:
-    def __init__(self, reading: Reading, plan: Plan, samples: list[Sample]) -> None:
+    def __init__(self, reading: Reading, plan: LinePlan, samples: list[Sample]) -> None:
         self.reading, self.plan = reading, plan
-        self.samples, self.rounds = list[Sample](), dict[Extent, list[int]]()
+        self.samples, self.rounds = list[Sample](), dict[HowMany, list[int]]()
         seen: Seen = {}
         for sample in samples:
             walk = Walk([line.split() for line in sample.input.splitlines()])
@@ -158,7 +158,7 @@ class _Writer:
                 seen.setdefault(key, []).extend(sightings)
             for extent, done in walk.rounds:
                 self.rounds.setdefault(extent, []).append(done)
-        self.values = Values(reading, plan, seen)
+        self.values = NamedValues(reading, plan, seen)
         self.bounds = Bounds(self.values)
         self.stated = {
             key: rule for key, value in self.values.items() if (rule := stated_rule(value, self.bounds))
@@ -237,16 +237,19 @@ class _Writer:
         )
         return ["require:"] * bool(claims) + [self._noted("  - ", claim) for claim in safe]
 
-    def _source(self, text: str, extent: Extent | None, sentence: int = -1) -> Claim:
+    def _source(self, text: str, extent: HowMany | None, sentence: int = -1) -> Claim:
         doubts = ("the statement does not give this count",) if extent and not extent.stated else ()
         sentence = extent.stated.sentence if extent and extent.stated else sentence
         if sentence < 0 and not doubts:
             return Claim(text, (), ("the statement does not name this line",))
         return Claim(text, (Quote(sentence, ""),) * (sentence >= 0), doubts)
 
-    def _head(self, rounds: Extent, counted: str) -> list[str]:
+    def _head(self, rounds: HowMany, counted: str) -> list[str]:
         if not rounds.until:
-            return [self._noted("repeat: ", self._source(counted or self.values.spell(rounds.text), rounds))]
+            claim = self._source(counted or self.values.spell(rounds.text), rounds)
+            # One sample fits many a fixed number of lines.
+            is_unsure = rounds.text.isdigit() and rounds.stated and len(self.plan.items) > 1
+            return [self._noted("repeat: ", claim.doubted("what this number counts", is_unsure))]
         least, most = min(1, *self.rounds[rounds]), max(self.rounds[rounds])
         told = (
             p.ends.get(HIGH) for s in self.reading.binding for p in phrases(s) if p.noun in ("lines", "cases")
@@ -257,7 +260,7 @@ class _Writer:
         )
         return [f"until: {plain_or_quoted(rounds.text)}", self._noted("repeat: ", span)]
 
-    def _counted(self, extent: Extent, values: list[Value]) -> str:
+    def _counted(self, extent: HowMany, values: list[Value]) -> str:
         """With the index, where a rule uses it."""
         text = self.values.spell(extent.text)
         key = next((value.key for value in values if value.key in self.bounds.indexed), None)

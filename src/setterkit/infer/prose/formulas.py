@@ -46,7 +46,7 @@ _SPELLINGS = (
     (r"\\(min|max|gcd|[_{}*|])", r"\1"),
     (r"[−‑]|–(?! [^\W\d]{2})", "-"),
     (r"\*\*", "^"),
-    (r"(?<=\d) ?\* ?(?=\d)", "*"),
+    (r"(?<=\d) *\* *(?=\d)", "*"),
     (r"\{,\}", ","),
     (
         r"(?:\\sum|[∑Σ])(?:_\{[^{}]*\}|_\w)?(?:\^\{[^{}]*\}|\^\w)? *(\|\w+\||\w+)(?! *[-+*^\w]\S? )",
@@ -243,15 +243,17 @@ def _operand(line: str, at: int, depth: int) -> tuple[str, int]:
 def comparisons(line: str) -> Iterator[Comparison]:
     """Of a `plain` line. A chain gives one for each pair of neighbours."""
     for lists, signs in _chains(line):
-        if _GOES_BACK.search(line[: lists[0][0].start][-20:]):
+        before = line[: lists[0][0].start][-20:]
+        # `sqrt(x) <= 5` starts with a function that is not known.
+        if _GOES_BACK.search(before) or (before[-1:].isalpha() and line[lists[0][0].start] == "("):
             lists, signs = lists[1:], signs[1:]
         if _GOES_ON.match(line, lists[-1][-1].end):
             lists, signs = lists[:-1], signs[:-1]
         links = list(zip(pairwise(lists), signs, strict=False))
         if signs[1:2] == ["!="] and len(signs) == 3:  # `1 <= a != b <= n` limits both
             links += [((lists[0], lists[2]), signs[0]), ((lists[1], lists[3]), signs[2])]
-        for (before, after), sign in links:
-            for one, other in product(before, after):
+        for (ones, others), sign in links:
+            for one, other in product(ones, others):
                 left, right = (other, one) if ">" in sign else (one, other)
                 yield Comparison(
                     left.text, sign.replace(">", "<"), right.text, lists[0][0].start, lists[-1][-1].end

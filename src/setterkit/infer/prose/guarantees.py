@@ -13,7 +13,7 @@ from setterkit.infer.prose.claims import FROM_SAMPLES, Claim, quoting
 from setterkit.infer.prose.mentions import Sentence
 from setterkit.infer.prose.phrases import MEANING
 from setterkit.infer.prose.plan import Item
-from setterkit.infer.prose.values import Value, Values
+from setterkit.infer.prose.values import NamedValues, Value
 from setterkit.infer.prose.words import words
 
 # Each entry of the words, and its function. `In ascending order` often allows equal values.
@@ -29,11 +29,11 @@ _FUNCTIONS = {
 }
 
 
-def _plain(values: Values) -> list[Sentence]:
+def _plain(values: NamedValues) -> list[Sentence]:
     return [each for each in values.reading.binding if not words("denial", "condition").search(each.text)]
 
 
-def guarantees(values: Values) -> Iterator[tuple[Item | None, Claim]]:
+def guarantees(values: NamedValues) -> Iterator[tuple[Item | None, Claim]]:
     """Each with the item in whose rounds it holds."""
     plan = values.plan
     for sentence in _plain(values):
@@ -57,7 +57,9 @@ def guarantees(values: Values) -> Iterator[tuple[Item | None, Claim]]:
                     yield scope, claim.saying(f"{_FUNCTIONS[key]}({', '.join(names)})")
 
 
-def _about(values: Values, sentence: Sentence, found: re.Match[str], key: str) -> tuple[list[Value], bool]:
+def _about(
+    values: NamedValues, sentence: Sentence, found: re.Match[str], key: str
+) -> tuple[list[Value], bool]:
     """The values that the word is about, and whether that is sure."""
     before, after = sentence.text[: found.start()], sentence.text[found.end() :]
     named = values.subjects(before)
@@ -78,7 +80,7 @@ def _about(values: Values, sentence: Sentence, found: re.Match[str], key: str) -
     return about * bool(is_all and len(before.split()) < 12 and len(about) < 3 and not told), False
 
 
-def graphs(values: Values, unequal: set[Item]) -> Iterator[tuple[Item, Claim]]:
+def graphs(values: NamedValues, unequal: set[Item]) -> Iterator[tuple[Item, Claim]]:
     """`unequal` are the items whose first two values are known to differ."""
     edges = [item for item in values.plan.items if values.nodes(item)]
     for item in values.plan.items:

@@ -19,7 +19,7 @@ from setterkit.infer.prose.formulas import (
     plain,
     terms,
 )
-from setterkit.infer.prose.page import BULLET, Line, paragraphs
+from setterkit.infer.prose.page import BULLET, PageLine, paragraphs
 from setterkit.infer.prose.words import numeral, slots, words
 
 SYMBOL = re.compile(rf"(?<![\w.])(?!(?:{'|'.join(FUNCTIONS)})\(){NAME}")
@@ -33,7 +33,7 @@ _ENUMERATION = re.compile(
 
 
 @dataclass(frozen=True)
-class Run:
+class IndexedRun:
     """`a_2, ..., a_n` has the start 2, the count `n-1`, and no order."""
 
     start: int
@@ -48,7 +48,7 @@ class Sentence:
     section: str
     raw: str
     text: str  # plain, with each run as its `a_i`
-    runs: dict[str, Run] = field(default_factory=dict)
+    runs: dict[str, IndexedRun] = field(default_factory=dict)
     comparisons: list[Comparison] = field(default_factory=list)
     is_binding: bool = False  # what it says holds for every test
 
@@ -72,7 +72,7 @@ class StatedCount:
 
 
 class Reading:
-    def __init__(self, lines: Sequence[Line]) -> None:
+    def __init__(self, lines: Sequence[PageLine]) -> None:
         self.sentences = list(_sentences(lines))
         self.binding = [each for each in self.sentences if each.section in ("input", "limits")]
         self.runs = {key: run for each in self.binding for key, run in each.runs.items()}
@@ -159,7 +159,7 @@ class Reading:
         return [Mention(key, rank[3], rank[2]) for key, rank in ordered]
 
 
-def _sentences(lines: Sequence[Line]) -> Iterator[Sentence]:
+def _sentences(lines: Sequence[PageLine]) -> Iterator[Sentence]:
     index, names = 0, dict[str, int]()
     has_input = any(line.section == "input" for line in lines)
     for section, group in groupby(lines, lambda line: line.section):
@@ -206,7 +206,7 @@ def _fold_runs(sentence: Sentence) -> None:
         shift = 1 - start - int(found[6] or 0)
         order = (found[3] or found[4]).strip(",")
         if order or f"{found[1]}[]" not in sentence.runs:
-            sentence.runs[f"{found[1]}[]"] = Run(start, f"{last}{shift:+}" if shift else last, order)
+            sentence.runs[f"{found[1]}[]"] = IndexedRun(start, f"{last}{shift:+}" if shift else last, order)
         return f"{found[1]}_i"
 
     sentence.text = _ENUMERATION.sub(fold, sentence.text)

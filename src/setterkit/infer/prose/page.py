@@ -23,13 +23,13 @@ _UNITS = {
     "kilobytes": ("memory", "KiB"),
     "gigabytes": ("memory", "GiB"),
 }
-_FENCE = re.compile(r"\s*(?:```|~~~|\\(?:begin|end)\{(?:verbatim|lstlisting)\})")
+_FENCE = re.compile(r"\s*(?:```(?!.*```)|~~~|\\(?:begin|end)\{(?:verbatim|lstlisting)\})")
 _GROUP = r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}"
 _WRAPPING = r"\\(?:begin|end)\{(?:problem|document|example\w*)\}|\\(?:documentclass|usepackage|maketitle)\b.*"
 
 
 @dataclass(frozen=True)
-class Line:
+class PageLine:
     number: int
     section: str
     text: str
@@ -55,12 +55,12 @@ class Resource:
 class Page:
     title: str = ""
     is_latex: bool = False
-    lines: list[Line] = field(default_factory=list)  # all but headings, samples, the time and the memory
+    lines: list[PageLine] = field(default_factory=list)  # all but headings, samples, the time and the memory
     samples: list[Sample] = field(default_factory=list)
     resources: dict[str, Resource] = field(default_factory=dict)
 
 
-def paragraphs(lines: list[Line]) -> list[tuple[int, str]]:
+def paragraphs(lines: list[PageLine]) -> list[tuple[int, str]]:
     """A long line that stops amid a sentence goes on in the next."""
     found: list[tuple[int, str]] = []
     before = ""
@@ -100,11 +100,11 @@ def read_page(text: str) -> Page:
             body = []
         elif kind in SECTIONS:
             section = kind
-            page.lines += _without_resources([Line(at, kind, line) for at, line in body], page)
+            page.lines += _without_resources([PageLine(at, kind, line) for at, line in body], page)
         if kind not in SECTIONS or (is_sample and kind in ("input", "output")):
             # What follows a sample explains it.
             rest = body if kind != "table" else body[len(_table_rows(body)) :]
-            page.lines += [Line(at, "notes" if "input" in seen else section, line) for at, line in rest]
+            page.lines += [PageLine(at, "notes" if "input" in seen else section, line) for at, line in rest]
         seen |= {kind} if kind != "example" or "input" in seen else set()
     page.samples = [sample for sample in page.samples if sample.input.strip()]
     _take_title(page)
@@ -155,7 +155,8 @@ def _fenced(body: Body) -> list[str]:
 
 
 def _tidy(body: Body) -> str:
-    text = "\n".join(" ".join(line.split()) for _, line in body).strip("\n")
+    lines = (re.sub(r"^```(.+)```$", r"\1", " ".join(line.split())) for _, line in body)
+    text = "\n".join(lines).strip("\n")
     return text + "\n" * bool(text)
 
 
@@ -190,7 +191,7 @@ def _table(number: int, body: Body, numbered: bool) -> Iterator[Sample]:
         rows = [row for row in rows if len(row) == 2]
     for row in rows:
         cells = [html.unescape(re.sub(r"<br */?>", "\n", cell)).strip().strip("`") for cell in row[-2:]]
-        if len(cells) == 2:
+        if len(cells) == 2 and _heading(cells[0]) != "example":
             given, wanted = (_tidy(list(enumerate(cell.split("\n")))) for cell in cells)
             yield Sample(number, given, wanted, given.count("\n") == 1)
 
@@ -234,9 +235,9 @@ def _resources(text: str, line: int) -> dict[str, Resource]:
     return found
 
 
-def _without_resources(lines: list[Line], page: Page) -> list[Line]:
+def _without_resources(lines: list[PageLine], page: Page) -> list[PageLine]:
     """The time and the memory stand on short lines, beside or under a word for them."""
-    kept: list[Line] = []
+    kept: list[PageLine] = []
     for line in lines:
         found = _resources(line.text, line.number) if len(line.text) < 100 else {}
         label = next((each for each in kept[::-1][:2] if each.text.strip()), None)

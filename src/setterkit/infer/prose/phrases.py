@@ -14,7 +14,7 @@ from decimal import Decimal
 from setterkit.infer.prose.claims import Claim, quoting
 from setterkit.infer.prose.formulas import raised, shifted, value_of
 from setterkit.infer.prose.mentions import NOUNS, Sentence
-from setterkit.infer.prose.values import Value, Values
+from setterkit.infer.prose.values import NamedValues, Value
 from setterkit.infer.prose.words import numeral, slots, words
 
 LOW, HIGH = -1, 1
@@ -74,7 +74,7 @@ def _sizes(sentence: Sentence) -> Iterator[Phrase]:
         yield Phrase({LOW: claim.saying(low), HIGH: claim.saying(high)}, "", "")
 
 
-def said(value: Value, values: Values, side: int, seen: int | Decimal) -> list[Claim]:
+def said(value: Value, values: NamedValues, side: int, seen: int | Decimal) -> list[Claim]:
     """The bounds in words that the samples meet, the likeliest first."""
     found: list[tuple[int, Claim]] = []
     general = [each for each in values.reading.binding if words("all").search(each.text)]
@@ -122,22 +122,24 @@ def _of(value: Value, phrase: Phrase, text: str, side: int) -> Claim | None:
     return claim if not phrase.noun or value.is_count else None
 
 
-def _is_alone(value: Value, values: Values, sentence: Sentence, phrase: Phrase) -> bool:
+def _is_alone(value: Value, values: NamedValues, sentence: Sentence, phrase: Phrase) -> bool:
     """Of the one string's length; or as in `the next line has n integers, each at most 100`."""
     if value.is_string:
         is_the_string = [each for each in values.values() if each.is_string] == [value]
         return is_the_string and not value.is_many and bool(words("long").search(sentence.text))
     keys = value.item.keys
+    counts = [each.expression for each in values.reading.counts if each.sentence == sentence.index]
+    is_uniform = all(key[0] == "?" for key in keys) and str(len(keys)) in counts  # `three integers`
     nouns = list(words("number").finditer(phrase.before))
     return (
         values.told_by(sentence) == [value.item]
-        and (len(keys) == 1 or (all(key[0] == "?" for key in keys) and not value.item.rows[0].arrays))
+        and (len(keys) == 1 or (is_uniform and not value.item.rows[0].arrays))
         and len(nouns) == 1 == len(words("number").findall(sentence.text))
         and not values.trimmed(re.sub(r"^\w*", "", phrase.before[nouns[0].end() :]))
     )
 
 
-def _signs(value: Value, values: Values, sentence: Sentence) -> Iterator[Claim]:
+def _signs(value: Value, values: NamedValues, sentence: Sentence) -> Iterator[Claim]:
     """`A positive integer`: sure in a sentence that speaks of one line, and of one kind of number."""
     is_sure = values.told_by(sentence) == [value.item] and value.column.integers != value.is_string
     is_sure &= len(words("values", "positive", "nonnegative").findall(sentence.text)) < 3

@@ -19,7 +19,7 @@ Sighting = tuple[list[str], Known]
 
 
 @dataclass(frozen=True)
-class Extent:
+class HowMany:
     """How many: an expression over `{key}`s, or, with `until`, the line that ends them."""
 
     text: str
@@ -33,7 +33,7 @@ class Row:
 
     singles: tuple[str, ...] = ()
     arrays: tuple[str, ...] = ()
-    length: Extent | None = None
+    length: HowMany | None = None
     kind: str = ""  # the first token, where it chooses the row
     is_text: bool = False
 
@@ -51,7 +51,7 @@ class Row:
 @dataclass(frozen=True)
 class Item:
     rows: tuple[Row, ...]  # several for typed lines
-    rounds: Extent | None
+    rounds: HowMany | None
     sentence: int  # where the statement speaks of it, or of the item before
 
     @property
@@ -60,18 +60,18 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LinePlan:
     """`head`, then `cases` rounds of `body`."""
 
     head: tuple[Item, ...] = ()
-    cases: Extent | None = None
+    cases: HowMany | None = None
     body: tuple[Item, ...] = ()
 
     @property
     def items(self) -> tuple[Item, ...]:
         return self.head + self.body
 
-    def extents(self) -> list[Extent]:
+    def extents(self) -> list[HowMany]:
         found = (each for item in self.items for each in (item.rounds, *(row.length for row in item.rows)))
         return [each for each in (self.cases, *found) if each]
 
@@ -98,13 +98,13 @@ class Walk:
     def __init__(self, lines: list[list[str]], at: int = 0) -> None:
         self.lines, self.at = lines, at
         self.seen: Seen = {}
-        self.rounds: list[tuple[Extent, int]] = []
+        self.rounds: list[tuple[HowMany, int]] = []
 
     def line(self) -> list[str]:
         self.at += 1
         return self.lines[self.at - 1] if self.at <= len(self.lines) else []
 
-    def repeat(self, extent: Extent | None, known: Known) -> Iterator[None]:
+    def repeat(self, extent: HowMany | None, known: Known) -> Iterator[None]:
         """Raises `LookupError` where the lines run out."""
         size = (
             len(self.lines) + 1 if extent and extent.until else evaluate(extent.text, known) if extent else 1
@@ -131,7 +131,7 @@ class Walk:
                 known = known if item.rounds else found[1]
         return known
 
-    def fits(self, plan: Plan) -> bool:
+    def fits(self, plan: LinePlan) -> bool:
         try:
             known = self.items(plan.head, {})
             for _ in self.repeat(plan.cases, known) if plan.cases else ():

@@ -15,7 +15,7 @@ from itertools import groupby
 from setterkit.infer.examples import NUMBER, as_count
 from setterkit.infer.prose.formulas import raised, value_of
 from setterkit.infer.prose.mentions import SYMBOL, Reading, StatedCount
-from setterkit.infer.prose.plan import Extent, Item, Known, Plan, Row, Sighting, Walk, evaluate
+from setterkit.infer.prose.plan import HowMany, Item, Known, LinePlan, Row, Sighting, Walk, evaluate
 from setterkit.infer.prose.words import words
 from setterkit.model.scalar import Number
 
@@ -26,7 +26,7 @@ PROBED = 12  # lines of an item that the search looks at; a finished outline is 
 @dataclass(frozen=True)
 class _State:
     cost: float
-    plan: Plan
+    plan: LinePlan
     cursors: tuple[tuple[list[list[str]], int, Known], ...]  # in the first case of each sample
     named: int = 0  # the mentions before this one are used or passed
     sentence: int = -1
@@ -39,7 +39,7 @@ def _cheapest(states: list[_State]) -> list[_State]:
     return [s for s in states if s.plan.cases][:BEAM] + [s for s in states if not s.plan.cases][:BEAM]
 
 
-def _best_of_each(options: Iterable[tuple[float, Extent]]) -> list[tuple[float, Extent]]:
+def _best_of_each(options: Iterable[tuple[float, HowMany]]) -> list[tuple[float, HowMany]]:
     return list({option[1].text: option for option in sorted(options, key=lambda each: -each[0])}.values())
 
 
@@ -48,7 +48,7 @@ class Planner:
         self.reading = reading
         self.samples = [[line.split() for line in sample.splitlines()] for sample in samples]
         told = (each for each in reading.counts if reading.sentences[each.sentence].section == "input")
-        self.counts = [(each, Extent(reading.keyed(each.expression), each)) for each in told]
+        self.counts = [(each, HowMany(reading.keyed(each.expression), each)) for each in told]
         self.has_cases = any(words("cases").search(each.text) for each in reading.binding)
         self.has_text = any(words("text", "spaces").search(each.text) for each in reading.binding)
         self.bounds: dict[str, set[tuple[int, Number]]] = {}  # the constant ones, each with its side
@@ -57,8 +57,8 @@ class Planner:
                 if SYMBOL.fullmatch(name) and (bound := value_of(other)) is not None:
                     self.bounds.setdefault(reading.key(name), set()).add((side, bound))
 
-    def best(self) -> Plan | None:
-        beam = [_State(0.0, Plan(), tuple((lines, 0, {}) for lines in self.samples))]
+    def best(self) -> LinePlan | None:
+        beam = [_State(0.0, LinePlan(), tuple((lines, 0, {}) for lines in self.samples))]
         best: _State | None = None
         for _ in range(MOST_ITEMS):
             opened = [each for state in beam for each in (state, *self._with_cases(state))]
@@ -92,7 +92,7 @@ class Planner:
                 used = state.used.union(filter(None, [extent.stated]))
                 yield replace(state, cost=state.cost + cost + 1.2, plan=plan, cursors=cursors, used=used)
 
-    def _extents(self, state: _State, keys: Sequence[str], noun: str) -> Iterator[tuple[float, Extent]]:
+    def _extents(self, state: _State, keys: Sequence[str], noun: str) -> Iterator[tuple[float, HowMany]]:
         """The counts that these values can make: the statement's, and then the usual ones."""
         for count, extent in self.counts:
             if count.sentence >= state.sentence - 1:
@@ -108,21 +108,21 @@ class Planner:
                 yield 0.02 * (count.sentence - state.sentence) - gain + 2.0 * (count in state.used), extent
         for rank, key in enumerate(keys[-6:]):
             for cost, form in (0.8, "{%s}"), (1.4, "{%s}-1"), (2.2, "{%s}+1"), (2.2, "2*{%s}"):
-                yield cost + 0.01 * rank, Extent(form % key)
+                yield cost + 0.01 * rank, HowMany(form % key)
 
-    def _rounds(self, state: _State, noun: str) -> Iterator[tuple[float, Extent]]:
+    def _rounds(self, state: _State, noun: str) -> Iterator[tuple[float, HowMany]]:
         keys = list(state.cursors[0][2])
         yield from self._extents(state, keys, noun)
         if self.has_cases and len(state.plan.items) == 1 == len(keys) and not state.plan.cases:
             told = next(each.index for each in self.reading.binding if words("cases").search(each.text))
-            yield -1.5, Extent(f"{{{keys[0]}}}", StatedCount("", "cases", told))
+            yield -1.5, HowMany(f"{{{keys[0]}}}", StatedCount("", "cases", told))
         if not state.plan.cases:
             last = {" ".join(lines[-1]) for lines in self.samples}
             if len(last) == 1 and set(min(last).split()) <= {"0", "-1", "#", "END", "*"}:
                 is_told = any(words("ending").search(each.text) for each in self.reading.binding)
-                yield 1.0 - 2.5 * is_told, Extent(min(last), until=True)
+                yield 1.0 - 2.5 * is_told, HowMany(min(last), until=True)
             told_so = any(words("end_of_file").search(each.text) for each in self.reading.binding)
-            yield 3.0 - 1.0 * self.has_cases - 2.0 * told_so, Extent("eof", until=True)
+            yield 3.0 - 1.0 * self.has_cases - 2.0 * told_so, HowMany("eof", until=True)
 
     def _with_item(self, state: _State) -> Iterator[_State]:
         for cost, rounds in ((0.0, None), *_best_of_each(self._rounds(state, "lines"))):
@@ -154,21 +154,21 @@ class Planner:
             found = None if item.rounds else item.rows[0].read(Walk(lines, at).line(), known)
             cursors.append((lines, walk.at, found[1] if found else known))
         plan = state.plan
-        plan = replace(plan, body=(*plan.body, item)) if plan.cases else Plan((*plan.head, item))
+        plan = replace(plan, body=(*plan.body, item)) if plan.cases else LinePlan((*plan.head, item))
         used = state.used | set(counts)
         return _State(
             state.cost + cost + 0.3, plan, tuple(cursors), max(named.stop, state.named), sentence, used
         )
 
     def _rows(
-        self, state: _State, lines: list[Sighting], rounds: Extent | None
+        self, state: _State, lines: list[Sighting], rounds: HowMany | None
     ) -> Iterator[tuple[float, tuple[Row, ...], range]]:
         widths = sorted({len(tokens) for tokens, _ in lines})
         shapes = [(widths[0], 0)] if len(widths) == 1 and widths[0] <= MOST_NAMES else []
         shapes += [(head, width) for head in range(min(widths[0], 3) + 1) for width in (1, 2)]
         visible = [key for key in lines[0][1] if all(key in known for _, known in lines)]
         earlier = sorted(self._extents(state, visible, "values"), key=lambda option: option[0])
-        earlier += [(3.0, Extent(str(widths[0])))] * (widths[0] > 3)
+        earlier += [(3.0, HowMany(str(widths[0])))] * (widths[0] > 3)
         for head, width in shapes:
             fitting = [
                 (cost, extent)
@@ -184,7 +184,7 @@ class Planner:
                 self._namings(state, head + width) if fitting or own or not width else ()
             ):
                 row = Row(keys[:head], keys[head:])
-                lengths: list[tuple[float, Extent | None]] = [(0.0 if head else 1.0, None)]
+                lengths: list[tuple[float, HowMany | None]] = [(0.0 if head else 1.0, None)]
                 if width:
                     cost += 0.2 + 0.6 * (head > 0) + 0.8 * (width - 1)
                     mine = [keys[at] for at in own]
@@ -229,7 +229,7 @@ class Planner:
                     range(start, start + taken),
                 )
 
-    def _misfit(self, row: Row, lines: list[Sighting], rounds: Extent | None) -> float | None:
+    def _misfit(self, row: Row, lines: list[Sighting], rounds: HowMany | None) -> float | None:
         """What speaks against a row's names. None if it cannot read the lines."""
         columns: dict[str, list[str]] = {}
         for tokens, known in lines:

@@ -11,7 +11,7 @@ from setterkit.infer.prose.bounds import Bounds, may_be_misnamed
 from setterkit.infer.prose.claims import FROM_SAMPLES, Claim, quoting
 from setterkit.infer.prose.formulas import value_of
 from setterkit.infer.prose.mentions import Reading
-from setterkit.infer.prose.values import Value, Values
+from setterkit.infer.prose.values import NamedValues, Value
 from setterkit.infer.prose.words import QUOTED, slots, words
 from setterkit.infer.shapes import Place
 
@@ -26,11 +26,11 @@ _SETS = {**rules.FAMILIES, "binary": "01", "letters": string.ascii_letters}
 LONGEST_RANGE = 1000  # digits
 
 
-def _names(value: Value, values: Values) -> rules.Names:
+def _names(value: Value, values: NamedValues) -> rules.Names:
     return {Place(0, 0, key): values[key].name for key in value.visible if not values[key].is_string}
 
 
-def guessed_rule(value: Value, values: Values) -> Claim:
+def guessed_rule(value: Value, values: NamedValues) -> Claim:
     column, names = value.column, _names(value, values)
     if not column.count:
         text = "0..0"

@@ -11,7 +11,7 @@ from setterkit.infer import rules
 from setterkit.infer.columns import Column
 from setterkit.infer.prose.claims import Claim, quoting
 from setterkit.infer.prose.mentions import SYMBOL, Reading, Sentence
-from setterkit.infer.prose.plan import Item, Plan, Seen, evaluate
+from setterkit.infer.prose.plan import Item, LinePlan, Seen, evaluate
 from setterkit.infer.prose.words import slots, words
 from setterkit.infer.shapes import Place
 from setterkit.loader.parse import KEYWORDS
@@ -40,10 +40,10 @@ class Value:
         return f"len({self.name})" if self.is_string else self.name
 
 
-class Values(dict[str, Value]):
+class NamedValues(dict[str, Value]):
     """By key, in the order of the input."""
 
-    def __init__(self, reading: Reading, plan: Plan, seen: Seen) -> None:
+    def __init__(self, reading: Reading, plan: LinePlan, seen: Seen) -> None:
         self.reading, self.plan, self.seen = reading, plan, seen
         self._lengths: dict[str, str] = {}  # `a string s of length n`, where the input has no n
         self.update((value.key, value) for value in self._listed())

@@ -12,7 +12,7 @@ from setterkit.base.visible import visible
 from setterkit.infer.marks import guesses_in, unread_in
 from setterkit.infer.prose.describe import describe
 from setterkit.infer.prose.formulas import LONGEST_LINE
-from setterkit.infer.prose.page import SECTIONS, Line, Page, paragraphs, read_page
+from setterkit.infer.prose.page import SECTIONS, Page, PageLine, paragraphs, read_page
 from setterkit.infer.prose.words import language_of
 from setterkit.statement.from_latex import markdown_of
 from setterkit.statement.words import words_in
@@ -97,7 +97,7 @@ def _markdown(page: Page, title: str, language: str, suffix: str) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _from_plain(lines: list[Line]) -> str:
+def _from_plain(lines: list[PageLine]) -> str:
     texts = (text.strip().replace("$$$", "$") for _, text in paragraphs(lines))
     bullets = (re.match(r"(?s)([-*•] +)?(.*)", text) for text in texts)
     text = "\n\n".join("- " * bool(found[1]) + _escaped(found[2]) for found in bullets if found)
