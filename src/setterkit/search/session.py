@@ -88,8 +88,13 @@ class Session:
         """
         bench, planned = self.bench, {case.text: case for case in cases}
         searched: Mapping[Any, PoolEntry | None] = bench.entries
+        served = {name for case in bred for name in case.subtasks}
         staying = (
-            [case for case in (*cases, *bred) if case.keep and not case.plain]
+            [
+                case
+                for case in (*cases, *bred)
+                if case.keep and not (case.plain and served >= {*case.subtasks})
+            ]
             if any(not case.keep for case in bred)
             else _staying([*cases, *bred], lambda data: bool(searched.get(data)))
         )

@@ -29,6 +29,7 @@ from setterkit.validate.guarantees import Hooks
 
 _ROOM = 1000  # values of one name in the scale model
 _DRAW_WORK, _BYTES_PER_WORK, _EDGE_WORK = 2500, 8, 1
+_STARVED_WORK = 40_000  # a draw gives up only after many repairs
 _MOST_STEPS = 1_500_000  # of a run on the model
 _SCALES: dict[str | int, float] = {"full": 16, 40: 2, "small": 2}
 _FRESH = 0.4  # the share of recipes that have no parent
@@ -162,7 +163,7 @@ class Breeder:
         try:
             drawn = self._draw(self.model, choice, scale, name, judge_of(self.format, self.hooks))
         except Starved:
-            self.reference.work += _DRAW_WORK
+            self.reference.work += _STARVED_WORK
             return None
         self._repeats = self._repeats + 1 if hash(drawn.data) in self._seen else 0
         self._seen.add(hash(drawn.data))
