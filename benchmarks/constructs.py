@@ -138,6 +138,11 @@ def bag(rng: Random, count: int) -> bytes:
     return counted(lines)
 
 
+def listed_names(rng: Random, n: int) -> bytes:
+    names = words(rng, n // 5, 1, 20)
+    return counted([*zip(names)]) + counted([[names[at]] for at in rng.integers(0, len(names), n)])
+
+
 def maze(rng: Random, n: int) -> bytes:
     cells = dug(Source(1), n // 2, n // 2, "winding").translate(bytes.maketrans(b"\0\1", b"#."))
     cells[0], cells[-n - 2] = b"ST"
@@ -442,6 +447,20 @@ CONSTRUCTS = {
         'unordered_set<int> bag; pattern kinds("[+-]");' + each_line(
             """bool adds = inf.readToken(kinds, "kind") == "+"; inf.readSpace();
             int x = inf.readInt(1, 1000000000, "x"); ensure(adds ? bag.insert(x).second : bag.erase(x));"""),
+    ),
+    "members": Work(
+        "5e5 names, each among 1e5 listed ones", MILLION // 2, 1, listed_names,
+        "input: [n, {repeat: n, line: a}, m, {repeat: m, line: x}]\nrequire: x in a\n"
+        "values: {n m: 1..1e8, a x: {chars: a-z, length: 1..20}}",
+        'unordered_set<string> a; pattern word("[a-z]{1,20}");'
+        + "{" + each_line('a.insert(inf.readToken(word, "a"));') + "}"
+        + each_line('ensure(a.count(inf.readToken(word, "x")));'),
+    ),
+    "max-letter": Work(
+        "2e7 of the first k letters", 2 * 10**7, 1, lambda rng, n: text([[10], words(rng, 1, n, n)]),
+        "input: [k, s]\nvalues: {k: 1..26, s: {chars: a-z, length: 1..1e9}}\nrequire: max_letter(s) <= k",
+        """int k = inf.readInt(1, 26, "k"); inf.readEoln();
+        for (char c : inf.readToken("[a-z]{1,1000000000}", "s")) ensure(c < 'a' + k); inf.readEoln();""",
     ),
     "max-count": Work(
         "3e6 integers, none more than 20 times", 3 * MILLION, 1, lambda rng, n: array(rng.integers(1, n, n)),

@@ -43,7 +43,9 @@ def is_one(rows):
 
 
 @pytest.mark.parametrize(("rule", "brute"), [(WAY, lambda rows: way(rows) is not None), (ONE, is_one)])
-def test_both_paths_agree_with_brute_force(rule, brute):
+@pytest.mark.parametrize("band", [3, 1 << 18])
+def test_both_paths_agree_with_brute_force(rule, brute, band, monkeypatch):
+    monkeypatch.setattr("setterkit.constraints.grid_cells._BAND", band)
     spec, rng, good = spec_of([rule], "0..9", length="1..9", cases=999), random.Random(1), []
     for _ in range(250):
         w, ragged = rng.randint(1, 6), rng.choice((0, 0, 3))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,8 @@ from setterkit.model.table import Indices, Ints, Strings, offsets_of
 
 def sums(values: Ints, counts: Indices) -> Ints:
     """Exact, whatever the size of the totals."""
-    if values.dtype == bool and len(counts) == 1:
-        return np.array([np.count_nonzero(values)])
+    if values.dtype == bool and 0 < len(counts) <= 1 + len(values) // 500:  # widening them would cost more
+        return np.array([np.count_nonzero(values[a:b]) for a, b in pairwise(offsets_of(counts).tolist())])
     values = times(values, 1)
     if values.dtype != object and magnitude(values) * len(values) > INT64_MAX:
         high, low = sums(values >> 32, counts), sums(values & 0xFFFFFFFF, counts)

@@ -15,13 +15,14 @@ from setterkit.columns.groups import (
     Groups,
     at,
     clip,
+    column,
     compact,
     larger,
     plus,
     smaller,
     where,
 )
-from setterkit.model.table import Indices, Ints
+from setterkit.model.table import Indices, Ints, ints
 
 # Changes values within the given bounds, where `offset` is still to be added to each.
 Adjust = Callable[..., Ints]
@@ -67,11 +68,39 @@ def distinct(
     Without `adjust`, each value that a group held is still held by one of its rows.
     """
     rows = groups.order(values) if ties is None else ties[groups.order(values[ties])]
-    low, high = groups.each(groups.least(low)), groups.each(groups.most(high))
-    spread = ascending(groups, values[rows], low, high, 1, adjust, run)
+    widest = groups.each(groups.least(low)), groups.each(groups.most(high))
+    spread = ascending(groups, values[rows], *widest, 1, adjust, run)
     found = np.empty_like(spread)
     found[rows] = spread
+    if adjust is None and (np.ndim(low) or np.ndim(high)) and ((found < low) | (found > high)).any():
+        return _seated(groups, values, low, high, run)
     return found
+
+
+def _seated(groups: Groups, values: Ints, low: Bound, high: Bound, run: Bound) -> Ints:
+    """Where rows have bounds of their own, as a parent in `1..i-1` has, the narrowest choose first.
+
+    Each takes the nearest value with room below its own, or else above. That never fails on nested ranges.
+    """
+    order = groups.order(column(plus(high, -low), groups.size))
+    rows = [column(own, groups.size)[order].tolist() for own in (groups.owner, values, low, high, run)]
+    taken: dict[tuple[int, int], int] = {}
+    skips: dict[tuple[int, int, int], int] = {}  # from a full value to a later one to try, in each direction
+
+    def nearest(group: int, value: int, way: int) -> int:
+        while (onward := skips.get((group, value, way))) is not None:
+            skips[group, value, way] = value = skips.get((group, onward, way), onward)
+        return value
+
+    seats = []
+    for group, wish, least, most, room in zip(*rows, strict=True):
+        if (seat := nearest(group, wish, -1)) < least:
+            seat = min(nearest(group, wish, 1), most)
+        taken[group, seat] = count = taken.get((group, seat), 0) + 1
+        if count == room:
+            skips[group, seat, -1], skips[group, seat, 1] = seat - 1, seat + 1
+        seats.append(seat)
+    return ints(seats)[np.argsort(order)]
 
 
 def sample(rng: Source, groups: Groups, high: Bound) -> Ints:

@@ -15,7 +15,7 @@ from setterkit.columns.chance import Bound
 from setterkit.columns.groups import Groups, compact, where
 from setterkit.columns.padded import comparable
 from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, questions
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, column_asked, questions
 from setterkit.model.format import ROOT
 from setterkit.model.scalar import COMPARISONS, OPERATIONS, ORDERS, Number, meeting_scope
 from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, join, offsets_of, take
@@ -115,6 +115,8 @@ def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
         return _element(table, expr)
     if isinstance(expr, Aggregate):
         return table.known.get(expr) or _aggregate(table, expr), expr.within
+    if source := column_asked(expr):
+        return _in_column(table, expr.args[0], source)
     if expr.name == "in":
         return _in_set(table, *next(questions(expr)))
     found = [_natural(table, arg) for arg in expr.args]
@@ -207,6 +209,18 @@ def _element(table: Table, expr: Element) -> tuple[Vector, int]:
         counts = np.diff(offsets)[rows] * (True if missing is None else ~missing)
         rows, missing = _rows_at(offsets[rows], counts, _lifted(table, *indices[1], scope))
     return _gathered(column_vector(table, expr.field), rows, missing, table.format.is_text(expr)), scope
+
+
+def _in_column(table: Table, item: Expr, source: Aggregate) -> tuple[Vector, int]:
+    scope, members = max(table.format.home(item), source.within), items_of(table, source)
+    asked, counts = evaluate(table, item, scope), table.counts_within(scope, source.within)
+    pieces = [members.columns[0].values, asked.values]
+    values = join(pieces if all(isinstance(piece, Strings) for piece in pieces) else list(map(texts, pieces)))
+    owners = (
+        [np.concatenate([Groups(own).owner for own in (members.counts, counts)])] if len(counts) > 1 else []
+    )
+    keys, known = aggregates.row_keys([*owners, values], ints([len(values)])), len(pieces[0])
+    return Vector(np.isin(keys[known:], keys[:known]), 1, asked.missing), scope
 
 
 def _in_set(table: Table, item: Expr, bag: int) -> tuple[Vector, int]:

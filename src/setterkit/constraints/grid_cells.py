@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from setterkit.columns.mazes import HABITS, dug
 from setterkit.columns.reach import Arcs
 from setterkit.columns.vector import Vector
 from setterkit.constraints.room import Room
-from setterkit.model.table import Indices, Ints, Strings
+from setterkit.model.table import Indices, Ints, Strings, between
 
 _BLOCK = 1 << 17
+_BAND = 1 << 18
 _SKETCHES = {**dict.fromkeys(HABITS, 1), "winding": 3, "spiral": 2, "braided": 2, "cave": 3, "open": 1, "": 3}
 
 
@@ -50,7 +52,7 @@ class Cells:
     def regions(self, floor: Mask) -> tuple[Parts, Any]:
         """The regions, of the runs of floor in the rows; and each cell's run, or the last before it.
 
-        Runs count from 1. Fresh memory is the main cost, so most of the work goes a block at a time.
+        Runs count from 1. Fresh memory is the main cost, so the doors are found a block at a time.
         """
         first = self._firsts(floor)
         runs = first.astype(np.int32)
@@ -101,7 +103,34 @@ def _read(column: Vector, counts: Indices, given: Sequence[Vector]) -> tuple[Cel
     return Cells(counts, texts.lengths), [_among(texts.codes, list(map(ord, chars))) for chars in sets]
 
 
+def _in_bands(texts: Strings, given: Sequence[Vector]) -> tuple[int, list[Any]]:
+    """Of one large grid: the number of regions, and those that hold a cell of each set but the last.
+
+    Bands of rows are small enough to need no fresh memory. Each shares its last row with the next.
+    """
+    tops = np.unique(np.searchsorted(texts.offsets[:-2], np.arange(0, len(texts.codes), _BAND))).tolist()
+    count, seams, marked, above = 0, [], [], np.arange(0)
+    for top, bottom in pairwise([*tops, len(texts) - 1]):
+        band = Vector(between(texts, top, bottom + 1))
+        cells, masks = _read(band, np.array([bottom + 1 - top]), given)
+        parts, runs = cells.regions(floor := reduce(np.logical_or, masks))
+        rows = np.s_[: cells.lines.offsets[1]], np.s_[cells.lines.offsets[-2] :]
+        chosen = *(runs[row][floor[row]] for row in rows), *(runs[np.flatnonzero(own)] for own in masks[:-1])
+        first, last, *found = (parts.of(own) + (count - 1) for own in chosen)  # run 0 is a part of its own
+        seams.append((above, first[: len(above)]))
+        marked.append(found)
+        count, above = count + parts.count - 1, last
+    whole = Parts(count, *map(np.concatenate, zip(*seams, strict=True)))
+    return whole.count, [whole.of(np.concatenate(own)) for own in zip(*marked, strict=True)]
+
+
+def _is_large(texts: Any, counts: Indices) -> bool:
+    return len(counts) == 1 and isinstance(texts, Strings) and len(texts.codes) > _BAND
+
+
 def one_region(column: Vector, counts: Indices, given: Sequence[Vector]) -> Mask:
+    if _is_large(column.values, counts):
+        return np.array([_in_bands(column.values, given)[0] < 2])
     cells, (floor,) = _read(column, counts, given)
     parts, runs = cells.regions(floor)
     if parts.count < 3 or len(counts) == 1:  # run 0 is a part of its own
@@ -113,6 +142,8 @@ def one_region(column: Vector, counts: Indices, given: Sequence[Vector]) -> Mask
 
 
 def has_passage(column: Vector, counts: Indices, given: Sequence[Vector]) -> Mask:
+    if _is_large(column.values, counts):
+        return np.array([np.isin(*_in_bands(column.values, given)[1]).any()])
     cells, (start, goal, floor) = _read(column, counts, given)
     return _passable(cells, start, goal, floor)
 

@@ -20,6 +20,7 @@ from setterkit.constraints.graphs.strong import Strong
 from setterkit.constraints.graphs.tournament import Tournament
 from setterkit.constraints.graphs.tree import Tree
 from setterkit.constraints.max_count import MaxCount
+from setterkit.constraints.max_letter import MaxLetter
 from setterkit.constraints.mazes import OneRegion, Passage
 from setterkit.constraints.mirrors import Palindrome, Symmetric
 from setterkit.constraints.orders import Order
@@ -36,6 +37,7 @@ _COLUMN_RULES: tuple[ColumnRule, ...] = (
     *(Order(direction, apart) for direction in (1, -1) for apart in (True, False)),
     Permutation(),
     MaxCount(),
+    MaxLetter(),
     Palindrome(),
     Symmetric(),
     Balanced(),

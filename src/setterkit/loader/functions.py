@@ -99,7 +99,13 @@ def _rule_for(resolver: Operands, name: str, first: Syntax) -> ColumnRule | None
     """Of the rules with this name, the one for what its first column holds."""
     textual = isinstance(first, Name) and any(f.rule.textual for f in resolver.draft.named(first.name))
     rule = min(NAMESAKES.get(name, ()), key=lambda rule: rule.textual != textual, default=None)
-    if rule and rule.of_letters and not rule.measure and textual and not resolver.single(first):
+    if (
+        rule
+        and rule.of_letters
+        and (rule.textual or not rule.measure)
+        and textual
+        and not resolver.single(first)
+    ):
         resolver.resolve(first)  # it is said of each string, so this raises `OutOfReach`
     return rule
 

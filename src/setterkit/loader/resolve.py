@@ -15,7 +15,7 @@ from setterkit.loader.functions import of_column, of_matrix, of_string
 from setterkit.loader.operands import Operands
 from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
 from setterkit.loader.typed import OutOfReach, TooCostly, Typed, attempts, typed
-from setterkit.model.expr import Const, Element, Expr, Op, Position, Ref, fields_in
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in
 from setterkit.model.format import Given
 from setterkit.model.kind import UNBOUNDED, Sort
 from setterkit.model.rewrite import ONE
@@ -99,8 +99,7 @@ class Resolver(Operands):
             return Typed(bag, "integer")
         if name == "in":
             if len(args) != 2 or not (bag := self.set_named(args[1])):
-                hint = "a set is `state: {bag: set}` on a repeat; for a few values write x == 1 or x == 2"
-                raise ExprError("`in` needs the name of a set after it", hint)
+                return self.in_column(args)
             return Typed(Op("in", (self.item(args[0], bag.field), bag)), "condition")
         if name in COMPARISONS:
             return self.compare(name, *map(self.resolve, args))
@@ -129,6 +128,37 @@ class Resolver(Operands):
                 raise ExprError(f"'{name}' joins conditions, not values", "compare each value with something")
             return Typed(fold(name, *(test.expr for test in tests)), "condition")
         return self.arithmetic(name, [self.number(arg) for arg in args])
+
+    def in_column(self, args: tuple[Syntax, ...]) -> Typed:
+        listed = isinstance(args[-1], Name) or (isinstance(args[-1], Call) and args[-1].name == "concat")
+        if len(args) != 2 or not listed:
+            hint = "a set is `state: {bag: set}` on a repeat; for a few values write x == 1 or x == 2"
+            raise ExprError("`in` needs the name of a set or of a column after it", hint)
+        item = self.resolve(args[0])
+        around = self.draft.path(self.written)
+        if isinstance(args[1], Name) and any(own.scope in around for own in self.draft.named(args[1].name)):
+            raise ExprError(
+                f"`in` needs the name of a set or of a column, but '{args[1].name}' is one value here",
+                "for a character of a string, write count(s, 'x') > 0",
+            )
+        source = of_column(self, "count_distinct", args[1:]).expr
+        assert isinstance(source, Aggregate)
+        # An entry's values make a column only over the rounds of its repeat.
+        scopes, within = self.draft.scopes, source.within
+        if any(
+            scopes[at].kind == "entry" and scopes[at].parent == within
+            for part in source.parts
+            for at in self.draft.path(part.scope)
+        ):
+            if within in around:
+                hint = "for the values of earlier rounds use a set, `state: {bag: set}`"
+                raise ExprError("on a repeat, `in` sees only one round of a column", hint)
+            source = replace(source, within=scopes[within].parent)
+        values = [item.expr, *(part.args[0] for part in source.parts)]
+        sorts = {item.kind, *(own.sort for value in values if (own := self.rule_of(value)))}
+        if sorts not in ({"integer"}, {"text"}, {"long integer"}) or not all(map(self.rule_of, values[1:])):
+            raise ExprError("the two sides of `in` must both be integers, or both strings")
+        return Typed(Op("in", (item.expr, source)), "condition")
 
     def number(self, tree: Syntax) -> Typed:
         return self.as_number(self.resolve(tree))

@@ -59,7 +59,8 @@ class Op:
     arguments), `not`. Strings: `len`, `count` (of a character), `char` (at a position from 0; -1 for
     none is missing), `count_distinct`, `increasing nondecreasing decreasing nonincreasing`.
     Long integers: `int`, `digit_count`, `compare_digits` (-1, 0 or 1).
-    `in` asks whether a value is in a set, as its round found it; see `format.Update`.
+    `in` asks whether a value is in a set, as its round found it; see `format.Update`. Or else its second
+    argument is the `count_distinct` of a column, and it asks whether the value is among that column's.
     """
 
     name: str
@@ -122,6 +123,12 @@ def questions(expr: Expr) -> Iterator[tuple[Expr, int]]:
     for node in walk(expr):
         if isinstance(node, Op) and node.name == "in" and isinstance(node.args[1], Ref):
             yield node.args[0], node.args[1].field
+
+
+def column_asked(expr: Expr) -> Aggregate | None:
+    """Of `item in column`, the column."""
+    last = expr.args[-1] if isinstance(expr, Op) and expr.name == "in" else None
+    return last if isinstance(last, Aggregate) else None
 
 
 def fields_in(expr: Expr) -> frozenset[int]:

@@ -16,7 +16,8 @@ from typing import Any, ClassVar, Literal
 from setterkit.base.automaton import Automaton
 from setterkit.model.expr import Const, Expr, Op
 
-UNBOUNDED = 10**1000  # stands for an open bound, which only a counter or a value of `output:` has
+# Stands for an open bound, which only a counter or a value of `output:` has. No statement has it as a limit.
+UNBOUNDED = 3**2100
 OPEN = Const(-UNBOUNDED), Const(UNBOUNDED)
 
 Sort = Literal["integer", "decimal", "condition", "text", "long integer"]  # the types of expressions

@@ -19,6 +19,7 @@ from setterkit.model.expr import (
     Part,
     Position,
     Ref,
+    column_asked,
     fields_in,
     questions,
 )
@@ -191,6 +192,9 @@ def compile_expr(fmt: Format, expr: Expr) -> Evaluator:
     if isinstance(expr, Position):
         scope = expr.scope
         return lambda frame: frame.positions[scope]
+    if isinstance(expr, Op) and (source := column_asked(expr)):
+        item, members = compile_expr(fmt, expr.args[0]), _compile_aggregate(fmt, source, frozenset)
+        return lambda frame: None if (found := item(frame)) is None else found in members(frame)
     if isinstance(expr, Op) and expr.name == "in":
         return _compile_question(fmt, *next(questions(expr)))
     if isinstance(expr, Op):
@@ -282,15 +286,14 @@ def compile_items(fmt: Format, expr: Aggregate) -> Callable[[Frame], list[tuple[
     return items
 
 
-def _compile_aggregate(fmt: Format, expr: Aggregate) -> Evaluator:
+def _compile_aggregate(fmt: Format, expr: Aggregate, gather: Callable[[Any], Any] | None = None) -> Evaluator:
     items_of, given = compile_items(fmt, expr), [compile_expr(fmt, arg) for arg in expr.given]
 
     def aggregate(frame: Frame) -> Any:
         row, known = frame.rows[expr.within], frame.memo.get(items_of)
         if known is None or known[0] != row:
-            value = aggregate_of(
-                expr, [item for item, _, _ in items_of(frame)], [arg(frame) for arg in given]
-            )
+            items = [item for item, _, _ in items_of(frame)]
+            value = gather(items) if gather else aggregate_of(expr, items, [arg(frame) for arg in given])
             known = frame.memo[items_of] = row, value
         return known[1]
 

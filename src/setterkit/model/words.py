@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from setterkit.base.visible import visible
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, questions
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, column_asked, questions
 from setterkit.model.format import Condition, Format, Graph
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import COMPARISONS, Number, digits_of
@@ -81,6 +81,8 @@ def expr_text(fmt: Format, expr: Expr, binding: float = 0) -> str:
         sign = expr.name if own >= 4 else f" {expr.name} "
         text = expr_text(fmt, expr.args[0], own + (own == 7)) + sign + expr_text(fmt, expr.args[1], own + 1)
         return f"({text})" if own < binding else text
+    if source := column_asked(expr):
+        return f"({expr_text(fmt, expr.args[0])} in {expr_text(fmt, source)[len(source.name) + 1 : -1]})"
     if expr.name == "in":
         item, bag = next(questions(expr))
         return f"({expr_text(fmt, item)} in {fmt.fields[bag].name})"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -10,19 +11,19 @@ from itertools import chain, pairwise, product
 import numpy as np
 
 from setterkit.columns.chance import Bound, Source
-from setterkit.columns.evaluate import bound_of, floor_of, holds, items_of
+from setterkit.columns.evaluate import bound_of, evaluate, floor_of, holds, items_of
 from setterkit.columns.groups import Groups, Mask, at, larger, plus, quotient, times
 from setterkit.constraints.room import Room
 from setterkit.constraints.sum_limit import from_the_first
 from setterkit.model.axes import is_integer
-from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, fields_in, walk
+from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, column_asked, fields_in, walk
 from setterkit.model.format import Format, Graph
 from setterkit.model.linear import slope
 from setterkit.model.structure import Structure
 from setterkit.model.table import Indices, Table, ints, offsets_of
 from setterkit.shrink.columns import strings_of
 from setterkit.shrink.numbers import allowed, bounds_of, numbers_of, redraw_numbers, with_numbers
-from setterkit.shrink.strings import alphabet, char_ranks, redraw_texts, with_char_ranks
+from setterkit.shrink.strings import alphabet, char_ranks, redraw_texts, with_char_ranks, with_texts
 
 _TRIES = 24
 _NO_CHANCE = Source(0)  # a stable room draws nothing from it
@@ -37,6 +38,7 @@ def repair_condition(
     mends = chain(
         _rearranged(table, test, scope, bad, directions[0] > 0),
         _balanced(structure, table, test, scope, directions),
+        _to_members(table, test, scope, bad),
     )
     return next(mends, None) or (_redrawn(table, test, scope, rng) if rng else None)
 
@@ -134,6 +136,31 @@ def _balanced(
             moved = from_the_first(groups, room, lack if signs[field] == direction else excess)
             if ((new := rule.nearest(plus(values, direction * moved))) != values).any():
                 yield with_numbers(table, field, new)
+
+
+def _to_members(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Table]:
+    """Of `x in a`: a value that has left the column becomes the nearest one there that no row takes, if any.
+
+    So a member that is shortened or lowered takes its uses along.
+    """
+    source, item = column_asked(test), test.args[0] if isinstance(test, Op) else None
+    if not source or not isinstance(item, Ref) or table.format.fields[item.field].scope != scope:
+        return
+    members, values = items_of(table, source), evaluate(table, item, scope).values.tolist()
+    owners = table.owners(scope, source.within).tolist()
+    listed = set(zip(Groups(members.counts).owner.tolist(), members.columns[0].values.tolist(), strict=True))
+    choices = sorted(listed - set(zip(owners, values, strict=True))), sorted(listed)
+    for row in np.flatnonzero(bad).tolist():
+        near = (
+            own[max(at - 1, 0) : at + 1]
+            for own in choices
+            for at in [bisect_left(own, (owners[row], values[row]))]
+        )
+        if (found := next((new for pair in near for case, new in pair if case == owners[row]), None)) is None:
+            return
+        values[row] = found
+    whole = table.format.fields[item.field].rule.whole
+    yield with_numbers(table, item.field, ints(values)) if whole else with_texts(table, item.field, values)
 
 
 def _redrawn(table: Table, test: Expr, scope: int, rng: Source) -> Table | None:

@@ -8,9 +8,22 @@ from typing import Any, Protocol
 
 from setterkit.base.text_stream import Finding
 from setterkit.model.constraint import Breach
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in, rule_of, walk
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Position,
+    Ref,
+    column_asked,
+    fields_in,
+    rule_of,
+    walk,
+)
 from setterkit.model.format import Format
 from setterkit.model.kind import UNBOUNDED
+from setterkit.model.rewrite import rewrite
 from setterkit.model.scalar import Frame, compile_expr, compile_items
 from setterkit.model.words import expr_text, range_text, shown
 from setterkit.validate.checks import Check
@@ -148,7 +161,10 @@ def _place(check: Check, lens: Lens) -> int:
     """The last value that the condition uses; of a least or greatest value, that one."""
     fmt, offsets = lens.format, []
     path = fmt.path(check.scope)
-    for node in walk(check.test):
+    asked = rewrite(
+        check.test, lambda node: node.args[0] if isinstance(node, Op) and column_asked(node) else None
+    )
+    for node in walk(asked):
         if isinstance(node, (Ref, Element)) and fmt.fields[node.field].is_token:
             offsets += [lens.place(node.field)] if fmt.fields[node.field].scope in path else []
         elif isinstance(node, Aggregate) and node.within == check.scope:

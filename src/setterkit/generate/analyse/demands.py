@@ -8,7 +8,7 @@ from setterkit.generate.analyse.ranges import Ends
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.records import Origin
 from setterkit.model.constraint import ColumnRule
-from setterkit.model.expr import Expr
+from setterkit.model.expr import Aggregate, Expr
 from setterkit.model.rewrite import ZERO
 
 
@@ -109,6 +109,8 @@ class Demands:
     varieties: list[Variety] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     tallies: list[Tally] = field(default_factory=list)
+    source: Aggregate | None = None  # an earlier column that holds each of its values
+    lenders: list[Aggregate] = field(default_factory=list)  # such columns, if some rule asks about them
     pins: list[Pin] = field(default_factory=list)
     order: ColumnRule | None = None  # of a string's characters
     checks: list[Rule] = field(default_factory=list)  # rows that fail one of these are drawn again

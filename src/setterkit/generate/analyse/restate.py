@@ -11,11 +11,26 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
+from setterkit.constraints.distinct.rule import Distinct
 from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.analyse.tags import pool_of
 from setterkit.generate.records import Origin
 from setterkit.kinds.integer import Integer
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, questions, walk
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Part,
+    Position,
+    Ref,
+    column_asked,
+    conjuncts,
+    fields_in,
+    questions,
+    walk,
+)
 from setterkit.model.format import (
     ROOT,
     Array,
@@ -76,10 +91,14 @@ class Restated:
         self.loops: dict[int, Loop] = {}
         self.memories: dict[int, int] = {}  # field -> the counter that holds its value in the row before
         self.rules: list[Rule] = []
+        self.sources = dict(_borrowed(fmt))  # a string -> the earlier column that it is taken from
         sets = list(_numbered_sets(fmt))
         self.numbered = {bag for bag, _, _ in sets}  # the sets of strings that numbers stand for
         self.pools = {own: pool for _, fields, pool in sets for own in fields if pool}
-        self.tags: dict[int, int] = {}  # a string that has a pool -> its integer field
+        for _, fields, _ in sets:  # the strings of one set need one numbering
+            if len({self.sources.get(own) for own in fields}) > 1:
+                self.sources = {own: source for own, source in self.sources.items() if own not in fields}
+        self.tags: dict[int, int] = {}  # a string that has a pool or a source -> its place in that
         self._body(fmt.body, ROOT)
         for condition in fmt.conditions:
             rule = Rule(condition.scope, self.restate(condition.test), Origin(condition.text, condition.line))
@@ -202,8 +221,8 @@ class Restated:
             fits = op("and", op(">=", size, low), op("<=", size, high))
             self.rules.append(Rule(own.scope, fits, self.origin(index)))
         else:
-            if own.id in self.pools:
-                numbers = Integer(ZERO, Const(len(self.pools[own.id]) - 1))
+            if own.id in self.pools or own.id in self.sources:
+                numbers = Integer(ZERO, op("-", self._places(own.id), 1))
                 self.tags[own.id] = self._integer(own.name, own.scope, numbers, own.line, "value")
             length = self._integer(f"len({own.name})", own.scope, Integer(low, high), own.line, "length")
             self.stand_in[own.id] = length
@@ -211,6 +230,27 @@ class Restated:
             least = op(">=", Ref(length), int(rule.numeral))
             self.rules.append(Rule(own.scope, least, self.origin(length)))
             self.steps.append(Step("text", own.id))
+
+    def _places(self, own: int) -> Expr:
+        """How many strings a tag chooses from."""
+        if (source := self.sources.get(own)) is None:
+            return Const(len(self.pools[own]))
+        apart = Aggregate.of(Distinct(), source.within, source.parts)
+        if any(apart in conjuncts(condition.test) for condition in self.source.conditions):
+            return replace(source, name="len")
+        return op("min", replace(source, name="len"), source)
+
+    def _tagged(self, *exprs: Expr) -> list[Expr] | None:
+        """Strings that are all taken from one column compare as their places in it do."""
+        fields = [expr.field for expr in exprs if isinstance(expr, Ref) and expr.field in self.sources]
+        if len(fields) < len(exprs) or len({self.sources[own] for own in fields}) > 1:
+            return None
+        return [Ref(self.tags[own]) for own in fields]
+
+    def _tag_within(self, expr: Expr, within: int) -> Expr | None:
+        """The tag, if all the rows under one of `within` take from the same list."""
+        source = self.sources.get(expr.field) if isinstance(expr, Ref) else None
+        return Ref(self.tags[max(fields_in(expr))]) if source and source.within <= within else None
 
     def restate(self, expr: Expr) -> Expr:
         return rewrite(expr, self._restated)
@@ -248,6 +288,9 @@ class Restated:
         if (digits := self._as(expr, "decimal")) is not None:
             return op("*", digits, number(Fraction(1, self.fields[getattr(expr, "field", 0)].rule.unit)))
         if isinstance(expr, Aggregate) and expr.rule and expr.rule.direction:
+            part = expr.parts[0]
+            if len(expr.parts) == 1 and (tag := self._tag_within(part.args[0], expr.within)):
+                return replace(expr, parts=(Part(part.scope, (tag,)),))
             numbered = self._numbered(expr)
             return numbered[0] if numbered and list(numbered[1]) == sorted(numbered[1]) else None
         if isinstance(expr, Aggregate) and (
@@ -256,12 +299,25 @@ class Restated:
             if len(expr.parts) > 1:
                 numbered = self._numbered(expr) if len(expr.parts[0].args) == 1 else None
                 return numbered and numbered[0]
-            args = tuple(self._as(arg, "word", "entry") or self.restate(arg) for arg in expr.parts[0].args)
+            args = tuple(
+                self._as(arg, "word", "entry") or self._tag_within(arg, expr.within) or self.restate(arg)
+                for arg in expr.parts[0].args
+            )
             given = tuple(map(self.restate, expr.given))
             return replace(expr, parts=(Part(expr.parts[0].scope, args),), given=given)
         if not isinstance(expr, Op):
             return None
         first, last = expr.args[0], expr.args[-1]
+        if expr.name in COMPARISONS and (tags := self._tagged(first, last)):
+            return op(expr.name, *tags)
+        if source := column_asked(expr):
+            if isinstance(first, Ref) and self.sources.get(first.field) == source:
+                return ONE
+            word, listed = self._numbered(first), self._numbered(source)
+            if word and listed and word[1] == listed[1]:
+                return Op("in", (word[0], listed[0]))
+            parts = tuple(Part(part.scope, tuple(map(self.restate, part.args))) for part in source.parts)
+            return Op("in", (self.restate(first), replace(source, parts=parts)))
         if expr.name == "in":
             return Op("in", (self._item(*next(questions(expr))), last))
         if expr.name in ("len", "digit_count") and (length := self._as(first, "length")) is not None:
@@ -326,6 +382,18 @@ class Restated:
     def integers(self) -> Iterator[Field]:
         """The integer fields that are drawn, in order."""
         return (self.fields[step.number] for step in self.steps if step.kind == "integer")
+
+
+def _borrowed(fmt: Format) -> Iterator[tuple[int, Aggregate]]:
+    """Each `s in column` that holds of all the strings of a field, where the column is read first."""
+    for condition in fmt.conditions:
+        for test in conjuncts(condition.test):
+            if (source := column_asked(test)) and isinstance(test, Op) and isinstance(test.args[0], Ref):
+                own = fmt.fields[test.args[0].field]
+                lists = [fmt.fields[other] for other in fields_in(source)]
+                plain = not any(each.rule.numeric or _words_of(each.rule) for each in (own, *lists))
+                if plain and own.scope == condition.scope and all(each.id < own.id for each in lists):
+                    yield own.id, source
 
 
 def _numbered_sets(fmt: Format) -> Iterator[tuple[int, set[int], Strings | None]]:

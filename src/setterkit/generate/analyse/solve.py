@@ -26,6 +26,7 @@ from setterkit.model.expr import (
     Part,
     Position,
     Ref,
+    column_asked,
     fields_in,
     questions,
     walk,
@@ -198,6 +199,10 @@ class Solver:
     def _solve(self, field: int, rule: Rule, inner: list[Expr], unless: Expr) -> bool:
         """Whether the rule became a demand that is met with no check."""
         test = inner[0]
+        for node in walk(rule.test):
+            source = column_asked(node)
+            if source and node == Op("in", (Ref(field), source)) and self.time(source) < self.time_of(field):
+                self._of_column(field, source, rule, unless if inner == [node] else ONE)
         if len(inner) > 1:
             return self._either(field, rule, inner, unless)
         if isinstance(test, Aggregate):
@@ -257,6 +262,20 @@ class Solver:
         if any(isinstance(node, Aggregate) and field in fields_in(node) for node in walk(first)):
             return self._total(field, terms, rest, unless, rule)
         return own and self.limit(field, first, unless, rule.origin)
+
+    def _of_column(self, field: int, source: Aggregate, rule: Rule, unless: Expr) -> None:
+        """A member needs a column that is not empty, and different members need as many values."""
+        demands, size = self.demands[field], replace(source, name="len")
+        demands.lenders.append(source)
+        self.add(rule.scope, op("or", unless, op(">=", size, 1)), rule.origin)
+        if unless == ZERO and rule.scope == self.format.fields[field].scope:
+            demands.source = source
+            for shape in demands.shapes:
+                if shape.rule.apart and shape.parts == ((field,),) and shape.within >= source.within:
+                    rows = Aggregate("len", shape.within, (Part(rule.scope, (Ref(field),)),))
+                    self.add(
+                        shape.within, op("and", op("<=", rows, size), op("<=", rows, source)), rule.origin
+                    )
 
     def _of_set(self, item: Expr, bag: int, test: Expr, unless: Expr, rule: Rule) -> None:
         """A member needs a set that is not empty, and an outsider one that is not full."""

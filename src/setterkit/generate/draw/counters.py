@@ -17,6 +17,7 @@ from setterkit.columns.groups import column, compact, larger, lowest, quotient
 from setterkit.generate.analyse.demands import Demands
 from setterkit.generate.analyse.restate import Step
 from setterkit.generate.draw.integers import draw_integers
+from setterkit.generate.draw.members import members_of
 from setterkit.generate.draw.quotas import Quota, quota_of
 from setterkit.generate.draw.sets import HABITS, LiveSet
 from setterkit.generate.draw.work import Work
@@ -28,6 +29,7 @@ from setterkit.model.expr import (
     Op,
     Position,
     Ref,
+    column_asked,
     fields_in,
     questions,
     walk,
@@ -58,9 +60,15 @@ def without(demands: Demands, moving: set[int]) -> Demands:
         limits=[limit for limit in demands.limits if known(limit.slack, limit.unless)],
         excluded=[pair for pair in demands.excluded if known(*pair)],
         totals=[total for total in demands.totals if known(total.item, total.rest, total.unless)],
+        pins=[pin for pin in demands.pins if known(pin.position, pin.unless)],
+        tallies=[tally for tally in demands.tallies if known(tally.rest, tally.unless)],
+        varieties=[variety for variety in demands.varieties if known(variety.edge, variety.unless)],
+        shapes=[s for s in demands.shapes if known(*s.given, s.least or ZERO, s.most or ZERO)],
         checks=[rule for rule in demands.checks if known(rule.test)],
         hints=[hint for hint in demands.hints if known(hint)],
         step=demands.step if known(demands.step or ZERO, demands.offset) else None,
+        source=demands.source if known(demands.source or ZERO) else None,
+        lenders=[source for source in demands.lenders if known(source)],
         remembering=[],
     )
 
@@ -133,7 +141,7 @@ def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], Non
                 walked.append(step.number)
                 moving.add(step.number)
                 continue
-        elif counted or home not in work.table.counts:
+        elif counted or home not in work.table.counts or restated.stand_in.get(step.number) in moving:
             moving.add(step.number)
             continue
         run(step, without(demands[step.number], moving))
@@ -159,6 +167,7 @@ class _Plan:
     quota: Quota | None
     # The sets that offer it values: how a member is picked, or '' for an outsider; and which part it takes.
     sets: list[tuple[int, str, int | None]]
+    members: list[list[int]] | None  # for each round, the values of a column that it must be among
     done: int = 0  # values before this round
 
 
@@ -179,6 +188,8 @@ class _Walk:
         if isinstance(expr, Const) or expr == Position(self.scope) or work.format.is_text(expr):
             return None
         if fields_in(expr) & self.moving:
+            if column_asked(expr):
+                return ONE
             unwalked = isinstance(expr, Ref) and expr.field not in (
                 *self.walked,
                 *work.restated.loops[self.scope].starts,
@@ -222,6 +233,8 @@ class _Walk:
         work, demands, own = self.work, self.work.blueprint.demands[field], self.work.format.fields[field]
         sides: dict[int, list[tuple[Evaluator, Evaluator | None]]] = {1: [], -1: []}
         tests = [rule.test for rule in (*demands.checks, *demands.remembering) if rule.scope == own.scope]
+        # `x in a` is met by the plan's `members`; its other forms are left to the check of the whole input.
+        tests = [t for t in tests if not any(column_asked(n) and fields_in(n) & self.moving for n in walk(t))]
         for limit in demands.limits:
             if limit.edge is None:
                 tests.append(op("or", limit.unless, op(">=", limit.slack, 0)))
@@ -297,7 +310,15 @@ class _Walk:
             allowing,
             quota_of(work.blueprint.algebra, steady, field, len(kinds)),
             list(self._sets(field)),
+            self._members(demands.source),
         )
+
+    def _members(self, source: Aggregate | None) -> list[list[int]] | None:
+        if source is None or source.within >= self.scope or fields_in(source) & self.moving:
+            return None
+        values, lists = members_of(self.work, source)
+        each = [own.tolist() for own in np.split(values, lists.offsets[1:-1])]
+        return [each[at] for at in self.work.groups(self.scope, source.within).owner.tolist()]
 
     def _sets(self, field: int) -> Iterator[tuple[int, str, int | None]]:
         for item, bag, member in _asked(self.work):
@@ -329,6 +350,8 @@ class _Walk:
             top = plan.habit == "high" or (plan.habit == "ends" and luck & 4)
             value = high if top else low + (luck >> 3) % min(span, 3)
         for attempt in range(min(_TRIES, 3 * span)):
+            if plan.members and (members := plan.members[row]):
+                value = members[((luck >> 7) + attempt) % len(members)]
             for bag, habit, place in plan.sets if attempt % 3 < 2 else ():
                 live, pick = frame.sets[bag], (luck >> 5) + attempt
                 if habit:

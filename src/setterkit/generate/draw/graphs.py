@@ -54,9 +54,10 @@ def preset_graph(work: Work, network: Network) -> None:
     low = column(work.number(graph.low, parent), rows.number)
     n = larger(plus(plus(work.number(graph.high, parent), 1), -low), 1)
     if network.second is None:
-        # A function of the edges, such as a limit on the degree, rules out some shapes.
+        # A limit on the degree, or on the number of children, rules out some shapes.
         tests = (walk(rule.test) for rule in work.blueprint.demands[network.first].checks)
-        ruled = any(isinstance(e, Aggregate) and e.rule and e.rule.of_edges for e in chain(*tests))
+        rules = [e.rule for e in chain(*tests) if isinstance(e, Aggregate) and e.rule]
+        ruled = any(rule.of_edges or rule.counts_copies for rule in rules)
         for shape in (None, "bushy", "deep", "binary", "path", "star"):
             _preset_parents(work, network, rows, low, n, shape)
             if not ruled or _fits(work, {network.first: work.presets.get(network.first, rows.position)}):

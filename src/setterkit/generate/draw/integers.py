@@ -29,6 +29,7 @@ from setterkit.columns.vector import texts
 from setterkit.generate.analyse.demands import Demands, Shape
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import beside, first_values, scale_of, size_values
+from setterkit.generate.draw.members import members_at
 from setterkit.generate.draw.repair.column import repair_column
 from setterkit.generate.draw.repair.distinct_rows import redraw_rows
 from setterkit.generate.draw.repair.figures import build_figure
@@ -113,6 +114,9 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
         numbers = (
             first_values(work, field, space) if scale is None else size_values(work, field, space, scale)
         )
+    if demands.lenders and not demands.source:  # so that the question has both answers
+        lent = _lent(work, field, demands, numbers)
+        numbers = column(where(work.rng.chances(work.rng.choice((0.1, 0.5, 1)), rows), lent, numbers), rows)
     if scale is not None and work.balanced:
         demands = replace(demands, totals=[*work.blueprint.balance.demands[field].totals, *demands.totals])
     checks, faults = [*demands.checks, *demands.remembering], []
@@ -178,10 +182,18 @@ def draw_integers(work: Work, field: int, demands: Demands) -> None:
     return None
 
 
+def _lent(work: Work, field: int, demands: Demands, numbers: Ints) -> Bound:
+    space = work.spaces[field]
+    values, at = members_at(work, work.format.fields[field].scope, work.rng.choice(demands.lenders))
+    return clip(space.numbers(values[at]), space.low, space.high) if len(values) else numbers
+
+
 def _proposal(work: Work, field: int, demands: Demands, numbers: Ints, attempt: int) -> Bound:
     """Other values for all rows: at a hint, nearer to zero, at a bound, or anywhere."""
     rng, space, scope = work.rng, work.spaces[field], work.format.fields[field].scope
     rows = len(numbers)
+    if demands.lenders and rng.chance(0.5):
+        return _lent(work, field, demands, numbers)
     kind = rng.choice(
         ("uniform", "uniform", "log", "ends", "smaller", "related", *["hint"] * 4 * bool(demands.hints))
     )

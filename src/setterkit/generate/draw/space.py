@@ -24,7 +24,9 @@ from setterkit.columns.groups import (
 )
 from setterkit.generate.analyse.algebra import denominator
 from setterkit.generate.analyse.demands import Demands, Limit
+from setterkit.generate.draw.members import members_of
 from setterkit.generate.draw.work import Work
+from setterkit.model.expr import Aggregate
 from setterkit.model.rewrite import ZERO
 from setterkit.model.scalar import is_prime
 from setterkit.model.table import Ints, ints
@@ -34,7 +36,7 @@ _SIEVED = 1 << 22
 
 @dataclass(frozen=True)
 class Space:
-    """Number k stands for `listed[k]`; or else for `offset + k * step`, moved up past the `holes`."""
+    """Number k stands for `offset + listed[k]`, or for `offset + k * step`, moved up past the `holes`."""
 
     low: Bound
     high: Bound
@@ -49,7 +51,9 @@ class Space:
 
     def values(self, numbers: Bound) -> Bound:
         if self.listed is not None:
-            return self.listed[np.asarray(clip(numbers, 0, len(self.listed) - 1), dtype=np.int64)]
+            return plus(
+                self.listed[np.asarray(clip(numbers, 0, len(self.listed) - 1), dtype=np.int64)], self.offset
+            )
         if isinstance(self.step, np.ndarray) or self.step != 1:
             return plus(times(numbers, self.step), self.offset)
         for hole in self.holes:
@@ -59,6 +63,7 @@ class Space:
     def numbers(self, values: Bound, up: bool = False) -> Bound:
         """Of the nearest value at or below each one; or at or above."""
         if self.listed is not None:
+            values = plus(values, -self.offset)
             listed = held(self.listed, magnitude(values, self.listed))
             found = np.searchsorted(listed, values, "left" if up else "right") - (not up)
             return found if isinstance(found, np.ndarray) else int(found)
@@ -133,13 +138,25 @@ def narrowed(
     return low, high
 
 
+def _among(work: Work, field: int, source: Aggregate, space: Space) -> Space:
+    """Each case's members are moved past those of the case before, so that one sorted list holds them all."""
+    (values, lists), (low, high) = members_of(work, source), work.blueprint.ranges[field]
+    inside, width = (values >= low) & (values <= high), high - low + 1
+    rows = work.groups(work.format.fields[field].scope, source.within)
+    offset = -times(rows.owner, width) if rows.number > 1 else 0
+    listed = np.asarray(plus(values, times(lists.owner, width)))[inside]
+    return replace(space, listed=listed, offset=offset) if len(listed) else space
+
+
 def space_of(work: Work, field: int, demands: Demands) -> Space:
     """Rows that have no value fail, and get one to go on with."""
     scope, origin = work.format.fields[field].scope, work.blueprint.origins[field]
     low, high = work.blueprint.ranges[field]
     low, high = narrowed(work, field, demands.limits, low, high, strict=True)
     space, choices = Space(low, high), work.blueprint.rule(field).choices
-    if choices and len({b - a for a, b in pairwise(choices)}) == 1:
+    if demands.source:
+        space = _among(work, field, demands.source, space)
+    elif choices and len({b - a for a, b in pairwise(choices)}) == 1:
         space = replace(space, step=choices[1] - choices[0], offset=choices[0] % (choices[1] - choices[0]))
     elif choices:
         space = replace(space, listed=ints(choices))

@@ -14,6 +14,7 @@ from setterkit.generate.analyse.demands import Demands, Tally
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import family_for, note, window_for
 from setterkit.generate.draw.integers import broken, tries_for
+from setterkit.generate.draw.members import members_at
 from setterkit.generate.draw.patterns import fitted_lengths, matching
 from setterkit.generate.draw.repair.distinct_strings import copies_allowed, different, make_room
 from setterkit.generate.draw.work import Work
@@ -35,9 +36,12 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
     own, length = work.format.fields[field], work.restated.stand_in[field]
     rule, chars, rows = own.rule, _alphabet(work, field), work.rows(own.scope)
     if field in work.restated.tags:
-        pool, tags = work.restated.pools[field], work.integers(work.restated.tags[field])
-        work.table.columns[field] = take(pool, tags)
-        return work.put(length, pool.lengths[tags])
+        for other in work.restated.tags:  # `distinct(s, t)` may have moved the tags of `s` to suit `t`
+            if other == field or (
+                other in work.table.columns and work.format.fields[other].scope == own.scope
+            ):
+                _from_tags(work, other)
+        return None
     if rule.automaton and rows:
         space = work.spaces[length]
         lengths, unfit = fitted_lengths(
@@ -52,6 +56,9 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
     faults: list[tuple[Rule, Mask]] = []
     codes = _first_codes(work, field, groups, chars)
     minus = work.rng.chances(work.rng.choice((0, 0.5, 0.5, 1)), rows) & rule.signed
+    if demands.lenders:  # some rows take a member, so that the question has both answers
+        members, at = members_at(work, own.scope, work.rng.choice(demands.lenders))
+        lent = work.rng.chances(work.rng.choice((0.1, 0.5, 0.9)), rows)
     for attempt in range(min(tries_for(groups.size * 8) // 3 + 1, 4 + 4 * groups.size)):
         if attempt:
             bad = np.logical_or.reduce(
@@ -59,16 +66,38 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
             )
             others = _first_codes(work, field, groups, chars, themed=False)
             codes, minus = np.where(np.repeat(bad, groups.counts), others, codes), minus ^ (bad & minus.any())
+            if demands.lenders:
+                lent ^= bad & work.rng.chances(0.8, rows)
         work.codes[field] = codes = (
             _repaired(work, field, demands, groups, codes, chars) if groups.size else codes
         )
         work.table.columns[field] = texts = _strings(work, field, demands, groups, codes, chars, minus)
+        if demands.lenders and len(members):
+            mixed = np.where(lent, members[at], np.array(texts.tolist(), dtype=object))
+            work.table.columns[field] = texts = Strings.of(mixed.tolist())
+            work.put(length, texts.lengths)
+            del work.codes[field]  # so no later string is a near copy of these
         if own.scope == ROOT:
             work.frame.values[field] = texts.tolist()[0]
         if not (faults := broken(work, [*demands.checks, *demands.remembering])):
             return
     for each, failing in faults:
         work.fail(each.scope, failing, each.origin)
+
+
+def _from_tags(work: Work, field: int) -> None:
+    scope, length = work.format.fields[field].scope, work.restated.stand_in[field]
+    tags = work.integers(work.restated.tags[field])
+    if source := work.restated.sources.get(field):
+        members, tags = members_at(work, scope, source, tags)
+    pool = Strings.of(members.tolist() or [""]) if source else work.restated.pools[field]
+    work.put(length, pool.lengths[tags])
+    # The limits on the total length come first, so that no vast column is made.
+    for each, failing in broken(work, work.blueprint.demands[length].checks) if source else ():
+        work.fail(each.scope, failing, each.origin)
+    work.table.columns[field] = take(pool, tags % len(pool))
+    if scope == ROOT:
+        work.frame.values[field] = pool.tolist()[tags[0]]
 
 
 def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: bool = True) -> Ints:
