@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -110,7 +109,7 @@ def _in_bands(texts: Strings, given: Sequence[Vector]) -> tuple[int, list[Any]]:
     """
     tops = np.unique(np.searchsorted(texts.offsets[:-2], np.arange(0, len(texts.codes), _BAND))).tolist()
     count, seams, marked, above = 0, [], [], np.arange(0)
-    for top, bottom in pairwise([*tops, len(texts) - 1]):
+    for top, bottom in zip(tops, [*tops[1:], len(texts) - 1]):  # noqa: B905
         band = Vector(between(texts, top, bottom + 1))
         cells, masks = _read(band, np.array([bottom + 1 - top]), given)
         parts, runs = cells.regions(floor := reduce(np.logical_or, masks))
@@ -120,8 +119,8 @@ def _in_bands(texts: Strings, given: Sequence[Vector]) -> tuple[int, list[Any]]:
         seams.append((above, first[: len(above)]))
         marked.append(found)
         count, above = count + parts.count - 1, last
-    whole = Parts(count, *map(np.concatenate, zip(*seams, strict=True)))
-    return whole.count, [whole.of(np.concatenate(own)) for own in zip(*marked, strict=True)]
+    whole = Parts(count, *map(np.concatenate, zip(*seams)))  # noqa: B905
+    return whole.count, [whole.of(np.concatenate(own)) for own in zip(*marked)]  # noqa: B905
 
 
 def _is_large(texts: Any, counts: Indices) -> bool:
