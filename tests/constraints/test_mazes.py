@@ -43,7 +43,7 @@ def is_one(rows):
 
 
 @pytest.mark.parametrize(("rule", "brute"), [(WAY, lambda rows: way(rows) is not None), (ONE, is_one)])
-@pytest.mark.parametrize("band", [3, 1 << 18])
+@pytest.mark.parametrize("band", [3, 1 << 20])
 def test_both_paths_agree_with_brute_force(rule, brute, band, monkeypatch):
     monkeypatch.setattr("setterkit.constraints.grid_cells._BAND", band)
     spec, rng, good = spec_of([rule], "0..9", length="1..9", cases=999), random.Random(1), []

@@ -17,7 +17,7 @@ from setterkit.constraints.room import Room
 from setterkit.model.table import Indices, Ints, Strings, between
 
 _BLOCK = 1 << 17
-_BAND = 1 << 18
+_BAND = 1 << 20
 _SKETCHES = {**dict.fromkeys(HABITS, 1), "winding": 3, "spiral": 2, "braided": 2, "cave": 3, "open": 1, "": 3}
 
 
