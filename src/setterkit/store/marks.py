@@ -26,5 +26,5 @@ def _left(problem: ProblemFiles, find: Callable[[str], list[MarkedLine]], what: 
     marks = find(read_bytes(path).decode(errors="replace")) if path else []
     if not (path and marks):
         return None
-    lines = "; ".join(f"line {mark.line}, {visible(mark.text, 90)}" for mark in marks)
+    lines = "; ".join(f"line {mark.line}, {visible(mark.text.rstrip('.,;'), 90)}" for mark in marks)
     return f"{problem.shown(path)} {what}: {lines}"
