@@ -76,3 +76,19 @@ def test_the_rules_of_real_problems_can_all_be_set():
 def test_each_language_has_every_word():
     keys = {name: (*words, *words["headings"], *words["rules"]) for name, words in all_words().items()}
     assert keys == dict.fromkeys(("en", "uk", "kk", "ru"), keys["en"])
+
+
+@pytest.mark.parametrize("array", ["d[n]", "d[j=1..n]"])
+@pytest.mark.parametrize(
+    ("rule", "said"), [("d[i][i] == 0", "$d_{i,i} = 0$"), ("d[1][n] == 0", "$d_{1,n} = 0$")]
+)
+def test_a_cell_of_a_matrix_has_both_indices(array, rule, said):
+    text = f"input: [n, {{repeat: i=1..n, line: '{array}'}}]\nvalues: {{n: 1..5, d: 0..9}}\nrequire: {rule}\n"
+    phrases = Wording(words_in("en")).phrases(parse_spec(text.encode()).input)
+    assert phrases[1:] == [r"$0 \le d_{i,j} \le 9$", said]
+
+
+def test_a_rule_on_the_kind_of_line_is_said_once():
+    text = "input: [{repeat: 3, one_of: {add: x, del: x}}]\nvalues: {x: 1..9}\nrequire: kind != 'del'\n"
+    phrases = Wording(words_in("en")).phrases(parse_spec(text.encode()).input)
+    assert phrases[2:] == [r"$\mathit{kind} \ne \texttt{del}$"]

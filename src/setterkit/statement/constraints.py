@@ -7,7 +7,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, conjuncts, walk
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Position,
+    Ref,
+    conjuncts,
+    fields_in,
+    walk,
+)
 from setterkit.model.format import ROOT, Entry, Field, Format, Spec
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import digits_of
@@ -61,7 +72,16 @@ def name_tex(fmt: Format, of: Field, index: str = "") -> str:
     name = rf"\textit{{{name}}}" if not name.isascii() else name if len(name) == 1 else rf"\mathit{{{name}}}"
     inner = any(fmt.scopes[scope].kind != "entry" for scope in fmt.within(of.scope) - {of.scope})
     listed = fmt.scopes[of.scope].kind in ("array", "repeat") and not inner
+    if row := _row(fmt, of.scope):
+        index = index or fmt.scopes[of.scope].index or ("i" if row == "j" else "j")
+        index = index if "," in index else f"{row},{index}"
     return f"{name}_{{{index or 'i'}}}" if index or listed else name
+
+
+def _row(fmt: Format, scope: int) -> str | None:
+    """The index of the row, where the scope is an array in a repeat that names its rounds."""
+    own = fmt.scopes[scope]
+    return fmt.scopes[own.parent].index if own.kind == "array" else None
 
 
 def expr_tex(fmt: Format, expr: Expr, binding: int = 0) -> str:
@@ -82,7 +102,7 @@ def _bound_tex(fmt: Format, expr: Expr) -> tuple[str, int]:
             raise UnsaidError
         return name_tex(fmt, fmt.fields[expr.field]), 9
     if isinstance(expr, Element):
-        if not (index := re.fullmatch(r"\w+\[([A-Za-z0-9+-]+)\]", expr_text(fmt, expr))):
+        if not (index := re.fullmatch(r"\w+\[([A-Za-z0-9,+-]+)\]", expr_text(fmt, expr).replace("][", ","))):
             raise UnsaidError
         return name_tex(fmt, fmt.fields[expr.field], index[1]), 9
     if isinstance(expr, Position) or (isinstance(expr, Op) and isinstance(expr.args[0], Position)):
@@ -120,8 +140,10 @@ def range_tex(fmt: Format, fields: Sequence[Field]) -> str:
     return r" \le ".join([*low, names, *high])
 
 
-def _case(fmt: Format, scope: int) -> str:
-    """Which kinds of line a rule is for, where it is not for all."""
+def _case(fmt: Format, scope: int, test: Expr | None = None) -> str:
+    """Which kinds of line a rule is for, where it is not for all. One on the kind alone is for all."""
+    if test and {fmt.fields[own].role for own in fields_in(test)} == {"key"}:
+        return ""
     entries = (block for block in map(fmt.blocks().get, fmt.path(scope)) if isinstance(block, Entry))
     return "".join(f" ({', '.join(map(code, entry.keys))})" for entry in entries)
 
@@ -148,7 +170,7 @@ class Wording:
             if condition.kind in ("require", "points"):
                 try:
                     found += [
-                        self._test(fmt, part) + self._reach(fmt, part) + _case(fmt, condition.scope)
+                        self._test(fmt, part) + self._reach(fmt, part) + _case(fmt, condition.scope, part)
                         for part in conjuncts(condition.test)
                     ]
                 except UnsaidError:
