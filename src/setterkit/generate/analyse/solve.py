@@ -543,6 +543,10 @@ class Solver:
             if len(fields) < len(forms):
                 return False
             parts.append(tuple(fields))
+        if test.rule.only_apart and field not in self.restated.kinds:  # strings avoid the earlier columns
+            earlier = tuple(part for part, own in zip(test.parts, parts, strict=True) if field not in own)
+            if earlier:
+                self.add(rule.scope, replace(test, parts=earlier), rule.origin)
         shape, shapes = (
             Shape(test.rule, test.within, tuple(parts), rule.origin, test.given),
             self.demands[field].shapes,

@@ -16,7 +16,7 @@ from setterkit.generate.draw.first_values import family_for, note, window_for
 from setterkit.generate.draw.integers import broken, tries_for
 from setterkit.generate.draw.members import members_at
 from setterkit.generate.draw.patterns import fitted_lengths, matching
-from setterkit.generate.draw.repair.distinct_strings import copies_allowed, different, make_room
+from setterkit.generate.draw.repair.distinct_strings import copies_allowed, different, make_room, rivals
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
@@ -50,8 +50,9 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
         work.fail(own.scope, unfit, work.blueprint.origins[length])
         work.put(length, lengths)
     for shape in demands.shapes if rows else ():
-        if shape.parts == ((field,),) and (copies := copies_allowed(work, shape)) is not None:
-            make_room(work, field, shape.within, copies)
+        joined = rivals(work, field, shape)
+        if joined is not None and (copies := copies_allowed(work, shape)) is not None:
+            make_room(work, field, shape.within, copies, joined)
     groups = Groups(work.integers(length).astype(np.int64))
     faults: list[tuple[Rule, Mask]] = []
     codes = _first_codes(work, field, groups, chars)
@@ -247,11 +248,11 @@ def _strings(
         texts, offsets = np.insert(texts, offsets[:-1][minus], ord("-")), offsets_of(groups.counts + minus)
     strings = Strings(texts, offsets)
     for shape in demands.shapes:
-        if shape.parts == ((field,),):
+        if (joined := rivals(work, field, shape)) is not None:
             rows = work.groups(work.format.fields[field].scope, shape.within)
             if (copies := copies_allowed(work, shape)) is not None:
                 strings = Strings.of(
-                    different(work.format.fields[field].rule, chars, strings.tolist(), rows, copies)
+                    different(work.format.fields[field].rule, chars, strings.tolist(), rows, copies, joined)
                 )
             if shape.rule.direction:
                 ranks = np.unique(np.array(strings.tolist(), dtype=object), return_inverse=True)[1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ from setterkit.generate.analyse.lookahead.strings import string_counts
 from setterkit.generate.draw.repair.column import repair_column
 from setterkit.generate.draw.work import Work
 from setterkit.model.kind import Kind
-from setterkit.model.table import Ints
+from setterkit.model.table import Ints, Strings
 
 
 def copies_allowed(work: Work, shape: Shape) -> Ints | None:
@@ -28,7 +28,21 @@ def copies_allowed(work: Work, shape: Shape) -> Ints | None:
     return None
 
 
-def make_room(work: Work, field: int, within: int, copies: Ints) -> None:
+def rivals(work: Work, field: int, shape: Shape) -> list[tuple[Groups, Strings]] | None:
+    """The columns that `distinct(concat(...))` joins to this one; None for another rule on several."""
+    if (field,) not in shape.parts or (shape.parts[1:] and not shape.rule.only_apart):
+        return None
+    drawn = ((own, work.table.columns.get(own)) for (own,) in shape.parts if own != field)
+    return [
+        (work.groups(work.format.fields[own].scope, shape.within), texts)
+        for own, texts in drawn
+        if isinstance(texts, Strings)
+    ]
+
+
+def make_room(
+    work: Work, field: int, within: int, copies: Ints, others: Sequence[tuple[Groups, Strings]]
+) -> None:
     """Strings may be too many for their length; the rest grow, or else shrink. A limited total is kept."""
     own, length = work.format.fields[field], work.restated.stand_in[field]
     groups, space, demands = (
@@ -39,11 +53,9 @@ def make_room(work: Work, field: int, within: int, copies: Ints) -> None:
     lengths, each = work.integers(length).copy(), groups.each(copies)
     if len(own.rule.chars) == 1:
         return work.put(length, arrange.distinct(groups, lengths, space.low, space.high, run=each))
-    longest = min(highest(space.high), 64 if own.rule.automaton else groups.size.bit_length())
-    room, shortest = (
-        [min(count, groups.size) for count in string_counts(own.rule, longest)],
-        lowest(space.low),
-    )
+    needed, shortest = groups.size + sum(rows.size for rows, _ in others), lowest(space.low)
+    longest = min(highest(space.high), 64 if own.rule.automaton else needed.bit_length())
+    room = [min(count, needed) for count in string_counts(own.rule, longest)]
     moves = [(step, size) for step in (1, -1) for size in range(longest + 1)[::step]]
     if tight := any(total.side == -1 for total in demands.totals) and shortest < longest:
         # No string is shorter than it would be if all were as short as they can be; the others give way.
@@ -60,9 +72,10 @@ def make_room(work: Work, field: int, within: int, copies: Ints) -> None:
     total = groups.sums(lengths)
     for step, size in moves:
         alike = lengths == size
-        extra = alike & (groups.before(alike * 1) >= room[size] * each)
+        used = sum(groups.each(rows.sums((texts.lengths == size) * 1)) for rows, texts in others)
+        extra = alike & (groups.before(alike * 1) + used >= room[size] * each)
         lengths += step * (extra & (size < space.high if step > 0 else size > space.low))
-    if tight and room[-1] == groups.size:
+    if tight and room[-1] == needed:
         rows = groups.order(-lengths)
         lengths[rows] += from_the_first(groups, (space.high - lengths)[rows], total - groups.sums(lengths))
     return work.put(length, lengths)
@@ -80,7 +93,14 @@ def _counting_on(rule: Kind, chars: str) -> Callable[[str], str]:
     return following
 
 
-def different(rule: Kind, chars: str, texts: list[str], groups: Groups, copies: Ints) -> list[str]:
+def different(
+    rule: Kind,
+    chars: str,
+    texts: list[str],
+    groups: Groups,
+    copies: Ints,
+    others: Sequence[tuple[Groups, Strings]],
+) -> list[str]:
     """A string that is used up counts on, as a number would, to the next free one of its length."""
     longest = max(map(len, texts), default=0)
     following = (
@@ -88,8 +108,10 @@ def different(rule: Kind, chars: str, texts: list[str], groups: Groups, copies: 
         if rule.automaton and longest
         else _counting_on(rule, chars)
     )
-    for (start, end), most in zip(pairwise(groups.offsets.tolist()), copies.tolist(), strict=True):
-        taken: dict[str, int] = {}
+    listed = [(rows.offsets, strings.tolist()) for rows, strings in others]
+    for at, (start, end) in enumerate(pairwise(groups.offsets.tolist())):
+        most = int(copies[at])
+        taken = {text: most for ends, words in listed for text in words[ends[at] : ends[at + 1]]}
         onward: dict[str, str] = {}  # a used-up string -> a later one, with none free between them
         for row in range(start, end):
             text, passed = texts[row], set[str]()
