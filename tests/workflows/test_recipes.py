@@ -89,3 +89,10 @@ def test_stress_breeds_an_input_that_is_too_slow(problem, write, tk, monkeypatch
     write("slow.py", SLOW)
     done = tk("stress", "p", "slow.py", "--seconds", 200, "--shrink-seconds", 0.01, "--json", "--no-sandbox")
     assert (done.code, done.json["verdict"]) == (1, "TLE")
+
+
+def test_nothing_is_bred_against_a_solution_that_a_seed_rejects(problem, write, tk, monkeypatch):
+    monkeypatch.setattr(strengthen, "run_errand", lambda *_: pytest.fail("it bred"))
+    write("seeds/p/long.in", "15001 7\n" + "5 " * 15000 + "5\n")
+    write("reference/p/wrong/odd.py", READ + "print(sum(a) % k + (n == 100 * 150 + 1))\n")
+    assert tk("gen", "p", "--count", 20, "--json").json["notes"] == []

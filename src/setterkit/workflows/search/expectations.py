@@ -22,14 +22,29 @@ def is_quick(solution: Solution) -> bool:
     return solution.role != "wrong" and not (solution.expected and solution.expected.named - {"AC"})
 
 
+def wrong_in(jury: Jury, cases: Sequence[Case], solution: Solution) -> set[str]:
+    """The subtasks, and '' for the problem, where these tests show it wrong. A time-out ends the trying."""
+    wanted, found = set(failing_in(solution) or [""]), set[str]()
+    for case in sorted(cases, key=lambda case: len(case.text)):
+        if wanted & {"", *case.subtasks} - found:
+            if (verdict := _verdict(jury, case, solution)) == "TLE":
+                break
+            found |= set() if verdict in ("AC", "FAIL") else {"", *case.subtasks}
+    return found
+
+
+def _verdict(jury: Jury, case: Case, solution: Solution) -> str:
+    answer = output_of(jury, data := case.data, "a valid input")
+    return judge_test(jury, solution.program, data, answer, quick=True).verdict
+
+
 def unmet(jury: Jury, cases: Sequence[Case], solution: Solution) -> str | None:
     """By real runs, the likeliest tests first. Seconds decide only this note, never a test."""
     passed = failing_in(solution) or [""]
     for case in sorted(cases, key=lambda case: (solution.name not in case.why, -len(case.text))):
-        if homes := {"", *case.subtasks}.intersection(passed):
-            answer = output_of(jury, data := case.data, "a valid input")
-            if judge_test(jury, solution.program, data, answer, quick=True).verdict != "AC":
-                passed = [name for name in passed if name not in homes]
+        homes = {"", *case.subtasks}.intersection(passed)
+        if homes and _verdict(jury, case, solution) != "AC":
+            passed = [name for name in passed if name not in homes]
     if not passed:
         return None
     where = f" of the subtask{'s' * (len(passed) > 1)} {', '.join(passed)}" * bool(passed[0])

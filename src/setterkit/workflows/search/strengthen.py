@@ -21,8 +21,9 @@ from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
 from setterkit.search.rivals import Rivals
 from setterkit.search.session import WORK, Session
+from setterkit.store.solutions import Solution
 from setterkit.workflows.progress import Progress, silent, tracked
-from setterkit.workflows.search.expectations import failing_in, is_quick, unmet
+from setterkit.workflows.search.expectations import failing_in, is_quick, unmet, wrong_in
 from setterkit.workflows.search.programs import open_rivals, runnable
 from setterkit.workflows.search.recipes import Errand, formats_in, run_errand
 
@@ -68,6 +69,7 @@ def strengthen(
         places = 0 if not hard else free * 3 // 4 if large else free // 3 if jury.spec.subtasks else 0
         exposing = {r.program.name: session.witnesses(r) for r in rivals.all if r.program}
         bred, errands = _errands(jury, fmt, exposing, places, seed, effort)
+        errands = _still_wanted(jury, errands, [c for c in cases if c.keep and not c.plain], executor)
         progress("breeding recipes", 0, len(errands))
         done = executor.map(partial(run_errand, jury), errands)
         bred += _in_turns(list(tracked(done, progress, "breeding recipes", len(errands))))
@@ -113,6 +115,21 @@ def _errands(
             errands.append(Errand(name, subtask, own, room, first, right, tuple(doomed)))
     aiming = sum(bool(errand.doomed) for errand in errands) or 1
     return known, [replace(errand, more_work=_AIMING_WORK * effort // max(aiming, 3)) for errand in errands]
+
+
+def _still_wanted(
+    jury: Jury, errands: list[Errand], kept: Sequence[Case], executor: Executor
+) -> list[Errand]:
+    """Without the aims that a test which stays has met already."""
+    doomed = {each.name: each for errand in errands for each in errand.doomed}
+    met = dict(zip(doomed, executor.map(partial(wrong_in, jury, kept), list(doomed.values())), strict=True))
+
+    def is_open(errand: Errand, solution: Solution) -> bool:
+        names = [each.name for each in jury.spec.subtasks if each.input == errand.format]
+        return not met[solution.name] & set(names if failing_in(solution) else [""])
+
+    left = (replace(one, doomed=tuple(filter(partial(is_open, one), one.doomed))) for one in errands)
+    return [errand for errand in left if errand.places or errand.doomed]
 
 
 def _in_turns(found: Sequence[Sequence[Case]]) -> list[Case]:
