@@ -9,7 +9,6 @@ from itertools import groupby
 
 from setterkit.columns.chance import Source
 from setterkit.execute.executor import Executor
-from setterkit.execute.run import run, solution_job
 from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.records import Case
 from setterkit.generate.worst.table import WORST
@@ -44,6 +43,8 @@ def _tried(jury: Jury, seed: int, solving: bool, order: tuple[str, Target]) -> t
     case = worst_case(jury, seed, order)
     if not case or not solving:
         return case, False
+    from setterkit.execute.run import run, solution_job
+
     limits = jury_limits(jury.spec.limits)
     job = solution_job(jury.spec, jury.reference.program, case.data, quick=True, limits=limits)
     return case, run(
