@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from setterkit.base.text_stream import size_of
 from setterkit.base.visible import visible
 from setterkit.execute.executor import Executor
-from setterkit.execute.records import Data, bytes_of
+from setterkit.execute.records import bytes_of
 from setterkit.jury.checking import Checker
 from setterkit.jury.records import JudgeTest
 
@@ -89,7 +90,7 @@ _Outcome = tuple[str, str] | None  # the verdict and what to show; None where th
 
 def probe_checker(checker: Checker, tests: Sequence[JudgeTest], executor: Executor) -> tuple[Probe, ...]:
     """Tries a spread of the smaller tests."""
-    ordered = sorted(tests, key=lambda test: _size(test.input) + _size(test.answer))
+    ordered = sorted(tests, key=lambda test: size_of(test.input) + size_of(test.answer))
     ordered = ordered[: max(MOST_TESTS, len(ordered) * 3 // 4)]
     count = min(MOST_TESTS, len(ordered))
     chosen = [ordered[k * len(ordered) // count] for k in range(count)]
@@ -100,10 +101,6 @@ def probe_checker(checker: Checker, tests: Sequence[JudgeTest], executor: Execut
         for k, spoiler in enumerate(_SPOILERS)
     )
     return tuple(probe for probe in probes if probe.tried)
-
-
-def _size(data: Data) -> int:
-    return len(data) if isinstance(data, bytes) else data.stat().st_size
 
 
 def _try_test(checker: Checker, test: JudgeTest) -> list[_Outcome]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from setterkit.base.text_stream import size_of
 from setterkit.execute.probe.records import ITSELF, Mutant, Trace
 from setterkit.execute.records import bytes_of
 from setterkit.jury.jury import Jury
@@ -41,8 +42,10 @@ def judge_mutants(
     """
     if jury.interactive:
         return MutantReport((), 0, f"the problem {jury.manner}")
-    by_size = sorted(tests, key=lambda test: _size(test[1]))
-    small = [bytes_of(data) for at, (_, data) in enumerate(by_size) if not at or _size(data) <= _QUICK_BYTES]
+    by_size = sorted(tests, key=lambda test: size_of(test[1]))
+    small = [
+        bytes_of(data) for at, (_, data) in enumerate(by_size) if not at or size_of(data) <= _QUICK_BYTES
+    ]
     with open_rivals(jury, small, exact=True) as rivals:
         if rivals.reference.lacks or not (probe := rivals.reference.probe):
             return MutantReport((), 0, rivals.reference.lacks)
@@ -62,14 +65,10 @@ def judge_mutants(
         return MutantReport(tuple(results), rivals.reference.runs)
 
 
-def _size(data: bytes | Path) -> int:
-    return len(data) if isinstance(data, bytes) else data.stat().st_size
-
-
 def _run_quick(rivals: Rivals, test: tuple[str, bytes | Path], killers: dict[Rival, str]) -> bool:
     """False if the test is not quick."""
     assert rivals.reference.probe
-    if _size(test[1]) > _QUICK_BYTES:
+    if size_of(test[1]) > _QUICK_BYTES:
         return False
     trace = rivals.reference.probe.trace(data := bytes_of(test[1]), _QUICK_STEPS)
     if trace.output is None:
