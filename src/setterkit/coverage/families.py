@@ -24,29 +24,29 @@ FEW_CHOICES = 10
 
 
 @dataclass(frozen=True, order=True)
-class Family:
+class CoveredFamily:
     subject: str  # what has the shape: "a", "u v"
     shape: str
     essential: bool = False  # its absence alone makes a set weak
     minor: bool = False  # its absence is only listed
 
 
-def families_of(table: Table) -> frozenset[Family]:
+def families_of(table: Table) -> frozenset[CoveredFamily]:
     fmt, structure = table.format, structure_of(table.format)
     found = {*_mixes(table), *_cases(structure, table), *_ranges(structure, table)}
     for graph in fmt.graphs:
         label = graph_label(fmt, graph)
         for nodes, edges in graphs_in(table, graph):
-            found.update(Family(label, shape) for shape in graph_shapes(nodes, edges, graph.traits))
+            found.update(CoveredFamily(label, shape) for shape in graph_shapes(nodes, edges, graph.traits))
     for field in fmt.fields:
         if field.role != "value" or not table.rows(field.scope):
             continue
-        found.update(Family(field.label, f"has {choice}", True) for choice in _choices(table, field))
+        found.update(CoveredFamily(field.label, f"has {choice}", True) for choice in _choices(table, field))
         if field.id not in structure.sizes | structure.ends:
             # Whether a square or a power of two is special depends on the problem.
             single = field.rule.whole and _is_single(structure, field)
             found.update(
-                Family(field.label, shape, minor=single) for shape in _shapes(structure, table, field)
+                CoveredFamily(field.label, shape, minor=single) for shape in _shapes(structure, table, field)
             )
     return frozenset(found)
 
@@ -177,7 +177,7 @@ def _long_numbers(column: Strings) -> Iterator[str]:
         yield from (shape for shape, met in tests.items() if met)
 
 
-def _ranges(structure: Structure, table: Table) -> Iterator[Family]:
+def _ranges(structure: Structure, table: Table) -> Iterator[CoveredFamily]:
     for first, last in ([table.format.fields[end] for end in ends] for ends in structure.ranges):
         low, high = first.rule.low, last.rule.high
         wide = holds(table, Op(">=", (Op("-", (high, low)), Const(SHAPED - 1))), first.scope)
@@ -185,10 +185,10 @@ def _ranges(structure: Structure, table: Table) -> Iterator[Family]:
         ends = holds(table, Op("==", (Ref(last.id), high)), first.scope)
         tests = {"the whole range": starts & ends, "a prefix": starts & ~ends, "a suffix": ends & ~starts}
         subject = f"{first.label} {last.label}"
-        yield from (Family(subject, shape) for shape, met in tests.items() if (met & wide).any())
+        yield from (CoveredFamily(subject, shape) for shape, met in tests.items() if (met & wide).any())
 
 
-def _mixes(table: Table) -> Iterator[Family]:
+def _mixes(table: Table) -> Iterator[CoveredFamily]:
     fmt = table.format
     for scope, node in fmt.nodes():
         if not isinstance(node, Choice) or not table.rows(scope):
@@ -198,15 +198,15 @@ def _mixes(table: Table) -> Iterator[Family]:
         for k, entry in enumerate(node.entries):
             keys = table.columns[entry.key]
             used = keys.tolist() if isinstance(keys, Strings) else np.unique(np.asarray(keys)).tolist()
-            yield from (Family(subject, f"has {key}", True) for key in set(used))
+            yield from (CoveredFamily(subject, f"has {key}", True) for key in set(used))
             if table.rows(scope) >= SHAPED and np.mean(kinds == k) >= 0.8:
-                yield Family(subject, f"mostly {' or '.join(entry.keys)}")
+                yield CoveredFamily(subject, f"mostly {' or '.join(entry.keys)}")
         changes = np.count_nonzero(np.diff(kinds))
         if table.rows(scope) >= 2 * SHAPED and 0 < changes < len(node.entries):
-            yield Family(subject, "one kind after another")
+            yield CoveredFamily(subject, "one kind after another")
 
 
-def _cases(structure: Structure, table: Table) -> Iterator[Family]:
+def _cases(structure: Structure, table: Table) -> Iterator[CoveredFamily]:
     fmt = table.format
     for field in (fmt.fields[field] for field in structure.sizes):
         sizes = table.columns[field.id]
@@ -218,4 +218,4 @@ def _cases(structure: Structure, table: Table) -> Iterator[Family]:
             "one case of full size": len(sizes) == 1 and sizes[0] == high,
             "a large case before a small one": (sizes[:-1] >= 2 * SHAPED * np.maximum(sizes[1:], 1)).any(),
         }
-        yield from (Family(field.label, shape) for shape, met in tests.items() if met)
+        yield from (CoveredFamily(field.label, shape) for shape, met in tests.items() if met)

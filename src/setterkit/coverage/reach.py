@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from setterkit.coverage.families import Family
+from setterkit.coverage.families import CoveredFamily
 from setterkit.coverage.gauges import Gauge, GaugeReading, Number, magnitude
 from setterkit.coverage.survey import Survey, Target
 from setterkit.model.words import expr_text, number_text
@@ -50,7 +50,9 @@ class Coverage:
     tests: int
     possible: bool  # some valid input is known to belong to it
     extents: tuple[Extent, ...]
-    families: tuple[tuple[Family, int], ...]  # all that a test or a proof has, with the number of tests
+    families: tuple[
+        tuple[CoveredFamily, int], ...
+    ]  # all that a test or a proof has, with the number of tests
 
     @property
     def bounds(self) -> list[Bound]:
@@ -73,7 +75,7 @@ class Coverage:
         ]
 
     @property
-    def missing(self) -> list[Family]:
+    def missing(self) -> list[CoveredFamily]:
         return [family for family, tests in self.families if not tests]
 
 
@@ -104,7 +106,7 @@ def _without_echoes(extent: Extent) -> Extent:
     return replace(extent, bounds=tuple(own))
 
 
-def _families(target: Target, one: Survey) -> frozenset[Family]:
+def _families(target: Target, one: Survey) -> frozenset[CoveredFamily]:
     """The input's own, and how its outermost sizes stand to this target's bounds."""
     sizes = [
         (gauge, reading)
@@ -117,11 +119,11 @@ def _families(target: Target, one: Survey) -> frozenset[Family]:
     largest = [gauge.label for gauge, r in sizes if r and gauge.high is not None and r.most >= gauge.high]
     least = [gauge.label for gauge, r in sizes if r and gauge.low is not None and r.least <= gauge.low]
     if len(largest) == len(sizes):
-        return one.families | {Family(subject, "largest together", essential=True)}
+        return one.families | {CoveredFamily(subject, "largest together", essential=True)}
     if len(least) == len(sizes):
-        return one.families | {Family(subject, "least together")}
+        return one.families | {CoveredFamily(subject, "least together")}
     if len(sizes) == 2 and largest and least:
-        return one.families | {Family(subject, f"{largest[0]} largest, {least[0]} least")}
+        return one.families | {CoveredFamily(subject, f"{largest[0]} largest, {least[0]} least")}
     return one.families
 
 

@@ -6,7 +6,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cache
 
-from setterkit.coverage.families import Family, families_of
+from setterkit.coverage.families import CoveredFamily, families_of
 from setterkit.coverage.gauges import Gauge, GaugeReading, gauges_of, read_gauge
 from setterkit.execute.records import Data, bytes_of
 from setterkit.model.format import Format, Spec
@@ -32,7 +32,7 @@ class Survey:
     size: int
     digest: bytes
     readings: dict[str | None, tuple[GaugeReading | None, ...]]
-    families: frozenset[Family]
+    families: frozenset[CoveredFamily]
 
 
 class Surveyor:

@@ -30,7 +30,7 @@ from setterkit.statement.quotes import BLOCKS, QUOTE, bracketed, quoted
 from setterkit.statement.record import SAMPLES, Sample, Statement
 from setterkit.statement.words import Words, all_words, heading_of, words_in
 from setterkit.store.marks import guesses_left
-from setterkit.store.statements import Source, picture_at, sources_of
+from setterkit.store.statements import StatementSource, picture_at, sources_of
 from setterkit.store.workspace import ProblemFiles
 
 _ORDER = ("constraints", "scoring", "samples", "notes", "source")
@@ -39,20 +39,20 @@ _PLACE = {name: chr(0xE002 + at) for at, name in enumerate(BLOCKS)} | {"samples"
 _OWN_WORDS = re.compile(rf"{_PLACE['subtasks']}\s*((?:^[-*] +[\w.+-]+: .*\n(?:[ \t]+\S.*\n)*)*)", re.M)
 
 
-def language_of(source: Source) -> str | None:
+def language_of(source: StatementSource) -> str | None:
     """By the file's name; that of a plain statement.md by its first known heading, if it has one."""
     known = (heading_of(heading[0]) for heading in headings_in(source.text))
     return source.language or next((found[1] for found in known if found), None)
 
 
-def sources_by_language(problem: ProblemFiles) -> dict[str, Source]:
+def sources_by_language(problem: ProblemFiles) -> dict[str, StatementSource]:
     """The main one first: statement.md, or else English, or else the first by name."""
-    found: dict[str, Source] = {}
+    found: dict[str, StatementSource] = {}
     for source in sorted(sources_of(problem), key=lambda s: (bool(s.language), s.language != "en")):
         if not (source.text + (source.latex or "")).strip():
             continue
         if source.text == "" and source.latex:
-            source = Source(source.language, source.shown, markdown_of(source.latex), source.latex)
+            source = StatementSource(source.language, source.shown, markdown_of(source.latex), source.latex)
         if (language := language_of(source) or "en") in found:
             hint = "keep one, or give it the name of its language, such as statement.uk.md"
             raise SpecError(
@@ -63,7 +63,11 @@ def sources_by_language(problem: ProblemFiles) -> dict[str, Source]:
 
 
 def compose(
-    problem: ProblemFiles, source: Source, language: str, samples: Sequence[Sample], interactive: bool
+    problem: ProblemFiles,
+    source: StatementSource,
+    language: str,
+    samples: Sequence[Sample],
+    interactive: bool,
 ) -> Statement:
     spec, words, notes = problem.spec, words_in(language), list[str]()
     public = re.sub(r"[\0-\x08\x0b-\x1f\x7f\ue000-\ue004]", "", without_comments(source.text, source.shown))
@@ -106,7 +110,7 @@ def compose(
     return Statement(spec, language, title or spec.title, source.shown, *parts)
 
 
-def _kept(source: Source) -> str | None:
+def _kept(source: StatementSource) -> str | None:
     """The LaTeX serves while the Markdown is what was made of it, with at most plain text after it."""
     if not source.latex:
         return None
@@ -146,7 +150,7 @@ def _placed(text: str, block: str, kind: str, words: Words, written_out: str) ->
 
 
 def _with_tables(
-    text: str, problem: ProblemFiles, source: Source, words: Words, samples: int, notes: list[str]
+    text: str, problem: ProblemFiles, source: StatementSource, words: Words, samples: int, notes: list[str]
 ) -> str:
     spec, wording = problem.spec, Wording(words)
 
@@ -170,7 +174,7 @@ def _with_tables(
     return text
 
 
-def _formula_faults(text: str, source: Source) -> Iterator[SpecError]:
+def _formula_faults(text: str, source: StatementSource) -> Iterator[SpecError]:
     for tex, display in dict.fromkeys(formulas_in(text)):
         try:
             mathml(QUOTE.sub("{1}", tex), display)
@@ -179,13 +183,13 @@ def _formula_faults(text: str, source: Source) -> Iterator[SpecError]:
             yield SpecError(message, source.shown, _line(source, tex, r"[$(\[][\s>]*", r"[\s>]*[$\\]"))
 
 
-def _picture_faults(pictures: dict[str, Path | None], source: Source) -> Iterator[SpecError]:
+def _picture_faults(pictures: dict[str, Path | None], source: StatementSource) -> Iterator[SpecError]:
     for name in (unquote(name) for name, path in pictures.items() if path is None):
         hint = "a picture is a PNG, JPEG, SVG or PDF file in the statement's folder, or in one inside it"
         yield SpecError(f"there is no picture {visible(name, 80)}", source.shown, _line(source, name), hint)
 
 
-def _line(source: Source, fragment: str, before: str = "", after: str = "") -> int | None:
+def _line(source: StatementSource, fragment: str, before: str = "", after: str = "") -> int | None:
     """The parser keeps no place inside a paragraph, so the fragment is looked for again, outside comments."""
     text = source.latex if source.latex and source.shown.endswith(".tex") else source.text
     text = re.sub(r"(?s)<!--.*?-->", lambda found: "\n" * found[0].count("\n"), text)

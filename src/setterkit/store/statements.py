@@ -20,14 +20,14 @@ LARGEST = 200_000  # bytes of one statement's text
 
 
 @dataclass(frozen=True)
-class Source:
+class StatementSource:
     language: str | None  # as the file's name gives it
     shown: str
     text: str  # Markdown; empty if there is only LaTeX
     latex: str | None = None  # of the .tex file of the same name
 
 
-def sources_of(problem: ProblemFiles) -> list[Source]:
+def sources_of(problem: ProblemFiles) -> list[StatementSource]:
     texts: dict[str | None, dict[str, tuple[str, str]]] = {}
     for path in sorted(problem.seeds_dir.glob("statement.*")):
         if path.suffix not in (".md", ".tex"):
@@ -40,7 +40,9 @@ def sources_of(problem: ProblemFiles) -> list[Source]:
             raise SpecError(f"a statement has at most {LARGEST:,} bytes", shown)
         texts.setdefault(named[1], {})[path.suffix] = shown, read_text(read_bytes(path), shown, SpecError)
     return [
-        Source(language, *(both.get(".md") or (both[".tex"][0], "")), both.get(".tex", (None, None))[1])
+        StatementSource(
+            language, *(both.get(".md") or (both[".tex"][0], "")), both.get(".tex", (None, None))[1]
+        )
         for language, both in texts.items()
     ]
 

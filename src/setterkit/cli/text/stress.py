@@ -19,8 +19,8 @@ from setterkit.cli.targets import check_input_target, save_input
 
 if TYPE_CHECKING:
     from setterkit.jury.jury import Jury
-    from setterkit.workflows.stress.shrink import Finding
-    from setterkit.workflows.stress.trial import Trial
+    from setterkit.workflows.stress.shrink import StressResult
+    from setterkit.workflows.stress.trial import StressTrial
 
 SolutionPath = Annotated[Path, typer.Argument(metavar="SOLUTION", help="The program's source file.")]
 Subtask = Annotated[
@@ -71,7 +71,7 @@ class StressCommand:
         check_input_target(self.jury.files.workspace, self.out, "--out")
 
 
-def report(call: StressCommand, finding: Finding) -> None:
+def report(call: StressCommand, finding: StressResult) -> None:
     """Saves what was asked for, prints, and exits with 1 for a failure."""
     for text in finding.notes:
         note(text)
@@ -164,7 +164,7 @@ def _quoted(word: str) -> str:
     return "$'" + "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in os.fsencode(word)) + "'"
 
 
-def _record(finding: Finding, failure: Trial) -> dict[str, Any]:
+def _record(finding: StressResult, failure: StressTrial) -> dict[str, Any]:
     result, check = failure.result, failure.result.check
     return {
         "found": True,
@@ -184,7 +184,7 @@ def _record(finding: Finding, failure: Trial) -> dict[str, Any]:
     }
 
 
-def _print(jury: Jury, finding: Finding, failure: Trial) -> None:
+def _print(jury: Jury, finding: StressResult, failure: StressTrial) -> None:
     from setterkit.cli.checking.files import describe
 
     result = failure.result

@@ -15,7 +15,7 @@ from setterkit.jury.jury import Jury
 from setterkit.jury.records import Judgement, JudgeTest
 from setterkit.search.recipes.breeder import Breeder, Subject
 from setterkit.store.seeds import add_seed
-from setterkit.workflows.audit.records import Finding
+from setterkit.workflows.audit.records import AuditFinding
 from setterkit.workflows.gen.orders import judge_for
 from setterkit.workflows.progress import Progress, tracked
 from setterkit.workflows.search.expectations import is_quick
@@ -28,7 +28,7 @@ _NOTABLE = 20  # work below this part of the time limit is no risk, whatever its
 
 def harder_inputs(
     jury: Jury, judgement: Judgement, executor: Executor, effort: int, keep: bool, progress: Progress
-) -> list[Finding]:
+) -> list[AuditFinding]:
     right = [each for each in judgement.solutions if is_quick(each.solution) and each.verdict == "AC"]
     if not effort or jury.interactive or not right or right[0].solution.role != "reference":
         return []
@@ -46,7 +46,9 @@ def harder_inputs(
         advice = f"`tk audit {jury.name} --keep` saves it in seeds/{jury.name}/"
         if keep:
             advice = f"Saved it as {jury.files.shown(add_seed(jury.files, data, stem='hard'))}"
-        findings.append(Finding("harder-input", True, message, f"{advice}; `tk gen` then puts it in the set"))
+        findings.append(
+            AuditFinding("harder-input", True, message, f"{advice}; `tk gen` then puts it in the set")
+        )
     return findings
 
 

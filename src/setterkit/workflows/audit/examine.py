@@ -20,7 +20,7 @@ from setterkit.workflows.audit.answers import constants_in, duplicates_in, summa
 from setterkit.workflows.audit.effort import harder_inputs
 from setterkit.workflows.audit.findings import findings_of
 from setterkit.workflows.audit.probes import probe_checker
-from setterkit.workflows.audit.records import Audit, AuditedTest, Finding, Mutants
+from setterkit.workflows.audit.records import Audit, AuditedTest, AuditFinding, Mutants
 from setterkit.workflows.audit.sanitizers import sanitized
 from setterkit.workflows.audit.worst import lacking_worst
 from setterkit.workflows.gen.build import make_tests
@@ -76,7 +76,7 @@ def audit_tests(
     )
     unsound = sanitized(jury, judgement, executor, progress) if judgement else []
     unsound += harder_inputs(jury, judgement, executor, effort, keep, progress) if judgement else []
-    unread = (Finding("skipped-file", False, warning) for warning in found.warnings())
+    unread = (AuditFinding("skipped-file", False, warning) for warning in found.warnings())
     found_in_all = (*unsound, *findings_of(jury, audit), *lacking_worst(jury, tests, executor), *unread)
     return replace(audit, findings=tuple(sorted(found_in_all, key=lambda finding: not finding.weak)))
 

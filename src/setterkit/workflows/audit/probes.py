@@ -25,7 +25,7 @@ _NUMBER = re.compile(rb"(-?\d{1,300})(\.\d+)?")
 
 
 @dataclass(frozen=True)
-class Probe:
+class SpoiltAnswer:
     kind: str  # empty, cut-off, padded or altered
     change: str
     tried: int  # tests
@@ -88,7 +88,9 @@ _SPOILERS = (
 _Outcome = tuple[str, str] | None  # the verdict and what to show; None where the probe does not apply
 
 
-def probe_checker(checker: Checker, tests: Sequence[JudgeTest], executor: Executor) -> tuple[Probe, ...]:
+def probe_checker(
+    checker: Checker, tests: Sequence[JudgeTest], executor: Executor
+) -> tuple[SpoiltAnswer, ...]:
     """Tries a spread of the smaller tests."""
     ordered = sorted(tests, key=lambda test: size_of(test.input) + size_of(test.answer))
     ordered = ordered[: max(MOST_TESTS, len(ordered) * 3 // 4)]
@@ -119,9 +121,11 @@ def _try_test(checker: Checker, test: JudgeTest) -> list[_Outcome]:
     return [outcome(spoiler.outputs(answer)) for spoiler in _SPOILERS]
 
 
-def _summary(spoiler: _Spoiler, outcomes: Iterable[tuple[str, _Outcome]]) -> Probe:
+def _summary(spoiler: _Spoiler, outcomes: Iterable[tuple[str, _Outcome]]) -> SpoiltAnswer:
     tried = [(name, *outcome) for name, outcome in outcomes if outcome]
     accepted, crashed = ([row for row in tried if row[1] == verdict] for verdict in ("AC", "FAIL"))
     lenient = bool(accepted) and (spoiler.never_right or len(accepted) == len(tried))
     test, _, output = next(iter(accepted + crashed if lenient else crashed + accepted), (None, "", ""))
-    return Probe(spoiler.kind, spoiler.change, len(tried), len(accepted), len(crashed), lenient, test, output)
+    return SpoiltAnswer(
+        spoiler.kind, spoiler.change, len(tried), len(accepted), len(crashed), lenient, test, output
+    )

@@ -11,14 +11,14 @@ from setterkit.coverage.survey import Survey
 from setterkit.jury.records import Judgement, SolutionResult
 from setterkit.store.tests import StoredTest
 from setterkit.workflows.audit.answers import Answers, Constant
-from setterkit.workflows.audit.probes import Probe
+from setterkit.workflows.audit.probes import SpoiltAnswer
 
 if TYPE_CHECKING:
     from setterkit.workflows.search.mutants import MutantResult
 
 
 @dataclass(frozen=True)
-class Finding:
+class AuditFinding:
     """One that is not `weak` is a note. Names in the two texts are as users wrote them."""
 
     code: str  # stable; docs/audit.md lists them
@@ -64,10 +64,10 @@ class Audit:
     answers: Answers | None
     judgement: Judgement | None  # None where the problem has no solution, or no test can be judged
     mutants: Mutants
-    probes: tuple[Probe, ...]
+    probes: tuple[SpoiltAnswer, ...]
     constants: tuple[Constant, ...] = ()
     kept: tuple[Path, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[AuditFinding, ...] = ()
 
     @property
     def ok(self) -> bool:

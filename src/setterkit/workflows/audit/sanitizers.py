@@ -20,7 +20,7 @@ from setterkit.jury.jury import Jury
 from setterkit.jury.records import UNJUDGED, Judgement, JudgeTest
 from setterkit.jury.trial import judge_test
 from setterkit.store.solutions import Solution
-from setterkit.workflows.audit.records import Finding
+from setterkit.workflows.audit.records import AuditFinding
 from setterkit.workflows.progress import Progress, tracked
 
 _SETTINGS = (
@@ -41,7 +41,7 @@ _REPORT = (
 )
 
 
-def sanitized(jury: Jury, judgement: Judgement, executor: Executor, progress: Progress) -> list[Finding]:
+def sanitized(jury: Jury, judgement: Judgement, executor: Executor, progress: Progress) -> list[AuditFinding]:
     """Each solution runs on the tests that it passed, up to the first that shows a fault."""
     tasks = [
         (result.solution, {test.name for test in result.tests if test.verdict == "AC"})
@@ -54,12 +54,12 @@ def sanitized(jury: Jury, judgement: Judgement, executor: Executor, progress: Pr
     return list(filter(None, tracked(found, progress, "running sanitizers", len(tasks)))) if tasks else []
 
 
-def _finding(jury: Jury, tests: Sequence[JudgeTest], task: tuple[Solution, set[str]]) -> Finding | None:
+def _finding(jury: Jury, tests: Sequence[JudgeTest], task: tuple[Solution, set[str]]) -> AuditFinding | None:
     (solution, passed), limits = task, jury.spec.limits
     program = with_options(replace(solution.program, files=(*solution.program.files, _SETTINGS)), *_OPTIONS)
     if isinstance(failed := build(program), Run):
         message = f"{solution.name} does not build with the sanitizers: {failed.message}"
-        return Finding("no-sanitizer", False, message, "Install the compiler's libasan and libubsan")
+        return AuditFinding("no-sanitizer", False, message, "Install the compiler's libasan and libubsan")
     memory = _LARGER * limits.memory_bytes + (256 << 20)
     limits = replace(limits, seconds=_SLOWER * limits.seconds, memory_bytes=memory)
     for test in (test for test in tests if test.name in passed):
@@ -68,7 +68,7 @@ def _finding(jury: Jury, tests: Sequence[JudgeTest], task: tuple[Solution, set[s
             place = report[5] if report[4] else b"%s:%s" % report.group(1, 2)
             line = re.search(rb"%s:(\d+)" % re.escape(program.files[0][0].encode()), place)
             where = solution.name + (f":{line[1].decode()}" if line else "")
-            return Finding(
+            return AuditFinding(
                 "undefined-behaviour",
                 True,
                 f"{where}: on test {test.name}: {visible(report[4] or report[3], 200)}",

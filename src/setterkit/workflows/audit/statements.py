@@ -26,15 +26,15 @@ from setterkit.statement.compose import compose, sources_by_language
 from setterkit.statement.markdown import headings_in
 from setterkit.statement.quotes import QUOTE
 from setterkit.statement.words import heading_of
-from setterkit.store.statements import Source
-from setterkit.workflows.audit.records import Finding
+from setterkit.store.statements import StatementSource
+from setterkit.workflows.audit.records import AuditFinding
 
 _OF_LIMITS = ("input", "constraints", "interaction")
 _UNITS = {"s": 1, "ms": 0.001, "MiB": 1, "KiB": 1 / 1024, "GiB": 1024}
 _HIDDEN = re.compile(r"(?sm)<!--.*?-->|^ *(```|~~~).*?^ *\1")
 
 
-def statement_findings(jury: Jury) -> Iterator[Finding]:
+def statement_findings(jury: Jury) -> Iterator[AuditFinding]:
     try:
         for language, source in sources_by_language(jury.files).items():
             yield from (*_resources(jury.spec, source), *_limits(jury.spec, source))
@@ -44,30 +44,30 @@ def statement_findings(jury: Jury) -> Iterator[Finding]:
         yield _fault(error)
 
 
-def _fault(error: SpecError) -> Finding:
-    return Finding("statement", False, str(error).partition("\n")[0], error.hint or "")
+def _fault(error: SpecError) -> AuditFinding:
+    return AuditFinding("statement", False, str(error).partition("\n")[0], error.hint or "")
 
 
-def _spelled(source: Source) -> str:
+def _spelled(source: StatementSource) -> str:
     """Without comments, code and quotes; each line keeps its number."""
     return QUOTE.sub(r"\\quoted ", _HIDDEN.sub(lambda found: "\n" * found[0].count("\n"), source.text))
 
 
-def _place(source: Source, line: int) -> str:
+def _place(source: StatementSource, line: int) -> str:
     return source.shown + f":{line}" * source.shown.endswith(".md")
 
 
-def _resources(spec: Spec, source: Source) -> Iterator[Finding]:
+def _resources(spec: Spec, source: StatementSource) -> Iterator[AuditFinding]:
     own = {"time": f"{spec.limits.seconds:g}s", "memory": f"{spec.limits.memory_bytes / 2**20:g}MiB"}
     for key, said in read_page(_spelled(source)).resources.items():
         amount, unit = re.split(r"(?<=\d)(?=[a-zA-Z])", said.value)
         if f"{float(amount) * _UNITS[unit]:g}" != own[key].rstrip("sMiB"):
             message = f"gives the {key} limit as {said.value}, but the description has {own[key]}"
             advice = "Mend the one that is wrong, or delete the line: `tk statement` prints the limits"
-            yield Finding("statement-limit", True, f"{_place(source, said.line)} {message}", advice)
+            yield AuditFinding("statement-limit", True, f"{_place(source, said.line)} {message}", advice)
 
 
-def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
+def _limits(spec: Spec, source: StatementSource) -> Iterator[AuditFinding]:
     text = _spelled(source)
     starts = [(first, head[0]) for title, _, first, _ in headings_in(text) if (head := heading_of(title))]
 
@@ -111,7 +111,7 @@ def _limits(spec: Spec, source: Source) -> Iterator[Finding]:
             has += " and no subtask with that bound" * bool(spec.subtasks and not is_main)
             place = _place(source, bound.line)
             quote = f"{{{{{name}.{'max' if side == 'high' else 'min'}}}}}"
-            yield Finding(
+            yield AuditFinding(
                 "statement-limit",
                 bool(own) and (is_main or bool(spec.subtasks) or section(bound) != "scoring"),
                 f"{place} says {visible(bound.quote, 80)}, but the description has {has}",

@@ -12,7 +12,7 @@ from setterkit.generate.worst.table import WORST
 from setterkit.jury.jury import Jury
 from setterkit.store.files import read_bytes
 from setterkit.validate.api import read_table
-from setterkit.workflows.audit.records import AuditedTest, Finding
+from setterkit.workflows.audit.records import AuditedTest, AuditFinding
 from setterkit.workflows.gen.worst import applying, worst_case
 
 
@@ -26,7 +26,7 @@ def _can_be_built(jury: Jury, name: str) -> bool:
     return worst_case(jury, jury.plan.seed, (name, (jury.spec.input, ""))) is not None
 
 
-def lacking_worst(jury: Jury, tests: Sequence[AuditedTest], executor: Executor) -> Iterator[Finding]:
+def lacking_worst(jury: Jury, tests: Sequence[AuditedTest], executor: Executor) -> Iterator[AuditFinding]:
     names = applying(jury, jury.spec.input)
     paths = [
         test.stored.input for test in tests if test.survey.validation.ok and test.survey.validation.readable
@@ -37,7 +37,7 @@ def lacking_worst(jury: Jury, tests: Sequence[AuditedTest], executor: Executor) 
         names = [name for name in names if name not in shown]
     built = executor.map(partial(_can_be_built, jury), names)
     if lacking := [name for name, possible in zip(names, built, strict=True) if possible]:
-        yield Finding(
+        yield AuditFinding(
             "worst-case",
             True,
             "No test has these known worst cases: " + "; ".join(f"{n} ({WORST[n].why})" for n in lacking),

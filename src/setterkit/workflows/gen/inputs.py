@@ -26,7 +26,7 @@ from setterkit.store.files import read_bytes
 from setterkit.store.tests import StoredTest
 from setterkit.workflows.gen.orders import (
     Made,
-    Order,
+    TestOrder,
     fulfil,
     fulfil_case,
     judge_for,
@@ -186,7 +186,7 @@ class Inputs:
                 )
         return streams
 
-    def _run(self, orders: Iterable[Order]) -> list[Made]:
+    def _run(self, orders: Iterable[TestOrder]) -> list[Made]:
         found = []
         for made in self.executor.map(partial(fulfil, self.jury, self.seed), orders):
             found.append(made)

@@ -35,7 +35,7 @@ _REDRAWS = 20  # of a named case's test that repeats an earlier one of the same 
 
 
 @dataclass(frozen=True)
-class Order:
+class TestOrder:
     """A test to make: by a recipe within a format, or by one of the problem's own generators."""
 
     stream: str
@@ -139,7 +139,7 @@ def _by_generator(jury: Jury, fmt: Format, name: str, keywords: Mapping[str, Any
     return Case(data, name, why, _vetted(jury, fmt, data, name, shown, line), keep=True)
 
 
-def fulfil(jury: Jury, seed: int, order: Order) -> Made:
+def fulfil(jury: Jury, seed: int, order: TestOrder) -> Made:
     if order.recipe is None:
         assert order.generator is not None
         return Made(

@@ -12,10 +12,10 @@ from setterkit.generate.style import Style, size_of
 from setterkit.model.format import Format
 from setterkit.workflows.gen.orders import (
     Made,
-    Order,
+    TestOrder,
 )
 
-Run = Callable[[Iterable[Order]], list[Made]]
+Run = Callable[[Iterable[TestOrder]], list[Made]]
 
 MISSES = 24  # repeats, less two for each new test, after which a stream is taken to be dry
 _RESERVE = 0.4  # the weight of a generator that only named cases use, once it is needed
@@ -50,7 +50,7 @@ class Stream:
         if made.scale in ("full", "nearly-full"):
             self.full.append(case.family.partition("/")[2])
 
-    def order(self, small: bool) -> Order:
+    def order(self, small: bool) -> TestOrder:
         """With `small`, the set is large enough already: only tests that must be of full size are."""
         recipe = None if self.recipes is None else next(self.recipes)
         blueprint = blueprint_of(self.format)
@@ -79,7 +79,7 @@ class Stream:
         if recipe and recipe.name.startswith("random") and self.only_edges:
             self.weight = 0
         self.taken += 1
-        return Order(self.name, self.taken - 1, self.format, recipe, self.generator)
+        return TestOrder(self.name, self.taken - 1, self.format, recipe, self.generator)
 
 
 def probe(run: Run, streams: list[Stream]) -> None:
@@ -87,7 +87,7 @@ def probe(run: Run, streams: list[Stream]) -> None:
     waiting = [stream for stream in streams if stream.recipes is not None]
     helped = any(stream.generator for stream in streams)
     for style in (Style("tiny"), Style("full", ceiling=3000))[: 1 if helped else 2]:
-        orders = [Order(stream.name, 0, stream.format, Recipe("probe", style)) for stream in waiting]
+        orders = [TestOrder(stream.name, 0, stream.format, Recipe("probe", style)) for stream in waiting]
         for stream, made in zip(waiting, run(orders), strict=True):
             stream.starved = None if made.case else stream.starved or made.starved
         waiting = [stream for stream in waiting if stream.starved]
@@ -98,7 +98,9 @@ def probe(run: Run, streams: list[Stream]) -> None:
         60,
         2000,
     ):  # code is slow on large inputs, so find from below where it starts to reject them
-        orders = [Order(stream.name, 0, stream.format, Recipe("probe", Style(size))) for stream in climbing]
+        orders = [
+            TestOrder(stream.name, 0, stream.format, Recipe("probe", Style(size))) for stream in climbing
+        ]
         for stream, made in zip(climbing, run(orders), strict=True):
             if made.starved and (made.case or size > 60):  # with no case, it may want larger inputs
                 stream.starved, stream.ceiling = made.starved, made.scale if made.case else "tiny"
@@ -119,6 +121,6 @@ def _find_families(run: Run, stream: Stream) -> None:
     names = [*dict.fromkeys((*heavy, *light, "brackets", "symmetric"))]
     for size in (60, 300):
         styles = [Style(size, name, "whole", strict=True) for name in names]
-        found = run(Order(stream.name, 0, stream.format, Recipe(f"probe {s.family}", s)) for s in styles)
+        found = run(TestOrder(stream.name, 0, stream.format, Recipe(f"probe {s.family}", s)) for s in styles)
         names = [name for name, made in zip(names, found, strict=True) if made.case]
     stream.families = tuple(names)

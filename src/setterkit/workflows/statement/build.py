@@ -18,7 +18,7 @@ from setterkit.jury.passes import play
 from setterkit.jury.records import JudgeTest
 from setterkit.statement.compose import compose, language_of, sources_by_language
 from setterkit.statement.record import Sample, Statement
-from setterkit.store.statements import Source
+from setterkit.store.statements import StatementSource
 from setterkit.workflows.run.judge import prepare_tests
 
 SAMPLE_LINES, SAMPLE_BYTES = 200, 10_000  # that one side of a sample shows
@@ -39,7 +39,7 @@ def open_statement(jury: Jury, language: str | None, executor: Executor) -> Stat
     return composed(jury, {language: sources[language]}, [(test, dialogue(jury, test)) for test in tests])[0]
 
 
-def sources_for_export(jury: Jury, language: str) -> dict[str, Source]:
+def sources_for_export(jury: Jury, language: str) -> dict[str, StatementSource]:
     """All of them, `language` first. It also names the language of a lone statement.md that shows none."""
     sources = sources_by_language(jury.files)
     if language and sources and language not in sources:
@@ -60,7 +60,7 @@ def dialogue(jury: Jury, test: JudgeTest) -> bytes:
     return b"---\n".join(map(transcript, log))
 
 
-def _missing(jury: Jury, language: str | None, sources: dict[str, Source]) -> UsageError:
+def _missing(jury: Jury, language: str | None, sources: dict[str, StatementSource]) -> UsageError:
     file = f"seeds/{jury.name}/statement{f'.{visible(language, 20)}' if language else ''}.md"
     where = f" in '{visible(language, 20)}'" if language else ""
     has = f"; it has {', '.join(sources)}" if sources else ""
@@ -68,7 +68,7 @@ def _missing(jury: Jury, language: str | None, sources: dict[str, Source]) -> Us
 
 
 def composed(
-    jury: Jury, sources: dict[str, Source], tests: Sequence[tuple[JudgeTest, bytes]]
+    jury: Jury, sources: dict[str, StatementSource], tests: Sequence[tuple[JudgeTest, bytes]]
 ) -> tuple[Statement, ...]:
     """`tests` are the samples, each with its `dialogue`."""
     notes: list[str] = []

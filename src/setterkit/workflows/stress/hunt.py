@@ -21,8 +21,8 @@ from setterkit.workflows.stress.inputs import (
     no_inputs,
     small_inputs,
 )
-from setterkit.workflows.stress.shrink import Finding, Shrinking
-from setterkit.workflows.stress.trial import Bench, Trial, open_bench, try_input
+from setterkit.workflows.stress.shrink import Shrinking, StressResult
+from setterkit.workflows.stress.trial import Bench, StressTrial, open_bench, try_input
 
 _SHARES = 0.35, 0.65, 1.0  # of the time: when the small, the large and the bred inputs end
 
@@ -37,7 +37,7 @@ def stress(
     seed: int = 1,
     subtask: str | None = None,
     progress: Progress = silent,
-) -> Finding:
+) -> StressResult:
     """No run starts after `seconds`, but each of the three stages tries at least one input."""
     formats_of(jury, subtask)
     bench = open_bench(jury, solution)
@@ -72,12 +72,12 @@ def stress(
             return Shrinking(bench, fmt, failure, progress, searched, searched).finish(shrink_seconds, None)
     if not searched:
         raise no_inputs(jury)
-    return Finding(None, searched, searched, largest)
+    return StressResult(None, searched, searched, largest)
 
 
 def _trials(
     bench: Bench, executor: Executor, inputs: Iterator[bytes], deadline: float
-) -> Generator[Trial, None, None]:
+) -> Generator[StressTrial, None, None]:
     """In growing batches: an executor reads far ahead, and most faults show on the first few inputs."""
     numbered, size = enumerate(inputs), executor.jobs
     for first in numbered:
@@ -95,7 +95,7 @@ def _new(inputs: Iterable[bytes], seen: set[bytes], deadline: float) -> Iterator
             return
 
 
-def _try_in_time(bench: Bench, deadline: float, numbered: tuple[int, bytes]) -> Trial | None:
+def _try_in_time(bench: Bench, deadline: float, numbered: tuple[int, bytes]) -> StressTrial | None:
     number, data = numbered
     if number and time.time() >= deadline:
         return None

@@ -169,5 +169,5 @@ def _own_inputs(jury: Jury, seed: int) -> Iterator[bytes]:
     functions = jury.generators
     names = [name for name, function in functions.items() if not needs_arguments(function, {})]
     for rank, name in enumerate(cycle(names)):
-        if drawn := orders.fulfil(jury, seed, orders.Order(name, rank, jury.spec.input, None, name)).case:
+        if drawn := orders.fulfil(jury, seed, orders.TestOrder(name, rank, jury.spec.input, None, name)).case:
             yield drawn.data

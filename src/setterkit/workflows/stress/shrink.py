@@ -14,7 +14,7 @@ from setterkit.model.format import Format
 from setterkit.store.solutions import Solution
 from setterkit.workflows.progress import Progress, silent
 from setterkit.workflows.stress.inputs import format_for
-from setterkit.workflows.stress.trial import Bench, Trial, fails_alike, kind_of, open_bench, try_input
+from setterkit.workflows.stress.trial import Bench, StressTrial, fails_alike, kind_of, open_bench, try_input
 
 Ending = Literal["minimal", "sampled", "runs", "seconds", "interrupted"]
 
@@ -22,10 +22,10 @@ _MARGIN = 1.25  # a time-out shrunk to just over the limit would come and go
 
 
 @dataclass(frozen=True)
-class Finding:
+class StressResult:
     """With no `failure`, the solution passed all that was tried."""
 
-    failure: Trial | None
+    failure: StressTrial | None
     runs: int  # of the solution, in all
     searched: int = 0  # of those, in the search for a failure
     original_bytes: int = 0  # before shrinking; or the largest input that passed
@@ -44,7 +44,7 @@ def shrink_input(
     seconds: float,
     runs: int | None = None,
     progress: Progress = silent,
-) -> Finding:
+) -> StressResult:
     """`name` is the input's, for messages. Faults of form that have one certain mend are mended first."""
     repair = jury.repair(data)
     faults = repair.validation.problems
@@ -59,7 +59,7 @@ def shrink_input(
     bench = open_bench(jury, solution)
     trial = try_input(bench, repair.data, quick=False)
     if not trial.failed:
-        return Finding(None, 1, 0, len(repair.data), notes=tuple(notes))
+        return StressResult(None, 1, 0, len(repair.data), notes=tuple(notes))
     return Shrinking(bench, fmt, trial, progress, runs=1, notes=notes).finish(seconds, runs)
 
 
@@ -71,13 +71,13 @@ class _TooSlowToTell(Exception):
 class Shrinking:
     bench: Bench
     format: Format
-    best: Trial
+    best: StressTrial
     progress: Progress = silent
     runs: int = 0
     searched: int = 0
     notes: list[str] = field(default_factory=list)
 
-    def finish(self, seconds: float, runs: int | None) -> Finding:
+    def finish(self, seconds: float, runs: int | None) -> StressResult:
         self.start, self.allowed = time.monotonic(), math.ceil(seconds)
         first, repeats = self.best, True
         ending: Ending = "runs"
@@ -91,7 +91,7 @@ class Shrinking:
                 repeats = self.confirm()
             except KeyboardInterrupt:
                 ending = "interrupted"
-        return Finding(
+        return StressResult(
             self.best, self.runs, self.searched, len(first.input), ending, repeats, tuple(self.notes)
         )
 
@@ -105,7 +105,7 @@ class Shrinking:
             return "minimal" if shrunk.minimal else "sampled"
         return "runs" if runs is not None and shrunk.runs >= runs else "seconds"
 
-    def run(self, bench: Bench, data: bytes) -> Trial | None:
+    def run(self, bench: Bench, data: bytes) -> StressTrial | None:
         self.runs += 1
         stage = f"shrinking: {len(self.best.input):,} bytes after {self.runs - self.searched:,} runs"
         self.progress(stage, min(int(time.monotonic() - self.start), self.allowed), self.allowed)

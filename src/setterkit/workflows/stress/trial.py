@@ -20,7 +20,7 @@ _CAUSE = re.compile(r"\b\w+(?:Error|Exception)\b")
 
 
 @dataclass(frozen=True)
-class Trial:
+class StressTrial:
     input: bytes
     answer: bytes
     result: TestResult
@@ -53,7 +53,7 @@ def open_bench(jury: Jury, solution: Solution) -> Bench:
     return Bench(jury, solution.program, jury.spec.limits)
 
 
-def try_input(bench: Bench, data: bytes, *, quick: bool = True) -> Trial:
+def try_input(bench: Bench, data: bytes, *, quick: bool = True) -> StressTrial:
     """`JuryError` if the reference or the checker fails on this valid input."""
     name = f"the input '{visible(data, 200)}'"
     expected = answer(bench.jury, data, name)
@@ -63,7 +63,7 @@ def try_input(bench: Bench, data: bytes, *, quick: bool = True) -> Trial:
         raise JuryError(f"on {name}, {fault.message}", bench.jury.reference.name).on(data)
     if result.verdict == "FAIL":
         raise JuryError(f"on {name}: {result.message}").on(data)
-    return Trial(data, expected, result)
+    return StressTrial(data, expected, result)
 
 
 def kind_of(result: TestResult) -> tuple[str, ...]:
@@ -74,7 +74,7 @@ def kind_of(result: TestResult) -> tuple[str, ...]:
     return ("RE", ending, *_CAUSE.findall(said)[:1])
 
 
-def fails_alike(bench: Bench, data: bytes, kind: tuple[str, ...]) -> Trial | None:
+def fails_alike(bench: Bench, data: bytes, kind: tuple[str, ...]) -> StressTrial | None:
     if kind[0] in ("WA", "PE") or bench.jury.interactor is not None:
         trial = try_input(bench, data)
         return trial if kind_of(trial.result) == kind else None
@@ -83,4 +83,4 @@ def fails_alike(bench: Bench, data: bytes, kind: tuple[str, ...]) -> Trial | Non
     if kind_of(result) != kind:
         return None
     name = f"the input '{visible(data, 200)}'"
-    return Trial(data, answer(bench.jury, data, name), result)
+    return StressTrial(data, answer(bench.jury, data, name), result)
