@@ -153,3 +153,13 @@ class Judgement:
 def points_text(value: Fraction) -> str:
     """Rounded down, so that a score short of full never shows as full."""
     return f"{math.floor(value * 10_000) / 10_000:.4f}".rstrip("0").rstrip(".")
+
+
+def jury_limits(limits: Limits) -> Limits:
+    """Wide enough for a slow reference to give its answers; `tk run` holds it to the problem's own."""
+    return Limits(
+        max(10.0, 5 * limits.seconds),
+        max(2 << 30, 2 * limits.memory_bytes),
+        max(1 << 30, limits.output_bytes),
+        max(256, limits.processes),
+    )

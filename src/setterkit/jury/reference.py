@@ -12,21 +12,11 @@ from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import build_error, run, solution_job
 from setterkit.jury.jury import Jury
 from setterkit.jury.passes import play
-from setterkit.model.format import Limits
+from setterkit.jury.records import jury_limits
 
 _FAILURES = {"RE": "crashed", "TLE": "did not finish", "MLE": "ran out of memory", "OLE": "wrote too much"}
 _TRIED = 30  # generated inputs, before a reference is called silent
 _printing: set[str] = set()  # the references that are known not to be
-
-
-def jury_limits(limits: Limits) -> Limits:
-    """Wide enough for a slow reference to give its answers; `tk run` holds it to the problem's own."""
-    return Limits(
-        max(10.0, 5 * limits.seconds),
-        max(2 << 30, 2 * limits.memory_bytes),
-        max(1 << 30, limits.output_bytes),
-        max(256, limits.processes),
-    )
 
 
 def answer(jury: Jury, input: Data, name: str = "the input") -> bytes:

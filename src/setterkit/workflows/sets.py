@@ -12,7 +12,8 @@ from setterkit.execute.executor import Executor
 from setterkit.execute.tools import tools_of
 from setterkit.jury.jury import Jury
 from setterkit.jury.listed import for_test
-from setterkit.jury.reference import jury_limits, output_of, silence
+from setterkit.jury.records import jury_limits
+from setterkit.jury.reference import output_of, silence
 from setterkit.jury.trial import judge_test
 from setterkit.store.files import read_bytes
 from setterkit.store.origins import (

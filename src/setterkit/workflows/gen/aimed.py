@@ -31,7 +31,8 @@ from setterkit.generate.worst.keys import Buckets, Stage, key_fields
 from setterkit.generate.worst.planting import Planted, Planting, in_each_case, largest_case, one_case, planted
 from setterkit.generate.worst.texts import colliding, letters_of, text_fields
 from setterkit.jury.jury import Jury
-from setterkit.jury.reference import jury_limits, output_of
+from setterkit.jury.records import jury_limits
+from setterkit.jury.reference import output_of
 from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
 from setterkit.model.scalar import is_prime

@@ -13,7 +13,7 @@ from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.records import Case
 from setterkit.generate.worst.table import WORST
 from setterkit.jury.jury import Jury
-from setterkit.jury.reference import jury_limits
+from setterkit.jury.records import jury_limits
 from setterkit.model.format import Format
 from setterkit.workflows.gen.orders import judge_for
 

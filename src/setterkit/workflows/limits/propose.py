@@ -10,8 +10,7 @@ from typing import Any
 from setterkit.base.errors import JuryError
 from setterkit.execute.run import require_built
 from setterkit.jury.jury import Jury
-from setterkit.jury.records import JudgeTest
-from setterkit.jury.reference import jury_limits
+from setterkit.jury.records import JudgeTest, jury_limits
 from setterkit.jury.trial import missing_tool
 from setterkit.store.solutions import Solution
 from setterkit.workflows.limits.timing import LimitRange, Time, Timing

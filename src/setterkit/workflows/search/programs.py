@@ -17,7 +17,8 @@ from setterkit.execute.probe.table import open_probe, python_source
 from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
 from setterkit.jury.jury import Jury
-from setterkit.jury.reference import jury_limits, output_of
+from setterkit.jury.records import jury_limits
+from setterkit.jury.reference import output_of
 from setterkit.model.format import Limits
 from setterkit.search.constants import python_vocabulary, scanned_vocabulary
 from setterkit.search.reference import Reference, Runnable
