@@ -5,27 +5,24 @@ from __future__ import annotations
 import contextlib
 import threading
 from bisect import bisect_right
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from setterkit.base.errors import SpecError
-from setterkit.constraints.distinct.rule import Distinct
-from setterkit.constraints.graphs.simple import Simple
 from setterkit.constraints.orders import Order
 from setterkit.generate.analyse.lookahead.bounds import pair_gap
 from setterkit.generate.analyse.lookahead.integers import declare, eliminate_integer
 from setterkit.generate.analyse.lookahead.strings import eliminate_text
+from setterkit.generate.analyse.networks import find_networks
 from setterkit.generate.analyse.restate import Restated
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
-from setterkit.model.constraint import GraphTraits, edge_limits
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Part, Position, Ref, fields_in, walk
-from setterkit.model.format import ROOT, Format, Graph
+from setterkit.model.expr import Aggregate, Element, Expr, Op, Part, Position, Ref, fields_in, walk
+from setterkit.model.format import ROOT, Format
 from setterkit.model.kind import Kind
 from setterkit.model.linear import degree
 from setterkit.model.rewrite import ONE, ZERO, number, op, substitute
-from setterkit.model.scalar import COMPARISONS, Evaluator, compile_expr
+from setterkit.model.scalar import Evaluator, compile_expr
 from setterkit.model.structure import structure_of
 
 # Where the limits allow more, such as 1e5 cases of 1e5 values with no limit on the sum, a file is cut
@@ -33,28 +30,6 @@ from setterkit.model.structure import structure_of
 MAX_ROWS = 10**7
 _MAX_DIMENSION = 10**8  # one count or length may go up to this
 _OPEN = 1 << 4096  # stands for a bound that only a counter gives
-
-
-@dataclass(frozen=True)
-class Network:
-    """A graph that is built whole.
-
-    `first` and `second` are its ends in drawing order; a parent array has one.
-    """
-
-    graph: Graph
-    first: int
-    second: int | None
-    traits: GraphTraits  # the graph's, and what the ends' own rules add
-    order: int = 0  # 1: the first end is the smaller; -1: the larger
-    limits: tuple[Expr, ...] = ()  # on the number of edges
-    spanning: bool = True  # each end's own range is all the nodes
-    ruled: bool = False  # the ends have rules that not every graph meets
-    optional: bool = False  # the description names no graph, but the pairs may well be one
-
-
-def graph_origin(graph: Graph) -> Origin:
-    return Origin(f"graph: {' '.join(word.name for word in graph.stated)}", graph.line)
 
 
 def _power(value: int, above: int, below: int) -> int:
@@ -74,7 +49,6 @@ class Blueprint:
         # Wishes, not rules: that sizes which share a limit get equal shares; that later sizes can reach
         # their limits.
         self.balance, self.reach = Solver(self.restated), Solver(self.restated)
-        self.networks: dict[int, Network] = {}
         self._plain: dict[int, tuple[Expr, Evaluator | None]] = {}
         self._caps: dict[tuple[int, int], int] = {}
         for own in self.restated.integers():
@@ -84,9 +58,7 @@ class Blueprint:
         ):  # simple facts first
             self.solver.add(rule.scope, rule.test, rule.origin)
         self._orders()
-        for graph in fmt.graphs:
-            self._graph(graph)
-        self._pairs()
+        self.networks = find_networks(fmt, self.solver)
         self.sizes, self.reaches = self._sizes()
         self.bulk = 1  # the most values of one name that a file can hold
         self.cuts = self._limit_size(room)
@@ -137,90 +109,6 @@ class Blueprint:
                     self.solver.add(
                         parent, Aggregate.of(order, parent, (Part(scope, (Ref(field),)),)), limit.origin
                     )
-
-    def _graph(self, graph: Graph) -> None:
-        traits, parent = graph.traits, self.format.scopes[graph.scope].parent
-        origin = graph_origin(graph)
-        low, high = self.restated.restate(graph.low), self.restated.restate(graph.high)
-        nodes, edges = self.algebra.tidy(op("+", op("-", high, low), 1)), self.restated.counts[graph.scope]
-        ends = sorted(end.field for end in graph.ends if isinstance(end, Ref))
-        graph = replace(graph, low=low, high=high)
-        self._degrees(graph, ends, nodes)
-        if graph.parents:
-            self.networks[ends[0]] = Network(graph, ends[0], None, traits)
-            return
-        if traits.loopless:
-            self.solver.add(graph.scope, op("!=", Ref(ends[0]), Ref(ends[1])), origin)
-        order, gap = pair_gap(self.solver, *ends)
-        traits = replace(traits, loopless=traits.loopless or bool(gap), one_way=traits.one_way or bool(order))
-        fewest, most = edge_limits(graph.constraints, nodes, traits)
-        if isinstance(most, Op) and most.name == "max" and self.algebra.sign(op("-", *most.args)) == 1:
-            most = most.args[0]
-        tests = tuple(op(sign, edges, limit) for sign, limit in ((">=", fewest), ("<=", most)) if limit)
-        for test in tests:
-            self.solver.add(parent, test, origin)
-        spanning = all(self._spans_nodes(own, other, graph) for own, other in (ends, ends[::-1]))
-        plain = [
-            op(name, Ref(a), Ref(b)) for name in COMPARISONS if name != "==" for a, b in (ends, ends[::-1])
-        ]
-        ruled = any(fields_in(rule.test) & {*ends} and rule.test not in plain for rule in self.restated.rules)
-        ruled |= (
-            not all(self._spans_nodes(own, other, graph, slack=False) for own, other in (ends, ends[::-1]))
-            and not order
-        )
-        if spanning or traits.connected or traits.forest or graph.traits.one_way:
-            self.networks[ends[0]] = Network(
-                graph, ends[0], ends[1], traits, order, tests, spanning, ruled or not spanning
-            )
-        if not spanning and traits.simple:
-            part = Part(graph.scope, tuple(map(Ref, ends)))
-            self.solver.add(parent, Aggregate.of(Distinct(), parent, (part,)), origin)
-
-    def _degrees(self, graph: Graph, ends: list[int], nodes: Expr) -> None:
-        """A measure of the edges sets closer limits once it knows the number of nodes."""
-        for shape in self.demands[ends[-1]].shapes[:]:
-            if shape.rule.of_edges and [sorted(part) for part in shape.parts] == [ends]:
-                edges, parent = self.restated.counts[graph.scope], self.format.scopes[graph.scope].parent
-                for test in shape.rule.extent(edges, [nodes], shape.least, shape.most):
-                    if shape.within == parent:
-                        self.solver.add(parent, test, shape.origin)
-
-    def _spans_nodes(self, field: int, other: int, graph: Graph, slack: bool = True) -> bool:
-        """Whether an end may be any node, but for its order with the other end."""
-        rule = self.rule(field)
-        near = (Const(-1), ZERO, ONE) if slack else (ZERO,)
-        sides = ((rule.low, graph.low), (rule.high, graph.high))
-        fits = (
-            any(self.algebra.tidy(op("-", bound, to)) in near for to in (edge, Ref(other)))
-            for bound, edge in sides
-        )
-        return all(fits) and rule.low != rule.high and not rule.choices and not rule.multiple_of
-
-    def _pairs(self) -> None:
-        """Two neighbours in a row that both lie in `1..N` are often an edge, though nothing says so."""
-        named = {graph.scope for graph in self.source.graphs}
-        for first, second in zip(self.source.fields, self.source.fields[1:], strict=False):
-            scope = self.format.scopes[first.scope]
-            if first.scope != second.scope or first.scope in named or scope.kind == "root":
-                continue
-            if self.restated.kinds.get(first.id) == self.restated.kinds.get(second.id) == "value":
-                low, high = self.rule(first.id).low, self.rule(first.id).high
-                outside = fields_in(high) and max(map(self.algebra.home, (low, high))) <= scope.parent
-                graph = Graph(first.scope, (Ref(first.id), Ref(second.id)), low, high, line=first.line)
-                if outside and scope.kind != "entry" and self._spans_nodes(second.id, first.id, graph):
-                    order, gap = pair_gap(self.solver, first.id, second.id)
-                    unordered = Part(first.scope, tuple(op(name, *graph.ends) for name in ("min", "max")))
-                    if gap and any(
-                        rule.test == Aggregate.of(Distinct(), scope.parent, (unordered,))
-                        for rule in self.restated.rules
-                    ):
-                        self._graph(replace(graph, constraints=(Simple(),)))
-                        continue
-                    self._degrees(graph, [first.id, second.id], op("+", op("-", high, low), 1))
-                    self.networks[first.id] = Network(
-                        graph, first.id, second.id, GraphTraits(loopless=bool(gap)), order, optional=True
-                    )
-                    named.add(first.scope)
 
     def _sizes(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """The fields that set the size of the file; and those that are the range of values in deeper rows."""

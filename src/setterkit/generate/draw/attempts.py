@@ -11,7 +11,8 @@ from itertools import chain
 from setterkit.base.errors import UsageError, did_you_mean
 from setterkit.columns.chance import Source
 from setterkit.columns.format import format_table
-from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of, graph_origin
+from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of
+from setterkit.generate.analyse.networks import graph_origin
 from setterkit.generate.draw.repair.growth import grown
 from setterkit.generate.draw.repair.guarantees import mended
 from setterkit.generate.draw.steps import construct

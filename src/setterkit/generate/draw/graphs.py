@@ -11,7 +11,7 @@ from setterkit.columns.evaluate import holds
 from setterkit.columns.groups import Groups, column, larger, plus, smaller, where
 from setterkit.constraints.room import Room
 from setterkit.constraints.table import turn_of
-from setterkit.generate.analyse.blueprint import Network, graph_origin
+from setterkit.generate.analyse.networks import Network, graph_origin
 from setterkit.generate.draw.first_values import note
 from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work

@@ -16,7 +16,8 @@ import numpy as np
 
 from setterkit.columns.chance import Source
 from setterkit.columns.groups import column
-from setterkit.generate.analyse.blueprint import Blueprint, Network
+from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.generate.analyse.networks import Network
 from setterkit.generate.draw.work import Work
 from setterkit.generate.worst.planting import (
     Family,
