@@ -56,8 +56,7 @@ def test_no_module_leads_back_to_itself():
 
 
 def test_no_two_classes_have_one_name():
-    """So a search or a traceback leads to one class. `shared` may only get shorter."""
-    shared = {"Extent", "Line", "Plan", "Run", "Values"}
+    """So a search or a traceback leads to one class."""
     texts = (path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
     names = Counter(name for text in texts for name in re.findall(r"(?m)^class (\w+)", text))
-    assert {name for name, count in names.items() if count > 1} <= shared
+    assert [name for name, count in names.items() if count > 1] == []
