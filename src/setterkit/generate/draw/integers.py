@@ -31,7 +31,7 @@ from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import beside, first_values, scale_of, size_values
 from setterkit.generate.draw.members import members_at
 from setterkit.generate.draw.repair.column import repair_column
-from setterkit.generate.draw.repair.distinct_rows import redraw_rows
+from setterkit.generate.draw.repair.distinct.rows import redraw_rows
 from setterkit.generate.draw.repair.figures import build_figure
 from setterkit.generate.draw.repair.ranges import repair_ranges
 from setterkit.generate.draw.repair.tuples import repair_tuples

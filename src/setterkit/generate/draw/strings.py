@@ -16,7 +16,7 @@ from setterkit.generate.draw.first_values import family_for, note, window_for
 from setterkit.generate.draw.integers import broken, tries_for
 from setterkit.generate.draw.members import members_at
 from setterkit.generate.draw.patterns import fitted_lengths, matching
-from setterkit.generate.draw.repair.distinct_strings import copies_allowed, different, make_room, rivals
+from setterkit.generate.draw.repair.distinct.strings import copies_allowed, different, make_room, rivals
 from setterkit.generate.draw.work import Work
 from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
