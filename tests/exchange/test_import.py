@@ -246,3 +246,12 @@ def test_a_missing_time_limit_is_a_marked_guess(tk, tmp_path, limits, time):
     put(tmp_path / "odd", {**PACKAGE, ".timelimit": "", "problem.yaml": f"limits: {limits}\n"})
     assert f"{time} is a guess" in tk("import", "odd").err
     assert f"time: {time}  # guess" in (tmp_path / "validators/odd.yaml").read_text()
+
+
+def test_a_package_that_defeats_the_draft_takes_one_search_and_can_be_judged(tk, tmp_path, monkeypatch):
+    searches = []
+    monkeypatch.setattr("setterkit.infer.structure._best", lambda *asked: searches.append(asked))
+    put(tmp_path / "from/oddsum", PACKAGE)
+    done = tk("import", "from/oddsum")
+    assert "note: no structure was found that fits every test; so the description takes any" in done.err
+    assert len(searches) == 1 and results(tk, "oddsum")["solution.py"] == ("AC", 100)
