@@ -21,7 +21,7 @@ PINNED = {
     "faglaritrad": "28ede20fed0895de",
     "fladdermusen": "4c0657c426155e7b",
     "hogwarts": "0b0037e51126f2fa",
-    "lassmeden": "1350c0cdb876b08a",
+    "lassmeden": "26c5d1bb99751d13",
     "lca": "01d29ac61708cfeb",
     "losenordsnoja": "b70aefb21ee0f4f5",
     "minimum_spanning_tree": "fa048b656764a0df",
@@ -40,6 +40,11 @@ PINNED = {
     "vertex_add_path_sum": "4335be0171a3dde3",
     "xortris": "5ed79e8a00ceba65",
     "guess": "b1fd24e711a919b0",
+    "coins": "0fcde76a1ee4b94f",
+    "cut": "bca46df528639f71",
+    "peak": "2527b6e52e85742a",
+    "postcard": "62bcd19158c976ba",
+    "triangle": "4dfde0ce20dccbd4",
 }
 
 
