@@ -229,3 +229,11 @@ def test_a_subtask_that_one_answer_earns(problem, audit, write, low, numbers, fo
     problem(numbers)
     report = audit()
     assert [kind for kind in ("weak", "notes") if "same-answers" in report[kind]] == [found] * bool(found)
+
+
+def test_a_bound_that_two_kinds_of_line_miss_is_named_once(tk, write):
+    write("validators/two.yaml", "input: [{repeat: 2, one_of: {add: x, del: x}}]\nvalues: {x: 1..9}\n")
+    write("reference/two/solution.py", "print(input())\n")
+    write("few/1.in", "add 1\ndel 1\n")
+    said = tk("audit", "two", "--tests", "few", "--effort", 0).out
+    assert said.count("not reached: x = 9") == 1 and "No test reaches x = 9 (the most is 1)\n" in said

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from setterkit.base.visible import visible
 from setterkit.coverage.reach import Coverage
-from setterkit.workflows.audit.findings import bound_text, counted, families_text, listed
+from setterkit.workflows.audit.findings import bound_texts, counted, families_text, listed
 from setterkit.workflows.audit.records import Audit
 
 _STATES = {"missed": "not reached", "near": "nearly reached", "unproven": "no valid input found for"}
@@ -37,7 +37,9 @@ def _coverage(coverage: Coverage, whole: Coverage) -> Iterator[str]:
         f"{families - len(coverage.missing)} of {families} edge families"
     )
     for state, words in _STATES.items():
-        yield from (f"  {words}: {bound_text(bound)}" for bound in coverage.bounds if bound.state == state)
+        yield from (
+            f"  {words}: {text}" for text in bound_texts(b for b in coverage.bounds if b.state == state)
+        )
     for subject in dict.fromkeys(family.subject for family in coverage.missing):
         yield f"  no test with {families_text(f for f in coverage.missing if f.subject == subject)}"
 

@@ -59,6 +59,11 @@ def bound_text(bound: Bound) -> str:
     return text + ")"
 
 
+def bound_texts(bounds: Iterable[Bound]) -> list[str]:
+    """Each once, though several entries of a `one_of` read the same name."""
+    return list(dict.fromkeys(map(bound_text, bounds)))
+
+
 def families_text(families: Iterable[CoveredFamily]) -> str:
     groups = groupby(families, key=lambda family: family.subject)
     return "; ".join(f"{subject}: {', '.join(family.shape for family in group)}" for subject, group in groups)
@@ -227,9 +232,7 @@ def _coverage(jury: Jury, audit: Audit, coverage: Coverage) -> Iterator[AuditFin
         missed[weak] += [b for b in extent.bounds if b.state == "missed" and (b.subject, b.limit) not in said]
     for weak, bounds in missed.items():
         if bounds:
-            yield AuditFinding(
-                "bound", weak, f"No {tests} reaches {listed(map(bound_text, bounds), 6)}", advice
-            )
+            yield AuditFinding("bound", weak, f"No {tests} reaches {listed(bound_texts(bounds), 6)}", advice)
     lacking = [family for family in coverage.missing if subtask is None or family not in whole.missing]
     if essential := [family for family in lacking if family.essential]:
         yield AuditFinding(
@@ -246,9 +249,7 @@ def _doubts(jury: Jury, whole: Coverage) -> Iterator[AuditFinding]:
     """Blind generation seldom gets past a hook, so there the lack of a proof says little."""
     doubtful = [bound for bound in whole.doubtful if bound.state != "missed"]
     if jury.spec.input.hooks and whole.tests and doubtful:
-        message = (
-            f"No test comes near {listed(map(bound_text, doubtful))}, and no larger valid input was found"
-        )
+        message = f"No test comes near {listed(bound_texts(doubtful))}, and no larger valid input was found"
         advice = f"If larger inputs exist, write a generator for them in gen/{jury.name}.py"
         yield AuditFinding("unproven", False, message, advice)
 
