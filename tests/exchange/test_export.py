@@ -199,7 +199,12 @@ def test_no_file_holds_a_statement_s_comment(tk, tmp_path, format):
     put(tmp_path, {"seeds/twice/statement.md": text, "seeds/twice/hint.png": "SECRET"})
     assert tk("export", "twice", "--format", format, "--out", "twice").code == 0
     everything = b"".join(contents(tmp_path / "twice").values())
-    assert b"Double it." in everything and b"SECRET" not in everything
+    if format == "cms":  # its statement is a PDF, whose text is compressed
+        put(tmp_path, {"seeds/twice/statement.md": "Double it.\n"})
+        assert tk("export", "twice", "--format", format, "--out", "plain/twice").code == 0
+        assert contents(tmp_path / "plain/twice") == contents(tmp_path / "twice")
+    else:
+        assert b"Double it." in everything and b"SECRET" not in everything
 
 
 @pytest.mark.parametrize("format", ["zip", "kattis-2025"])

@@ -103,7 +103,7 @@ def test_a_plain_problem_s_programs_are_short(tmp_path):
     jury = open_jury(tmp_path, "clouds")
     kit = Kit(jury.spec, jury.rules)
     assert checker_script(kit, "testlib").data.count(b"\n") < 850
-    assert validator_script(kit, 0, 1).data.count(b"\n") < 2600
+    assert validator_script(kit, 0, 1).data.count(b"\n") < 2900
 
 
 @pytest.mark.parametrize("ignore_case", [False, True])

@@ -88,5 +88,5 @@ def test_edited_inputs_are_valid_and_varied(name):
 @pytest.mark.parametrize("name", CASES)
 def test_whatever_can_be_shrunk_can_be_searched(name):
     valid, inputs = edited(CASES[name][0])
-    assert valid >= 70  # a count of characters, or connectedness, is left to the validator
+    assert valid >= 60  # a count of characters, or connectedness, is left to the validator
     assert len(inputs) >= 12

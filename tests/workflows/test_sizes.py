@@ -56,7 +56,7 @@ def test_a_note_names_the_largest_test_where_none_is_of_full_size(generate):
 
 
 def test_a_note_names_just_the_families_that_reached_full_size(generate):
-    [note], tests = generate(ARRAY, "assert v['a'] == sorted(v['a'])")
+    [note], tests = generate(ARRAY, "assert v['n'] <= 100 or v['a'] == sorted(v['a'])")
     reached = {test.family.partition("/")[2] for test, values in tests if values["n"] == 3000}
     assert set(re.search("are only: (.*?);", note)[1].split(", ")) == reached
 

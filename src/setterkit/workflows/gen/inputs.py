@@ -296,7 +296,10 @@ class Inputs:
                         f"starves the generator {'at times' if stream.full else 'at every size'} for {whose}"
                     )
                 else:
-                    harm = f"starves the generator at full size for {whose} (largest: {stream.largest.why})"
+                    own = (c for c in self.cases.values() if not stream.name or stream.name in c.subtasks)
+                    largest = max([stream.largest, *own], key=lambda case: len(case.text))
+                    when = " before the search" if self.aiming else ""
+                    harm = f"starves the generator at full size for {whose} (largest{when}: {largest.why})"
                 self.notes.append(
                     f"'{stream.starved.text}' {harm}; gen/{self.jury.name}.py can build such inputs"
                 )
