@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from exchange.fixtures import ECHO, MEAN, SPLIT, contents, install, put
+from setterkit.base.errors import UsageError
 
 PACKAGE = {
     "problem.yaml": "author: A. Setter\nlicense: cc by-sa\nlimits: {memory: 512}\n",
@@ -248,10 +249,11 @@ def test_a_missing_time_limit_is_a_marked_guess(tk, tmp_path, limits, time):
     assert f"time: {time}  # guess" in (tmp_path / "validators/odd.yaml").read_text()
 
 
-def test_a_package_that_defeats_the_draft_takes_one_search_and_can_be_judged(tk, tmp_path, monkeypatch):
-    searches = []
-    monkeypatch.setattr("setterkit.infer.structure._best", lambda *asked: searches.append(asked))
+def test_a_package_whose_description_takes_any_lines_can_be_judged(tk, tmp_path, monkeypatch):
+    def defeated(examples):
+        raise UsageError("no structure fits", examples[0].shown, 1)
+
+    monkeypatch.setattr("setterkit.workflows.importing.description.draft", defeated)
     put(tmp_path / "from/oddsum", PACKAGE)
-    done = tk("import", "from/oddsum")
-    assert "note: no structure was found that fits every test; so the description takes any" in done.err
-    assert len(searches) == 1 and results(tk, "oddsum")["solution.py"] == ("AC", 100)
+    assert "no structure fits; so the description takes any" in tk("import", "from/oddsum").err
+    assert results(tk, "oddsum")["solution.py"] == ("AC", 100)

@@ -19,12 +19,12 @@ class Drafted:
     doubts: tuple[str, ...]
 
 
-def draft(examples: Sequence[Example], explain: bool = True) -> Drafted:
-    """Raises `UsageError`; with `explain`, at the line that defeats it."""
+def draft(examples: Sequence[Example]) -> Drafted:
+    """Raises `UsageError`, at the line that defeats it."""
     for example in examples:
         if example.size < 4096 and not example.read().strip():
             raise UsageError("this example is empty", example.shown, 1, "leave it out")
-    finding = find_structure(examples, explain)
+    finding = find_structure(examples)
     if finding.survey is None:
         raise _defeat(finding, examples)
     writer = Writer(finding.survey)
@@ -51,8 +51,7 @@ def draft(examples: Sequence[Example], explain: bool = True) -> Drafted:
 
 def _defeat(finding: Fit, examples: Sequence[Example]) -> UsageError:
     misfit = finding.misfit
-    if misfit is None:
-        return UsageError("no structure was found that fits every test")
+    assert misfit is not None
     lines = ExampleText(next(example for example in examples if example.shown == misfit.shown)).lines
     found = lines[misfit.line] if misfit.line < len(lines) else ""
     what = f"this line, '{visible(found, 50)}'," if found else "this place"

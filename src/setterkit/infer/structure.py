@@ -38,8 +38,7 @@ class Fit:
     fitting: int = 0  # the examples that fit `attempt`
 
 
-def find_structure(examples: Sequence[Example], explain: bool = True) -> Fit:
-    """To `explain` why none fits takes several searches more."""
+def find_structure(examples: Sequence[Example]) -> Fit:
     examples = sorted(examples, key=lambda example: example.size)
     small = [example for example in examples if example.size <= SMALL]
     small = small if len(small) >= 3 else examples[:3]
@@ -58,7 +57,7 @@ def find_structure(examples: Sequence[Example], explain: bool = True) -> Fit:
                 next(example for example in examples if example.shown == misfit.shown)
             )
         texts[misfit.shown].pinned.append(misfit.line)
-    return _best_attempt(examples) if explain else Fit(None)
+    return _best_attempt(examples)
 
 
 def _doubted(survey: ValueSurvey, examples: Sequence[Example]) -> Fit:

@@ -24,12 +24,11 @@ def describe(inputs: Mapping[str, Path], notes: list[str], progress: Progress) -
     progress("drafting", 0, 1)
     examples = [example for shown, path in inputs.items() if _is_text(example := example_of(shown, path))]
     try:
-        drafted = draft(examples, explain=False) if examples else None
+        drafted = draft(examples) if examples else None
         notes += drafted.doubts if drafted else ()
     except UsageError as error:
         place, drafted = ":".join(str(part) for part in (error.path, error.line) if part), None
-        why = f"{place}: {error.message}" if place else error.message
-        notes.append(f"{why}; so the description takes any lines, and is yours to write")
+        notes.append(f"{place}: {error.message}; so the description takes any lines, and is yours to write")
     text = drafted.text if drafted else _any_lines(examples)
     spec, faults = parse_spec(text.encode()), {}
     for done, (shown, path) in enumerate(inputs.items(), 1):
