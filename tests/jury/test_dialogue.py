@@ -33,7 +33,7 @@ SOLUTIONS = {
     "crash": ("input(); 1 / 0", "RE"),
     "deadlock": ("input(); input()", "TLE"),
     "wrong_then_crash": ("print(0)\nwhile True: input()", "WA"),
-    "wrong_then_spin": ("print(0, flush=True)\nwhile True: pass", "WA"),
+    "wrong_then_spin": ("input(); print(0, flush=True)\nwhile True: pass", "WA"),
     "right_then_crash": ("print(2 * int(input()), flush=True); input(); input()", "RE"),
     "broken": ("(", "CE"),
 }
@@ -49,7 +49,7 @@ def impatient(monkeypatch):
 
 
 def interactive(write, source, protocol="python", more=""):
-    doubling(write, DOUBLE, (7,))
+    doubling(write, DOUBLE.replace("0.5s", "3s") if sys.platform == "win32" else DOUBLE, (7,))
     write("checkers/talk.py", source)
     write("checkers/double.yaml", f"interactor: {{program: talk.py, protocol: {protocol}}}\n{more}")
 

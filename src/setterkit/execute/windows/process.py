@@ -66,8 +66,9 @@ class Watched:
         reader.join()
         output = b""
         if stdout:
+            size = stdout.seek(0, os.SEEK_END)  # `read` allocates all that it is asked for
             stdout.seek(0)
-            output = stdout.read(self.command.limits.output_bytes * 2 + 2)
+            output = stdout.read(min(size, self.command.limits.output_bytes * 2 + 2))
         figures = Figures(code, self.job.seconds, wall, self.job.memory, self.stopped)
         return outcome(self.command.limits, figures, as_written(output), as_written(errors), self._kept())
 
