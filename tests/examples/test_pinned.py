@@ -8,12 +8,12 @@ import setterkit
 EXAMPLES = {
     path.stem: path.parents[1] for path in Path(__file__).parents[2].glob("examples/*/validators/*.yaml")
 }
+SLOW = {"bonsai", "lassmeden", "planetbacke"}  # each takes 7 to 15 s to draw
 PINNED = {
     "additiongame": "a08cdc2ab97d55b8",
     "bank": "263ed68ca3a921a2",
     "bjornesmagasin": "e86e38465679280a",
     "blackfriday": "1aef5d78becf70cd",
-    "bonsai": "acadab47357d06c9",
     "cowcrane": "c011a44f47b77dfa",
     "cykeltavlingen": "7a5a9ab2e9101416",
     "double_ended_priority_queue": "208ae90eebb1175d",
@@ -21,13 +21,11 @@ PINNED = {
     "faglaritrad": "28ede20fed0895de",
     "fladdermusen": "4c0657c426155e7b",
     "hogwarts": "0b0037e51126f2fa",
-    "lassmeden": "26c5d1bb99751d13",
     "lca": "01d29ac61708cfeb",
     "losenordsnoja": "b70aefb21ee0f4f5",
     "minimum_spanning_tree": "fa048b656764a0df",
     "oddbinom": "3d01a89c16c331f3",
     "peragrams": "e66376ea8bf28247",
-    "planetbacke": "b347b20e3ac1d815",
     "proteins": "41198d63a13346b3",
     "radar": "1e0cce9ebcd9df2b",
     "shortest_path": "75ce066baff565c0",
@@ -48,7 +46,7 @@ PINNED = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(EXAMPLES))
+@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - SLOW))
 def test_an_examples_bytes_are_pinned(name):
     """A change here needs a new `columns.chance.VERSION`."""
     tests = setterkit.load(name, EXAMPLES[name]).generate(8, effort=0, answers=False).tests

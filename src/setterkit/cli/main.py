@@ -55,7 +55,9 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports and columns make many objects and few cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A redirected stream on Windows would take the code page, which may lack a pupil's name.
+            encoding = "utf-8" if sys.platform == "win32" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     code = run(sys.argv[1:])
     gc.freeze()  # spares the last collection
     sys.exit(code)
