@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +14,7 @@ from setterkit.base.own_code import describe, line_in
 from setterkit.base.spool import Held
 from setterkit.columns.chance import Source
 from setterkit.columns.convert import values_of
+from setterkit.execute.outcome import as_written
 from setterkit.execute.records import Job, Program
 from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.draw.attempts import FAMILIES, SCALES, Drawn, Judge, draw_style, judge_of, origin_of
@@ -190,7 +190,7 @@ def _by_program(jury: Jury, source: str, case: NamedCase, program: Program, rng:
     done, call = run(Job(program, b"", _PROGRAM_LIMITS, args)), " ".join((program.name, *args))
     if not done.ok:
         raise JuryError(f"'{call}' failed: {done.message}", source, case.line)
-    data = done.stdout.replace(b"\r\n", b"\n") if sys.platform == "win32" else done.stdout
+    data = as_written(done.stdout)
     return Case(
         data,
         case.name,
