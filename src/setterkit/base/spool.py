@@ -18,22 +18,22 @@ class Spooled:
 
     def __init__(self, data: bytes) -> None:
         handle, name = tempfile.mkstemp(dir=session_dir())
-        self._path, self._size, self._digest = Path(name), len(data), sha256(data).digest()
-        weakref.finalize(self, _remove, self._path, os.getpid())
+        self.path, self._size, self.sha256 = Path(name), len(data), sha256(data).hexdigest()
+        weakref.finalize(self, _remove, self.path, os.getpid())
         with open(handle, "wb") as file:
             file.write(data)
 
     def __bytes__(self) -> bytes:
-        return self._path.read_bytes()
+        return self.path.read_bytes()
 
     def __len__(self) -> int:
         return self._size
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Spooled) and self._digest == other._digest
+        return isinstance(other, Spooled) and self.sha256 == other.sha256
 
     def __hash__(self) -> int:
-        return hash(self._digest)
+        return hash(self.sha256)
 
     def __reduce__(self) -> tuple[type[Spooled], tuple[bytes]]:
         return Spooled, (bytes(self),)

@@ -20,6 +20,7 @@ from typing import Any
 
 from setterkit.base.atomic import exchange, locked, move_new
 from setterkit.base.errors import JuryError, UsageError
+from setterkit.base.spool import Held, Spooled
 from setterkit.store.entry_names import MANIFEST
 from setterkit.store.pairing import natural_key
 
@@ -80,7 +81,7 @@ class SetDraft:
     def add(
         self,
         name: str,
-        input: bytes | Path,
+        input: Held | Path,
         answer: bytes | Path | None = None,
         *,
         family: str,
@@ -113,8 +114,11 @@ class SetDraft:
             self._move_files(own, list(_hashes(manifest)))
         return manifest
 
-    def _write(self, name: str, content: bytes | Path) -> str:
+    def _write(self, name: str, content: Held | Path) -> str:
         try:
+            if isinstance(content, Spooled):
+                shutil.copyfile(content.path, self._new / name)
+                return content.sha256
             if isinstance(content, Path):
                 return file_hash(shutil.copyfile(content, self._new / name))
             (self._new / name).write_bytes(content)

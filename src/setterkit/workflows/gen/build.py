@@ -105,7 +105,8 @@ class _Making:
         left = (guesses_left(jury.files), MEND_GUESS), (unread_left(jury.files), MEND_UNREAD)
         self.inputs.notes += (f"{marks}. {mend}" for marks, mend in left if marks)
 
-    def tests(self) -> Iterator[GeneratedTest]:
+    def tests(self) -> Iterator[tuple[str, Case, bytes | None]]:
+        """Each one's name, input and answer."""
         inputs, jury = self.inputs, self.jury
         inputs.gather()
         cases = list(inputs.cases.values())
@@ -127,7 +128,7 @@ class _Making:
             output = known[case.text] if case.text in known else next(found, None)
             mute = mute and not (output or b"").strip()
             self.progress("solving" if self.answers else "writing", at, len(cases))
-            yield GeneratedTest(name, case.data, output, case.family, case.why, case.subtasks)
+            yield name, case, output
         if mute:
             from setterkit.jury.reference import silence
 
@@ -199,7 +200,11 @@ def _seed_answer(jury: Jury, seed: tuple[Held, StoredTest]) -> bytes:
 def make_tests(jury: Jury, executor: Executor, **options: Any) -> Suite:
     """A test set in memory. The options are those of `_Making`."""
     making = _Making(jury, executor, **options)
-    tests, inputs = tuple(making.tests()), making.inputs
+    tests = tuple(
+        GeneratedTest(name, case.data, answer, case.family, case.why, case.subtasks)
+        for name, case, answer in making.tests()
+    )
+    inputs = making.inputs
     return Suite(jury.name, making.seed, making.effort, tests, tuple(inputs.notes), inputs.complete)
 
 
@@ -217,10 +222,8 @@ def build(jury: Jury, executor: Executor, *, out: Path | None = None, **options:
     if jury.spec.roster and not jury.files.roster_path.exists():  # it is known only from the old manifest
         write_new(jury.files.roster_path, roster_file(jury.spec.roster))
     with replacing(folder, inputs.subtask) as draft:
-        for test in making.tests():
-            draft.add(
-                test.name, test.input, test.answer, family=test.family, subtasks=test.subtasks, why=test.why
-            )
+        for name, case, answer in making.tests():
+            draft.add(name, case.text, answer, family=case.family, subtasks=case.subtasks, why=case.why)
         manifest = draft.commit(**keys, complete=inputs.complete)
     if confirmation:
         confirmation.save([(test["sha256"], test["answer_sha256"]) for test in manifest["tests"]])
