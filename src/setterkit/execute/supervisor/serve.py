@@ -12,6 +12,7 @@ import time
 from . import scratch, warm, wire
 from .family import ProcessFamily
 from .spawn import spawn
+from .watch import BUSY_MACHINE, SECONDS_PAST, first_passed, keep_ends
 
 if sys.platform == "linux":
     from . import confine
@@ -21,9 +22,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from .wire import Message
-
-_STDERR_KEPT = 1 << 14  # bytes from each end
-_BUSY_MACHINE = 10  # the wall limit stretches at most this many times
 
 
 def serve(channel_fd: int, folder: str, sandboxed: bool, user: int | None) -> Callable[[], None]:
@@ -122,14 +120,13 @@ def _watch(
 
 
 def _excess(request: Message, family: ProcessFamily, wall: float, written: int) -> str:
-    passed = {
-        "memory": family.memory > request["memory"],
-        "output": written > request["output"],
-        "time": family.seconds > request["seconds"] + 0.02,
-        "wall": wall - family.delay > request["wall"] or wall > _BUSY_MACHINE * request["wall"],
-        "processes": family.tasks > request["processes"],
-    }
-    return next((name for name in passed if passed[name]), "")
+    return first_passed(
+        memory=family.memory > request["memory"],
+        output=written > request["output"],
+        time=family.seconds > request["seconds"] + SECONDS_PAST,
+        wall=wall - family.delay > request["wall"] or wall > BUSY_MACHINE * request["wall"],
+        processes=family.tasks > request["processes"],
+    )
 
 
 def _ending(pid: int) -> list[int]:
@@ -151,6 +148,5 @@ def _drain(pipe: int, kept: bytearray) -> bool:
         block = os.read(pipe, 1 << 16)
     except BlockingIOError:
         return False
-    kept += block
-    del kept[_STDERR_KEPT:-_STDERR_KEPT]
+    keep_ends(kept, block)
     return bool(block)

@@ -20,16 +20,14 @@ from setterkit.base.errors import JuryError
 from setterkit.base.interrupt import interruptible
 from setterkit.execute.outcome import Figures, as_written, outcome
 from setterkit.execute.records import Command, Run, bytes_of
+from setterkit.execute.supervisor.watch import BUSY_MACHINE, SECONDS_PAST, first_passed, keep_ends
 from setterkit.execute.tools import environment
 from setterkit.execute.windows import jobs
 
 assert sys.platform == "win32"
 
 _SUSPENDED = 4
-_LOOK_EVERY = 0.02  # seconds
-_STDERR_KEPT = 1 << 14  # bytes from each end
 _IDLE_SECONDS = 1.0  # past its wall limit, a program that has used CPU this lately is waiting for a core
-_BUSY_MACHINE = 10  # so that limit stretches, at most this many times
 _LAUNCHERS = 1  # a virtual environment's python.exe starts the real one
 
 
@@ -50,11 +48,11 @@ class Watched:
 
     def finish(self, stdout: IO[bytes] | None = None) -> Run:
         errors = bytearray()
-        reader = threading.Thread(target=_keep_ends, args=(self.process.stderr, errors), daemon=True)
+        reader = threading.Thread(target=_collect, args=(self.process.stderr, errors), daemon=True)
         reader.start()
         while not self.stopped and self.process.poll() is None:
             with suppress(subprocess.TimeoutExpired):
-                self.process.wait(_LOOK_EVERY)
+                self.process.wait(self.command.look_every)
             self.job.look()
             self.stopped = self.stopped or self._excess(os.fstat(stdout.fileno()).st_size if stdout else 0)
         wall = time.monotonic() - self.began
@@ -75,15 +73,14 @@ class Watched:
     def _excess(self, written: int) -> str:
         job, limits = self.job, self.command.limits
         now = time.monotonic()
-        stretch = _BUSY_MACHINE if now - job.worked < _IDLE_SECONDS else 1
-        passed = {
-            "memory": job.memory > limits.memory_bytes,
-            "output": written > 2 * limits.output_bytes,  # were it all CRLF, it would count half
-            "time": job.seconds > limits.seconds + 0.02,
-            "wall": now - self.began > stretch * self.command.wall_seconds,
-            "processes": job.processes > limits.processes + _LAUNCHERS,
-        }
-        return next((name for name in passed if passed[name]), "")
+        stretch = BUSY_MACHINE if now - job.worked < _IDLE_SECONDS else 1
+        return first_passed(
+            memory=job.memory > limits.memory_bytes,
+            output=written > 2 * limits.output_bytes,  # were it all CRLF, it would count half
+            time=job.seconds > limits.seconds + SECONDS_PAST,
+            wall=now - self.began > stretch * self.command.wall_seconds,
+            processes=job.processes > limits.processes + _LAUNCHERS,
+        )
 
     def _kept(self) -> dict[str, bytes]:
         paths = [
@@ -140,8 +137,7 @@ def _hung_up(pipe: int) -> bool:
     return False
 
 
-def _keep_ends(stream: IO[bytes], kept: bytearray) -> None:
+def _collect(stream: IO[bytes], kept: bytearray) -> None:
     with stream:
         while block := os.read(stream.fileno(), 1 << 16):
-            kept += block
-            del kept[_STDERR_KEPT:-_STDERR_KEPT]
+            keep_ends(kept, block)
