@@ -8,8 +8,10 @@ import sys
 import pytest
 
 from setterkit.base.errors import SpecError
+from setterkit.constraints.balanced.fast import are_balanced
 from setterkit.generate.draw.attempts import draw
 from setterkit.loader.problem import parse_spec
+from setterkit.model.table import Strings, ints
 from setterkit.shrink.reduce import shrink
 from setterkit.validate.api import read_values, validate
 
@@ -221,3 +223,24 @@ def test_brackets_across_the_blocks_of_a_long_string(inner):
     spec = parse_spec((TEXT.replace("3000", "1e6") + "balanced(s)").encode())
     for text in ("[{" * 9000 + inner + "}]" * 9000, inner[0] + "[]{()}" * 9000 + inner[1]):
         assert validate(spec, f"{text}\n".encode(), fast=True).ok == (inner == "()")
+
+
+def test_a_long_string_of_brackets_is_judged_in_stretches(monkeypatch):
+    monkeypatch.setattr("setterkit.constraints.balanced.fast._BLOCK", 5)
+    monkeypatch.setattr("setterkit.constraints.balanced.fast._STRETCH", 23)
+    spec, rng, seen = parse_spec((TEXT + "balanced(s)").encode()), random.Random(1), []
+    for _ in range(400):
+        s, at = "", 0
+        for _ in range(rng.randint(1, 30)):
+            at = rng.choice((at + 1, at + 1, rng.randint(0, len(s))))
+            s = s[:at] + rng.choice(("()", "[]", "{}", "я")) + s[at:]
+        at = rng.randrange(len(s))
+        s = (
+            s[:at]
+            + rng.choice((s[at : at + 2], s[at : at + 2][::-1], rng.choice("()[]{}") * 2))
+            + s[at + 2 :]
+        )
+        codes, counts = Strings.of([s]).codes, ints([len(s)])
+        seen.append(validate(spec, f"{s}\n".encode(), fast=False).ok)
+        assert are_balanced(codes, counts)[0] == seen[-1] == (not _erased(s)), s
+    assert 100 < sum(seen) < 300

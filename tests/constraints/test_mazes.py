@@ -43,7 +43,7 @@ def is_one(rows):
 
 
 @pytest.mark.parametrize(("rule", "brute"), [(WAY, lambda rows: way(rows) is not None), (ONE, is_one)])
-@pytest.mark.parametrize("band", [3, 1 << 20])
+@pytest.mark.parametrize("band", [3, 11, 1 << 20])
 def test_both_paths_agree_with_brute_force(rule, brute, band, monkeypatch):
     monkeypatch.setattr("setterkit.constraints.grid_cells._BAND", band)
     spec, rng, good = spec_of([rule], "0..9", length="1..9", cases=999), random.Random(1), []
@@ -51,7 +51,7 @@ def test_both_paths_agree_with_brute_force(rule, brute, band, monkeypatch):
         w, ragged = rng.randint(1, 6), rng.choice((0, 0, 3))
         rows = [
             "".join(rng.choices(".#ST", (5, 5, 1, 1), k=w + rng.randint(0, ragged)))
-            for _ in range(rng.randint(0, 5))
+            for _ in range(rng.randint(0, 7))
         ]
         case = text((len(rows), w), *zip(rows))
         assert both(spec, b"1\n" + case).ok == brute(rows), rows

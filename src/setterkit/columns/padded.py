@@ -44,7 +44,7 @@ def comparable(*columns: Strings) -> list[NDArray[Any]] | None:
 
 
 def fingerprints(strings: Strings) -> Indices | None:
-    """Numbers that are equal just where the strings are; None if the quick ones will not do."""
+    """Numbers that are equal just where the strings are; None if they are too uneven to pad."""
     if (matrix := padded(strings)) is None:
         return None
     words = matrix.view(np.uint64)
@@ -53,8 +53,16 @@ def fingerprints(strings: Strings) -> Indices | None:
         keys *= _MIXER
         keys ^= keys >> np.uint64(29)
         keys += column
-    ordered = np.sort(keys)
-    if (ordered[1:] != ordered[:-1]).all():
-        return np.arange(len(keys))
-    _, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
-    return numbers if np.array_equal(words, words.take(first.take(numbers), axis=0)) else None
+    # The rows ride in the low bits, since sorting numbers is several times as quick as `argsort`.
+    low = np.uint64((1 << len(keys).bit_length()) - 1)
+    ordered = np.sort(keys * _MIXER & ~low | np.arange(len(keys), dtype=np.uint64))
+    heads = np.flatnonzero(np.append(True, ordered[1:] ^ ordered[:-1] > low)[: len(keys)])
+    if len(heads) == len(keys):
+        return heads
+    rows = (ordered & low).view(np.int64)
+    first = np.empty_like(rows)
+    first[rows] = np.repeat(rows.take(heads), np.diff(heads, append=len(rows)))
+    seen: dict[bytes, int] = {}
+    for row in np.unique(np.flatnonzero(words != words.take(first, axis=0)) // words.shape[1]).tolist():
+        first[row] = seen.setdefault(words[row].tobytes(), row)  # it only shares its key with the first
+    return first

@@ -14,7 +14,7 @@ from setterkit.columns.mazes import HABITS, dug
 from setterkit.columns.reach import Arcs
 from setterkit.columns.vector import Vector
 from setterkit.constraints.room import Room
-from setterkit.model.table import Indices, Ints, Strings, between
+from setterkit.model.table import Indices, Ints, Strings
 
 _BLOCK = 1 << 17
 _BAND = 1 << 20
@@ -96,25 +96,47 @@ def _among(codes: Ints, wanted: Sequence[int]) -> Mask:
     return found
 
 
+def _masks(codes: Ints, given: Sequence[Vector]) -> list[Mask]:
+    return [_among(codes, list(map(ord, "".join(own.values.tolist()[:1])))) for own in given]
+
+
 def _read(column: Vector, counts: Indices, given: Sequence[Vector]) -> tuple[Cells, list[Mask]]:
     texts = column.values if isinstance(column.values, Strings) else Strings.of(column.values.tolist())
-    sets = ("".join(own.values.tolist()[:1]) for own in given)
-    return Cells(counts, texts.lengths), [_among(texts.codes, list(map(ord, chars))) for chars in sets]
+    return Cells(counts, texts.lengths), _masks(texts.codes, given)
+
+
+def _in_strips(floor: Mask) -> tuple[Parts, Any]:
+    """As `Cells.regions`, of a rectangle and with half the work: a region of two rows is a run of columns."""
+    width = floor.shape[1]
+    upper, lower = floor[::2], floor[1::2]
+    first = upper | lower
+    first[:, 1:] ^= upper[:, 1:] & upper[:, :-1] | lower[:, 1:] & lower[:, :-1]
+    runs = first.astype(np.int32).ravel()
+    np.cumsum(runs, out=runs, dtype=np.int32)
+    open_ = lower[:-1] & upper[1:]
+    open_[:, 1:] &= ~open_[:, :-1]  # a wide door is one door
+    doors = np.flatnonzero(open_)
+    return Parts(int(runs[-1]) + 1, runs.take(doors), runs[width:].take(doors)), runs
 
 
 def _in_bands(texts: Strings, given: Sequence[Vector]) -> tuple[int, list[Any]]:
-    """Of one large grid: the number of regions, and those that hold a cell of each set but the last.
+    """Of one large rectangle: the number of regions, and those that hold a cell of each set but the last.
 
     Bands of rows are small enough to need no fresh memory. Each shares its last row with the next.
     """
-    tops = np.unique(np.searchsorted(texts.offsets[:-2], np.arange(0, len(texts.codes), _BAND))).tolist()
+    width = int(texts.offsets[1])
+    step = (_BAND // width | 1) * width
     count, seams, marked, above = 0, [], [], np.arange(0)
-    for top, bottom in zip(tops, [*tops[1:], len(texts) - 1]):  # noqa: B905
-        band = Vector(between(texts, top, bottom + 1))
-        cells, masks = _read(band, np.array([bottom + 1 - top]), given)
-        parts, runs = cells.regions(floor := reduce(np.logical_or, masks))
-        rows = np.s_[: cells.lines.offsets[1]], np.s_[cells.lines.offsets[-2] :]
-        chosen = *(runs[row][floor[row]] for row in rows), *(runs[np.flatnonzero(own)] for own in masks[:-1])
+    for top in range(0, len(texts.codes), step):
+        masks = _masks(texts.codes[top : top + step + width], given)
+        floor = reduce(np.logical_or, masks).reshape(-1, width)
+        parts, runs = _in_strips(np.vstack((floor, floor[-1])) if len(floor) % 2 else floor)
+        cells = (np.divmod(np.flatnonzero(own), width) for own in masks[:-1])
+        chosen = (
+            runs[:width][floor[0]],
+            runs[-width:][floor[-1]],
+            *(runs[y // 2 * width + x] for y, x in cells),
+        )
         first, last, *found = (parts.of(own) + (count - 1) for own in chosen)  # run 0 is a part of its own
         seams.append((above, first[: len(above)]))
         marked.append(found)
@@ -124,7 +146,8 @@ def _in_bands(texts: Strings, given: Sequence[Vector]) -> tuple[int, list[Any]]:
 
 
 def _is_large(texts: Any, counts: Indices) -> bool:
-    return len(counts) == 1 and isinstance(texts, Strings) and len(texts.codes) > _BAND
+    large = len(counts) == 1 and isinstance(texts, Strings) and len(texts.codes) > _BAND
+    return large and not np.ptp(texts.lengths)
 
 
 def one_region(column: Vector, counts: Indices, given: Sequence[Vector]) -> Mask:

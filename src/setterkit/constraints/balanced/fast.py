@@ -15,6 +15,7 @@ from setterkit.model.table import Indices, Ints, Strings
 _KINDS = np.zeros(129, dtype=np.int8)  # by code point: 1, 2, 3 for the openers, and -1, -2, -3 for theirs
 _KINDS[[ord(char) for pair in PAIRS.items() for char in pair]] = 1, -1, 2, -2, 3, -3
 _BLOCK = 1 << 14  # brackets whose work stays in the processor's cache
+_STRETCH = 1 << 18  # and of those whose work is done a byte at a time
 _SHAPES = ("random", "random", "deep", "flat", "hilly", "comb", "climbing")
 
 
@@ -33,7 +34,7 @@ def _paired(steps: Ints, depth: Ints) -> tuple[Indices, Indices]:
 
 def _unmatched(kinds: Ints) -> Ints:
     """A block of one string without the pairs that match within it."""
-    level = np.sign(kinds).astype(np.int16).cumsum(dtype=np.int16)
+    level = np.sign(kinds).astype(np.int32).cumsum(dtype=np.int32)
     level += kinds < 0
     level -= level.min()
     rows = level.astype(np.min_scalar_type(level.max())).argsort(kind="stable")
@@ -43,14 +44,36 @@ def _unmatched(kinds: Ints) -> Ints:
     return kinds[np.sort(rows[~(matched[1:] | matched[:-1])])]
 
 
+def _without_nests(kinds: Ints) -> Ints:
+    """Drops each pair with nothing inside, and up to three pairs that close straight after it."""
+    awaited, left = np.abs(kinds) * -(kinds > 0).view(np.int8), np.ones(len(kinds), dtype=bool)
+    inner = left[1:]
+    for span in range(1, min(8, len(kinds)), 2):
+        pairs = inner & (awaited[:-span] == kinds[span:])
+        left[:-span] ^= pairs
+        left[span:] ^= pairs
+        inner = pairs[1:-1]
+    return kinds.take(np.flatnonzero(left))
+
+
+def _shortened(codes: Ints) -> Ints:
+    """The brackets of a stretch of one string, without the pairs that match near each other."""
+    kinds, before = _kinds(codes), 2 * len(codes)
+    kinds = kinds if kinds.all() else kinds[kinds != 0]
+    while 0 < len(kinds) < 0.8 * before:
+        kinds, before = _without_nests(kinds), len(kinds)
+    blocks = (_unmatched(kinds[at : at + _BLOCK]) for at in range(0, len(kinds), _BLOCK))
+    return np.concatenate([kinds[:0], *blocks])
+
+
 def are_balanced(codes: Ints, counts: Indices) -> Mask:
-    kinds = _kinds(codes)
-    if not kinds.all():
+    if len(counts) == 1 and len(codes) > _BLOCK:
+        stretches = (codes[at : at + _STRETCH] for at in range(0, len(codes), _STRETCH))
+        kinds = np.concatenate(list(map(_shortened, stretches)))
+        counts = np.array([len(kinds)])
+    elif not (kinds := _kinds(codes)).all():
         kinds, counts = kinds[kinds != 0], sums(kinds != 0, counts)
     alike = not len(kinds) or kinds.max() == -kinds.min() == np.abs(kinds).min()
-    if len(counts) == 1 and len(kinds) > _BLOCK and not alike:
-        kinds = np.concatenate([_unmatched(kinds[at : at + _BLOCK]) for at in range(0, len(kinds), _BLOCK)])
-        counts = np.array([len(kinds)])
     groups, steps = Groups(counts), np.sign(kinds)
     depth = steps.cumsum(dtype=np.int32 if len(steps) < 2**31 else np.int64)
     ends = np.append(0, depth[groups.offsets[1:][counts > 0] - 1])

@@ -39,13 +39,22 @@ class Strong(GraphWord):
         return None
 
     def fast_fault(self, edges: EdgeColumns) -> Breach | None:
+        """A node with one way out is first merged into the next, so that a long path takes no search."""
         import numpy as np
 
+        from setterkit.columns.connectivity import Parts
         from setterkit.columns.reach import Arcs
 
-        roots, nodes = edges.bases[:-1][np.diff(edges.bases) > 0], edges.nodes
-        for a, b in ((edges.a, edges.b), (edges.b, edges.a)):
-            if len(Arcs(nodes, a, b).visit(roots)) < nodes - edges.bases[0]:
+        sizes, a, b, nodes = np.diff(edges.bases), edges.a, edges.b, edges.nodes
+        entered = np.zeros(nodes, dtype=bool)
+        entered[b[a != b]] = True
+        if np.count_nonzero(entered) < sizes[sizes > 1].sum():
+            return edges.one_by_one()
+        only = np.bincount(a, minlength=nodes).take(a) == 1
+        parts = Parts(nodes, a[only], b[only])
+        roots, a, b = map(parts.of, (edges.bases[:-1][sizes > 0], a[~only], b[~only]))
+        for ends in ((a, b), (b, a)):
+            if len(Arcs(parts.count, *ends).visit(roots)) < parts.count - edges.bases[0]:
                 return edges.one_by_one()
         return None
 
