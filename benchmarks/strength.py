@@ -57,7 +57,9 @@ def measure(args: argparse.Namespace, copy: Path, name: str, seed: str) -> tuple
     call(args.tk, copy, "gen", name, "--seed", seed, "--count", args.count, "--effort", args.effort)
     seconds = cpu_seconds() - start
     shutil.copytree(hidden, wrong, dirs_exist_ok=True)
-    judged = {Path(each["path"]).name: each for each in call(args.tk, copy, "run", name, wrong)["solutions"]}
+    # With no solution named, a test that cannot change a score is not run. One version judges every set.
+    results = call(TK, copy, "run", name)["solutions"]
+    judged = {Path(each["path"]).name: each for each in results if Path(each["path"]).parent.name == "wrong"}
     if unjudged := [file for file, each in judged.items() if each["verdict"] in ("CE", "FAIL")]:
         raise SystemExit(f"these could not be judged: {' '.join(unjudged)}")
     allowed = allowed_scores(args.workspace, name)

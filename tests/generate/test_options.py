@@ -1,3 +1,4 @@
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from setterkit.base.errors import SpecError
 from setterkit.columns.chance import Source
 from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of
 from setterkit.generate.draw.attempts import draw_style, judge_of
-from setterkit.generate.options import options_of, style_of
+from setterkit.generate.options import openings, options_of, style_of
 from setterkit.generate.records import Starved
 from setterkit.loader.problem import parse_spec
 
@@ -42,3 +43,56 @@ def test_a_model_keeps_the_proportions_and_a_choice_keeps_its_meaning():
     choice |= {(3, "family"): ("high", 0), (3, "window"): ("zero", 3)}
     assert drawn(Blueprint(fmt, 1000), choice).split()[:4] == [b"31", b"6", b"10000", b"3"]
     assert drawn(blueprint_of(fmt), choice).split()[:4] == [b"1000", b"32", b"10000", b"3"]
+
+
+def opened(text, purpose):
+    """The lines of each opening with this purpose, on a model."""
+    fmt = parse_spec(text.encode()).input
+    choices = [choice for why, choice in openings(blueprint_of(fmt)) if purpose in why]
+    model = Blueprint(fmt, 1000)
+    return [drawn(model, choice, seed).decode().splitlines() for seed, choice in enumerate(choices)]
+
+
+def distance(edges, start, goal):
+    near, far = defaultdict(list), {start: 0}
+    for u, v in edges:
+        near[u].append(v), near[v].append(u)
+    for u in (queue := [start]):
+        for v in near[u]:
+            if v not in far:
+                far[v] = far[u] + 1
+                queue.append(v)
+    return far.get(goal, -1)
+
+
+@pytest.mark.parametrize(("count", "word", "least"), [("n-1", "tree", 999), ("m", "connected simple", 100)])
+def test_an_opening_puts_the_target_far_away_under_shuffled_labels(count, word, least):
+    text = f"input: [n m s t, {{repeat: {count}, line: u v, graph: {word}}}]\n"
+    [[head, *lines]] = opened(text + "values: {n m: 2..1000, s t u v: 1..n}", "far")
+    edges = [tuple(map(int, line.split())) for line in lines]
+    assert head.split()[2:] == ["1", "1000"] and distance(edges, 1, 1000) >= least
+    assert sum(abs(u - v) < 9 for u, v in edges) < 100
+
+
+@pytest.mark.parametrize("side", [30, 31])
+def test_an_opening_has_a_corridor_from_one_mark_to_the_other(side):
+    text = f"""input: [h w, {{repeat: h, line: row}}]
+values: {{h w: 2..{side}, row: {{chars: "S.#G", length: w}}}}
+require: ["count(row, 'S') == 1", "count(row, 'G') == 1"]"""
+
+    def walked(rows):
+        cells = {(i, j): c for i, row in enumerate(rows) for j, c in enumerate(row) if c != "#"}
+        edges = [((i, j), to) for i, j in cells for to in ((i + 1, j), (i, j + 1)) if to in cells]
+        return distance(edges, *(cell for cell in cells if cells[cell] in "SG"))
+
+    assert max(walked(lines[1:]) for lines in opened(text, "corridor")) > 400
+
+
+@pytest.mark.parametrize("rule", ["1..1e18", "{chars: a-z, length: 8..12}"])
+def test_an_opening_names_keys_that_came_before(rule):
+    text = "input: [q, {repeat: q, one_of: {add: x, ask: y}}]\nvalues: {q: 1..1e5, x y: " + rule + "}"
+    for lines in opened(text, "earlier"):
+        rows = [line.split() for line in lines[1:]]
+        first = {key: at for at, (_, key) in reversed(list(enumerate(rows)))}
+        assert sum(kind == "ask" and first[key] < at for at, (kind, key) in enumerate(rows)) > len(rows) / 7
+        assert len(first) > len(rows) / 30

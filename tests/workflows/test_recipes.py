@@ -1,3 +1,4 @@
+import inspect
 import json
 
 import pytest
@@ -96,3 +97,30 @@ def test_nothing_is_bred_against_a_solution_that_a_seed_rejects(problem, write, 
     write("seeds/p/long.in", "15001 7\n" + "5 " * 15000 + "5\n")
     write("reference/p/wrong/odd.py", READ + "print(sum(a) % k + (n == 100 * 150 + 1))\n")
     assert tk("gen", "p", "--count", 20, "--json").json["notes"] == []
+
+
+def nesting_fault(values):
+    """Where the values stop being pairs that nest, and which condition they break."""
+    stack, seen = [], set()
+    for at, value in enumerate(values):
+        if stack and stack[-1] == value:
+            stack.pop()
+        elif value in seen:
+            return at, "again"
+        else:
+            stack.append(value), seen.add(value)
+    return (len(values), "open") if stack else None
+
+
+def test_a_rare_answer_gets_large_inputs_and_near_misses(problem, write, tk, monkeypatch, tmp_path):
+    monkeypatch.setattr(strengthen, "_EASY_WORK", 0)
+    monkeypatch.setattr(strengthen, "_RECIPE_WORK", 2_000_000)
+    write("validators/p.yaml", 'input: [n, "a[2*n]"]\nvalues: {n: 1..5000, a: 1..1e9}')
+    main = "input()\nprint('No' if nesting_fault(input().split()) else 'Yes')\n"
+    write("reference/p/solution.py", inspect.getsource(nesting_fault) + main)
+    write("gen/p.yaml", "without: [all]")
+    assert tk("gen", "p", "--count", 30).code == 0
+    tests = [path.read_text().split()[1:] for path in (tmp_path / "testsets/p").glob("*.in")]
+    faults = [nesting_fault(values) for values in tests if len(values) == 10000 and len(set(values)) > 4000]
+    assert faults.count(None) >= 3
+    assert {fault[1] for fault in faults if fault and fault[0] > 9000} == {"again", "open"}

@@ -5,13 +5,17 @@ An option never names a size, so a choice that was found on a scale model holds 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.generate.draw.echoes import ECHOES, sources_of
+from setterkit.generate.draw.strings import marks_of
 from setterkit.generate.families.graphs import GRAPHS
 from setterkit.generate.families.grids import GRIDS
 from setterkit.generate.families.trees import TREES
 from setterkit.generate.style import ARRAYS, KINDS, PICTURES, STRINGS, Look, Style
+from setterkit.model.expr import fields_in
 from setterkit.model.format import ROOT
 
 Option = tuple[str, int | str]  # a size, a family or a shape, with 0; a window and its width; or labels
@@ -36,7 +40,7 @@ _COLUMNS = {
 }
 _COLUMNS |= {"consecutive": 3, "countdown": 2, "sorted": 4, "reversed": 3, "halves": 1.5, "mountain": 1.5}
 _DEEP = {"path": 5, "caterpillar": 3, "deep": 4, "random": 4, "star": 2, "broom": 2, "binary": 2, "cycles": 2}
-_LABELS = {"shuffled": 3, "plain": 3, "backwards": 1}
+_LABELS = {"shuffled": 2, "anchored": 1, "plain": 3, "backwards": 1}
 _WINDOWS: dict[Option, float] = {
     ("whole", 0): 14,
     **{("zero", width): 1 for width in (1, 3, 10, 100, "root", "rows", "middle", "hundredth", "tenth")},
@@ -73,6 +77,8 @@ def options_of(blueprint: Blueprint) -> dict[Gene, dict[Option, float]]:
             families = _SINGLES if single else _COLUMNS | PICTURES if own.id in structure.grids else _COLUMNS
             if network:
                 families = families | {name: _DEEP.get(name, 1) / 2 for name in GRAPHS}
+            if high - low > blueprint.bulk:
+                families = families | _echoes(blueprint, own.id)
             found[own.id, "family"] = _plain(
                 families | {"": 15} if own.id in blueprint.intervals else families
             )
@@ -81,8 +87,64 @@ def options_of(blueprint: Blueprint) -> dict[Gene, dict[Option, float]]:
         families = STRINGS | {"low": 2, "high": 1, "spikes": 2, "dips": 2, "near-copy": 4}
         if text in structure.even_strings and fields[text].scope != ROOT:
             families = families | dict.fromkeys(GRIDS, 1) | PICTURES
-        found[text, "family"], found[text, "window"] = _plain(families), _LETTERS
+        else:
+            families = families | _echoes(blueprint, text)
+        found[text, "family"] = _plain(families)
+        found[text, "window"] = (
+            _LETTERS | {("apart", 1): 2, ("apart", 2): 2} if marks_of(blueprint, text) else _LETTERS
+        )
     return found
+
+
+def _echoes(blueprint: Blueprint, field: int) -> dict[str, float]:
+    sources = len(sources_of(blueprint, field))
+    return {"earlier": 20, "latest": 4} if sources > 1 else {"earlier": 2, "latest": 1} if sources else {}
+
+
+def openings(blueprint: Blueprint) -> Iterator[tuple[str, Choice]]:
+    """Choices that keep a search going, each with its purpose. They set too many genes to come by chance.
+
+    Which character of a grid is a wall is not known, so that choice comes several times.
+    """
+    options = options_of(blueprint)
+    plain = {gene: max(own, key=own.__getitem__) for gene, own in options.items()}
+    if blueprint.bulk < 200:
+        return
+    if blueprint.cases is not None and blueprint.structure.case_loops:
+        plain[blueprint.cases, "size"] = "least", 0
+    plain |= {gene: ("uniform", 0) for gene, own in options.items() if gene[1] == "family"}
+    networks = [net for net in blueprint.networks.values() if not net.optional]
+    networks = networks or [
+        net for net in blueprint.networks.values() if net.first not in blueprint.intervals
+    ]
+    ends = {end for net in networks for end in (net.first, net.second)}
+    places = [
+        own for own, what in options if what == "family" and own in blueprint.ranges and own not in ends
+    ]
+    places = [
+        own for own in places if fields_in(blueprint.rule(own).high) & {*blueprint.sizes, *blueprint.reaches}
+    ]
+    far: dict[Gene, Option] = {}
+    for scope, group in groupby(places, lambda own: blueprint.format.fields[own].scope):
+        fields, single = list(group), scope in (ROOT, *blueprint.structure.case_loops)
+        for at, own in enumerate(fields if single or len(fields) > 1 else ()):
+            far[own, "window"] = "bottom" if 2 * at < len(fields) else "top", 0 if single else "tenth"
+
+    def long(labels: str) -> dict[Gene, Option]:
+        shapes = {(n.first, "family"): ("path" if n.traits.forest else "banded", 0) for n in networks}
+        return plain | shapes | {(net.first, "window"): (labels, 0) for net in networks}
+
+    if networks:
+        yield "its graph is long, and is given in order", long("plain")
+        yield "its graph is long, and its target far", long("anchored") | far
+    for grid in sorted(own for own in blueprint.structure.grids if (own, "family") in options):
+        apart = {(grid, "window"): ("apart", 1)} if ("apart", 1) in options[grid, "window"] else {}
+        yield from [
+            ("its grid is one long corridor", plain | far | apart | {(grid, "family"): ("snake", 0)})
+        ] * 8
+    echoes = {gene: ("earlier", 0) for gene, own in options.items() if own.get(("earlier", 0), 0) > 2}
+    if any(blueprint.format.scopes[blueprint.format.fields[own].scope].kind != "array" for own, _ in echoes):
+        yield from [("its values name earlier ones", plain | echoes)] * 2
 
 
 def style_of(choice: Choice, most: str | int = "full") -> Style:
@@ -93,5 +155,6 @@ def style_of(choice: Choice, most: str | int = "full") -> Style:
         if what == "size" and name:
             sizes[field] = name if most == "full" or name in ("least", "tiny") else most
         elif what == "family" and name:
-            looks[field] = Look(name, *choice.get((field, "window"), ()))
+            look = Look(name, *choice.get((field, "window"), ()))
+            looks[field] = look._replace(family="uniform", echo=name) if name in ECHOES else look
     return Style(most, sizes=sizes, looks=looks, balanced=choice.get(_SHARES) != ("first", 0), strict=True)

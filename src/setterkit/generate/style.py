@@ -104,6 +104,7 @@ class Look(NamedTuple):
     family: str
     window: str = "whole"
     width: int | str = 0
+    echo: str = ""  # one of `echoes.ECHOES`
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ _MOST_ITEMS = 600  # rows and characters of an input under search, unless the le
 _MOST_BYTES = 20_000
 _SCALES = ("tiny", "small", "tiny", "small", "small", "least", "small", "medium")
 _LEAST_FINAL_WORK = 300_000
+_PATTERNS, _PATTERN_ITEMS = 12, 40
 _FINALISTS = 3  # for each place in the set
 
 
@@ -80,6 +81,16 @@ class Session:
         """Inputs that expose it, the shortest first."""
         feature = self.bench.pool.find(rival)
         return sorted((entry.data for entry in feature.owners), key=len) if feature else []
+
+    def patterns(self) -> tuple[bytes, ...]:
+        """For each kind of answer, if there are several, some inputs that take different branches."""
+        kinds: dict[str, dict[Any, bytes]] = {}
+        for entry in sorted(filter(None, self.bench.entries.values()), key=lambda entry: entry.items):
+            if entry.items < _PATTERN_ITEMS:
+                way = *map(bool, entry.trace.hits), entry.items
+                kinds.setdefault(entry.kind, {})[way] = entry.data
+        chosen = (list(own.values())[-_PATTERNS:] for own in kinds.values() if len(kinds) > 1)
+        return tuple(data for own in chosen for data in own)
 
     def improved(self, cases: Sequence[Case], bred: Sequence[Case] = ()) -> list[Case]:
         """As many cases: those that must stay, and then the best of the rest and of what was found.

@@ -13,6 +13,7 @@ from setterkit.columns.chance import Source
 from setterkit.columns.format import format_table
 from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of
 from setterkit.generate.analyse.networks import graph_origin
+from setterkit.generate.draw.echoes import echoed
 from setterkit.generate.draw.repair.growth import grown
 from setterkit.generate.draw.repair.guarantees import mended
 from setterkit.generate.draw.steps import construct
@@ -147,7 +148,7 @@ def _cut(work: Work, size: int) -> int | None:
 
 def _attempt(work: Work, judge: Judge, hooks: Hooks | None) -> tuple[Table, bytes, tuple[str, ...], bool]:
     """An input, its subtasks, and whether it was repaired or grown for a guarantee."""
-    table = construct(work)
+    table = echoed(work, construct(work))
     data = format_table(table)
     try:
         return table, data, judge(data), False

@@ -32,7 +32,7 @@ def _family(work: Work, network: Network) -> str | None:
 
 def _labels(work: Work, network: Network) -> str | None:
     look = work.style.looks.get(network.first)
-    return look.window if look and look.window in _LABELS else None
+    return look.window if look and look.window in (*_LABELS, "anchored") else None
 
 
 def _shape(work: Work, network: Network, forest: bool) -> str:

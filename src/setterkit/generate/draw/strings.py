@@ -10,6 +10,7 @@ from setterkit.columns import arrange
 from setterkit.columns.groups import Groups, Mask, column, highest, plus, where
 from setterkit.constraints.room import Room
 from setterkit.constraints.sum_limit import gainful
+from setterkit.generate.analyse.blueprint import Blueprint
 from setterkit.generate.analyse.demands import Demands, Tally
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import family_for, note, window_for
@@ -22,6 +23,7 @@ from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
 from setterkit.generate.style import PICTURES, STRINGS
 from setterkit.model.format import ROOT
+from setterkit.model.rewrite import ONE, ZERO
 from setterkit.model.table import Ints, Strings, offsets_of, take
 
 _KNOWN = {**COLUMNS, "near-copy": None}
@@ -116,6 +118,9 @@ def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: boo
             "copies": 5 if lines.size > lines.number and not is_grid else 0.7 * is_grid,
         }
     )
+    look = work.style.looks.get(field) if themed else None
+    marks = marks_of(work.blueprint, field) if look else ""
+    plain = np.array([code for code, char in enumerate(chars) if char not in marks])
     if {"(", ")"} <= set(chars):
         weights.update({"brackets": 15, "nearly-brackets": 6})
 
@@ -125,11 +130,13 @@ def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: boo
             note(work, field, family, "whole")
             return _near_copy(work, field, earlier[-1], groups, len(chars))
         family = "uniform" if family == "near-copy" else family
-        window, width = window_for(work, field, family) if len(chars) > 3 else ("whole", 0)
+        window, width = window_for(work, field, family) if len(plain) > 3 else ("whole", 0)
+        window = "whole" if window == "apart" else window
         note(work, field, family, window)
-        low, high = windowed(rng, 0, len(chars) - 1, window, width if width < 10 else 1 + width % 3)
+        low, high = windowed(rng, 0, len(plain) - 1, window, width if width < 10 else 1 + width % 3)
         grid = slots.grid if is_grid or family in GRIDS else None
-        return fill(Slots(rng, slots.groups, low, high, grid), family, COLUMNS)
+        codes = fill(Slots(rng, slots.groups, low, high, grid), family, COLUMNS)
+        return plain[codes] if marks else codes
 
     whole = Slots(rng, groups, 0, len(chars) - 1, lines)
     units = lines.number if is_grid else groups.number
@@ -138,8 +145,24 @@ def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: boo
         and work.style.family not in ("uniform", "low", "high", "copies")
         and rng.chance(0.4 if earlier else 0.7)
     ):
-        return in_parts(whole, draw)
-    return draw(whole)
+        codes = in_parts(whole, draw)
+    else:
+        codes = draw(whole)
+    if look and look.window == "apart":  # in the first cell and the last; with a width of 2, the middle one
+        cells = Groups(lines.sums(groups.counts)) if is_grid else groups
+        ends = cells.offsets[:-1], cells.offsets[:-1] + (cells.counts - 1) // int(look.width)
+        for mark, places in zip(rng.shuffled(marks), ends, strict=False):
+            codes[places[cells.counts > 0]] = chars.index(mark)
+    return codes
+
+
+def marks_of(blueprint: Blueprint, field: int) -> str:
+    """The characters that stand at most once, such as a start and a goal; if others are left."""
+    tallies = (each for each in blueprint.demands[field].tallies if each.rest == ONE and each.unless == ZERO)
+    once = {
+        char for each in tallies for char, weight in each.weights if weight < 0 and len(each.weights) == 1
+    }
+    return "".join(sorted(once)) if set(blueprint.source.fields[field].rule.chars) - once else ""
 
 
 def _near_copy(work: Work, field: int, other: int, groups: Groups, letters: int) -> Ints:

@@ -140,7 +140,17 @@ def _with_more(
 
 
 def labels(rng: Source, nodes: Groups, n: Ints, how: str) -> Ints:
-    """A different label of `0..n-1` for each node: `shuffled`, `backwards`, or else the node's own number."""
+    """A different label of `0..n-1` for each node: `shuffled`, `backwards`, or else the node's own number.
+
+    `anchored` ones are shuffled, but the shape starts at the least label and ends at the greatest.
+    """
+    if how == "anchored":
+        named, filled = labels(rng, nodes, n, "shuffled"), nodes.counts > 0
+        for row, label in ((nodes.offsets[:-1], n * 0), (nodes.offsets[1:] - 1, n - 1)):
+            had = np.repeat(named[row[filled]], nodes.counts[filled])
+            named = np.where(named == nodes.each(label), had, named)
+            named[row[filled]] = label[filled]
+        return named
     if how == "backwards":
         return compact(nodes.each(n) - 1 - nodes.position.astype(n.dtype))
     if how != "shuffled":
@@ -195,6 +205,6 @@ def edges(
     named, first = labels(rng, nodes, n, relabel), rows.each(nodes.offsets[:-1])
     if rows.number > 1:
         a, b = first + a, first + b
-    if relabel not in ("shuffled", "mixed"):
+    if relabel not in ("shuffled", "anchored", "mixed"):
         return named.take(a), named.take(b)
     return _shuffled(named, a, b, rng.chances(0.5, rows.size) & (not traits.directed), rows.shuffle(rng))

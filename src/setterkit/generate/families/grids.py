@@ -25,9 +25,10 @@ def _spiral(rng: Source, line: Any, place: Any, height: Any, width: Any) -> Any:
 
 
 def _snake(rng: Source, line: Any, place: Any, height: Any, width: Any) -> Any:
+    """Walls, around which one corridor leads from the first cell to the last."""
     if rng.chance(0.5):
-        line, place, width = place, line, height
-    return (line % 2 == 1) & (place != np.where(line % 4 == 1, width - 1, 0))
+        line, place, height, width = place, line, width, height
+    return (line % 2 == 1) & (line < height - 1) & (place != np.where(line % 4 == 1, width - 1, 0))
 
 
 def _stripes(rng: Source, line: Any, place: Any, height: Any, width: Any) -> Any:

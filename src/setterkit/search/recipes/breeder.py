@@ -9,31 +9,40 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median_low
 from typing import Any
 
 from setterkit.base.errors import SpecError
 from setterkit.columns.chance import Source
+from setterkit.columns.convert import table_of
 from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.records import Count
 from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of
 from setterkit.generate.draw.attempts import Drawn, Judge, draw_style, judge_of
-from setterkit.generate.options import Choice, options_of, style_of
+from setterkit.generate.options import openings, options_of, style_of
 from setterkit.generate.records import Starved
 from setterkit.model.format import Format
+from setterkit.model.table import Table
 from setterkit.search.answers import number_in
+from setterkit.search.recipes.genome import Genome, flawed, grown, some_flaw
 from setterkit.search.reference import Runnable
 from setterkit.search.rivals import Rivals
+from setterkit.validate.api import is_valid, read_values
 from setterkit.validate.guarantees import Hooks
 
-_ROOM = 1000  # values of one name in the scale model
+_ROOM, _MIDDLE_ROOM = 1000, 20_000  # values of one name in the scale model, and in a larger one
 _DRAW_WORK, _BYTES_PER_WORK, _EDGE_WORK = 2500, 8, 1
 _STARVED_WORK = 40_000  # a draw gives up only after many repairs
 _MOST_STEPS = 1_500_000  # of a run on the model
 _SCALES: dict[str | int, float] = {"full": 16, 40: 2, "small": 2}
 _FRESH = 0.4  # the share of recipes that have no parent
+_FIRST = 16  # trials that are all fresh
+_SEEKING = 0.35  # the share that is spent on a rare outcome
 _REPEATS = 40  # in a row, after which the format is taken to have no other recipe
+
+Outcome = bytes  # an answer's fixed reply, such as Yes or -1; empty if it has only values that are worked out
+_NOUGHT, _SEVERAL = b"0", b"several replies"
 
 
 @dataclass(eq=False)
@@ -50,13 +59,14 @@ class Subject:
 
 @dataclass(eq=False)
 class Trial:
-    choice: Choice
-    scale: str | int
-    name: int  # seeds its draws
+    genome: Genome
     drawn: Drawn
     count: Count  # the reference's
     figures: Mapping[str, int]  # of the answer
     whole: bool  # it is not to be scaled up
+    outcome: Outcome
+    purpose: str = ""  # of an opening
+    near: Outcome | None = None  # what it had before its flaw, if that was another outcome
     steps: dict[Subject, int] = field(default_factory=dict)
 
 
@@ -72,8 +82,8 @@ def figures_of(output: bytes) -> dict[str, int]:
     }
 
 
-def _model_of(fmt: Format) -> Blueprint:
-    whole, room = blueprint_of(fmt), _ROOM
+def _model_of(fmt: Format, room: int = _ROOM) -> Blueprint:
+    whole = blueprint_of(fmt)
     while 2 * room < whole.bulk:
         with suppress(SpecError):  # the least input is larger
             return Blueprint(fmt, room)
@@ -93,6 +103,41 @@ class Breeder:
         self._seen: set[int] = set()
         self._given: set[Trial | None] = set()
         self._repeats = 0
+        self._openings = list(openings(blueprint_of(fmt)))[::-1]
+        self._words = {word.encode() for word in self.reference.vocabulary.words if len(word) > 1}
+        self._patterns: dict[Outcome, list[Table]] = {}
+        self._large: dict[Outcome, list[Trial]] = {}  # those with no flaw
+
+    def outcome(self, output: bytes | None) -> Outcome:
+        tokens = (output or b"").split(None, 200)[:200]
+        fixed = [token for token in tokens if token in self._words or token.lower() in (b"yes", b"no", b"-1")]
+        return _SEVERAL if len(fixed) > 1 else fixed[0] if fixed else _NOUGHT if tokens == [_NOUGHT] else b""
+
+    def learn(self, data: bytes) -> None:
+        """Takes a small input as a pattern for its outcome, if it is within the limits."""
+        if not is_valid(self.format, data, self.hooks):
+            return
+        if output := self.count(self.reference.program, self.reference.probe, data, _MOST_STEPS).output:
+            table = table_of(self.format, read_values(self.format, data))
+            self._patterns.setdefault(self.outcome(output), []).append(table)
+
+    def is_large(self, trial: Trial) -> bool:
+        """Whether it fills a fair part of the model, and so will of the limits."""
+        most = max((len(getattr(own, "codes", own)) for own in trial.drawn.table.columns.values()), default=0)
+        return not trial.whole and 8 * most > min(self.model.bulk, _ROOM)
+
+    @property
+    def rare(self) -> Outcome | None:
+        """The outcome that large inputs have least often, if few of them do.
+
+        A 0 is seldom worth seeking, and nor is one reply among those to many queries.
+        """
+        counts = {each: len(self._large.get(each, ())) for each in {**self._patterns, **self._large}}
+        if 10 * counts.get(_SEVERAL, 0) > len(self.trials) and not self.model.structure.case_loops:
+            return None
+        known = [each for each in counts if each not in (_NOUGHT, _SEVERAL)]
+        rarest = min(known, key=counts.__getitem__, default=None)
+        return rarest if rarest is not None and 3 * counts[rarest] < len(self.trials) else None
 
     def breed(self, work: int) -> None:
         """The subjects share half of the work, and any that the reference leaves."""
@@ -100,7 +145,15 @@ class Breeder:
         for subject in self.subjects:
             subject.work = min(subject.work, work) - work // (len(self.subjects) + 1)
         while self.reference.work < end and self._repeats < _REPEATS:
-            if trial := self._tried(*self._next()):
+            if self._openings:
+                purpose, choice = self._openings.pop()
+                trial = self._tried(Genome(choice, "full", len(self._openings)))
+                trial = trial and replace(trial, purpose=purpose)
+            elif len(self.trials) > _FIRST and (rare := self.rare) is not None and self.rng.chance(_SEEKING):
+                trial = self._sought(rare)
+            else:
+                trial = self._tried(self._next())
+            if trial:
                 self.trials.append(trial)
                 self._file(trial)
 
@@ -123,30 +176,69 @@ class Breeder:
     def scaled(self, trial: Trial, judge: Judge) -> Drawn | None:
         """At the format's limits. None if a rule starves it there."""
         with suppress(Starved):
-            blueprint = self.model if trial.whole else blueprint_of(self.format)
-            return self._draw(blueprint, trial.choice, trial.scale, trial.name, judge)
+            return self._draw(self.model if trial.whole else blueprint_of(self.format), trial.genome, judge)
         return None
 
-    def _draw(self, blueprint: Blueprint, choice: Choice, scale: str | int, name: int, judge: Judge) -> Drawn:
-        self.reference.work += _DRAW_WORK
-        drawn = draw_style(blueprint, style_of(choice, scale), self.rng.child(name), judge, self.hooks)
-        self.reference.work += len(drawn.data) // _BYTES_PER_WORK
-        return drawn
+    def faithful(self, trial: Trial, judge: Judge) -> Drawn | None:
+        """The largest draw that still has the trial's outcome: a way through a model may be cut in a larger
+        grid. An outcome that nearly all trials have is taken to hold.
+        """
+        usual = 20 * len(self._large.get(trial.outcome, ())) > 19 * sum(map(len, self._large.values()))
+        if trial.whole or trial.outcome in (_NOUGHT, _SEVERAL) or (usual and trial.near is None):
+            return self.scaled(trial, judge)
 
-    def _next(self) -> tuple[Choice, str | int, int]:
-        rng, name = self.rng, self.rng.integer(0, 1 << 32)
-        if len(self.trials) < 12 or rng.chance(_FRESH) or not self.options:
-            return (
-                {gene: rng.weighted(own) for gene, own in self.options.items()},
-                rng.weighted(_SCALES),
-                name,
-            )
-        parent, other = self._parent(), self._parent()
-        choice = dict(parent.choice)
+        def outcome(drawn: Drawn) -> Outcome:
+            return self.outcome(self.reference.run(self.reference.program, drawn.data))
+
+        whole, flaw = blueprint_of(self.format), trial.genome.flaw
+        for room in (whole.bulk, *[_MIDDLE_ROOM] * (whole.bulk > 2 * _MIDDLE_ROOM)):
+            with suppress(Starved):
+                drawn = self._draw(_model_of(self.format, room), replace(trial.genome, flaw=None), judge)
+                if trial.near is not None and outcome(drawn) != trial.near:
+                    continue
+                drawn = flawed(drawn, flaw, self.rng.child(trial.genome.name), judge) if flaw else drawn
+                if outcome(drawn) in (trial.outcome, b"", _SEVERAL, self.rare if trial.near is None else b""):
+                    return drawn
+        return None
+
+    def _draw(self, blueprint: Blueprint, genome: Genome, judge: Judge) -> Drawn:
+        self.reference.work += _DRAW_WORK
+        style, rng = style_of(genome.choice, genome.scale), self.rng.child(genome.name)
+        drawn = draw_style(blueprint, style, rng, judge, self.hooks)
+        self.reference.work += len(drawn.data) // _BYTES_PER_WORK
+        if blueprint is not blueprint_of(self.format):
+            drawn = replace(drawn, why=drawn.why.replace(" (greatest)", ""))
+        if genome.pattern:
+            drawn = grown(self.format, drawn, genome.pattern, self.rng.child(genome.name, "way"), judge)
+        return flawed(drawn, genome.flaw, self.rng.child(genome.name), judge) if genome.flaw else drawn
+
+    def _fresh(self) -> Genome:
+        choice = {gene: self.rng.weighted(own) for gene, own in self.options.items()}
+        return Genome(choice, self.rng.weighted(_SCALES), self.rng.integer(0, 1 << 32))
+
+    def _sought(self, rare: Outcome) -> Trial | None:
+        """Another large input with the outcome, or one that a single flaw takes it from."""
+        rng, holders = self.rng, self._large.get(rare, [])
+        if rare in self._patterns and (not holders or rng.chance(0.3)):
+            return self._tried(replace(self._fresh(), scale="full", pattern=rng.choice(self._patterns[rare])))
+        parent = max(rng.choice(holders), rng.choice(holders), key=lambda trial: trial.count.steps)
+        if rng.chance(0.4):
+            return self._tried(self._changed(parent.genome, rng.choice(holders).genome))
+        trial = self._tried(replace(parent.genome, flaw=some_flaw(self.format, rng)))
+        return replace(trial, near=rare) if trial and trial.outcome != rare else None
+
+    def _next(self) -> Genome:
+        if len(self.trials) < _FIRST or self.rng.chance(_FRESH) or not self.options:
+            return self._fresh()
+        return self._changed(self._parent().genome, self._parent().genome)
+
+    def _changed(self, parent: Genome, other: Genome) -> Genome:
+        rng, choice = self.rng, dict(parent.choice)
         for gene in rng.sample(list(choice), min(len(choice), rng.choice((1, 1, 2, 3)))):
             own = self.options[gene]
             choice[gene] = rng.choice((other.choice[gene], rng.weighted(own), rng.choice(list(own))))
-        return choice, parent.scale, name if choice == parent.choice or rng.chance(0.2) else parent.name
+        name = rng.integer(0, 1 << 32) if choice == parent.choice or rng.chance(0.2) else parent.name
+        return replace(parent, choice=choice, name=name)
 
     def _parent(self) -> Trial:
         sought = [each for each in self.subjects if each.heaviest and each.suspect and not each.failure]
@@ -159,11 +251,11 @@ class Breeder:
             records = self.rng.choice(list(self._records.values()))
         return self.rng.choice(list(dict.fromkeys(trial for _, trial in records.values())))
 
-    def _tried(self, choice: Choice, scale: str | int, name: int) -> Trial | None:
+    def _tried(self, genome: Genome) -> Trial | None:
         try:
-            drawn = self._draw(self.model, choice, scale, name, judge_of(self.format, self.hooks))
+            drawn = self._draw(self.model, genome, judge_of(self.format, self.hooks))
         except Starved:
-            self.reference.work += _STARVED_WORK
+            self.reference.work += _DRAW_WORK if genome.pattern or genome.flaw else _STARVED_WORK
             return None
         self._repeats = self._repeats + 1 if hash(drawn.data) in self._seen else 0
         self._seen.add(hash(drawn.data))
@@ -173,7 +265,8 @@ class Breeder:
         if count.output is None and count.steps < _MOST_STEPS:
             self.reference.failing = min(drawn.data, self.reference.failing or drawn.data, key=len)
             return None
-        return Trial(choice, scale, name, drawn, count, figures_of(count.output or b""), scale != "full")
+        figures, outcome = figures_of(count.output or b""), self.outcome(count.output)
+        return Trial(genome, drawn, count, figures, genome.scale != "full", outcome)
 
     def count(self, program: Runnable, probe: Probe | None, data: bytes, limit: int) -> Count:
         if probe is None:
@@ -194,10 +287,13 @@ class Breeder:
     def _file(self, trial: Trial) -> None:
         answer, data = trial.count.output, trial.drawn.data
         self._record("edges", trial, {"steps": trial.count.steps + 1, **trial.count.edges})
-        # The answer's first word is in the key, so that a rare Yes has the most laborious input of its own.
-        head = (answer or b"").split(None, 1)[:1]
-        word = head[0] if head and (number_in(head[0]) or 0) in (0, -1) and len(head[0]) < 20 else b""
-        self._record("answers", trial, {**trial.figures, word: trial.count.steps + 1})
+        # So that a rare Yes has the most laborious input of its own.
+        self._record("answers", trial, {**trial.figures, trial.outcome: trial.count.steps + 1})
+        if answer is not None and not trial.genome.flaw:
+            if trial.whole:
+                self._patterns.setdefault(trial.outcome, []).append(trial.drawn.table)
+            elif self.is_large(trial):
+                self._large.setdefault(trial.outcome, []).append(trial)
         for subject in self.subjects:
             if subject.failure or subject.work > 0:
                 continue

@@ -22,6 +22,7 @@ Group = tuple[str, int, Facts]  # what a test that is chosen for it does; its wo
 
 _UNIT = 1 << 24
 _SHORTLIST = 3  # trials that meet the mutants, for each place
+_OPENING = "it keeps a search going"
 _EASY = 3  # a mutant that so many trials expose, with no miss, tells none from another
 
 
@@ -44,6 +45,11 @@ def _levels(rows: Sequence[Mapping[Any, int]], *sixteenths: int) -> Facts:
     return np.hstack([(counts > 0) & (16 * counts >= part * counts.max(axis=0)) for part in sixteenths])
 
 
+def _shapes(trial: Trial) -> list[Hashable]:
+    genome = trial.genome
+    return [genome.name, id(genome.pattern)] if genome.pattern else list(genome.choice.items())
+
+
 def _groups(breeder: Breeder, trials: Sequence[Trial]) -> Iterator[Group]:
     outputs = [trial.count.output or b"" for trial in trials]
     kinds = list(map(AnswerKinds(outputs, breeder.reference.vocabulary.words).kind, outputs))
@@ -61,11 +67,27 @@ def _groups(breeder: Breeder, trials: Sequence[Trial]) -> Iterator[Group]:
     yield "it has another kind of answer", 3, _having([k] * on for k, on in zip(kinds, busy, strict=True))
     times = Counter(outputs)
     genes = [
-        list(trial.choice.items()) * (on and 5 * times[output] <= len(trials) and kind != "0")
+        _shapes(trial) * (on and (5 * times[output] <= len(trials) or bool(trial.outcome)) and kind != "0")
         for trial, on, output, kind in zip(trials, busy, outputs, kinds, strict=True)
     ]
     yield "it has new shapes", 4, _having(genes)
     yield "it joins shapes in a new way", 2, _having(combinations(row, 2) for row in genes)
+    best = []
+    for purpose in dict.fromkeys(trial.purpose for trial in trials if trial.purpose):
+        own = [trial for trial in trials if trial.purpose == purpose]
+        best.append(max(own, key=lambda trial: (trial.figures["the greatest answer"], trial.count.steps)))
+    yield _OPENING, 14, _having([None, trial.purpose] * (trial in best) for trial in trials)
+    rare = breeder.rare
+    holding = [t.outcome == rare and breeder.is_large(t) for t in trials]
+    ways = ([frozenset(t.count.edges), *_shapes(t)] * on for t, on in zip(trials, holding, strict=True))
+    yield "it is large, and has a rare answer", 16, _having(ways)
+    missing = [(t, t.genome.flaw if t.near is not None and t.near == rare else None) for t in trials]
+    flaws = (
+        [frozenset(t.count.edges), flaw.field, flaw[:2], flaw.place] if flaw else [] for t, flaw in missing
+    )
+    yield "one change takes a rare answer from it", 12, _having(flaws)
+    late = [{None: t.count.steps} if flaw else {} for t, flaw in missing]
+    yield "it loses a rare answer late", 6, _levels(late, 15)
 
 
 def _greedy(groups: Sequence[Group], given: Sequence[int] = ()) -> Iterator[tuple[int, int, str]]:
@@ -116,10 +138,11 @@ def ranked(
         return
     groups, first = list(_groups(breeder, trials)), [at for at, trial in enumerate(trials) if trial in given]
     best = [at for at, _, _ in islice(_greedy(groups, first), _SHORTLIST * places)]
-    smaller = [at for at, trial in enumerate(trials) if trial.scale != "full"]
+    smaller = [at for at, trial in enumerate(trials) if trial.whole]
     short = list(dict.fromkeys([*first, *best, *smaller[:places]]))
     groups = [(why, worth, facts[short]) for why, worth, facts in groups]
     exposed = _exposed(breeder, [trials[at] for at in short], work)
     groups.append(("it exposes more changes of the reference", 14, exposed))
     for at, gain, why in _greedy(groups, range(len(first))):
-        yield trials[short[at]], gain, why
+        trial = trials[short[at]]
+        yield trial, gain, trial.purpose if why == _OPENING else why

@@ -160,7 +160,8 @@ def fulfil(jury: Jury, seed: int, order: TestOrder) -> Made:
     except Starved as starved:
         return Made(None, starved.origin)
     case = replace(
-        case_of(order.recipe, drawn, order.rank), plain=bool(order.stream and order.recipe.name == "full")
+        case_of(order.recipe, drawn, order.rank),
+        plain=bool(order.stream and order.recipe.name in ("full", "least")),
     )
     return Made(case, drawn.starved, drawn.scale, drawn.copied, drawn.cut)
 

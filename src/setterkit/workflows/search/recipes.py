@@ -41,6 +41,7 @@ class Errand:
     right: tuple[Solution, ...] = ()  # to be made to work hard, beside the reference
     doomed: tuple[Solution, ...] = ()  # to be made to fail
     more_work: int = 0  # that may be spent while one of those has not
+    patterns: tuple[bytes, ...] = ()  # small inputs with each kind of answer
 
 
 @contextmanager
@@ -61,6 +62,8 @@ def open_breeder(jury: Jury, errand: Errand, inside: bool = True) -> Iterator[Br
 def run_errand(jury: Jury, errand: Errand) -> list[Case]:
     """The tests that doomed solutions fail, marked `keep`; then the best others, each with its `worth`."""
     with open_breeder(jury, errand) as breeder:
+        for data in errand.patterns:
+            breeder.learn(data)
         breeder.breed(errand.work * 2 // 3)
         aimed = _Aiming(jury, errand, breeder)
         cases = list(aimed.cases())
@@ -76,7 +79,8 @@ def run_errand(jury: Jury, errand: Errand) -> list[Case]:
 def scaled(jury: Jury, errand: Errand, breeder: Breeder, trial: Trial, family: str, why: str) -> Case | None:
     """Where a rule starves the recipe at full size, the trial itself is the test."""
     judge = judge_for(jury, errand.format)
-    if not (drawn := breeder.scaled(trial, judge) or breeder.scaled(replace(trial, whole=True), judge)):
+    large = breeder.faithful if family == "search/recipe" else breeder.scaled
+    if not (drawn := large(trial, judge) or breeder.scaled(replace(trial, whole=True), judge)):
         return None
     whose = f"for the subtask {errand.subtask}: " if errand.subtask else ""
     return Case(drawn.data, family, f"{whose}{why}: {drawn.why}", drawn.subtasks)

@@ -70,6 +70,7 @@ def strengthen(
         exposing = {r.program.name: session.witnesses(r) for r in rivals.all if r.program}
         bred, errands = _errands(jury, fmt, exposing, places, seed, effort)
         errands = _still_wanted(jury, errands, [c for c in cases if c.keep and not c.plain], executor)
+        errands = [replace(errand, patterns=session.patterns()) for errand in errands]
         progress("breeding recipes", 0, len(errands))
         done = executor.map(partial(run_errand, jury), errands)
         bred += _in_turns(list(tracked(done, progress, "breeding recipes", len(errands))))

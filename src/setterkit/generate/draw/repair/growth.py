@@ -17,6 +17,7 @@ from setterkit.columns.chance import Source
 from setterkit.columns.evaluate import bound_of
 from setterkit.columns.format import format_table
 from setterkit.columns.groups import Groups, column, compact, highest, lowest, plus, times
+from setterkit.generate.analyse.blueprint import Blueprint
 from setterkit.generate.draw.steps import construct
 from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Starved
@@ -35,9 +36,9 @@ class _Unfit(Exception):
 
 
 class _Way:
-    def __init__(self, work: Work, small: Table, large: Table, rng: Source) -> None:
+    def __init__(self, blueprint: Blueprint, small: Table, large: Table, rng: Source) -> None:
         """With the same `rng`, it makes the same choices at any size."""
-        self.work, self.small, self.large, self.rng = work, small, large, rng
+        self.blueprint, self.small, self.large, self.rng = blueprint, small, large, rng
         self.table = Table(small.format)
         self.repeating = rng.choice(("tile", "tile", "stretch", "widen"))
         # For each row of a scope: the small input's row that it copies, and the number of that copy.
@@ -60,7 +61,7 @@ class _Way:
         return places + groups.each(firsts), copies
 
     def _open(self, scope: int) -> None:
-        parent, block = self.small.format.scopes[scope].parent, self.work.blueprint.structure.blocks[scope]
+        parent, block = self.small.format.scopes[scope].parent, self.blueprint.structure.blocks[scope]
         if parent not in self.sources:
             self._open(parent)
         rows, copies = self.sources[parent]
@@ -85,7 +86,7 @@ class _Way:
             self.aligned.add(scope)
 
     def _column(self, field: Field) -> Any:
-        blueprint, (rows, _) = self.work.blueprint, self.sources[field.scope]
+        blueprint, (rows, _) = self.blueprint, self.sources[field.scope]
         old, aligned = self.small.columns[field.id], field.scope in self.aligned
         # Names with one range, such as the two ends of an interval, are treated alike.
         span = blueprint.ranges.get(blueprint.restated.stand_in.get(field.id, field.id))
@@ -151,6 +152,11 @@ class _Way:
         return None
 
 
+def enlarged(blueprint: Blueprint, small: Table, large: Table, rng: Source) -> Table | None:
+    """`small` with the sizes of `large`, by the way that `rng` picks. It may break a rule."""
+    return _Way(blueprint, small, large, rng).grown()
+
+
 def _drawn(work: Work, style: Style, *names: int | str) -> Table | None:
     with suppress(Starved):
         return construct(Work(work.blueprint, style, work.rng.child("growth", *names)))
@@ -171,9 +177,9 @@ def grown(work: Work, large: Table, accepts: Callable[[bytes], bool]) -> Iterato
     small = [table for table in tables if table and accepts(format_table(table))]
     for number in range(_WAYS if small else 0):
         seed = small[number * len(small) // _WAYS]  # the larger first, since they are the more varied
-        trial = _Way(work, seed, middling, rng.child(number)).grown()
+        trial = enlarged(work.blueprint, seed, middling, rng.child(number))
         if trial and accepts(format_table(trial)):
-            if table := _Way(work, seed, large, rng.child(number)).grown():
+            if table := enlarged(work.blueprint, seed, large, rng.child(number)):
                 yield table
             if (finalists := finalists + 1) == _FINALISTS:
                 return
