@@ -14,8 +14,20 @@ from setterkit.columns import aggregates
 from setterkit.columns.chance import Bound
 from setterkit.columns.groups import Groups, compact, where
 from setterkit.columns.padded import comparable
+from setterkit.columns.sweep import Sweep
 from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, column_asked, questions
+from setterkit.model.expr import (
+    QUANTIFIERS,
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Position,
+    Ref,
+    column_asked,
+    questions,
+)
 from setterkit.model.format import ROOT
 from setterkit.model.scalar import COMPARISONS, OPERATIONS, ORDERS, Number, meeting_scope
 from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, join, offsets_of, take
@@ -77,7 +89,7 @@ def _single(table: Table, expr: Expr) -> Number | None:
     if isinstance(expr, Ref):
         column = table.columns[expr.field]
         return int(column[0]) if isinstance(column, np.ndarray) and len(column) == 1 else None
-    if not isinstance(expr, Op) or expr.name == "in":
+    if not isinstance(expr, Op) or expr.name not in OPERATIONS:
         return None
     args = [_single(table, arg) for arg in expr.args]
     return None if None in args else OPERATIONS[expr.name](*args)
@@ -94,6 +106,11 @@ def holds(table: Table, expr: Expr, scope: int) -> Mask:
 def sparse(table: Table, expr: Expr, scope: int) -> Vector:
     """As `evaluate`, but one value may stand for all the rows."""
     return _lifted(table, *_natural(table, expr), scope)
+
+
+def evaluate_at(table: Table, expr: Expr, scope: int, rows: Indices) -> Vector:
+    """The value in some rows. Quantifiers are worked out for those alone."""
+    return Sweep(table, scope, lambda known: sparse(table, known, scope)).flat(expr, rows, {})
 
 
 def column_vector(table: Table, field: int) -> Vector:
@@ -117,6 +134,9 @@ def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
         return table.known.get(expr) or _aggregate(table, expr), expr.within
     if source := column_asked(expr):
         return _in_column(table, expr.args[0], source)
+    if expr.name == "index" or expr.name in QUANTIFIERS:
+        scope = table.format.home(expr)
+        return evaluate_at(table, expr, scope, np.arange(table.rows(scope))), scope
     if expr.name == "in":
         return _in_set(table, *next(questions(expr)))
     found = [_natural(table, arg) for arg in expr.args]

@@ -152,6 +152,7 @@ _NUMERIC: dict[str, Callable[..., tuple[Any, int]]] = {
     "not": lambda a: (a.values == 0, 1),
     **{sign: _on_aligned(function, truth=True) for sign, function in COMPARISONS.items()},
 }
+ELEMENTWISE = frozenset((*_NUMERIC, "and", "or"))  # these take arrays of any shape
 
 
 def _logic(name: str, a: Vector, b: Vector) -> Vector:

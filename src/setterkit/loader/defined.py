@@ -10,7 +10,18 @@ from collections.abc import Iterator
 
 from setterkit.loader.draft import Draft
 from setterkit.loader.empty_rules import is_never_negative
-from setterkit.model.expr import Aggregate, Element, Expr, Op, Part, Position, Ref, conjuncts, walk
+from setterkit.model.expr import (
+    QUANTIFIERS,
+    Aggregate,
+    Element,
+    Expr,
+    Op,
+    Part,
+    Position,
+    Ref,
+    conjuncts,
+    walk,
+)
 from setterkit.model.format import Condition, Entry, Format, Repeat, Until
 from setterkit.model.linear import offset
 from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, op
@@ -70,6 +81,11 @@ def _divisions(draft: Draft, scope: int, expr: Expr, lift: bool = False) -> Iter
             for home, test in (f for arg in part.args for f in _divisions(draft, part.scope, arg, lift)):
                 failures = Aggregate("sum", expr.within, (Part(home, (op("not", test),)),))
                 yield (scope, op("==", failures, 0)) if lift else (home, test)
+    elif isinstance(expr, Op) and expr.name in QUANTIFIERS:
+        index, body = expr.args
+        yield from _divisions(draft, scope, index, lift)
+        for home, test in _divisions(draft, scope, body, lift):
+            yield home, Op("all", (index, test)) if home == scope else test
     elif isinstance(expr, Op) and expr.name in ("and", "or"):
         # `b == 0 or a // b < 3` is decided without the division, whichever side that stands on.
         atoms = {atom: divisible(draft, scope, atom) for atom in _atoms(expr)}
@@ -127,7 +143,7 @@ def _presences(draft: Draft, bound: Expr) -> Iterator[Expr]:
             yield from _presences(draft, at)
             if not any(offset(at, node) for node in walk(at) if isinstance(node, Position)):
                 yield from (*_unless_known(draft, ZERO, at), *_unless_known(draft, op("+", at, 1), count))
-    elif isinstance(bound, Op) and bound.name not in ("and", "or"):
+    elif isinstance(bound, Op) and bound.name not in ("and", "or", *QUANTIFIERS):
         for arg in bound.args:
             yield from _presences(draft, arg)
         if bound.name == "char":

@@ -42,6 +42,8 @@ def is_never_negative(draft: Draft, expr: Expr) -> bool:
 
 
 def _bounds(draft: Draft, term: Expr) -> tuple[Expr, Expr] | None:
+    if isinstance(term, Op) and term.name == "index":
+        return term.args[1], term.args[2]
     if isinstance(term, Position):
         return ZERO, op("-", _most_rows(draft, term.scope), 1)
     if isinstance(term, Aggregate) and term.name == "len" and len(term.parts) == 1:
@@ -87,6 +89,8 @@ def _operation(draft: Draft, node: Op) -> None:
             f"this compares {text} with itself, so it says nothing",
             "put a letter in quotes; name another row by its index, as in a[i-1]",
         )
+    if node.name == "index" and is_never_negative(draft, op("-", op("-", *node.args[1:3]), 1)):
+        raise ExprError(f"the range of {text} is always empty", "the lower bound comes first")
     own = _source(draft, first)
     if node.name == "char" and _is_outside(draft, last, op("len", first), *([own.rule.high] if own else [])):
         raise ExprError(

@@ -12,6 +12,7 @@ from setterkit.model.scalar import MAX_BITS, OPERATIONS, Number
 
 MAX_TOKENS = 200
 MAX_DEPTH = 20
+MAX_INDICES = 5
 
 NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(
@@ -59,7 +60,10 @@ class Name:
 
 @dataclass(frozen=True)
 class Call:
-    """An operator or a function. `a[i]` is the call `[]`."""
+    """An operator or a function. `a[i]` is the call `[]`.
+
+    `all(C for i=1..n)` is `all` of `for` of an index and C. The index, there and in C, is `i=` of its ends.
+    """
 
     name: str
     args: tuple[Syntax, ...]
@@ -94,6 +98,18 @@ def names_in(tree: Syntax) -> list[str]:
     if isinstance(tree, Call):
         return [name for arg in tree.args for name in names_in(arg)]
     return [tree.name] if isinstance(tree, Name) else []
+
+
+def indices_in(tree: Syntax) -> set[Syntax]:
+    """Those whose `for` lies outside the tree."""
+    if not isinstance(tree, Call):
+        return set()
+    found = set[Syntax]().union(*map(indices_in, tree.args))
+    return found - {tree.args[0]} if tree.name == "for" else found | {tree} if is_index(tree) else found
+
+
+def is_index(tree: Call) -> bool:
+    return tree.name.endswith("=") and tree.name not in _COMPARISONS
 
 
 def constant(text: str) -> Number:
@@ -167,6 +183,7 @@ class _Parser:
         if len(self.tokens) > MAX_TOKENS:
             raise ExprError(f"an expression may have {MAX_TOKENS} parts at most", "split it")
         self.at = 0
+        self.indices = 0
         self.depth = 0
 
     def peek(self) -> str:
@@ -249,10 +266,39 @@ class _Parser:
         if not self.take("("):
             return Name(token)
         args = [self.expression()]
+        if self.take("for"):
+            return self.quantified(token, args[0])
         while self.take(","):
             args.append(self.expression())
         self.expect(")")
         return Call(token, tuple(args))
+
+    def quantified(self, function: str, body: Syntax) -> Syntax:
+        """The rest of `function(body for i=1..n, j=1..i)`."""
+        name, self.indices = self.peek(), self.indices + 1
+        if self.indices > MAX_INDICES:
+            raise ExprError(f"an expression may have {MAX_INDICES} indices at most", "split it")
+        named = re.fullmatch(NAME, name) and self.take(name) and self.take("=", "in")
+        low = self.expression() if named else None
+        if low is None or not self.take(".."):
+            raise ExprError(
+                f"in '{self.text}': `for` needs an index and its range", "write for i=1..n, j=i+1..n"
+            )
+        index = Call(f"{name}=", (low, self.expression()))
+        if self.take(",", "for"):
+            body = self.quantified(function, body)
+            function = "sum" if function == "count" else function
+        else:
+            self.expect(")")
+
+        def bound(tree: Syntax) -> Syntax:
+            if isinstance(tree, Call) and tree.name == index.name:
+                raise ExprError(f"the index '{name}' runs twice", "give one of them another name")
+            if isinstance(tree, Call):
+                return Call(tree.name, tuple(map(bound, tree.args)))
+            return index if tree == Name(name) else tree
+
+        return Call(function, (Call("for", (index, bound(body))),))
 
 
 def _number(token: str) -> Const:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import reduce
+from fractions import Fraction
+from functools import partial, reduce
+from itertools import product
 
 from setterkit.base.errors import did_you_mean
 from setterkit.constraints.table import COLUMN_RULES
@@ -13,12 +15,24 @@ from setterkit.loader.draft import Draft
 from setterkit.loader.empty_rules import refuse_empty
 from setterkit.loader.functions import of_column, of_matrix, of_string
 from setterkit.loader.operands import Operands
-from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, names_in
+from setterkit.loader.parse import Call, ExprError, Name, Syntax, fold, indices_in, is_index, names_in
+from setterkit.loader.quantifiers import index_of, quantified, refuse_costly
 from setterkit.loader.typed import OutOfReach, TooCostly, Typed, attempts, typed
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, fields_in
+from setterkit.model.expr import (
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Position,
+    Ref,
+    fields_in,
+    free_indices,
+    walk,
+)
 from setterkit.model.format import Given
 from setterkit.model.kind import UNBOUNDED, Sort
-from setterkit.model.rewrite import ONE
+from setterkit.model.rewrite import ONE, rewrite, substitute
 from setterkit.model.scalar import BITWISE, COMPARISONS, MAX_BITS
 
 MAX_STEPS = 20_000
@@ -36,7 +50,7 @@ _OF_COLUMNS = (
     *COLUMN_RULES,
 )
 _ARITY = {"abs": 1, "prime": 1, "popcount": 1, "neg": 1, "not": 1}
-FUNCTIONS = (*_OF_COLUMNS, "abs", "gcd", "prime", "popcount", "concat")
+FUNCTIONS = (*_OF_COLUMNS, "abs", "gcd", "prime", "popcount", "concat", "all", "any")
 
 
 def resolve_number(
@@ -45,10 +59,41 @@ def resolve_number(
     """A bound, a count or a counter's value. While `reading`, columns still being read cannot be used."""
     resolver = Resolver(draft, scope, scope, reading, [0])
     value = resolver.number(tree)
+    expr = value.expr
     if whole and value.kind == "decimal":
-        raise ExprError("this must be an integer", "use // to divide")
-    refuse_empty(draft, value.expr)
-    return value.expr
+        expr = rewrite(expr, _exact_quotient)
+        if any(map(partial(_is_fraction, draft), walk(expr))):
+            raise ExprError("this must be an integer", "use // to divide")
+    refuse_empty(draft, expr)
+    refuse_costly(draft, expr, scope)
+    return expr
+
+
+def _is_fraction(draft: Draft, node: Expr) -> bool:
+    if isinstance(node, Ref | Element):
+        return draft.fields[node.field].rule.fractional
+    return isinstance(node, Const) and isinstance(node.value, Fraction)
+
+
+def _exact_quotient(expr: Expr) -> Expr | None:
+    """`n*(n-1)/2` as `n*(n-1)//2`. A polynomial's remainder depends only on those of its values."""
+    if not isinstance(expr, Op) or expr.name != "*" or not isinstance(share := expr.args[1], Const):
+        return None
+    top, divisor = expr.args[0], Fraction(share.value).denominator
+    values = list({node for node in walk(top) if isinstance(node, Ref | Position)})
+    ring = all(
+        node.name in ("+", "-", "*", "neg") or (node.name == "^" and isinstance(node.args[1], Const))
+        for node in walk(top)
+        if isinstance(node, Op)
+    )
+    if share.value != Fraction(1, divisor) or not ring or divisor ** len(values) > 1000:
+        return None
+    cases = product(map(Const, range(divisor)), repeat=len(values))
+    exact = all(
+        substitute(Op("%", (top, Const(divisor))), dict(zip(values, case, strict=True))) == Const(0)
+        for case in cases
+    )
+    return Op("//", (top, Const(divisor))) if exact else None
 
 
 def resolve_item(draft: Draft, tree: Syntax, scope: int, bag: int) -> Expr:
@@ -67,11 +112,26 @@ def resolve_condition(draft: Draft, tree: Syntax, scope: int) -> list[tuple[int,
     tests = {s: test for s, test in tests.items() if outer.reads(test.expr, s)} or tests
     if any(test.kind != "condition" for test in tests.values()):
         raise ExprError("this is a value, not a condition", "compare it with something")
-    for test in tests.values():
+    for home, test in tests.items():
         if isinstance(test.expr, Const):
             raise ExprError(f"this condition is {'always' if test.expr.value else 'never'} true")
         refuse_empty(draft, test.expr)
+        refuse_costly(draft, test.expr, home)
     return [(s, test.expr) for s, test in tests.items()]
+
+
+def _no_index(name: str) -> ExprError:
+    return ExprError(
+        f"`{name}` cannot use the index of a `for` around it",
+        "give it a `for` of its own: any(a[j] == b[i] for j=1..n)",
+    )
+
+
+def _none(test: Expr) -> Expr:
+    """`not any(...)` as `all(not ...)`, which is explained and built."""
+    if isinstance(test, Op) and test.name == "any":
+        return Op("all", (test.args[0], _none(test.args[1])))
+    return fold("not", test)
 
 
 class Resolver(Operands):
@@ -95,6 +155,12 @@ class Resolver(Operands):
         name, args = tree.name, tree.args
         if name == "[]":
             return self.element(*args)
+        if is_index(tree):
+            return index_of(self, tree)
+        if name in ("all", "any") or getattr(args[0], "name", "") == "for":
+            return quantified(self, name, args[0])
+        if indices_in(tree) and (name == "in" or name in COLUMN_RULES):
+            raise _no_index(name)
         if name == "len" and len(args) == 1 and (bag := self.set_named(args[0])):
             return Typed(bag, "integer")
         if name == "in":
@@ -110,7 +176,10 @@ class Resolver(Operands):
                 f"for the number of values, write len({own.name})",
             )
         if name in _OF_COLUMNS and not (name in ("min", "max") and len(args) > 1):
-            return of_matrix(self, name, args) or of_string(self, name, args) or of_column(self, name, args)
+            found = of_matrix(self, name, args) or of_string(self, name, args) or of_column(self, name, args)
+            if isinstance(found.expr, Aggregate) and free_indices(found.expr):
+                raise _no_index(name)
+            return found
         if name == "concat":
             raise ExprError("concat(...) is a column", "use it inside a function such as distinct or sum")
         if name.isidentifier() and name not in (*FUNCTIONS, "neg", "and", "or", "not", "xor"):
@@ -126,6 +195,8 @@ class Resolver(Operands):
             tests = [self.resolve(arg) for arg in args]
             if any(test.kind != "condition" for test in tests):
                 raise ExprError(f"'{name}' joins conditions, not values", "compare each value with something")
+            if name == "not" and isinstance(some := tests[0].expr, Op) and some.name == "any":
+                return Typed(_none(some), "condition")
             return Typed(fold(name, *(test.expr for test in tests)), "condition")
         return self.arithmetic(name, [self.number(arg) for arg in args])
 
@@ -254,6 +325,12 @@ class Resolver(Operands):
         if inputs is None or not names or any(draft.named(n) or draft.indexed(n) for n in names):
             return None
         if not all(inputs.named(name) for name in names):
+            return None
+        if indices_in(tree):
+            if isinstance(tree, Call) and tree.name == "[]":
+                raise ExprError(
+                    "in a rule on the output, `for` cannot index the input's values", "use a checker"
+                )
             return None
         scope = max(s for s in draft.path(self.scope) if s in draft.twins)
         value = Resolver(inputs, draft.twins[scope], draft.twins[scope], False, self.steps).resolve(tree)

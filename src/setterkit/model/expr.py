@@ -61,6 +61,10 @@ class Op:
     Long integers: `int`, `digit_count`, `compare_digits` (-1, 0 or 1).
     `in` asks whether a value is in a set, as its round found it; see `format.Update`. Or else its second
     argument is the `count_distinct` of a column, and it asks whether the value is among that column's.
+
+    A *quantifier* takes an `index` and a body: `all`, `any`, `total`, or `where`, which is the first index at
+    which the body holds. They pass over a missing body. An index has its name, its first and last value, and
+    the most values that a valid input gives it. Outside its quantifier it is missing.
     """
 
     name: str
@@ -129,6 +133,25 @@ def column_asked(expr: Expr) -> Aggregate | None:
     """Of `item in column`, the column."""
     last = expr.args[-1] if isinstance(expr, Op) and expr.name == "in" else None
     return last if isinstance(last, Aggregate) else None
+
+
+QUANTIFIERS = ("all", "any", "total", "where")
+
+
+def quantifiers(expr: Expr) -> Iterator[Op]:
+    return (node for node in walk(expr) if isinstance(node, Op) and node.name in QUANTIFIERS)
+
+
+def free_indices(expr: Expr) -> set[Expr]:
+    """The indices whose quantifiers lie outside the expression."""
+    used: set[Expr] = {node for node in walk(expr) if isinstance(node, Op) and node.name == "index"}
+    return used - {node.args[0] for node in quantifiers(expr)}
+
+
+def span_of(index: Expr) -> tuple[Expr, ...]:
+    """Its first value, its last, and the most values."""
+    assert isinstance(index, Op)
+    return index.args[1:]
 
 
 def fields_in(expr: Expr) -> frozenset[int]:

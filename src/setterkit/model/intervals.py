@@ -6,13 +6,13 @@ import math
 from collections.abc import Mapping
 from typing import Optional
 
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, rule_of
+from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, rule_of, span_of
 from setterkit.model.format import Array, Entry, Format, Repeat, Until
 from setterkit.model.scalar import BITWISE, COMPARISONS, MAX_BITS, OPERATIONS, ORDERS, Number
 
 Interval = tuple[Optional[Number], Optional[Number]]  # noqa: UP045  # None where no bound is known
 _UNKNOWN: Interval = (None, None)
-_TRUTHS = frozenset((*COMPARISONS, *ORDERS, "and", "or", "not", "prime", "in"))
+_TRUTHS = frozenset((*COMPARISONS, *ORDERS, "and", "or", "not", "prime", "in", "all", "any"))
 
 
 def interval(fmt: Format, expr: Expr) -> Interval:
@@ -72,6 +72,10 @@ class Intervals:
 
     def _op(self, expr: Op) -> Interval:
         first = expr.args[0]
+        if expr.name == "index":
+            return self._span(*expr.args[1:3])
+        if expr.name == "total":
+            return _combine("*", (0, self.of(span_of(first)[2])[1]), self.of(expr.args[1]))
         if expr.name in ("len", "digit_count", "count", "count_distinct", "int"):
             if not isinstance(first, (Ref, Element)):
                 return (None if expr.name == "int" else 0), None

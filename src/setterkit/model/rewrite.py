@@ -21,7 +21,7 @@ def number(value: Number) -> Const:
 def op(name: str, *args: Expr | int) -> Expr:
     """An operation, worked out if its arguments are constants."""
     exprs = tuple(Const(arg) if isinstance(arg, int) else arg for arg in args)
-    values = [arg.value for arg in exprs if isinstance(arg, Const)]
+    values = [arg.value for arg in exprs if isinstance(arg, Const) and name != "index"]
     fractional = name in ("^", "gcd", "prime", *BITWISE) and any(
         isinstance(value, Fraction) for value in values
     )

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Union
+from typing import Any, Optional, Union
 
 from setterkit.model.expr import (
+    QUANTIFIERS,
     Aggregate,
     Const,
     Element,
@@ -21,7 +23,9 @@ from setterkit.model.expr import (
     Ref,
     column_asked,
     fields_in,
+    free_indices,
     questions,
+    span_of,
 )
 from setterkit.model.format import Format, Repeat, Update
 
@@ -147,6 +151,7 @@ class Frame:
         self.rows = [0] * len(fmt.scopes)  # the current row, among all of the scope's
         self.positions = [0] * len(fmt.scopes)  # the same, among those under the current parent row
         self.memo: dict[object, tuple[int, Any]] = {}
+        self.indices: dict[str, int] = {}  # of the quantifiers that are running, by name
         self.sets: dict[int, Any] = {}  # each set's `History`, once the counters are filled
 
     def visit(self, scopes: Sequence[int], fields: frozenset[int]) -> Iterator[None]:
@@ -197,6 +202,11 @@ def compile_expr(fmt: Format, expr: Expr) -> Evaluator:
         return lambda frame: None if (found := item(frame)) is None else found in members(frame)
     if isinstance(expr, Op) and expr.name == "in":
         return _compile_question(fmt, *next(questions(expr)))
+    if isinstance(expr, Op) and expr.name == "index":
+        name = repr(expr.args[0])
+        return lambda frame: frame.indices.get(name)
+    if isinstance(expr, Op) and expr.name in QUANTIFIERS:
+        return _compile_quantifier(fmt, expr)
     if isinstance(expr, Op):
         return _compile_op(expr.name, [compile_expr(fmt, arg) for arg in expr.args])
     if isinstance(expr, Aggregate):
@@ -225,6 +235,80 @@ def _compile_op(name: str, args: list[Evaluator]) -> Evaluator:
         return deciding if known is not None and bool(known) is deciding else None
 
     return apply
+
+
+def _compile_quantifier(fmt: Format, expr: Op) -> Evaluator:
+    index, body = expr.args
+    ends, whole = [compile_expr(fmt, end) for end in span_of(index)], _compile_stream(fmt, body, index)
+    each = _each(fmt, body, index)
+
+    def quantifier(frame: Frame) -> Any:
+        low, high, most = (end(frame) for end in ends)
+        if low is None or high is None or high - low >= most:
+            return None
+        span = range(low, high + 1)
+        values = whole(frame, span) or each(frame, span)
+        if expr.name == "where":
+            return next(itertools.compress(span, values), None)
+        if expr.name == "all":
+            return 0 not in values
+        return any(values) if expr.name == "any" else sum(filter(None, values))
+
+    return quantifier
+
+
+Stream = Callable[[Frame, range], Optional[Iterator[Any]]]  # noqa: UP045
+
+
+def _each(fmt: Format, expr: Expr, index: Expr) -> Callable[[Frame, range], Iterator[Any]]:
+    assert isinstance(index, Op)
+    value, name = compile_expr(fmt, expr), repr(index.args[0])
+
+    def each(frame: Frame, span: range) -> Iterator[Any]:
+        for at in span:
+            frame.indices[name] = at
+            found = value(frame)
+            del frame.indices[name]
+            yield found
+
+    return each
+
+
+def _compile_stream(fmt: Format, expr: Expr, index: Expr) -> Stream:
+    """What `_each` gives, but quickly, by nested `map`s over slices. None where a value may be missing."""
+    if index not in free_indices(expr):
+        value = compile_expr(fmt, expr)
+        return lambda frame, span: (
+            None if (found := value(frame)) is None else itertools.repeat(found, len(span))
+        )
+    if expr == index:
+        return lambda frame, span: iter(span)
+    if isinstance(expr, Element) and expr.row is None and not fmt.fields[expr.field].rule.fractional:
+        at, scope = expr.position, fmt.indexed(expr)[0]
+        shifted = isinstance(at, Op) and at.name in ("+", "-") and isinstance(at.args[1], Const)
+        if index != (at.args[0] if shifted and isinstance(at, Op) else at):
+            return lambda frame, span: None
+        position = _each(fmt, at, index)
+
+        def elements(frame: Frame, span: range) -> Iterator[Any] | None:
+            first, end = frame.offsets[scope.id][(row := frame.rows[scope.parent]) : row + 2]
+            start = first + next(position(frame, span), 0)
+            inside = first <= start <= end - len(span)
+            return iter(frame.columns[expr.field][start : start + len(span)]) if inside else None
+
+        return elements
+    if not isinstance(expr, Op) or expr.name not in OPERATIONS or expr.name in ("char", "int"):
+        return lambda frame, span: None
+    args = [_compile_stream(fmt, arg, index) for arg in expr.args]
+    apply = pow if expr.name == "^" else OPERATIONS[expr.name]
+    if expr.name == "^" and expr.args[1] != Const(2):
+        return lambda frame, span: None
+
+    def mapped(frame: Frame, span: range) -> Iterator[Any] | None:
+        streams = list(filter(None, (arg(frame, span) for arg in args)))
+        return map(apply, *streams) if len(streams) == len(args) else None
+
+    return mapped
 
 
 def _compile_question(fmt: Format, item: Expr, bag: int) -> Evaluator:

@@ -8,7 +8,19 @@ from functools import partial
 from typing import Any
 
 from setterkit.base.visible import visible
-from setterkit.model.expr import Aggregate, Const, Element, Expr, Op, Position, Ref, column_asked, questions
+from setterkit.model.expr import (
+    QUANTIFIERS,
+    Aggregate,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Position,
+    Ref,
+    column_asked,
+    questions,
+    span_of,
+)
 from setterkit.model.format import Condition, Format, Graph
 from setterkit.model.kind import OPEN
 from setterkit.model.scalar import COMPARISONS, Number, digits_of
@@ -86,6 +98,11 @@ def expr_text(fmt: Format, expr: Expr, binding: float = 0) -> str:
     if expr.name == "in":
         item, bag = next(questions(expr))
         return f"({expr_text(fmt, item)} in {fmt.fields[bag].name})"
+    if expr.name == "index":
+        return expr_text(fmt, expr.args[0]).strip("'")
+    if expr.name in QUANTIFIERS:
+        index, body, low, high, _ = (expr_text(fmt, arg) for arg in (*expr.args, *span_of(expr.args[0])))
+        return f"{expr.name.replace('total', 'sum')}({body} for {index}={low}..{high})"
     if expr.name in ("neg", "int"):
         return "-" * (expr.name == "neg") + expr_text(fmt, expr.args[0], 6)
     if expr.name == "char":

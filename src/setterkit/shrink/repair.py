@@ -20,7 +20,8 @@ from setterkit.columns.counters import by_rounds, fill_counters
 from setterkit.columns.evaluate import bound_of, holds
 from setterkit.columns.groups import Groups, Mask, clip, highest
 from setterkit.model.axes import Series
-from setterkit.model.expr import Expr, conjuncts, fields_in
+from setterkit.model.by_rows import by_rows
+from setterkit.model.expr import Expr, fields_in
 from setterkit.model.format import Choice, Format
 from setterkit.model.scalar import Frame, compile_expr
 from setterkit.model.structure import Structure
@@ -52,7 +53,7 @@ class Repairer:
         self.structure, self.rng, self.room = structure, rng, room
         self.format = fmt = structure.format
         self.counting = fmt.counting()
-        self.tests = [(test, rule.scope) for rule in fmt.conditions for test in conjuncts(rule.test)]
+        self.tests = [each[::-1] for rule in fmt.conditions for each in by_rows(fmt, rule.scope, rule.test)]
         self.plain_tests = [_plain_test(fmt, test, scope) for test, scope in self.tests]
         # What opens before each field is read: series and choices, the outermost first.
         self.openings: dict[int, list[Series | Choice]] = {}

@@ -16,6 +16,7 @@ from setterkit.model.expr import (
     Ref,
     conjuncts,
     fields_in,
+    quantifiers,
     walk,
 )
 from setterkit.model.format import Condition, Entry, Format, Repeat, Until
@@ -77,7 +78,7 @@ def plan_for(fmt: Format, subtasks: Sequence[Format] = ()) -> CheckPlan:
 
 def is_local(fmt: Format, expr: Expr) -> bool:
     """Whether the values of the current row are enough."""
-    columns = any(isinstance(node, (Aggregate, Element)) for node in walk(expr))
+    columns = any(isinstance(node, (Aggregate, Element)) for node in walk(expr)) or any(quantifiers(expr))
     return not columns and all(fmt.fields[used].role != "counter" for used in fields_in(expr))
 
 

@@ -9,21 +9,25 @@ from typing import Any, Protocol
 from setterkit.base.text_stream import Finding
 from setterkit.model.constraint import Breach
 from setterkit.model.expr import (
+    QUANTIFIERS,
     Aggregate,
     Const,
     Element,
     Expr,
     Op,
+    Part,
     Position,
     Ref,
     column_asked,
     fields_in,
+    free_indices,
+    quantifiers,
     rule_of,
     walk,
 )
 from setterkit.model.format import Format
 from setterkit.model.kind import UNBOUNDED
-from setterkit.model.rewrite import rewrite
+from setterkit.model.rewrite import all_of, rewrite, substitute
 from setterkit.model.scalar import Frame, compile_expr, compile_items
 from setterkit.model.words import expr_text, range_text, shown
 from setterkit.validate.checks import Check
@@ -124,6 +128,11 @@ def _operands(expr: Expr) -> Iterator[Expr]:
     """The parts of a condition whose values are worth showing."""
     if isinstance(expr, Op) and expr.name in ("+", "-") and isinstance(expr.args[0], Position):
         yield expr
+    elif isinstance(expr, Op) and expr.name in QUANTIFIERS:
+        yield from (part for part in _operands(expr.args[1]) if not free_indices(part))
+        yield from [expr] * (expr.name == "total")
+    elif isinstance(expr, Op) and expr.name == "index":
+        yield expr
     elif isinstance(expr, Op) and expr.name == "in":
         yield from _operands(expr.args[0])
     elif isinstance(expr, Op) and expr.name not in ("len", "count", "char", "count_distinct", "digit_count"):
@@ -133,15 +142,53 @@ def _operands(expr: Expr) -> Iterator[Expr]:
         yield expr
 
 
+def _witnessed(test: Expr, lens: Lens, indices: list[str]) -> Expr:
+    """A false test, with each `all` that makes it so replaced by its first false case."""
+    if not isinstance(test, Op) or test.name not in ("all", "and", "or") or not any(quantifiers(test)):
+        return test
+    if test.name != "all":
+        return Op(
+            test.name, tuple(_witnessed(a, lens, indices) if lens.value(a) == 0 else a for a in test.args)
+        )
+    index, body = test.args
+    at = lens.value(Op("where", (index, Op("not", (body,)))))
+    indices.append(f"{expr_text(lens.format, index)} is {at}")
+    return _witnessed(substitute(body, {index: Const(at)}), lens, indices)
+
+
+def _rows_read(test: Expr, scope: int, lens: Lens) -> list[int]:
+    """Where the test first reads each row that it names, in file order."""
+    fmt, rows = lens.format, dict[object, int]()
+    for node in sorted(
+        {n for n in walk(test) if isinstance(n, (Ref, Element))}, key=lambda n: (n.field, repr(n))
+    ):
+        field = fmt.fields[node.field]
+        if isinstance(node, Ref) and field.is_token and field.scope == scope != 0:
+            rows.setdefault(scope, lens.place(field.id))
+        elif isinstance(node, Element) and field.is_token and lens.value(node) is not None:
+            blocks, own = fmt.indexed(node), Ref(field.id)
+            here = [Op("==", (Position(s.id), Const(lens.value(at)))) for s, at in zip(blocks, node.indices)]  # noqa: B905
+            marks = Part(field.scope, (all_of((*here, Op("==", (own, own)))),))  # true in that one row
+            items, place = lens.items(Aggregate("max", blocks[0].parent, (marks,)))
+            rows.setdefault(tuple(here), place(items.index(True)))
+    return sorted(set(rows.values()))
+
+
 def _broken_condition(check: Check, lens: Lens) -> Finding:
     fmt, test, condition = lens.format, check.test, check.condition
     assert condition is not None
     broken = _BROKEN.get(condition.kind, "'{}' does not hold").format(condition.text)
     tokens = [fmt.fields[field] for field in sorted(fields_in(test)) if fmt.fields[field].is_token]
     name = tokens[-1].name if tokens else None
+    indices: list[str] = []
+    test = _witnessed(test, lens, indices)
     operands = list(dict.fromkeys(_operands(test)))
-    said = [", ".join(f"{expr_text(fmt, part)} is {shown(lens.value(part))}" for part in operands[:6])]
+    values = (f"{expr_text(fmt, part)} is {shown(lens.value(part))}" for part in operands[:6])
+    said = [", ".join((*indices, *values))]
     at = other = None
+    if any(quantifiers(check.test)) and (rows := _rows_read(test, check.scope, lens)):
+        at, other = rows[-1], rows[0] if len(rows) > 1 else None
+        said[0] += "; see also" * (other is not None)
     ruled = next((node for node in (test, *operands) if isinstance(node, Aggregate) and node.rule), None)
     if ruled and ruled.rule and None not in (given := list(map(lens.value, ruled.given))):
         rule, (items, place) = ruled.rule.told(given), lens.items(ruled)

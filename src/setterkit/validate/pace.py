@@ -7,7 +7,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
-from setterkit.model.expr import rule_of
+from setterkit.model.expr import quantifiers, rule_of
 from setterkit.model.format import Array, Repeat
 from setterkit.validate.plain.reader import PlainReader
 from setterkit.validate.plain.shortcuts import Shortcuts
@@ -33,6 +33,9 @@ class Pace:
         self.work = 0  # on this file without NumPy, in rows of the plain reader
         rules = (rule_of(check.test) for check in reader.plan.later)
         extra = size * max((rule.slowness - 1 for rule in rules if rule), default=0)
+        for check in reader.plan.later:  # at worst each index, like the rule's own row, runs through the file
+            if depth := len(list(quantifiers(check.test))):
+                extra = max(extra, (size // 2) ** (depth + bool(check.scope)))
         self.costly = extra > _WORTH_NUMPY * _ROW_BYTES  # for a rule's sake alone
         self.offset = 0  # up to which the work has been counted
 

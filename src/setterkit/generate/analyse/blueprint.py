@@ -14,6 +14,7 @@ from setterkit.generate.analyse.lookahead.bounds import pair_gap
 from setterkit.generate.analyse.lookahead.integers import declare, eliminate_integer
 from setterkit.generate.analyse.lookahead.strings import eliminate_text
 from setterkit.generate.analyse.networks import find_networks
+from setterkit.generate.analyse.pairs import add_consequences, movers, relations
 from setterkit.generate.analyse.restate import Restated
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
@@ -53,10 +54,15 @@ class Blueprint:
         self._caps: dict[tuple[int, int], int] = {}
         for own in self.restated.integers():
             declare(self.solver, own.id)
-        for rule in sorted(
-            self.restated.rules, key=lambda rule: len(list(walk(rule.test)))
-        ):  # simple facts first
-            self.solver.add(rule.scope, rule.test, rule.origin)
+        paired = []
+        # Simple facts come first.
+        for rule in sorted(self.restated.rules, key=lambda rule: len(list(walk(rule.test)))):
+            add_consequences(self.solver, rule)
+            if movers(self.restated, rule):
+                paired.append(rule)
+            else:
+                self.solver.add(rule.scope, rule.test, rule.origin)
+        self.relations = relations(self.restated, paired)
         self._orders()
         self.networks = find_networks(fmt, self.solver)
         self.sizes, self.reaches = self._sizes()

@@ -16,6 +16,7 @@ from setterkit.generate.analyse.algebra import Algebra
 from setterkit.generate.analyse.tags import pool_of
 from setterkit.generate.records import Origin
 from setterkit.kinds.integer import Integer
+from setterkit.model.by_rows import by_rows
 from setterkit.model.expr import (
     Aggregate,
     Const,
@@ -28,6 +29,7 @@ from setterkit.model.expr import (
     column_asked,
     conjuncts,
     fields_in,
+    quantifiers,
     questions,
     walk,
 )
@@ -101,8 +103,9 @@ class Restated:
         self.tags: dict[int, int] = {}  # a string that has a pool or a source -> its place in that
         self._body(fmt.body, ROOT)
         for condition in fmt.conditions:
-            rule = Rule(condition.scope, self.restate(condition.test), Origin(condition.text, condition.line))
-            self.rules.append(self._looking_back(rule))
+            whole, origin = (condition.scope, condition.test), Origin(condition.text, condition.line)
+            for scope, test in by_rows(fmt, *whole) if any(quantifiers(condition.test)) else [whole]:
+                self.rules.append(self._looking_back(Rule(scope, self.restate(test), origin)))
         self.format = replace(fmt, body=with_nodes(fmt.body, self._with_items), fields=tuple(self.fields))
 
     def _with_items(self, node: Node) -> Node:
@@ -347,7 +350,11 @@ class Restated:
                 if isinstance(shift, Const) and node.field in self.kinds:
                     shifts[node] = int(shift.value)
         own = {n for n in walk(rule.test) if isinstance(n, Ref) and self.fields[n.field].scope == rule.scope}
-        if not shifts or any(isinstance(n, Aggregate) for n in walk(rule.test)):
+        if (
+            not shifts
+            or any(quantifiers(rule.test))
+            or any(isinstance(n, Aggregate) for n in walk(rule.test))
+        ):
             return rule
         reach = [*shifts.values(), *([0] if own else [])]
         ahead, behind = max(reach), min(reach)

@@ -28,6 +28,7 @@ from setterkit.model.expr import (
     Ref,
     column_asked,
     fields_in,
+    free_indices,
     questions,
     walk,
 )
@@ -150,8 +151,10 @@ class Solver:
             dict.fromkeys(n for n in walk(rule.test) if isinstance(n, Ref | Element) and n.field == field)
         )
         parent, place = self.format.scopes[own].parent, places[0] if len(places) == 1 else None
-        if not isinstance(place, Element) or any(
-            isinstance(n, Aggregate) and place in walk(n) for n in walk(rule.test)
+        if (
+            not isinstance(place, Element)
+            or free_indices(place)
+            or any(isinstance(n, Aggregate) and place in walk(n) for n in walk(rule.test))
         ):
             return False
         test, scopes = substitute(rule.test, {place: Ref(field)}), self.format.indexed(place)

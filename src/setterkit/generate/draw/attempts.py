@@ -172,9 +172,10 @@ def draw_style(
     blueprint: Blueprint, style: Style, rng: Source, judge: Judge, hooks: Hooks | None = None
 ) -> Drawn:
     """Raises `Starved`, with the rule that failed most often, if every retry fails."""
-    failures: list[Starved] = []
+    failures, jams = list[Starved](), list[int]()
     for number, (loose, smaller) in enumerate(_retries(style)):
         work = Work(blueprint, loose, rng.child(number) if number else rng)
+        work.jams = jams
         try:
             table, data, subtasks, redrawn = _attempt(work, judge, hooks if number < _MENDED else None)
         except Starved as starved:

@@ -22,6 +22,7 @@ from setterkit.generate.draw.quotas import Quota, quota_of
 from setterkit.generate.draw.sets import HABITS, LiveSet
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import (
+    QUANTIFIERS,
     Aggregate,
     Const,
     Element,
@@ -31,6 +32,7 @@ from setterkit.model.expr import (
     Ref,
     column_asked,
     fields_in,
+    quantifiers,
     questions,
     walk,
 )
@@ -188,7 +190,7 @@ class _Walk:
         if isinstance(expr, Const) or expr == Position(self.scope) or work.format.is_text(expr):
             return None
         if fields_in(expr) & self.moving:
-            if column_asked(expr):
+            if column_asked(expr) or getattr(expr, "name", "") in QUANTIFIERS:
                 return ONE
             unwalked = isinstance(expr, Ref) and expr.field not in (
                 *self.walked,
@@ -235,6 +237,7 @@ class _Walk:
         tests = [rule.test for rule in (*demands.checks, *demands.remembering) if rule.scope == own.scope]
         # `x in a` is met by the plan's `members`; its other forms are left to the check of the whole input.
         tests = [t for t in tests if not any(column_asked(n) and fields_in(n) & self.moving for n in walk(t))]
+        tests = [t for t in tests if not any(fields_in(n) & self.moving for n in quantifiers(t))]
         for limit in demands.limits:
             if limit.edge is None:
                 tests.append(op("or", limit.unless, op(">=", limit.slack, 0)))

@@ -77,7 +77,7 @@ class Space:
 
 
 @lru_cache(maxsize=16)
-def _primes(low: int, high: int) -> Ints:
+def primes_among(low: int, high: int) -> Ints:
     """All of them in a small range; in a large one, those at its start, at its end and at some places
     between.
     """
@@ -161,7 +161,7 @@ def space_of(work: Work, field: int, demands: Demands) -> Space:
     elif choices:
         space = replace(space, listed=ints(choices))
     elif demands.prime and (highest(high) < _SIEVED or work.rows(scope) > 20 or demands.shapes):
-        space = replace(space, listed=_primes(*work.blueprint.ranges[field]))
+        space = replace(space, listed=primes_among(*work.blueprint.ranges[field]))
         if np.any(space.numbers(low, up=True) > space.numbers(high)):
             space = replace(space, listed=None)
     elif demands.step is not None:

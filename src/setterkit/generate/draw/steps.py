@@ -14,6 +14,7 @@ from setterkit.generate.analyse.restate import Step
 from setterkit.generate.draw.counters import draw_state
 from setterkit.generate.draw.graphs import preset_graph
 from setterkit.generate.draw.integers import draw_integers
+from setterkit.generate.draw.repair.pairs import meet_pairs
 from setterkit.generate.draw.strings import draw_texts
 from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Origin, Starved
@@ -65,6 +66,8 @@ def construct(work: Work, plant: Plant = lambda work, field: None) -> Table:
 
     for step in work.restated.steps:
         run(step, None)
+    for relation in work.blueprint.relations:
+        meet_pairs(work, relation)
     table = work.finished()
     for scope, (bad, _) in work.failed.items():
         table = _replace_rounds(work, table, scope, bad)

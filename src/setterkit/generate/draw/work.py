@@ -39,6 +39,7 @@ class Work:
         self.window = style.window or rng.weighted(WINDOWS)  # most values share it, so that they meet
         self.width = rng.choice(WIDTHS)
         self.balanced = rng.chance(0.5) if style.balanced is None else style.balanced
+        self.jams: list[int] = []  # how many rows each attempt had that could not fit them together
         self.themed = False  # some column has had the style's family
         self._groups: dict[tuple[int, int], Groups] = {}
         self._source, self._begun = rng, set[int]()

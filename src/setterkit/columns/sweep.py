@@ -1,0 +1,163 @@
+"""Quantifiers over whole columns, in bounded memory.
+
+The work goes a *tile* at a time: some rows down, and some values of the index across. What depends only on
+one of the two stays one row or one column wide, and NumPy spreads it. A row leaves once it is decided.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from setterkit.columns.aggregates import sums
+from setterkit.columns.chance import BLOCK
+from setterkit.columns.groups import plus
+from setterkit.columns.vector import ELEMENTWISE, Vector, compact, either_missing, one_by_one, operate, texts
+from setterkit.model.expr import QUANTIFIERS, Const, Element, Expr, Op, free_indices, quantifiers, span_of
+from setterkit.model.table import Decimals, Indices, Table, offsets_of
+
+_FEWEST = 64  # rows of a tile
+_FAR = 1 << 61  # no valid input has an index beyond it
+
+Bound = dict[str, Indices]  # each running index, by name
+
+
+def _reshaped(vector: Vector, change: Callable[[Any], Any]) -> Vector:
+    missing = None if vector.missing is None else change(vector.missing)
+    return Vector(change(vector.values), vector.denominator, missing)
+
+
+def _flattened(array: Any, shape: tuple[int, ...]) -> Any:
+    return np.broadcast_to(array, shape).ravel()
+
+
+@dataclass
+class Sweep:
+    table: Table
+    scope: int
+    plain: Callable[[Expr], Vector]  # the value in each row of the scope, of what has no index
+    known: dict[int, Vector | None] = field(default_factory=dict)  # by `id`, since hashing is slow
+    columns: dict[int, Vector] = field(default_factory=dict)
+    owners: dict[int, tuple[Indices, ...]] = field(default_factory=dict)
+
+    def flat(self, expr: Expr, rows: Indices, bound: Bound) -> Vector:
+        return _reshaped(self.value(expr, rows, bound), lambda own: _flattened(own, rows.shape))
+
+    def value(self, expr: Expr, rows: Indices, bound: Bound) -> Vector:
+        """Its arrays, like `rows` and those of `bound`, are all spread to one shape."""
+        if id(expr) not in self.known:
+            own = free_indices(expr) or (not bound and isinstance(expr, Op) and any(quantifiers(expr)))
+            own = own and getattr(expr, "name", "") != "in"
+            self.known[id(expr)] = None if own else _reshaped(self.plain(expr), texts)
+        if (known := self.known[id(expr)]) is not None:
+            return _reshaped(known, lambda own: own if len(own) == 1 else own[rows])
+        if isinstance(expr, Element):
+            return self._element(expr, rows, bound)
+        assert isinstance(expr, Op)
+        if expr.name == "index":
+            found = bound.get(repr(expr.args[0]))
+            return Vector(rows * 0, 1, rows >= 0) if found is None else Vector(found)
+        if expr.name in QUANTIFIERS:
+            shape = np.broadcast_shapes(rows.shape, *(own.shape for own in bound.values()))
+            bound = {name: _flattened(own, shape) for name, own in bound.items()}
+            return _reshaped(self._over(expr, _flattened(rows, shape), bound), lambda own: own.reshape(shape))
+        args = [self.value(expr.args[0], rows, bound)]
+        logic = expr.name in ("and", "or") and args[0].missing is None
+        if logic and (args[0].values.all() if expr.name == "or" else not args[0].values.any()):
+            return Vector(args[0].values != 0)
+        args += [self.value(arg, rows, bound) for arg in expr.args[1:]]
+        if expr.name == "^" and expr.args[1] == Const(2):
+            return operate("*", args[0], args[0])
+        textual = self.table.format.is_text(expr.args[0])
+        if expr.name in ELEMENTWISE and not textual:
+            return operate(expr.name, *args)
+        arrays = (own for arg in args for own in (arg.values, arg.missing) if own is not None)
+        shape = np.broadcast_shapes(*(own.shape for own in arrays))
+        args = [
+            _reshaped(a, lambda own: own.ravel() if own.size == 1 else _flattened(own, shape)) for a in args
+        ]
+        result = (one_by_one if textual else operate)(expr.name, *args)
+        return _reshaped(result, lambda own: own if own.size == 1 else own.reshape(shape))
+
+    def _element(self, expr: Element, rows: Indices, bound: Bound) -> Vector:
+        table, blocks = self.table, self.table.format.indexed(expr)
+        if id(expr) not in self.owners:
+            column = table.columns[expr.field]
+            self.columns[id(expr)] = (
+                Vector(column.scaled, 10**column.scale)
+                if isinstance(column, Decimals)
+                else Vector(texts(column))
+            )
+            self.owners[id(expr)] = (
+                table.owners(self.scope, blocks[0].parent),
+                *(offsets_of(np.append(table.counts[block.id], 0)) for block in blocks),
+            )
+        owners, *levels = self.owners[id(expr)]
+        at, missing = owners[rows] if len(levels[0]) > 3 else np.zeros(1, np.int64), np.zeros(1, bool)
+        for offsets, index in zip(levels, expr.indices, strict=True):
+            position, first = self.value(index, rows, bound), offsets[at]
+            missing = missing | (position.values < 0) | (position.values >= offsets[at + 1] - first)
+            missing = missing if position.missing is None else missing | position.missing
+            at = np.where(missing, 0, first + position.values).astype(np.int64, copy=False)
+        own = self.columns[id(expr)]
+        blank = np.array([""], dtype=object) if table.format.is_text(expr) else np.zeros(1, np.int64)
+        return Vector(
+            (own.values if len(own.values) else blank)[at],
+            own.denominator,
+            missing if missing.any() else None,
+        )
+
+    def _over(self, expr: Op, rows: Indices, bound: Bound) -> Vector:
+        first, last, most = (self.flat(end, rows, bound) for end in span_of(expr.args[0]))
+        low, high = (
+            np.clip(end.values.astype(np.result_type(end.values, np.int64)), -_FAR, _FAR).astype(np.int64)
+            for end in (first, last)
+        )
+        missing = high - low >= most.values
+        missing = missing if (absent := either_missing(first, last)) is None else missing | absent
+        found = np.zeros(len(rows), np.int64) if expr.name == "total" else high + 1
+        running = np.flatnonzero((low <= high) & ~missing)
+        down = max(BLOCK // int((high - low)[running].sum() // max(len(running), 1) + 1), _FEWEST)
+        for live in (running[at : at + down] for at in range(0, len(running), down)):
+            # Where the ranges start near each other, all rows share their indices.
+            shared = np.ptp(low[live]) <= (high - low)[live].max()
+            start = low[live].min(keepdims=True) if shared else low[live]
+            while live.size:
+                across = min(max(BLOCK // len(live), 1), int((high[live] - start).max()) + 1)
+                index = start[:, None] + np.arange(across)
+                inner = {name: own[live, None] for name, own in bound.items()}
+                inner[repr(getattr(expr.args[0], "args")[0])] = index  # noqa: B009
+                tile = self._tile(expr, rows[live, None], inner, index, low[live, None], high[live, None])
+                going = start + across <= high[live]
+                if expr.name == "total":
+                    more = plus(found[live], sums(tile.ravel(), np.full(len(live), across)))
+                    found = found.astype(more.dtype) if more.dtype == object else found
+                    found[live] = more
+                elif (hit := tile.any(axis=1)).any():
+                    found[live[hit]], going = (start + tile.argmax(axis=1))[hit], going & ~hit
+                live, start = live[going], (start if shared else start[going]) + across
+        if expr.name == "where":
+            missing = missing | (found > high)
+        result = {"all": found > high, "any": found <= high}.get(expr.name, compact(found))
+        return Vector(result, 1, missing if missing.any() else None)
+
+    def _tile(
+        self, expr: Op, rows: Indices, bound: Bound, index: Indices, low: Indices, high: Indices
+    ) -> Any:
+        """What each case adds to a total, or else whether it decides its row."""
+        body = self.value(expr.args[1], rows, bound)
+        tile = (
+            body.values
+            if expr.name == "total"
+            else (body.values == 0)
+            if expr.name == "all"
+            else body.values != 0
+        )
+        if body.missing is not None:
+            tile = tile * ~body.missing
+        if index[:, 0].min() < low.max() or index[:, -1].max() > high.min():
+            tile = tile * ((low <= index) & (index <= high))
+        return np.broadcast_to(tile, (len(rows), index.shape[1]))
