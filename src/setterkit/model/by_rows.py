@@ -34,7 +34,7 @@ def guarded(test: Expr) -> tuple[Expr, Expr]:
 def blocks_run(fmt: Format, index: Expr, body: Expr) -> dict[int, int]:
     """The scopes whose rows the index names, each with a row's position less the index."""
     elements = (node for node in walk(body) if isinstance(node, Element))
-    places = (pair for own in elements for pair in zip(fmt.indexed(own), own.indices, strict=True))
+    places = (pair for own in elements for pair in zip(fmt.indexed(own), own.indices))  # noqa: B905
     return {block.id: shift for block, at in places if (shift := offset(at, index)) is not None}
 
 

@@ -32,7 +32,7 @@ from setterkit.validate.checks import rule_tests
 
 
 @dataclass(frozen=True)
-class Relation:
+class RowRelation:
     """The last field of `format` marks the rows that are *settled*."""
 
     scope: int
@@ -76,20 +76,20 @@ def add_consequences(solver: Solver, rule: Rule) -> None:
         solver.add(rule.scope, op("or", guard, need), rule.origin)
 
 
-def relations(restated: Restated, rules: list[Rule]) -> list[Relation]:
+def relations(restated: Restated, rules: list[Rule]) -> list[RowRelation]:
     """A block comes after those that its rules look at."""
     found = [
         _relation(restated, [r for r in rules if r.scope == s]) for s in sorted({r.scope for r in rules})
     ]
 
-    def waits(one: Relation) -> int:
+    def waits(one: RowRelation) -> int:
         used = frozenset[int]().union(*(fields_in(rule.test) for rule in one.rules))
         return sum(not used.isdisjoint(other.fields) for other in found)
 
     return sorted(found, key=waits)
 
 
-def _relation(restated: Restated, rules: list[Rule]) -> Relation:
+def _relation(restated: Restated, rules: list[Rule]) -> RowRelation:
     fmt, scope = restated.format, rules[0].scope
     fields = set[int]().union(*(movers(restated, rule) for rule in rules))
     mark = len(fmt.fields)
@@ -110,7 +110,7 @@ def _relation(restated: Restated, rules: list[Rule]) -> Relation:
         among += both[:1] if both else []
         exact &= not looks or (both is not None and len(list(quantifiers(rule.test))) == 1)
     order = [own.id for own in restated.integers() if own.id in fields]
-    return Relation(
+    return RowRelation(
         scope, fmt, rules, order, partners, _others(restated, fields), all_of(against), all_of(among), exact
     )
 

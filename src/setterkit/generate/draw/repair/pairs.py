@@ -27,7 +27,7 @@ from setterkit.columns.groups import (
     where,
 )
 from setterkit.columns.sweep import Sweep
-from setterkit.generate.analyse.pairs import Relation
+from setterkit.generate.analyse.pairs import RowRelation
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.space import narrowed, primes_among
 from setterkit.generate.draw.work import Work
@@ -44,7 +44,7 @@ _JAMS = 5  # attempts at about one size, after which it is given up
 _FEW = 25  # rows, which are always worth a try
 
 
-def meet_pairs(work: Work, relation: Relation) -> None:
+def meet_pairs(work: Work, relation: RowRelation) -> None:
     mover = _Mover(work, relation)
     test, rows = all_of(rule.test for rule in relation.rules), np.arange(mover.groups.size)
     start = 2 if mover.axes and work.rng.chance(0.15) else 0
@@ -74,7 +74,7 @@ def meet_pairs(work: Work, relation: Relation) -> None:
 
 
 class _Mover:
-    def __init__(self, work: Work, relation: Relation) -> None:
+    def __init__(self, work: Work, relation: RowRelation) -> None:
         self.work, self.relation, self.rng = work, relation, work.rng
         self.parent = work.format.scopes[relation.scope].parent
         self.groups, demands = work.groups(relation.scope, self.parent), work.blueprint.demands
