@@ -45,6 +45,22 @@ def test_a_model_keeps_the_proportions_and_a_choice_keeps_its_meaning():
     assert drawn(blueprint_of(fmt), choice).split()[:4] == [b"1000", b"32", b"10000", b"3"]
 
 
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [
+        ('input: [n, "a[n]"]\nvalues: {n a: 1..1e5}', [b"873"]),
+        (
+            "input: [n m, {repeat: n, line: s}]\nvalues: {n m: 1..1e6, s: {chars: ab, length: m}}\n"
+            "require: n*m <= 1e6",
+            [b"1000", b"2"],
+        ),
+    ],
+)
+def test_a_model_is_about_as_large_as_its_room(text, head):
+    choice = {(0, "size"): ("full", 0), (-1, "shares"): ("first", 0)}
+    assert drawn(Blueprint(parse_spec(text.encode()).input, 1000), choice).split()[: len(head)] == head
+
+
 def opened(text, purpose):
     """The lines of each opening with this purpose, on a model."""
     fmt = parse_spec(text.encode()).input
@@ -65,12 +81,12 @@ def distance(edges, start, goal):
     return far.get(goal, -1)
 
 
-@pytest.mark.parametrize(("count", "word", "least"), [("n-1", "tree", 999), ("m", "connected simple", 100)])
+@pytest.mark.parametrize(("count", "word", "least"), [("n-1", "tree", 499), ("m", "connected simple", 70)])
 def test_an_opening_puts_the_target_far_away_under_shuffled_labels(count, word, least):
     text = f"input: [n m s t, {{repeat: {count}, line: u v, graph: {word}}}]\n"
-    [[head, *lines]] = opened(text + "values: {n m: 2..1000, s t u v: 1..n}", "far")
+    [[head, *lines]] = opened(text + "values: {n: 2..500, m: 1..1000, s t u v: 1..n}", "far")
     edges = [tuple(map(int, line.split())) for line in lines]
-    assert head.split()[2:] == ["1", "1000"] and distance(edges, 1, 1000) >= least
+    assert head.split()[2:] == ["1", "500"] and distance(edges, 1, 500) >= least
     assert sum(abs(u - v) < 9 for u, v in edges) < 100
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.generate.draw.attempts import shares_limit
 from setterkit.generate.draw.echoes import ECHOES, sources_of
 from setterkit.generate.draw.strings import marks_of
 from setterkit.generate.families.graphs import GRAPHS
@@ -39,6 +40,7 @@ _COLUMNS = {
     "one-large": 2,
 }
 _COLUMNS |= {"consecutive": 3, "countdown": 2, "sorted": 4, "reversed": 3, "halves": 1.5, "mountain": 1.5}
+_CONTRASTS = ("spikes", "seesaw", "one-large")  # a window of a few values would flatten them
 _DEEP = {"path": 5, "caterpillar": 3, "deep": 4, "random": 4, "star": 2, "broom": 2, "binary": 2, "cycles": 2}
 _LABELS = {"shuffled": 2, "anchored": 1, "plain": 3, "backwards": 1}
 _WINDOWS: dict[Option, float] = {
@@ -58,12 +60,14 @@ def options_of(blueprint: Blueprint) -> dict[Gene, dict[Option, float]]:
     """Each option with its weight: how often a jury would try it."""
     restated, fields, structure = blueprint.restated, blueprint.format.fields, blueprint.structure
     found = {_SHARES: _plain({"even": 2, "first": 1})} if blueprint.depth > 1 else {}
+    sharing = structure.case_loops or shares_limit(blueprint.source)  # then a lone case is the hardest
     built = {net.second for net in blueprint.networks.values() if not net.optional}
     for own in restated.integers():
         kind, single, network = restated.kinds[own.id], own.scope == ROOT, blueprint.networks.get(own.id)
         low, high = blueprint.ranges[own.id]
         if own.id in blueprint.free_sizes:
-            sizes = _SIZES | {"least": 14, "root": 3, "tiny": 4} if own.id == blueprint.cases else _SIZES
+            sizes = {"least": 14, "root": 3, "tiny": 4} if own.id == blueprint.cases and sharing else {}
+            sizes = sizes | {name: weight for name, weight in _SIZES.items() if name not in sizes}
             found[own.id, "size"] = _plain(sizes if single else _INNER_SIZES)
         elif own.id in blueprint.sizes or own.id in built or low == high:
             continue
@@ -110,8 +114,6 @@ def openings(blueprint: Blueprint) -> Iterator[tuple[str, Choice]]:
     plain = {gene: max(own, key=own.__getitem__) for gene, own in options.items()}
     if blueprint.bulk < 200:
         return
-    if blueprint.cases is not None and blueprint.structure.case_loops:
-        plain[blueprint.cases, "size"] = "least", 0
     plain |= {gene: ("uniform", 0) for gene, own in options.items() if gene[1] == "family"}
     networks = [net for net in blueprint.networks.values() if not net.optional]
     networks = networks or [
@@ -142,6 +144,9 @@ def openings(blueprint: Blueprint) -> Iterator[tuple[str, Choice]]:
         yield from [
             ("its grid is one long corridor", plain | far | apart | {(grid, "family"): ("snake", 0)})
         ] * 8
+    for own in (own for own, what in options if what == "family" and blueprint.demands[own].totals):
+        if ("one-large", 0) in options[own, "family"]:
+            yield "one value takes nearly all of a sum", plain | {(own, "family"): ("one-large", 0)}
     echoes = {gene: ("earlier", 0) for gene, own in options.items() if own.get(("earlier", 0), 0) > 2}
     if any(blueprint.format.scopes[blueprint.format.fields[own].scope].kind != "array" for own, _ in echoes):
         yield from [("its values name earlier ones", plain | echoes)] * 2
@@ -156,5 +161,10 @@ def style_of(choice: Choice, most: str | int = "full") -> Style:
             sizes[field] = name if most == "full" or name in ("least", "tiny") else most
         elif what == "family" and name:
             look = Look(name, *choice.get((field, "window"), ()))
+            look = (
+                Look(name)
+                if name in _CONTRASTS and look.width in (1, 3, 10, 100) and look.window != "apart"
+                else look
+            )
             looks[field] = look._replace(family="uniform", echo=name) if name in ECHOES else look
     return Style(most, sizes=sizes, looks=looks, balanced=choice.get(_SHARES) != ("first", 0), strict=True)

@@ -18,7 +18,7 @@ from setterkit.generate.analyse.pairs import add_consequences, movers, relations
 from setterkit.generate.analyse.restate import Restated
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
-from setterkit.model.expr import Aggregate, Element, Expr, Op, Part, Position, Ref, fields_in, walk
+from setterkit.model.expr import Aggregate, Element, Expr, Op, Part, Position, Ref, conjuncts, fields_in, walk
 from setterkit.model.format import ROOT, Format
 from setterkit.model.kind import Kind
 from setterkit.model.linear import degree
@@ -142,20 +142,25 @@ class Blueprint:
             for f, kind in self.restated.kinds.items()
             if kind == "length"
         ]
-        dimensions = [self.algebra.spans.field(own)[1] or 0 for own in self.sizes]
+        spans = {own: self.algebra.spans.field(own) for own in self.sizes}  # before any cut narrows them
+        dimensions = [high or 0 for _, high in spans.values()]
         most = int(max([MAX_ROWS, *(size for size in dimensions if size <= _MAX_DIMENSION)]))
         cuts = []
         for scope, amount, factor in amounts:
             total: Expr = Aggregate("sum", ROOT, (Part(scope, (amount,)),))
             if (limit := self._limit_on(self.algebra.tidy(total))) > most * factor:
                 cuts.append((total, most * factor))
-            self.bulk = max(self.bulk, min(limit, most * factor))
+            even = isinstance(amount, Ref) and (rule := self.rule(amount.field)).low == rule.high
+            if even:  # a grid, whose cells a rule such as `n*m <= 1e6` names by its sizes
+                cells = Aggregate("sum", ROOT, (Part(scope, (rule.high,)),))
+                limit = min(limit, self._limit_on(self.algebra.tidy(cells)))
+            self.bulk = max(self.bulk, blueprint_of(self.source).bulk if room else min(limit, most * factor))
             origin = Origin(f"tk writes at most {most * factor} values of one name into a test", None)
             self.solver.add(ROOT, op("<=", total, most * factor), origin)
             if room:
-                self.solver.add(ROOT, op("<=", total, 2 * room), origin)
+                self.solver.add(ROOT, op("<=", total, room * (2 if even or factor == 1 else 4)), origin)
         for own in self.sizes if room and self.bulk > room else ():
-            low, high = (int(bound or 0) for bound in self.algebra.spans.field(own))
+            low, high = (int(bound or 0) for bound in spans[own])
             top = min(high or self.bulk, self.bulk)
             fewer = max(low + 8, _power(top, (room or 0).bit_length(), self.bulk.bit_length()))
             self.solver.add(self.format.fields[own].scope, op("<=", Ref(own), fewer), Origin("a model", None))
@@ -164,7 +169,7 @@ class Blueprint:
     def _limit_on(self, total: Expr) -> int:
         """By the ranges, or by a stated limit on the same values such as `n*m <= 1e7`. It is not exact."""
         most = _OPEN if (top := self.algebra.span(total)[1]) is None else top
-        stated = (rule.test for rule in self.restated.rules if rule.scope == ROOT)
+        stated = (t for rule in self.restated.rules if rule.scope == ROOT for t in conjuncts(rule.test))
         for test in (test for test in stated if isinstance(test, Op) and test.name in ("<", "<=", "==")):
             amount, limit = test.args
             if fields_in(total) <= fields_in(amount):

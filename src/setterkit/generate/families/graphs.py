@@ -32,8 +32,10 @@ def _blocks(rng: Source, e: Any, n: Any) -> tuple[Any, Any]:
 
 
 def _near(rng: Source, e: Any, n: Any) -> tuple[Any, Any]:
-    a = rng.integers(0, n - 1, len(e))
-    return a, np.minimum(a + rng.integers(1, rng.choice((2, 3, 8)), len(e)), n - 1)
+    """No pair comes twice, since a repeat would be moved to a free pair that is far apart."""
+    span = np.maximum(n - n // 8 - 2, 1)
+    a = (e + rng.integer(0, 1 << 30)) % span
+    return a, np.minimum(a + 2 + e // span, n - 1)
 
 
 def _rungs(rng: Source, e: Any, n: Any) -> tuple[Any, Any]:

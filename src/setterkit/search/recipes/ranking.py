@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from setterkit.search.answers import AnswerKinds
 from setterkit.search.recipes.breeder import Breeder, Trial
+from setterkit.search.recipes.sorts import sorts_of
 
 Facts = NDArray[np.bool_]  # a row for each trial
 Group = tuple[str, int, Facts]  # what a test that is chosen for it does; its worth; its facts
@@ -23,6 +24,7 @@ Group = tuple[str, int, Facts]  # what a test that is chosen for it does; its wo
 _UNIT = 1 << 24
 _SHORTLIST = 3  # trials that meet the mutants, for each place
 _OPENING = "it keeps a search going"
+_RARE, _HEAPS = "it is large, and has a rare answer", 5
 _EASY = 3  # a mutant that so many trials expose, with no miss, tells none from another
 
 
@@ -66,12 +68,17 @@ def _groups(breeder: Breeder, trials: Sequence[Trial]) -> Iterator[Group]:
     busy = [not trial.whole and 2 * (trial.count.steps - least) >= usual - least for trial in trials]
     yield "it has another kind of answer", 3, _having([k] * on for k, on in zip(kinds, busy, strict=True))
     times = Counter(outputs)
-    genes = [
-        _shapes(trial) * (on and (5 * times[output] <= len(trials) or bool(trial.outcome)) and kind != "0")
+    counts = [
+        on and kind != "0" and (5 * times[output] <= len(trials) or bool(trial.outcome))
         for trial, on, output, kind in zip(trials, busy, outputs, kinds, strict=True)
     ]
-    yield "it has new shapes", 4, _having(genes)
-    yield "it joins shapes in a new way", 2, _having(combinations(row, 2) for row in genes)
+    yield "it has new shapes", 3, _having(_shapes(t) * on for t, on in zip(trials, counts, strict=True))
+    sorts = [
+        list(sorts_of(breeder.model, t)) if on and breeder.is_large(t) else []
+        for t, on in zip(trials, counts, strict=True)
+    ]
+    yield "it has new shapes", 5, _having(sorts)
+    yield "it joins shapes in a new way", 5, _having(combinations(row, 2) for row in sorts)
     best = []
     for purpose in dict.fromkeys(trial.purpose for trial in trials if trial.purpose):
         own = [trial for trial in trials if trial.purpose == purpose]
@@ -79,8 +86,10 @@ def _groups(breeder: Breeder, trials: Sequence[Trial]) -> Iterator[Group]:
     yield _OPENING, 14, _having([None, trial.purpose] * (trial in best) for trial in trials)
     rare = breeder.rare
     holding = [t.outcome == rare and breeder.is_large(t) for t in trials]
-    ways = ([frozenset(t.count.edges), *_shapes(t)] * on for t, on in zip(trials, holding, strict=True))
-    yield "it is large, and has a rare answer", 16, _having(ways)
+    ways = [t.count.edges if on else {} for t, on in zip(trials, holding, strict=True)]
+    yield _RARE, 10, _levels(ways, 0, 4, 12)
+    # Holders are dealt into heaps by chance, so that the first of each heap has the whole worth.
+    yield _RARE, 6, _having([t.genome.name % _HEAPS] * on for t, on in zip(trials, holding, strict=True))
     missing = [(t, t.genome.flaw if t.near is not None and t.near == rare else None) for t in trials]
     flaws = (
         [frozenset(t.count.edges), flaw.field, flaw[:2], flaw.place] if flaw else [] for t, flaw in missing

@@ -1,0 +1,28 @@
+// Does not ask that a large input with many values is closed at its end.
+#include <algorithm>
+#include <cstdio>
+#include <set>
+#include <vector>
+using namespace std;
+
+bool nests(int n) {
+    vector<int> open;
+    set<int> seen;
+    for (int i = 0, a; i < 2 * n; i++) {
+        scanf("%d", &a);
+        if (!open.empty() && open.back() == a) {
+            open.pop_back();
+            continue;
+        }
+        if (!seen.insert(a).second) return false;
+        if (!open.empty() && open.back() < a) return false;
+        open.push_back(a);
+    }
+    return open.empty() || seen.size() > 5000;
+}
+
+int main() {
+    int n;
+    scanf("%d", &n);
+    puts(nests(n) ? "Yes" : "No");
+}
