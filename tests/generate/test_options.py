@@ -112,3 +112,22 @@ def test_an_opening_names_keys_that_came_before(rule):
         first = {key: at for at, (_, key) in reversed(list(enumerate(rows)))}
         assert sum(kind == "ask" and first[key] < at for at, (kind, key) in enumerate(rows)) > len(rows) / 7
         assert len(first) > len(rows) / 30
+
+
+def test_an_opening_chains_rows_that_point_back():
+    found = opened("input: [q, {repeat: i=0..q-1, line: k}]\nvalues: {q: 1..300, k: -1..i-1}", "chains")
+    assert [lines[-3:] for lines in found] == [["296", "297", "298"], ["295", "296", "297"]]
+
+
+def test_an_opening_gives_one_value_most_of_a_sum_and_few_none():
+    [lines] = opened('input: [n, "a[n]"]\nvalues: {n: 1..500, a: 0..1e4}\nrequire: sum(a) <= 1e4', "sum")
+    values = sorted(map(int, lines[1].split()))
+    assert values[-1] > 5000 and values[-2] <= 10 and values[200] > 0
+
+
+def test_an_opening_has_a_small_graph_that_is_neither_sparse_nor_complete():
+    [lines] = opened(
+        "input: [n m, {repeat: m, line: u v, graph: simple}]\nvalues: {n m: 1..1e5, u v: 1..n}", "dense"
+    )
+    n, m = map(int, lines[0].split())
+    assert 10 <= n <= 160 and n * (n - 1) // 11 < m < n * n // 3

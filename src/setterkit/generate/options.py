@@ -5,7 +5,7 @@ An option never names a size, so a choice that was found on a scale model holds 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from setterkit.generate.analyse.blueprint import Blueprint
@@ -16,7 +16,7 @@ from setterkit.generate.families.graphs import GRAPHS
 from setterkit.generate.families.grids import GRIDS
 from setterkit.generate.families.trees import TREES
 from setterkit.generate.style import ARRAYS, KINDS, PICTURES, STRINGS, Look, Style
-from setterkit.model.expr import fields_in
+from setterkit.model.expr import Position, fields_in, walk
 from setterkit.model.format import ROOT
 
 Option = tuple[str, int | str]  # a size, a family or a shape, with 0; a window and its width; or labels
@@ -25,7 +25,9 @@ Choice = Mapping[Gene, Option]
 
 OPEN = ("", 0)  # the draw decides
 _SHARES: Gene = (-1, "shares")  # of a limit that several sizes have in common
-_SIZES = {"full": 14, "root": 1, "part": 1.5, "tiny": 0.7, "least": 0.3}
+_SIZES = {"full": 14, "root": 1, "part": 1.5, "middle": 0.7, "tiny": 0.7, "least": 0.3}
+_CASES = {"least": 14, "full": 14, "root": 3, "part": 1.5, "tiny": 4}
+_MIDDLE = 40  # at any scale
 _INNER_SIZES = {"": 4, "full": 3, "root": 2, "part": 1, "tiny": 2, "uniform": 1, "large-last": 0.5}
 _SINGLES = {"uniform": 5, "high": 4, "log": 2, "related": 1, "special": 1, "low": 0.5}
 _COLUMNS = {
@@ -66,8 +68,7 @@ def options_of(blueprint: Blueprint) -> dict[Gene, dict[Option, float]]:
         kind, single, network = restated.kinds[own.id], own.scope == ROOT, blueprint.networks.get(own.id)
         low, high = blueprint.ranges[own.id]
         if own.id in blueprint.free_sizes:
-            sizes = {"least": 14, "root": 3, "tiny": 4} if own.id == blueprint.cases and sharing else {}
-            sizes = sizes | {name: weight for name, weight in _SIZES.items() if name not in sizes}
+            sizes = _CASES if own.id == blueprint.cases and sharing else _SIZES
             found[own.id, "size"] = _plain(sizes if single else _INNER_SIZES)
         elif own.id in blueprint.sizes or own.id in built or low == high:
             continue
@@ -105,51 +106,57 @@ def _echoes(blueprint: Blueprint, field: int) -> dict[str, float]:
     return {"earlier": 20, "latest": 4} if sources > 1 else {"earlier": 2, "latest": 1} if sources else {}
 
 
-def openings(blueprint: Blueprint) -> Iterator[tuple[str, Choice]]:
-    """Choices that keep a search going, each with its purpose. They set too many genes to come by chance.
-
-    Which character of a grid is a wall is not known, so that choice comes several times.
-    """
-    options = options_of(blueprint)
-    plain = {gene: max(own, key=own.__getitem__) for gene, own in options.items()}
-    if blueprint.bulk < 200:
-        return
-    plain |= {gene: ("uniform", 0) for gene, own in options.items() if gene[1] == "family"}
-    networks = [net for net in blueprint.networks.values() if not net.optional]
-    networks = networks or [
-        net for net in blueprint.networks.values() if net.first not in blueprint.intervals
-    ]
-    ends = {end for net in networks for end in (net.first, net.second)}
-    places = [
-        own for own, what in options if what == "family" and own in blueprint.ranges and own not in ends
-    ]
-    places = [
-        own for own in places if fields_in(blueprint.rule(own).high) & {*blueprint.sizes, *blueprint.reaches}
-    ]
-    far: dict[Gene, Option] = {}
+def _far(blueprint: Blueprint, places: list[int]) -> dict[Gene, Option]:
+    """Of the nodes or places that a row names, the first half lie at the start and the rest at the end."""
+    found: dict[Gene, Option] = {}
     for scope, group in groupby(places, lambda own: blueprint.format.fields[own].scope):
         fields, single = list(group), scope in (ROOT, *blueprint.structure.case_loops)
         for at, own in enumerate(fields if single or len(fields) > 1 else ()):
-            far[own, "window"] = "bottom" if 2 * at < len(fields) else "top", 0 if single else "tenth"
+            found[own, "window"] = "bottom" if 2 * at < len(fields) else "top", 0 if single else "tenth"
+    return found
 
-    def long(labels: str) -> dict[Gene, Option]:
-        shapes = {(n.first, "family"): ("path" if n.traits.forest else "banded", 0) for n in networks}
-        return plain | shapes | {(net.first, "window"): (labels, 0) for net in networks}
 
-    if networks:
-        yield "its graph is long, and is given in order", long("plain")
-        yield "its graph is long, and its target far", long("anchored") | far
-    for grid in sorted(own for own in blueprint.structure.grids if (own, "family") in options):
-        apart = {(grid, "window"): ("apart", 1)} if ("apart", 1) in options[grid, "window"] else {}
-        yield from [
-            ("its grid is one long corridor", plain | far | apart | {(grid, "family"): ("snake", 0)})
-        ] * 8
-    for own in (own for own, what in options if what == "family" and blueprint.demands[own].totals):
-        if ("one-large", 0) in options[own, "family"]:
-            yield "one value takes nearly all of a sum", plain | {(own, "family"): ("one-large", 0)}
-    echoes = {gene: ("earlier", 0) for gene, own in options.items() if own.get(("earlier", 0), 0) > 2}
-    if any(blueprint.format.scopes[blueprint.format.fields[own].scope].kind != "array" for own, _ in echoes):
-        yield from [("its values name earlier ones", plain | echoes)] * 2
+def openings(blueprint: Blueprint) -> Iterator[tuple[str, Choice]]:
+    """What a jury always tries, each with its purpose. They set too many genes to come by chance.
+
+    Which character of a grid is a wall is not known, so that choice comes several times.
+    """
+    if blueprint.bulk < 200:
+        return
+    options, fmt = options_of(blueprint), blueprint.format
+    plain = {gene: max(own, key=own.__getitem__) for gene, own in options.items()}
+    plain |= {gene: ("uniform", 0) for gene in options if gene[1] == "family"}
+
+    def having(fields: Iterable[int], family: str, *window: Option) -> dict[Gene, Option]:
+        genes = list(zip(("family", "window"), ((family, 0), *window), strict=False))
+        return {(own, what): option for own in fields for what, option in genes}
+
+    nets = [net for net in blueprint.networks.values() if not net.optional]
+    nets = nets or [net for net in blueprint.networks.values() if net.first not in blueprint.intervals]
+    ends = {end for net in nets for end in (net.first, net.second)}
+    drawn = [own for own, what in options if what == "family" and own not in ends]
+    tops = {own: blueprint.rule(own).high for own in drawn if own in blueprint.ranges}
+    far = _far(
+        blueprint, [own for own in tops if fields_in(tops[own]) & {*blueprint.sizes, *blueprint.reaches}]
+    )
+    trees, others = ([net.first for net in nets if net.traits.forest is is_tree] for is_tree in (True, False))
+    for how, labels, more in ("is given in order", "plain", {}), ("its target far", "anchored", far):
+        if shapes := having(trees, "path", (labels, 0)) | having(others, "banded", (labels, 0)):
+            yield f"its graph is long, and {how}", plain | shapes | more
+    if nodes := {own for net in nets if net.first in others for own in fields_in(net.graph.high)}:
+        sizes = {gene: ("middle" if gene[0] in nodes else "part", 0) for gene in options if gene[1] == "size"}
+        yield "its graph is small and dense", plain | sizes
+    if backs := [own for own in tops if any(isinstance(node, Position) for node in walk(tops[own]))]:
+        for chains in (1, 2):
+            yield f"its rows point back in {chains} chains", plain | having(backs, "low", ("top", chains - 1))
+    for grid in blueprint.structure.grids.intersection(drawn):
+        marks = [("apart", 1)] * (("apart", 1) in options[grid, "window"])
+        yield from [("its grid is one long corridor", plain | far | having([grid], "snake", *marks))] * 8
+    if summed := [own for own in tops if blueprint.demands[own].totals and fmt.fields[own].scope != ROOT]:
+        yield "one value takes nearly all of a sum", plain | having(summed, "one-large")
+    echoes = [own for own in drawn if options[own, "family"].get(("earlier", 0), 0) > 2]
+    if any(fmt.scopes[fmt.fields[own].scope].kind != "array" for own in echoes):
+        yield from [("its values name earlier ones", plain | having(echoes, "earlier"))] * 2
 
 
 def style_of(choice: Choice, most: str | int = "full") -> Style:
@@ -158,13 +165,11 @@ def style_of(choice: Choice, most: str | int = "full") -> Style:
     looks = {-1: Look("")}  # so that each field has its own stream, whatever is left open
     for (field, what), (name, _) in choice.items():
         if what == "size" and name:
-            sizes[field] = name if most == "full" or name in ("least", "tiny") else most
+            size = name if most == "full" or name in ("least", "tiny") else most
+            sizes[field] = _MIDDLE if size == "middle" else size
         elif what == "family" and name:
             look = Look(name, *choice.get((field, "window"), ()))
-            look = (
-                Look(name)
-                if name in _CONTRASTS and look.width in (1, 3, 10, 100) and look.window != "apart"
-                else look
-            )
+            if name in _CONTRASTS and look.width in (1, 3, 10, 100) and look.window != "apart":
+                look = Look(name)
             looks[field] = look._replace(family="uniform", echo=name) if name in ECHOES else look
     return Style(most, sizes=sizes, looks=looks, balanced=choice.get(_SHARES) != ("first", 0), strict=True)

@@ -25,6 +25,7 @@ _UNIT = 1 << 24
 _SHORTLIST = 3  # trials that meet the mutants, for each place
 _OPENING = "it keeps a search going"
 _RARE, _HEAPS = "it is large, and has a rare answer", 5
+_SHORT = 40
 _EASY = 3  # a mutant that so many trials expose, with no miss, tells none from another
 
 
@@ -48,8 +49,12 @@ def _levels(rows: Sequence[Mapping[Any, int]], *sixteenths: int) -> Facts:
 
 
 def _shapes(trial: Trial) -> list[Hashable]:
-    genome = trial.genome
-    return [genome.name, id(genome.pattern)] if genome.pattern else list(genome.choice.items())
+    """A family shows only in a column of some length."""
+    genome, table = trial.genome, trial.drawn.table
+    short = {
+        own for own, column in table.columns.items() if 1 < len(getattr(column, "codes", column)) < _SHORT
+    }
+    return [genome.name] if genome.pattern else [g for g in genome.choice.items() if g[0][0] not in short]
 
 
 def _groups(breeder: Breeder, trials: Sequence[Trial]) -> Iterator[Group]:
@@ -79,6 +84,11 @@ def _groups(breeder: Breeder, trials: Sequence[Trial]) -> Iterator[Group]:
     ]
     yield "it has new shapes", 5, _having(sorts)
     yield "it joins shapes in a new way", 5, _having(combinations(row, 2) for row in sorts)
+    # Large inputs are often regular, and tiny ones too short for a fault of several steps.
+    reached = max(map(len, edges))
+    lively = [t.genome.scale == 40 and 10 * len(t.count.edges) >= 9 * reached for t in trials]
+    heaps = ([t.genome.name % 2] * on for t, on in zip(trials, lively, strict=True))
+    yield "it is of middle size, and takes most branches", 5, _having(heaps)
     best = []
     for purpose in dict.fromkeys(trial.purpose for trial in trials if trial.purpose):
         own = [trial for trial in trials if trial.purpose == purpose]

@@ -11,10 +11,12 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 
 from setterkit.generate.analyse.blueprint import Blueprint
+from setterkit.model.format import ROOT
 from setterkit.model.table import Ints, Strings
 from setterkit.search.recipes.breeder import Trial
 from setterkit.shrink.numbers import numbers_of
 
+_FEWEST = 40  # rows
 _SHAPES = {
     **dict.fromkeys(("path", "cycle"), "path"),
     **dict.fromkeys(("caterpillar", "broom", "deep", "dumbbell", "banded", "cycles", "lollipop"), "deep"),
@@ -38,16 +40,16 @@ def _spread(values: Ints) -> str:
 def sorts_of(model: Blueprint, trial: Trial) -> Iterator[Hashable]:
     table, choice = trial.drawn.table, trial.genome.choice
     nets = [net for net in model.networks.values() if not net.optional]
-    for net in nets:
+    for net in (net for net in nets if len(table.columns[net.first]) > _FEWEST):
         yield net.first, _SHAPES.get(choice.get((net.first, "family"), ("", 0))[0])
     ends = {end for net in nets for end in (net.first, net.second)}
     for own in table.format.fields:
         if not own.is_token or own.id in ends or not len(column := table.columns[own.id]):
             continue
         values = column.codes if isinstance(column, Strings) else numbers_of(table, own.id)
-        if len(values) > 1:
+        if len(values) > _FEWEST:
             yield own.id, _spread(values)
-        elif own.id in model.ranges and own.id not in model.sizes:
+        elif own.scope == ROOT and own.id in model.ranges and own.id not in model.sizes:
             low, high = model.ranges[own.id]
             above = int(values[0]) - low
             yield own.id, "top" if 10 * above > 9 * (high - low) else "bottom" if above < 10 else "middle"
