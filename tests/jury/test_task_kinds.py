@@ -6,6 +6,10 @@ import sys
 
 import pytest
 
+from setterkit.generate.analyse.blueprint import blueprint_of
+from setterkit.jury.jury import open_jury
+from setterkit.workflows.gen.narrowing import narrowed
+
 ECHO = "print(input())\n"
 UP_TO_5 = "print(min(5, int(input())))\n"
 SUBTASKS = "subtasks:\n  small: {points: 30, values: {n: ..5}}\n  full: {points: 70}\n"
@@ -157,3 +161,21 @@ def test_a_validator_of_the_other_protocol_is_a_failure_and_no_verdict(tk, write
     assert done.code == 3 and "protocol: kattis" in done.err
     problem("check: {program: v.py, protocol: kattis}")
     assert tk("validate", "p", "t").code == 0
+
+
+@needs("gcc")
+def test_limits_that_only_a_validator_holds_are_reached(write, tmp_path):
+    groups = "subtasks: {few: {points: 1}, low: {points: 1}, odd: {points: 1}}"
+    write(
+        "validators/p.yaml", f"input: [n, 'a[n]']\nvalues: {{n: 1..500, a: -1e4..1e4}}\ncheck: v.c\n{groups}"
+    )
+    write(
+        "validators/v.c",
+        '#include <stdio.h>\nint main(int c, char **v) { int n, a, g = c > 2 ? *v[2] : 0; scanf("%d", &n);\n'
+        "while (scanf(\"%d\", &a) == 1) if (g == 'l' && (a < -64 || a > 250)) return 1;\n"
+        "return g == 'f' ? n > 120 : g == 'o' && n % 2 == 0; }",
+    )
+    jury = open_jury(tmp_path, "p")
+    found = [blueprint_of(narrowed(jury, subtask.input)).ranges for subtask in jury.spec.subtasks]
+    wide = -(10**4), 10**4
+    assert [(own[0], own[1]) for own in found] == [((1, 120), wide), ((1, 500), (-64, 250)), ((1, 500), wide)]

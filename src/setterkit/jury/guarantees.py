@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from setterkit.base.errors import JuryError, SpecError, did_you_mean
@@ -14,7 +13,6 @@ from setterkit.store.workspace import ProblemFiles
 from setterkit.validate.guarantees import Hooks, complaint_of
 
 HOOK_SECONDS = 60.0  # of CPU time, for one input
-_REMEMBERED = 2000  # bytes of an input
 
 
 def load_guarantees(problem: ProblemFiles) -> Hooks:
@@ -61,6 +59,8 @@ def _function(problem: ProblemFiles, hook: Hook) -> Callable[[Any], Any]:
 
 
 def _program(problem: ProblemFiles, hook: Hook) -> Callable[[Values | bytes], str | None]:
+    from hashlib import sha256
+
     from setterkit.execute.records import Job
     from setterkit.execute.run import require_built, run
     from setterkit.store.solutions import jury_program
@@ -73,7 +73,9 @@ def _program(problem: ProblemFiles, hook: Hook) -> Callable[[Values | bytes], st
             from setterkit.columns.format import format_table
 
             input = format_table(table_of(problem.spec.input, input))
-        return (remembered if len(input) < _REMEMBERED else asked)(input)
+        if (key := sha256(input).digest()) not in remembered:
+            remembered[key] = asked(input)
+        return remembered[key]
 
     def asked(input: bytes) -> str | None:
         done = run(Job(program, input, Limits(HOOK_SECONDS, 2 << 30), hook.args, quick=True))
@@ -81,5 +83,5 @@ def _program(problem: ProblemFiles, hook: Hook) -> Callable[[Values | bytes], st
             raise JuryError(f"the validator failed: {done.status}: {done.message}", program.name)
         return complaint_of(hook, done.exit_code, done.stdout, done.stderr)
 
-    remembered = lru_cache(10_000)(asked)  # a search asks again and again, and each run is a process
+    remembered: dict[bytes, str | None] = {}  # an input is judged again and again, and each run is a process
     return complaint

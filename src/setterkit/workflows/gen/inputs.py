@@ -24,6 +24,7 @@ from setterkit.model.format import Format
 from setterkit.model.words import number_text
 from setterkit.store.files import read_bytes
 from setterkit.store.tests import StoredTest
+from setterkit.workflows.gen.narrowing import narrowed
 from setterkit.workflows.gen.orders import (
     Made,
     TestOrder,
@@ -91,9 +92,12 @@ class Inputs:
         self._seeds()
         self._named()
         self.fixed = len(self.cases)
-        streams = self._streams()
+        formats, names = zip(*self._formats(), strict=True)
+        if self.lacking and any(hook.protocol for fmt in formats for hook in fmt.hooks):
+            formats = tuple(self.executor.map(partial(narrowed, self.jury), formats))
+        streams = self._streams(targets := list(zip(formats, names, strict=True)))
         if self.lacking:
-            self._worst()
+            self._worst(targets)
         if self.lacking:
             probe(self._run, streams)
             self._fill(streams)
@@ -148,8 +152,8 @@ class Inputs:
         if left_out:
             self.notes.append(f"a count of {self.count} leaves out tests of the cases: {', '.join(left_out)}")
 
-    def _worst(self) -> None:
-        jury, targets, note = self.jury, list(self._formats()), self.notes.append
+    def _worst(self, targets: list[tuple[Format, str]]) -> None:
+        jury, note = self.jury, self.notes.append
         for case in worst_cases(jury, targets, self.count, self.seed, self.executor, self.solving, note):
             self._take(case)
         if self.aiming and not jury.interactive:
@@ -160,10 +164,9 @@ class Inputs:
             for case in islice(chain.from_iterable(found), self.count // 4):
                 self._take(case)
 
-    def _streams(self) -> list[Stream]:
+    def _streams(self, formats: list[tuple[Format, str]]) -> list[Stream]:
         functions, mix = self.jury.generators, self.plan.mix
         built_in = {name: weight for name, weight in mix.items() if name not in functions}
-        formats = list(self._formats())
         share = 0.6 / max(len(formats) - 1, 2)
         streams = [
             Stream(name, fmt, share if at else 1, recipes(blueprint_of(fmt), f"{self.seed} {name}", built_in))

@@ -63,6 +63,8 @@ def _is_within(spec: Spec, fmt: Format, subtasks: tuple[str, ...]) -> bool:
 def _judged(jury: Jury, fmt: Format, data: bytes) -> tuple[str, ...]:
     spec, hooks = jury.spec, jury.guarantees
     subtasks: tuple[str, ...] = ()
+    if fmt.hooks != spec.input.hooks and fmt.hooks[-1].protocol:  # a rejection then asks no other group
+        judge_of(fmt, hooks)(data)
     if not spec.subtasks:
         judge_of(spec.input, hooks)(data)
     elif (validation := validate(spec, data, hooks)).ok:
