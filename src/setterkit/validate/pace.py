@@ -38,6 +38,8 @@ class Pace:
                 extra = max(extra, (size // 2) ** (depth + bool(check.scope)))
         self.costly = extra > _WORTH_NUMPY * _ROW_BYTES  # for a rule's sake alone
         self.offset = 0  # up to which the work has been counted
+        if self.costly:  # now, so that its heap serves the reading of a long string too
+            self._batcher()
 
     def take(self, block: Repeat | Array, done: int, most: int) -> int:
         short = done == 1 and 1 < most < _SHORT and not self.eager
