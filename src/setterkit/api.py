@@ -149,7 +149,7 @@ class Problem:
         return strategy(self._jury, size=size, subtask=subtask)
 
     def _require_answers(self) -> None:
-        if self._jury.interactive:
+        if self._jury.rules.interactor:
             raise UsageError(f"'{self.name}' {self._jury.manner}, so its tests have no answers")
 
     def _valid(self, input: Data) -> bytes | Path:

@@ -122,3 +122,31 @@ def test_mistakes_name_their_line(tk, problem, rules, more, said):
     problem(rules, "", more)
     done = tk("run", "p", "--tests", "t")
     assert done.code == 2 and said in done.err and "checkers/p.yaml:" in done.err
+
+
+@pytest.mark.parametrize(
+    ("outputs", "said"),
+    [
+        ([41], "AC pass 2, after the reference's: "),
+        ([4], "WA pass 2, after the reference's: "),
+        ([4, 41], "AC pass 2: "),
+        ([5, 51], "WA pass 2: "),
+        ([4, 41, 41], "WA pass 2: the checker asks for no other pass"),
+    ],
+)
+def test_check_takes_the_last_pass_and_any_before_it(tk, write, problem, outputs, said):
+    problem(f"{(rules := list(JUDGES)[-1])}\npasses: 2", JUDGES[rules])
+    *earlier, last = (write(f"o/{at}.out", f"{value}\n") for at, value in enumerate(outputs))
+    done = tk("check", "p", "t/1.in", last, *(word for path in earlier for word in ("--earlier", path)))
+    assert (done.code, done.out[: len(said)]) == (said.startswith("WA"), said)
+
+
+def test_a_pass_that_is_not_the_last_earns_nothing(tk, write, problem):
+    judge = "def check(v, output, a):\n    output.int() > 5 or output.next_pass('8\\n')\n"
+    problem("program: j.py\npasses: 3", judge)
+    assert tk("solve", "p", "t/1.in").out == "9\n"
+    low = write("o/1.out", "1\n")
+    assert "WA pass 2: the checker asks for another" in tk("check", "p", "t/1.in", low, "--earlier", low).out
+    assert tk("check", "p", "t", "o", "--json").json["score"] == 0
+    assert tk("check", "p", "t", "o", "--earlier", low).code == 2
+    assert tk("check", "p", "--protocol", "testlib", "t/1.in", low, low).code == 3

@@ -1,1 +1,1 @@
-count: 12
+count: 16

@@ -99,6 +99,11 @@ class Jury:
         return self.rules.interactor is not None or self.rules.passes > 1
 
     @property
+    def checker_passes(self) -> bool:
+        """There are several passes with no interactor: each has an output, which the checker reads."""
+        return self.rules.passes > 1 and self.rules.interactor is None and self.rules.mode == "custom"
+
+    @property
     def manner(self) -> str:
         """Of an interactive problem, for a message."""
         return "is interactive" if self.rules.interactor else "runs in several passes"

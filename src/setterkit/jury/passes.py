@@ -17,6 +17,7 @@ class Played(NamedTuple):
     run: Run  # of the last pass, with the time and the memory of the costliest
     check: CheckResult | None  # None: the run's status is the verdict
     output: bytes  # of the last pass; in a dialogue, what a testlib interactor wrote for its checker
+    turn: Turn  # the last
 
 
 def play(
@@ -52,7 +53,7 @@ def play(
         done = replace(done, message=f"pass {turn.number}: {done.message}")
         check = check and replace(check, message=f"pass {turn.number}: {check.message}")
     seconds, memory = max(one.seconds for one in runs), max(one.memory_bytes for one in runs)
-    return Played(replace(done, seconds=seconds, memory_bytes=memory), check, output)
+    return Played(replace(done, seconds=seconds, memory_bytes=memory), check, output, turn)
 
 
 def checked(

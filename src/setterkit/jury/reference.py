@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 
 from setterkit.base.errors import JuryError, SpecError
+from setterkit.check.records import Turn
 from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import build_error, run, solution_job
 from setterkit.jury.jury import Jury
-from setterkit.jury.passes import play
+from setterkit.jury.passes import Played, play
 from setterkit.jury.records import jury_limits
 
 _FAILURES = {"RE": "crashed", "TLE": "did not finish", "MLE": "ran out of memory", "OLE": "wrote too much"}
@@ -35,20 +37,20 @@ def output_of(jury: Jury, input: Data, name: str, hint: Data | None = None) -> b
 
     `hint` is an answer file that an interactive problem's judge needs.
     """
-    program, limits = jury.reference.program, jury_limits(jury.spec.limits)
-
-    def job_for(data: Data) -> Job:
-        job = solution_job(jury.spec, program, data, quick=True, limits=limits)
-        return replace(job, wall_seconds=limits.seconds * program.language.time_factor)
-
     if jury.interactive:
-        return _played(jury, job_for, input, name, hint)
-    done = run(job := job_for(input))
+        return played(jury, input, name, hint, jury.checker.turns(input)[-1]).output
+    program, done = jury.reference.program, run(job := _job(jury, input))
     if not done.ok:
         raise _failure(program, done, input, name)
     if job.output_file and job.output_file not in done.files:
         raise JuryError(f"the reference wrote no {job.output_file} on {name}", program.name).on(input)
     return done.stdout
+
+
+def _job(jury: Jury, input: Data) -> Job:
+    program, limits = jury.reference.program, jury_limits(jury.spec.limits)
+    job = solution_job(jury.spec, program, input, quick=True, limits=limits)
+    return replace(job, wall_seconds=limits.seconds * program.language.time_factor)
 
 
 def silence(jury: Jury) -> JuryError:
@@ -68,9 +70,9 @@ def _ever_prints(jury: Jury) -> bool:
     return key in _printing
 
 
-def _played(jury: Jury, job_for: Callable[[Data], Job], input: Data, name: str, hint: Data | None) -> bytes:
+def played(jury: Jury, input: Data, name: str, hint: Data | None, turn: Turn) -> Played:
     program = jury.reference.program
-    done, check, output = play(jury, job_for, input, hint, jury.checker.turns(input)[-1])
+    done, check, _, _ = game = play(jury, partial(_job, jury), input, hint, turn)
     if check is None:
         raise _failure(program, done, input, name)
     if check.verdict == "FAIL":
@@ -80,7 +82,7 @@ def _played(jury: Jury, job_for: Callable[[Data], Job], input: Data, name: str, 
         raise JuryError(f"the {judge} rejects the reference on {name}: {check.message}", program.name).on(
             input
         )
-    return output
+    return game
 
 
 def _failure(program: Program, done: Run, input: Data, name: str) -> JuryError:

@@ -15,14 +15,15 @@ from setterkit.jury.outputs import check_output
 from setterkit.store.files import require_file
 
 
-def check_files(jury: Jury, paths: Sequence[Path]) -> CheckResult:
-    """For the input, the output and perhaps the answer."""
-    if sum(str(path) == "-" for path in paths) > 1:
+def check_files(jury: Jury, paths: Sequence[Path], earlier: Sequence[Path] = ()) -> CheckResult:
+    """For the input, the output and perhaps the answer; and the outputs of earlier passes."""
+    if sum(str(path) == "-" for path in (*paths, *earlier)) > 1:
         raise UsageError("only one file can come from standard input")
     # What a checker in Python prints must not mix with the result.
     with ExitStack() as stack, redirect_stdout(sys.stderr):
         input, output, *given = (stack.enter_context(_regular(path)) for path in paths)
-        return check_output(jury, input, output, given[0] if given else None, str(paths[0]))
+        before = [stack.enter_context(_regular(path)) for path in earlier]
+        return check_output(jury, input, output, given[0] if given else None, str(paths[0]), before)
 
 
 @contextmanager

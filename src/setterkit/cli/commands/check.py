@@ -45,6 +45,14 @@ def command(
     tolerance: Annotated[
         str | None, typer.Option(metavar="T", help="Compare as floats, within T absolute or relative.")
     ] = None,
+    earlier: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="With several passes: the output of a pass before OUTPUT's. Repeat it, in order. "
+            "Default: the reference plays them.",
+        ),
+    ] = None,
     protocol: Annotated[
         str | None,
         typer.Option(
@@ -68,10 +76,12 @@ def command(
     Exit codes: 0 for AC; 1 for WA or PE; 3 for FAIL, where the jury's files are at fault.
     """
     paths, opened = paths or [], partial(_open, ctx, name, no_sandbox, mode, tuple(allow or ()), tolerance)
+    if earlier and (protocol or not opened().checker_passes or any(map(_holds_tests, paths[:1]))):
+        raise UsageError("--earlier is for single files of a problem whose checker asks for several passes")
     if protocol is not None:
         from setterkit.cli.checking.protocol import serve
 
-        return serve(protocol, paths + [Path("-appes")] * appes, opened, full_score, as_json)
+        return serve(protocol, paths + [Path("-appes")] * appes, partial(opened, True), full_score, as_json)
     if full_score is not None:
         raise UsageError("--full-score is for --protocol")
     if len(paths) not in (2, 3):
@@ -82,7 +92,7 @@ def command(
         from setterkit.cli.checking.folders import check_folders
 
         return _EXIT_CODES[check_folders(jury, paths, jobs, as_json).verdict]
-    result = check_files(jury, paths)
+    result = check_files(jury, paths, earlier or ())
     if result.code == "unscaled-partial":  # one verdict needs no scale, as a sum of scores would
         result = replace(result, verdict="WA", file="output")
     names = [*map(str, paths), "the reference's answer"]
@@ -101,11 +111,15 @@ def _open(
     mode: str | None,
     allow: tuple[str, ...],
     tolerance: str | None,
+    serving: bool = False,
 ) -> Jury:
     jury = open_jury(ctx, name, no_sandbox).checking_by(mode, allow, tolerance)
-    if jury.interactive and (jury.rules.program is None or jury.rules.passes > 1) and not mode:
+    # A judge has the earlier passes of its own solution, which no protocol hands over.
+    if (jury.rules.interactor and jury.rules.program is None and not mode) or (
+        serving and jury.checker_passes
+    ):
         hint = f"judge a solution with 'tk run {name} SOLUTION'"
-        raise UsageError(f"{name} {jury.manner}, so it has no output to check", hint=hint)
+        raise UsageError(f"{name} {jury.manner}, so no output can be checked alone", hint=hint)
     return jury
 
 

@@ -27,7 +27,7 @@ def command(
     no_sandbox: NoSandbox = False,
     as_json: Json = False,
 ) -> None:
-    """Print the reference solution's answer to an input.
+    """Print the reference solution's answer to an input: with several passes, its output in the last.
 
     An invalid input has no answer: its first fault is shown, and the exit code is 1.
     """
@@ -36,7 +36,7 @@ def command(
     shown, data = (
         ("<stdin>", sys.stdin.buffer.read()) if str(input) == "-" else (str(input), read_bytes(input))
     )
-    if jury.interactive:
+    if jury.rules.interactor:
         raise UsageError(
             f"'{name}' {jury.manner}, so its tests have no answers", hint="'tk run' judges programs"
         )
