@@ -1,5 +1,6 @@
 from collections import defaultdict
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of
 from setterkit.generate.draw.attempts import draw_style, judge_of
 from setterkit.generate.options import openings, options_of, style_of
 from setterkit.generate.records import Starved
+from setterkit.generate.suite import cases
 from setterkit.loader.problem import parse_spec
 
 _BLOCKS = (Path(__file__).parent / "descriptions.txt").read_text().split("--- ")[1:]
@@ -131,3 +133,12 @@ def test_an_opening_has_a_small_graph_that_is_neither_sparse_nor_complete():
     )
     n, m = map(int, lines[0].split())
     assert 10 <= n <= 160 and n * (n - 1) // 11 < m < n * n // 3
+
+
+@pytest.mark.parametrize(("word", "head"), [("simple", b"22 231"), ("directed simple", b"16 240")])
+def test_a_set_has_the_largest_complete_graph(word, head):
+    text = (
+        f"input: [n m, {{repeat: m, line: u v, graph: {word}}}]\nvalues: {{n: 1..200, m: 0..250, u v: 1..n}}"
+    )
+    first = islice(cases(parse_spec(text.encode()).input, 1), 25)
+    assert [case.data[:6] for case in first if case.keep and "complete" in case.why] == [head]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations, count, cycle, islice
+from math import isqrt
 
 from setterkit.columns.chance import Source
 from setterkit.generate.analyse.blueprint import Blueprint
@@ -12,7 +13,8 @@ from setterkit.generate.draw.attempts import shares_limit
 from setterkit.generate.families.graphs import GRAPHS
 from setterkit.generate.families.grids import GRIDS
 from setterkit.generate.families.trees import TREES
-from setterkit.generate.style import RANGES, SCALES, Style
+from setterkit.generate.style import RANGES, SCALES, Look, Style
+from setterkit.model.expr import fields_in
 from setterkit.model.format import ROOT
 
 HEAD = 3  # the first recipes, which a problem and each of its subtasks get before any others
@@ -140,6 +142,23 @@ def _one_case(blueprint: Blueprint) -> dict[int, str | int]:
     return {} if blueprint.cases is None or blueprint.depth < 2 else {blueprint.cases: "least"}
 
 
+def _complete(blueprint: Blueprint, sizes: dict[int, str | int]) -> Iterator[Recipe]:
+    """Where the limit on edges binds, no other test has as many nodes as suit it."""
+    for net in blueprint.networks.values():
+        traits, nodes = net.traits, [*fields_in(net.graph.high) & {*blueprint.free_sizes}]
+        if traits.simple and len(nodes) == 1 and not (traits.forest or traits.two_sided or traits.rigid):
+            pairs = blueprint.algebra.span(blueprint.restated.counts[net.graph.scope])[1] or 0
+            count, (low, high) = (
+                (1 + isqrt(1 + (4 if traits.two_way else 8) * int(pairs))) // 2,
+                blueprint.ranges[nodes[0]],
+            )
+            if max(low, 4) < count < high:
+                style = Style(
+                    "full", "uniform", sizes=sizes, looks={nodes[0]: Look("high", "bottom", count - low)}
+                )
+                yield Recipe(f"complete {net.first}", style, "edge/dense", "a complete graph", True)
+
+
 def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
     whole = _one_case(blueprint)
     if any(step.kind == "text" for step in blueprint.restated.steps) or len(blueprint.format.scopes) > 1:
@@ -176,6 +195,7 @@ def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
             "as tight as the limits allow",
             True,
         )
+    yield from _complete(blueprint, whole)
     if any(each.limits or each.totals for each in blueprint.balance.demands.values()):
         yield Recipe(
             "balanced",

@@ -35,6 +35,7 @@ class AnswerKinds:
         )
         numeric = sum(number_in(token) is not None for token in seen)
         self._few_numbers, self._few_words = numeric <= _FEW, len(seen) - numeric <= _FEW
+        self._first = set(seen)
         signed = any((number_in(token) or 0) < -1 for token in seen)
         self._special = () if signed else (b"0", b"-1")  # among other negative numbers they mean nothing more
         self._kinds: dict[bytes, str] = {}
@@ -45,7 +46,10 @@ class AnswerKinds:
     def _kind(self, token: bytes) -> str:
         if (kind := self._kinds.get(token)) is None:
             number = number_in(token)
-            few = self._few_words or token in self._known if number is None else self._few_numbers
+            if number is None:
+                few = self._few_words or token in self._known
+            else:  # numbers are also few where nearly every answer is a word
+                few = self._few_numbers and (abs(number) < 100 or token in self._first)
             if token in self._special or (few and self._named < _MOST_KINDS and len(token) < 20):
                 kind = token.decode("ascii", "replace")
                 self._named += 1
