@@ -131,3 +131,29 @@ def test_queries():
 def test_cases():
     assert shapes(CASES, "10" + "/1/0" * 10, "N") == {"many tiny cases"}
     assert shapes(CASES, "2/10/" + " ".join("0" * 10) + "/1/0", "N") == {"a large case before a small one"}
+
+
+@pytest.mark.parametrize(
+    ("corners", "expected"),
+    [
+        ("0 0/2 0/4 0/4 4/0 4", {"anticlockwise", "convex", "a straight corner", "a side along an axis"}),
+        ("0 0/499 502/999 999/500 499/2 1", {"clockwise", "convex", "thin"}),
+        ("0 0/5 2/9 1/7 5/9 9/4 6", {"anticlockwise", "many inward corners"}),
+    ],
+)
+def test_polygons(corners, expected):
+    polygon = "input: [n, {repeat: n, line: x y, points: polygon}]\nvalues: {n: 3..9, x y: 0..999}"
+    assert shapes(polygon, f"{corners.count('/') + 1}/{corners}", "x y") == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("......../#######./......../.#######/........", "long corridors"),
+        ("......../......../......../......../........", "open ground"),
+        (".#.#.#.#/.#.#.#.#/......../.#.#.#.#/.#.#.#.#", "many dead ends"),
+    ],
+)
+def test_mazes(rows, expected):
+    found = shapes(GRID + "\nrequire: connected(row, '.')", f"5 8/{rows}")
+    assert found - shapes(GRID, f"5 8/{rows}") == {expected}

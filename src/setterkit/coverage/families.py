@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from setterkit.columns.evaluate import holds
+from setterkit.coverage.figures import figure_shapes
 from setterkit.coverage.graph_shapes import graph_label, graph_shapes, graphs_in
 from setterkit.coverage.text_shapes import grid_shapes, grids_in, string_shapes
 from setterkit.model.expr import Const, Op, Ref
@@ -34,6 +35,7 @@ class CoveredFamily:
 def families_of(table: Table) -> frozenset[CoveredFamily]:
     fmt, structure = table.format, structure_of(table.format)
     found = {*_mixes(table), *_cases(structure, table), *_ranges(structure, table)}
+    found.update(CoveredFamily(*each) for each in figure_shapes(table))
     for graph in fmt.graphs:
         label = graph_label(fmt, graph)
         for nodes, edges in graphs_in(table, graph):
