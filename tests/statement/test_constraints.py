@@ -92,3 +92,11 @@ def test_a_rule_on_the_kind_of_line_is_said_once():
     text = "input: [{repeat: 3, one_of: {add: x, del: x}}]\nvalues: {x: 1..9}\nrequire: kind != 'del'\n"
     phrases = Wording(words_in("en")).phrases(parse_spec(text.encode()).input)
     assert phrases[2:] == [r"$\mathit{kind} \ne \texttt{del}$"]
+
+
+def test_a_condition_on_a_kind_of_line_is_stated():
+    entries = "{add: {line: x, when: x < q, then: size += 1}, pop: {when: size > 0, then: size -= 1}}"
+    text = f"input: [q, {{repeat: q, state: {{size: 0}}, one_of: {entries}}}]\nvalues: {{q x: 1..9}}"
+    wording = Wording(words_in("en"))
+    assert wording.phrases(parse_spec(text.encode()).input)[2:] == ["$x < q$ (`add`)", "`size > 0` (`pop`)"]
+    assert wording.unsaid == ["`size > 0`"]

@@ -167,14 +167,15 @@ class Wording:
         found = [self._range(fmt, list(group.values())) + _case(fmt, key[2]) for key, group in groups.items()]
         found += [phrase + _case(fmt, each.scope) for each in values for phrase in self._terms(fmt, each)]
         for condition in fmt.conditions:
-            if condition.kind in ("require", "points"):
+            if condition.kind in ("require", "when", "points"):
                 try:
                     found += [
                         self._test(fmt, part) + self._reach(fmt, part) + _case(fmt, condition.scope, part)
                         for part in conjuncts(condition.test)
                     ]
                 except UnsaidError:
-                    found.append(self._as_written(condition_text(fmt, condition)))
+                    where = _case(fmt, condition.scope, condition.test)
+                    found.append(self._as_written(condition_text(fmt, condition)) + where)
         for graph in fmt.graphs:
             said = [self.words["rules"].get(word.name) for word in graph.stated]
             found += said if all(said) else [self._as_written(graph_text(fmt, graph))]
