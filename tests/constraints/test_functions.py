@@ -244,3 +244,15 @@ def test_a_long_string_of_brackets_is_judged_in_stretches(monkeypatch):
         seen.append(validate(spec, f"{s}\n".encode(), fast=False).ok)
         assert are_balanced(codes, counts)[0] == seen[-1] == (not _erased(s)), s
     assert 100 < sum(seen) < 300
+
+
+@pytest.mark.parametrize(("chars", "longest", "most"), [("a-z", 3, 728), ("ab", 20, 999)])
+def test_palindromes_are_as_many_and_as_different_as_can_be(chars, longest, most):
+    values = f"values: {{n: 1..999, s: {{chars: {chars}, length: 1..{longest}}}}}\n"
+    text = f"input: [n, {{repeat: n, line: s}}]\n{values}require: [palindrome(s), distinct(s)]"
+    assert {v.n for v in _full(text, 5)} == {most}
+
+
+def test_a_value_that_loses_its_bits_takes_the_free_ones():
+    fmt = parse_spec(b"input: [u v]\nvalues: {u v: 0..1000}\nrequire: u & v == 0").input
+    assert draw(fmt, 1, "full", "high").data == b"1000 23\n"

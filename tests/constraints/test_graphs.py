@@ -174,3 +174,20 @@ def test_it_shrinks(rule):
     shrunk = shrink(fmt, draw(fmt, 0, "full").data, lambda data: int(data.split()[0]) >= 4).data.split()
     assert shrunk[0] == b"4"
     assert int(shrunk[1]) <= 6
+
+
+@pytest.mark.parametrize(
+    ("words", "ends", "n", "m"),
+    [
+        ("simple", "", 300, 900),
+        ("simple", "u: 1..n-1, v: u+1..n", 300, 900),
+        ("simple", "", 30, 406),
+        ("simple directed", "", 20, 361),
+        ("simple dag connected", "", 300, 900),
+        ("forest", "", 300, 298),
+    ],
+)
+def test_a_goal_is_cut_off_at_full_size(words, ends, n, m):
+    for values, _ in drawn(spec_of(words, f"not {PATH}", f"1..{n}", ends=ends or "u v: 1..n"), 4):
+        assert (values.n, values.m) == (n, m)
+        assert n not in reached(1, list(zip(values.u, values.v, strict=True)), "d" in words)

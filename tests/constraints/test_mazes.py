@@ -115,3 +115,11 @@ def test_it_shrinks():
     fmt = spec_of(MAZE).input
     h, w, *_ = shrink(fmt, draw(fmt, 1, "full").data, lambda data: b"#" in data).data.split()
     assert int(h) * int(w) <= 4
+
+
+@pytest.mark.parametrize("walls", ["<= 60", "== 500"])
+def test_a_goal_is_walled_off_at_full_size(walls):
+    spec = spec_of([f"not {WAY}", *MAZE[1:], f"count(row, '#') {walls}"])
+    found = [values.row for values, _ in drawn(spec, 6)]
+    assert {(len(rows), len(rows[0]), way(rows)) for rows in found} == {(41, 41, None)}
+    assert max(len(flood(*cells(rows, "S"), cells(rows, "."))) for rows in found) > 400

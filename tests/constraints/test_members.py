@@ -147,3 +147,9 @@ def test_a_string_may_feed_the_counter_that_limits_it(rule):
 values: {{n: 2..3, s: {{chars: ab, length: 2}}}}""".encode()
     )
     assert validate(spec, draw(spec.input, 1, "full").data).ok
+
+
+@pytest.mark.parametrize("rule", ["1..1e9", "{chars: a-z, length: 1..9}"])
+def test_members_of_a_column_that_is_read_later(rule):
+    text = f"input: [m, 'x[m]', n, 'a[n]']\nvalues: {{n m: 1..500, x a: {rule}}}\nrequire: "
+    assert {(v.n, v.m) for v in _full(text + "[x in a, distinct(x), distinct(a)]")} == {(500, 500)}

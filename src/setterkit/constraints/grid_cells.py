@@ -304,3 +304,32 @@ def with_passage(room: Room, codes: Ints, start: str, goal: str, floor: str) -> 
         order = order[~locked[order]]
         move(end, cells.last_of(order[order != ends[0][grids.owner[order]]] if end else order), chosen)
     return codes
+
+
+def walled_off(room: Room, codes: Ints, start: str, goal: str, floor: str) -> Ints:
+    """Walls in the cells that a search from the starts meets first: few, some, or all short of a goal.
+
+    Other walls become floor in their stead, so that the counts stay.
+    """
+    (cells, locked), codes, rng = _opened(room), codes.copy(), room.rng
+    starts, goals, _ = masks = [_among(codes, _places(room, chars)) for chars in (start, goal, floor)]
+    walls = [at for at, char in enumerate(room.chars) if char not in start + goal + floor]
+    grids, passable = cells.grids, reduce(np.logical_or, masks)
+    if not walls or not (chosen := _passable(cells, *masks)).any():
+        return codes
+    sides = cells.arcs(np.ones(cells.size, dtype=bool))
+
+    def beside(some: Mask) -> Mask:
+        return np.bincount(sides.heads[np.repeat(some, sides.degrees)], minlength=cells.size) > 0
+
+    inside = starts & grids.each(chosen)
+    order = cells.arcs(passable & ~goals & ~beside(goals)).visit(np.flatnonzero(inside))
+    order = order[np.argsort(grids.owner[order], kind="stable")]
+    found = Groups(np.bincount(grids.owner[order], minlength=grids.number))
+    inside[order[8 * found.position < found.length * rng.choice((0, 8, rng.integer(1, 7)))]] = True
+    built = beside(inside) & passable & ~inside & ~locked
+    spare = np.flatnonzero(~(passable | locked | beside(inside)))
+    found = Groups(np.bincount(grids.owner[spare], minlength=grids.number))
+    spare = spare[found.shuffle(rng)][found.position < found.each(grids.sums(built))]
+    codes[built], codes[spare] = codes[spare[0]] if len(spare) else walls[0], _places(room, floor)[0]
+    return codes

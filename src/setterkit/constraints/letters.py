@@ -37,6 +37,10 @@ class Letters(ColumnRule):
         return self.inner.measure
 
     @property
+    def halved(self) -> bool:  # type: ignore[override]
+        return self.inner.halved
+
+    @property
     def noun(self) -> str:  # type: ignore[override]
         return self.inner.noun
 

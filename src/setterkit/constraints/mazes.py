@@ -102,6 +102,9 @@ class Passage(_Maze):
 
         return has_passage(columns[0], counts, self.given)
 
+    def opposite(self) -> ColumnRule:
+        return NoPassage()
+
     def consequences(self, test: Aggregate, scope: int) -> Iterator[tuple[int, Expr]]:
         for chars in test.given[:2]:
             if isinstance(chars, Const) and len(str(chars.value)) == 1:
@@ -116,3 +119,18 @@ class Passage(_Maze):
         from setterkit.constraints.grid_cells import sketch, with_passage
 
         return [with_passage(room, sketch(room, columns[0], self.given), *self.given)]
+
+
+class NoPassage(Passage):
+    """A way is built, and then walled off."""
+
+    def consequences(self, test: Aggregate, scope: int) -> Iterator[tuple[int, Expr]]:
+        return iter(())
+
+    def capacity(self, rows: Expr, sizes: Sequence[Expr], span: Callable[[Expr], Any]) -> Iterator[Expr]:
+        return iter(())
+
+    def arranged(self, room: Room, columns: list[Ints]) -> list[Ints]:
+        from setterkit.constraints.grid_cells import walled_off
+
+        return [walled_off(room, super().arranged(room, columns)[0], *self.given)]

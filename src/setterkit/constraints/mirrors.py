@@ -64,7 +64,7 @@ class _Mirror(ColumnRule):
 @dataclass(frozen=True)
 class Palindrome(_Mirror):
     name = "palindrome"
-    of_letters = True
+    of_letters = halved = True
 
     def fault(self, items: Sequence[Any], count: int) -> Breach | None:
         if items == items[::-1]:

@@ -52,6 +52,7 @@ class ColumnRule(Constraint):
     only_apart = False  # and asks nothing else, so only the rows that repeat are at fault
     direction = 0  # 1 if it has the items rise, -1 if fall
     local = False  # neighbours decide it, so a long column is checked a stretch at a time
+    halved = False  # the first half of the items decides the rest
     reducible = False  # its `consequences` say all of it
     measure = False
     slowness = 1  # how many times longer the plain methods take than reading the items does
@@ -82,6 +83,10 @@ class ColumnRule(Constraint):
     def for_graph(self, traits: GraphTraits) -> ColumnRule:
         """The rule as it applies to rows that are the edges of such a graph."""
         return self
+
+    def opposite(self) -> ColumnRule | None:
+        """A rule that builds items which break this one, for `not`. It is never asked to judge them."""
+        return None
 
     def of_string(self, text: Any) -> Any:
         """The expression that says it of one string's characters, if it can be said."""

@@ -6,15 +6,15 @@ Where the names matter, as with `u < v`, a path is laid in place of some edges.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from setterkit.base.union_find import UnionFind
 from setterkit.base.walk import ways_from
 from setterkit.constraints.graphs.on_edges import EdgeRule, graphs_of, numbered
-from setterkit.model.constraint import Breach, Edge
+from setterkit.model.constraint import Breach, ColumnRule, Edge
 from setterkit.model.expr import Aggregate, Expr
 from setterkit.model.rewrite import op
 from setterkit.model.words import shown
@@ -54,6 +54,9 @@ class Reachable(EdgeRule):
             return Arcs(nodes, a, b).reached(starts)[goals]
         parts = Parts(nodes, a, b)
         return parts.of(starts) == parts.of(goals)
+
+    def opposite(self) -> ColumnRule:
+        return Unreachable(self.traits)
 
     def consequences(self, test: Aggregate, scope: int) -> list[tuple[int, Expr]]:
         some = op(">=", Aggregate("len", test.within, test.parts), 1)
@@ -103,5 +106,63 @@ class Reachable(EdgeRule):
         spare = [row for row in spare if not path.get(edges[row])]
         have, edges = set(edges), edges[:]
         for row, edge in zip(chain(rng.shuffled(spare), [0]), (e for e in path if e not in have)):  # noqa: B905
+            edges[row] = edge
+        return edges
+
+
+class Unreachable(Reachable):
+    """A search from s is stopped early. The edges out of what it has seen are turned round, or moved."""
+
+    def consequences(self, test: Aggregate, scope: int) -> list[tuple[int, Expr]]:
+        return [(scope, op("!=", *test.given))]
+
+    def extent(self, rows: Expr, sizes: Sequence[Expr], least: Any, most: Any) -> Iterator[Expr]:
+        traits, others = self.traits, op("-", sizes[0], 1)
+        if len(sizes) == 1 and traits.simple and traits.two_way:
+            yield op("<=", rows, op("*", others, others))
+        elif len(sizes) == 1 and traits.simple and not traits.directed:
+            yield op("<=", op("*", rows, 2), op("*", others, op("-", others, 1)))
+        if len(sizes) == 1 and traits.forest and not traits.directed:
+            yield op("<", rows, others)
+
+    def arranged(self, room: Room, columns: list[Ints]) -> list[Ints]:
+        from setterkit.columns.groups import column
+
+        starts, goals = (column(own, room.groups.number).tolist() for own in self.given)
+        columns = [own.copy() for own in columns]
+        for group, rows, nodes, edges in graphs_of(room, columns, room.groups.counts):
+            start, goal = starts[group], goals[group]
+            reached = ways_from([start], edges, not self.traits.directed)
+            if start != goal and reached.pop(goal, None) is not None:
+                others = islice((own for own in nodes if own not in reached and own != goal), len(edges))
+                order, dense = [*reached, *others, goal], 5 * len(edges) > len(nodes[: len(edges) + 1]) ** 2
+                seen = room.rng.choice((len(reached), len(reached) // 2, room.rng.spread(1, len(reached))))
+                edges = self._cut(room, edges, order, len(order) - 1 if dense else max(seen, 1))
+                columns[0][rows], columns[1][rows] = zip(*edges)  # noqa: B905
+                room.shapes.add("cut")
+        return columns
+
+    def _cut(self, room: Room, edges: list[Edge], order: list[int], seen: int) -> list[Edge]:
+        """So that none leaves the first nodes of the order."""
+        traits, near, size, parts, have = self.traits, set(order[:seen]), len(order), UnionFind(), set[Edge]()
+
+        def taken(u: int, v: int) -> bool:
+            leaves = (u in near) > (v in near) if traits.directed else (u in near) != (v in near)
+            again = u == v or (u, v) in have or (not traits.two_way and (v, u) in have)
+            if leaves or (again and (traits.simple or u == v)) or (traits.forest and not parts.join(u, v)):
+                return False
+            have.add((u, v))
+            return True
+
+        moving = [row for row, (u, v) in enumerate(edges) if not taken(u, v) and u != v]
+        if traits.directed and not room.side:  # turning all of them makes no cycle
+            for row in moving:
+                edges[row] = edges[row][::-1]
+            moving = [row for row in moving if not taken(*edges[row])]
+        drawn = room.rng.integers(0, size - 1, 8 * len(moving)).reshape(-1, 2).tolist()
+        every = ((at, (at + gap) % size) for gap in range(1, size) for at in range(size))
+        pairs = islice(chain(drawn, every), 20 * (len(edges) + size))
+        fresh = (self.written(room, [(order[a], order[b])])[0] for a, b in pairs)
+        for row, edge in zip(moving, (edge for edge in fresh if taken(*edge))):  # noqa: B905
             edges[row] = edge
         return edges

@@ -50,6 +50,7 @@ from setterkit.model.intervals import interval
 from setterkit.model.kind import Kind
 from setterkit.model.rewrite import ONE, ZERO, any_of, number, op, rewrite, substitute
 from setterkit.model.scalar import COMPARISONS
+from setterkit.model.structure import structure_of
 from setterkit.model.table import Strings
 from setterkit.model.words import expr_text, rule_text
 
@@ -93,7 +94,8 @@ class Restated:
         self.loops: dict[int, Loop] = {}
         self.memories: dict[int, int] = {}  # field -> the counter that holds its value in the row before
         self.rules: list[Rule] = []
-        self.sources = dict(_borrowed(fmt))  # a string -> the earlier column that it is taken from
+        self.late = set(_postponed(fmt))  # the fields that are drawn last
+        self.sources = dict(_borrowed(fmt, self.late))  # a string -> the earlier column that it is taken from
         sets = list(_numbered_sets(fmt))
         self.numbered = {bag for bag, _, _ in sets}  # the sets of strings that numbers stand for
         self.pools = {own: pool for _, fields, pool in sets for own in fields if pool}
@@ -102,6 +104,8 @@ class Restated:
                 self.sources = {own: source for own, source in self.sources.items() if own not in fields}
         self.tags: dict[int, int] = {}  # a string that has a pool or a source -> its place in that
         self._body(fmt.body, ROOT)
+        late = {each.get(own, own) for own in self.late for each in ({}, self.stand_in, self.tags)}
+        self.steps.sort(key=lambda step: step.kind in ("integer", "text") and step.number in late)
         for condition in fmt.conditions:
             whole, origin = (condition.scope, condition.test), Origin(condition.text, condition.line)
             for scope, test in by_rows(fmt, *whole) if any(quantifiers(condition.test)) else [whole]:
@@ -391,16 +395,41 @@ class Restated:
         return (self.fields[step.number] for step in self.steps if step.kind == "integer")
 
 
-def _borrowed(fmt: Format) -> Iterator[tuple[int, Aggregate]]:
-    """Each `s in column` that holds of all the strings of a field, where the column is read first."""
+def _members(fmt: Format) -> Iterator[tuple[Field, Aggregate]]:
+    """Each `x in column` that holds of all the values of a field."""
     for condition in fmt.conditions:
         for test in conjuncts(condition.test):
-            if (source := column_asked(test)) and isinstance(test, Op) and isinstance(test.args[0], Ref):
-                own = fmt.fields[test.args[0].field]
-                lists = [fmt.fields[other] for other in fields_in(source)]
-                plain = not any(each.rule.numeric or _words_of(each.rule) for each in (own, *lists))
-                if plain and own.scope == condition.scope and all(each.id < own.id for each in lists):
-                    yield own.id, source
+            item = test.args[0] if isinstance(test, Op) else None
+            own = fmt.fields[item.field] if isinstance(item, Ref) else None
+            if own and own.scope == condition.scope and (source := column_asked(test)):
+                yield own, source
+
+
+def _postponed(fmt: Format) -> Iterator[int]:
+    """The members of a column that is read later, if nothing else has to wait for them."""
+    members, structure = list(_members(fmt)), structure_of(fmt)
+    rules = [own.rule for own in fmt.fields]
+    bounds = [term for own in rules for term in (own.low, own.high, own.multiple_of or ONE, *own.excluded)]
+    needs = [*bounds, *(source for _, source in members), *(s.most for s in structure.series)]
+    needs += [term for graph in fmt.graphs for term in (*graph.ends, graph.low, graph.high)]
+    needs += [start for repeat in fmt.counting() for _, start in repeat.counters]
+    needs += [update.item or update.value for repeat in fmt.counting() for update in repeat.updates]
+    nodes = (node for expr in (*bounds, *(each.test for each in fmt.conditions)) for node in walk(expr))
+    by_turns = {fmt.fields[node.field].scope for node in nodes if isinstance(node, Element)}
+    by_turns |= {repeat.scope for repeat in fmt.counting()}
+    for own, source in members:
+        free = by_turns.isdisjoint(fmt.path(own.scope)) and not any(own.id in fields_in(e) for e in needs)
+        if free and own.role == "value" and max(fields_in(source)) > own.id:
+            yield own.id
+
+
+def _borrowed(fmt: Format, late: set[int]) -> Iterator[tuple[int, Aggregate]]:
+    """The strings among those members whose column is drawn first."""
+    for own, source in _members(fmt):
+        lists = [fmt.fields[other] for other in fields_in(source)]
+        plain = not any(each.rule.numeric or _words_of(each.rule) for each in (own, *lists))
+        if plain and (own.id in late or all(each.id < own.id for each in lists)):
+            yield own.id, source
 
 
 def _numbered_sets(fmt: Format) -> Iterator[tuple[int, set[int], Strings | None]]:

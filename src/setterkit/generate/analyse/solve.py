@@ -213,6 +213,8 @@ class Solver:
         if not isinstance(test, Op):
             return False
         first, own = test.args[0], rule.scope == self.format.fields[field].scope
+        if test.name == "not" and isinstance(first, Aggregate) and first.rule and first.rule.opposite():
+            return unless == ZERO and self._shape(field, replace(first, rule=first.rule.opposite()), rule)
         if first == Ref(field) and unless == ZERO and own and (test.name == "prime" or test.name in ORDERS):
             self.demands[field].prime |= test.name == "prime"
             self.demands[field].order = COLUMN_RULES.get(test.name)

@@ -12,6 +12,7 @@ from setterkit.constraints.room import Room
 from setterkit.constraints.sum_limit import gainful
 from setterkit.generate.analyse.blueprint import Blueprint
 from setterkit.generate.analyse.demands import Demands, Tally
+from setterkit.generate.analyse.lookahead.strings import is_halved
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.first_values import family_for, note, window_for
 from setterkit.generate.draw.integers import broken, tries_for
@@ -274,9 +275,8 @@ def _strings(
         if (joined := rivals(work, field, shape)) is not None:
             rows = work.groups(work.format.fields[field].scope, shape.within)
             if (copies := copies_allowed(work, shape)) is not None:
-                strings = Strings.of(
-                    different(work.format.fields[field].rule, chars, strings.tolist(), rows, copies, joined)
-                )
+                rule, halved = work.format.fields[field].rule, is_halved(work.blueprint.solver, field)
+                strings = Strings.of(different(rule, chars, strings.tolist(), rows, copies, joined, halved))
             if shape.rule.direction:
                 ranks = np.unique(np.array(strings.tolist(), dtype=object), return_inverse=True)[1]
                 ordered = take(strings, rows.order(ranks * shape.rule.direction))

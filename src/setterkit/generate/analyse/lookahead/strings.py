@@ -9,7 +9,6 @@ from setterkit.generate.analyse.lookahead.shapes import by_capacity
 from setterkit.generate.analyse.solve import Solver
 from setterkit.generate.records import Origin
 from setterkit.model.expr import Const, Expr, Op, Ref, fields_in
-from setterkit.model.kind import Kind
 from setterkit.model.rewrite import ONE, ZERO, op
 
 
@@ -48,15 +47,23 @@ def eliminate_text(solver: Solver, field: int) -> None:
         _by_digits(solver, check.scope, check.test, check.origin)
 
 
-def string_counts(rule: Kind, longest: int) -> list[int]:
-    """How many strings of each length, from 0, the rule's characters can make."""
-    if rule.automaton:
+def is_halved(solver: Solver, field: int) -> bool:
+    """Whether each of its strings is a palindrome, with no pattern to say more."""
+    own, shapes = solver.format.fields[field], solver.demands[field].shapes
+    halved = any(shape.rule.halved and shape.rule.textual and shape.within == own.scope for shape in shapes)
+    return halved and not own.rule.automaton and not own.rule.trimmed
+
+
+def string_counts(solver: Solver, field: int, longest: int) -> list[int]:
+    """How many strings of each length, from 0, the field's characters can make."""
+    if (rule := solver.format.fields[field].rule).automaton:
         return list(match_counts(rule.automaton, longest))
-    letters = len(rule.chars)
+    letters, halved = len(rule.chars), is_halved(solver, field)
     first, last = letters - (rule.numeral and "0" in rule.chars), letters
     if rule.trimmed and " " in rule.chars:
         first = last = letters - 1
-    return [1, last, *(first * letters**inner * last for inner in range(longest - 1))][: longest + 1]
+    counts = [1, last, *(first * letters**inner * last for inner in range(longest - 1))]
+    return [counts[(size + halved) >> halved] for size in range(longest + 1)]
 
 
 def _by_few_strings(solver: Solver, field: int, shape: Shape, copies: Expr) -> None:
@@ -71,7 +78,7 @@ def _by_few_strings(solver: Solver, field: int, shape: Shape, copies: Expr) -> N
         room = ONE if fixed else op("+", longest, int(shortest == 0))
         return solver.add(within, op("<=", rows, op("*", room, copies)), shape.origin)
     so_far = saved = 0
-    for size, count in list(enumerate(string_counts(own.rule, min(int(top), 64))))[int(shortest) :]:
+    for size, count in list(enumerate(string_counts(solver, field, min(int(top), 64))))[int(shortest) :]:
         so_far = count + so_far * (not fixed)
         if so_far >= (most or 10**9):
             break

@@ -10,6 +10,7 @@ from itertools import count
 
 import numpy as np
 
+from setterkit.columns.chance import Bound
 from setterkit.columns.groups import column, highest, lowest, where
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Expr
@@ -28,7 +29,13 @@ def flipped(work: Work, field: int, distance: Expr, numbers: Ints) -> Ints:
         work.put(field, values)
         return column(work.number(distance, scope), len(values))
 
+    def turned(values: Ints, bits: Bound) -> Ints:
+        others = values ^ bits
+        fits = (low <= others) & (others <= high) & (space.values(space.numbers(others)) == others)
+        return where(fits, others, values)
+
     now, values = far(values), values.astype(object) if width > 60 else values
+    drawn = values
     # Each row goes round the bits from a place and by a stride of its own, so that the rows end unlike.
     cycle = next(filter(is_prime, count(width)))
     (start, stride), order = (
@@ -39,12 +46,11 @@ def flipped(work: Work, field: int, distance: Expr, numbers: Ints) -> Ints:
     for turn in range(_SWEEPS * cycle):
         if not now.any():
             break
-        others = values ^ 1 << order[(start + turn * stride) % cycle].astype(values.dtype)
-        others = where(
-            (low <= others) & (others <= high) & (space.values(space.numbers(others)) == others),
-            others,
-            values,
-        )
-        then = far(others)
+        then = far(others := turned(values, 1 << order[(start + turn * stride) % cycle].astype(values.dtype)))
         values, now = np.where(then < now, others, values), np.minimum(then, now)
+    # A value that lost all its bits, as `b` does from `a & b == 0` if both were drawn alike, takes others.
+    bare = (values & values - 1 == 0) & (values < drawn)
+    for bit in reversed(range(width if bare.any() else 0)):
+        others = turned(values, 1 << bit)
+        values = np.where(bare & (values < others) & (others <= drawn) & (far(others) <= now), others, values)
     return column(space.numbers(values), len(values))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +14,7 @@ from setterkit.columns import arrange
 from setterkit.columns.groups import Groups, column, highest, larger, lowest, smaller
 from setterkit.constraints.sum_limit import from_the_first
 from setterkit.generate.analyse.demands import Shape
-from setterkit.generate.analyse.lookahead.strings import string_counts
+from setterkit.generate.analyse.lookahead.strings import is_halved, string_counts
 from setterkit.generate.draw.repair.column import repair_column
 from setterkit.generate.draw.work import Work
 from setterkit.model.kind import Kind
@@ -54,8 +55,9 @@ def make_room(
     if len(own.rule.chars) == 1:
         return work.put(length, arrange.distinct(groups, lengths, space.low, space.high, run=each))
     needed, shortest = groups.size + sum(rows.size for rows, _ in others), lowest(space.low)
-    longest = min(highest(space.high), 64 if own.rule.automaton else needed.bit_length())
-    room = [min(count, needed) for count in string_counts(own.rule, longest)]
+    halved = is_halved(work.blueprint.solver, field)
+    longest = min(highest(space.high), 64 if own.rule.automaton else needed.bit_length() << halved)
+    room = [min(count, needed) for count in string_counts(work.blueprint.solver, field, longest)]
     moves = [(step, size) for step in (1, -1) for size in range(longest + 1)[::step]]
     if tight := any(total.side == -1 for total in demands.totals) and shortest < longest:
         # No string is shorter than it would be if all were as short as they can be; the others give way.
@@ -93,6 +95,11 @@ def _counting_on(rule: Kind, chars: str) -> Callable[[str], str]:
     return following
 
 
+def _mirrored(following: Callable[[str], str], text: str) -> str:
+    half = following(text[: (len(text) + 1) // 2])
+    return half + half[: len(text) // 2][::-1]
+
+
 def different(
     rule: Kind,
     chars: str,
@@ -100,6 +107,7 @@ def different(
     groups: Groups,
     copies: Ints,
     others: Sequence[tuple[Groups, Strings]],
+    halved: bool = False,
 ) -> list[str]:
     """A string that is used up counts on, as a number would, to the next free one of its length."""
     longest = max(map(len, texts), default=0)
@@ -108,6 +116,7 @@ def different(
         if rule.automaton and longest
         else _counting_on(rule, chars)
     )
+    following = partial(_mirrored, following) if halved else following
     listed = [(rows.offsets, strings.tolist()) for rows, strings in others]
     for at, (start, end) in enumerate(pairwise(groups.offsets.tolist())):
         most = int(copies[at])
