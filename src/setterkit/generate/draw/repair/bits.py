@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 
 from setterkit.columns.chance import Bound
-from setterkit.columns.groups import column, highest, lowest, where
+from setterkit.columns.groups import column, highest, lowest
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import Expr
 from setterkit.model.scalar import is_prime
@@ -32,7 +32,7 @@ def flipped(work: Work, field: int, distance: Expr, numbers: Ints) -> Ints:
     def turned(values: Ints, bits: Bound) -> Ints:
         others = values ^ bits
         fits = (low <= others) & (others <= high) & (space.values(space.numbers(others)) == others)
-        return where(fits, others, values)
+        return np.where(fits, others, values)
 
     now, values = far(values), values.astype(object) if width > 60 else values
     drawn = values
