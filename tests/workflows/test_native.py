@@ -72,3 +72,10 @@ def test_the_sanitizers_name_the_line_and_the_test(tk, write):
     assert said[0] == "reference/p/past.c:5: on test 5: heap-buffer-overflow"
     assert said[1].startswith("reference/p/wide.c:4: on test 1000000000000: signed integer overflow")
     assert len(said) == 2
+
+
+def test_a_reference_that_is_heavy_on_every_input_is_searched(tk, write, tmp_path, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.search.strengthen.WORK", 3_000_000)
+    loop = "long long s = n; for (int i = 0; i < 90000; i++) if (s % 3 < i % 5) s = s / 2 + i;"
+    write("reference/p/solution.c", in_c(loop + '\nprintf("%lld\\n", s + n);'))
+    assert "no search" not in generated(tk, tmp_path)[1]

@@ -38,6 +38,7 @@ def progress_bar() -> Iterator[Progress]:
     from rich.console import Console
 
     columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.MofNCompleteColumn()
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    spinner, console = bars.SpinnerColumn("line"), Console(stderr=True)  # one step may take a minute
+    with bars.Progress(*columns, spinner, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=None)
         yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total)

@@ -48,6 +48,12 @@ class Source:
         """Another stream, which does not depend on what has been drawn from this one."""
         return Source(*self._path, *names)
 
+    def twin(self, name: int | str) -> Source:
+        """Another stream with the same children."""
+        other = self.child("twin", name)
+        other._path = self._path
+        return other
+
     def _word(self) -> int:
         if not self._words:
             self._words = self.words(32).tolist()

@@ -59,7 +59,7 @@ def ranked(
             gains[feature] = gain(feature)
 
 
-def _mark_busy(bench: Workbench) -> None:
+def mark_busy(bench: Workbench) -> None:
     """Rare features lie in degenerate inputs. A fault that needs several things to happen in turn shows on
     an ordinary one, in which each branch is taken a few times and each comparison goes every way.
     """
@@ -83,7 +83,7 @@ def finalists(bench: Workbench, given: Sequence[PoolEntry], count: int, budget: 
         if kind not in ("0", "-1"):
             text = f"it has the {'greatest' if way > 0 else 'least'} {kind} answer that the search found"
             pool.give(entry, pool.feature(Merit.RECORD, text))
-    _mark_busy(bench)
+    mark_busy(bench)
     others = [entry for entry in bench.entries.values() if entry and entry not in given]
     best = [entry for entry, _ in islice(ranked(pool.features, others, given), count)]
     slips = list(slips_of(bench.knobs))

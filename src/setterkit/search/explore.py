@@ -66,7 +66,13 @@ class Explorer:
         self.long_answers = 2 * sum(len(e.output.split(None, 5)) > 5 for e in entries.values()) > len(entries)
         return bool(entries)
 
-    def run(self, progress: Callable[[int], None], done: Callable[[], bool] = lambda: False) -> None:
+    def run(
+        self,
+        progress: Callable[[int], None],
+        done: Callable[[], bool] = lambda: False,
+        delegate: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        """Now and then `delegate` is told how much work is sure to come, and may have it done elsewhere."""
         reference, finds, move, work = self.reference, self.bench.finds, 0, self.reference.work
         while reference.work < self.budget and not done():
             self.moves += 1
@@ -80,9 +86,12 @@ class Explorer:
                 patience = (self._patience() * self.effort + work // 4) // (2 if self.long_answers else 1)
                 if self.moves - move > _LEAST_IDLE_MOVES and reference.work - work > patience:
                     break
-        for size in self.bench.knobs.sizes[:3] if self.bench.extremes and not done() else ():
+                delegate(min(self.budget, work + patience) - reference.work)
+
+    def climb(self) -> None:
+        for size in self.bench.knobs.sizes[:3] if self.bench.extremes else ():
             with suppress(NotApplicable):
-                seek_record(self.bench, size, reference.work + self.budget // 16)
+                seek_record(self.bench, size, self.reference.work + self.budget // 16)
 
     def _patience(self) -> int:
         """Grows with what is still open: branches not taken, ties not met, rivals not exposed."""

@@ -63,6 +63,8 @@ class Reference:
         assert self.probe
         if self._fewest_steps is None:  # the first input is among the least
             self._fewest_steps = min(_MOST_STEPS // 4, self.variants(data, _MOST_STEPS, [ITSELF])[0].steps)
+            if self._fewest_steps > _TRACED_STEPS // 10 and not isinstance(self.probe, PythonProbe):
+                self._fewest_steps = self.probe.trace(data, _MOST_STEPS // 4).steps  # a trace has more blocks
         look = (len(data).bit_length(), *(len(token) // 2 for token in data.split(None, 4)[:4]))
         before, limit = self.work, 3 * self._fewest_steps + _TRACED_STEPS
         if self._slowness[look] < 2 and (not self.miniature or self.miniature.suits(data)):

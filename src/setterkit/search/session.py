@@ -37,7 +37,13 @@ _FINALISTS = 3  # for each place in the set
 
 class Session:
     def __init__(
-        self, fmt: Format, hooks: Hooks | None, rivals: Rivals, seed: int | str, effort: int, work: int = WORK
+        self,
+        fmt: Format,
+        hooks: Hooks | None,
+        rivals: Rivals,
+        seed: int | str,
+        effort: int,
+        work: int = WORK,
     ) -> None:
         self.format, self.hooks, self.seed, self.effort = fmt, hooks, seed, effort
         least = draw(fmt, f"{seed}/search", "least", hooks=hooks)
@@ -46,7 +52,7 @@ class Session:
         self.bench = Workbench(repairer, lambda data: is_valid(fmt, data, hooks), rivals)
         self.explorer = Explorer(self.bench, self._fresh(), int(work * effort * _SEARCH_SHARE), effort)
 
-    def _table(self, data: Held) -> Table | None:
+    def table(self, data: Held) -> Table | None:
         """Of a valid input, if it is small enough to search from."""
         if not isinstance(data, bytes) or len(data) > _MOST_BYTES:
             return None
@@ -55,27 +61,33 @@ class Session:
         fill_counters(table := table_of(self.format, read_values(self.format, data)))
         return table
 
-    def _looked_at(self, data: bytes) -> PoolEntry | None:
-        table = self._table(data)
+    def looked_at(self, data: bytes) -> PoolEntry | None:
+        table = self.table(data)
         return self.bench.look(table) if table else None
 
     def _fresh(self) -> Iterator[Table | None]:
         for number in count():
             scale = _SCALES[number % len(_SCALES)]
             drawn = draw(self.format, f"{self.seed}/search/{number}", scale, hooks=self.hooks)
-            yield self._table(drawn.data) if drawn else None
+            yield self.table(drawn.data) if drawn else None
 
     def search(
         self,
         inputs: Sequence[Held],
         progress: Callable[[int], None],
         done: Callable[[], bool] = lambda: False,
+        delegate: Callable[[int], None] = lambda _: None,
     ) -> bool:
         """Starts from these inputs. False if no input is small enough, or quick enough for the reference."""
-        if not self.explorer.start([table for data in inputs if (table := self._table(data))]):
+        if not self.start(inputs):
             return False
-        self.explorer.run(progress, done)
+        self.explorer.run(progress, done, delegate)
+        if not done():
+            self.explorer.climb()
         return True
+
+    def start(self, inputs: Sequence[Held]) -> bool:
+        return self.explorer.start([table for data in inputs if (table := self.table(data))])
 
     def witnesses(self, rival: Rival) -> list[bytes]:
         """Inputs that expose it, the shortest first."""
@@ -111,7 +123,7 @@ class Session:
         )
         chosen = {case.text: case for case in staying[: len(cases)]}
         if len(chosen) < len(cases) - 1 and all(case.keep for case in bred):  # recipes do the same
-            chosen.update((case.text, case) for case in stretched(bench, self.hooks, self._looked_at))
+            chosen.update((case.text, case) for case in stretched(bench, self.hooks, self.looked_at))
         given = [entry for data in chosen if (entry := searched.get(data))]
         free = len(cases) - len(chosen)
         spent = bench.reference.work

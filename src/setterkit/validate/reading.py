@@ -81,6 +81,7 @@ def read(request: Request) -> FileReading:
             if request.with_hooks:
                 again = replace(request, keep=range(len(reader.kept)), with_hooks=False)
                 _run_hooks(request, reader, columns, lambda: read(again))
+    reader.batcher = None  # the two would keep each other, and the file's columns, until a collection
     # Each way of reading has looked ahead by its own amount; all must report the same line ends.
     reader.cursor.fill(_LOOK_PAST)
     if stream.unreadable:  # the reader met an end that the file does not have

@@ -22,6 +22,7 @@ RELATIONS = (
     "negative",
     "less than its divisor",
 )
+STEPS_A_SECOND = 15_000_000  # a program that takes more for each second of its limit is taken to pass it
 ITSELF = -1  # the program, in place of a variant's number
 
 Near = tuple[Any, Any, Any]  # the difference, and the two values

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,47 +32,46 @@ Plant = Callable[[Work, int], Any]
 def construct(work: Work, plant: Plant = lambda work, field: None) -> Table:
     """Raises `Starved` at a dead end. The table may still break a rule that only a check can see."""
     started: set[int] = set()
-
-    def run(step: Step, demands: Demands | None) -> None:
-        number, table = step.number, work.table
-        if step.kind == "rows" and number not in table.counts:
-            parent = work.format.scopes[number].parent
-            counts = column(larger(work.number(work.restated.counts[number], parent), 0), work.rows(parent))
-            if counts.dtype == object or counts.sum(dtype=float) > _TOO_MANY:
-                raise Starved(
-                    Origin(f"tk writes fewer than {_TOO_MANY} values of one name into a test", None)
-                )
-            table.counts[number] = counts
-            if counts.sum() > _LARGE:
-                prepare_heap()
-        elif step.kind == "state" and number in work.restated.loops and number not in started:
-            started.add(number)
-            draw_state(work, number, run)
-        elif step.kind == "key":
-            work.derive(number)
-        elif step.kind == "text" and number not in table.columns:
-            if (given := plant(work, number)) is None:
-                return draw_texts(work, number, demands or work.blueprint.demands[number])
-            table.columns[number] = given
-            if work.format.fields[number].scope == ROOT:
-                work.frame.values[number] = given.tolist()[0]
-        elif step.kind == "integer" and number in table.columns:
-            work.derive(work.blueprint.shown[number])
-        elif step.kind == "integer":
-            if (given := plant(work, number)) is not None:
-                work.presets[number] = given
-            elif number in work.blueprint.networks:
-                preset_graph(work, work.blueprint.networks[number])
-            draw_integers(work, number, demands or work.blueprint.demands[number])
-
     for step in work.restated.steps:
-        run(step, None)
+        _run(work, plant, started, step, None)
     for relation in work.blueprint.relations:
         meet_pairs(work, relation)
     table = work.finished()
     for scope, (bad, _) in work.failed.items():
         table = _replace_rounds(work, table, scope, bad)
     return table
+
+
+def _run(work: Work, plant: Plant, started: set[int], step: Step, demands: Demands | None) -> None:
+    """As a closure it would refer to itself, and keep every input's columns until the next collection."""
+    number, table = step.number, work.table
+    if step.kind == "rows" and number not in table.counts:
+        parent = work.format.scopes[number].parent
+        counts = column(larger(work.number(work.restated.counts[number], parent), 0), work.rows(parent))
+        if counts.dtype == object or counts.sum(dtype=float) > _TOO_MANY:
+            raise Starved(Origin(f"tk writes fewer than {_TOO_MANY} values of one name into a test", None))
+        table.counts[number] = counts
+        if counts.sum() > _LARGE:
+            prepare_heap()
+    elif step.kind == "state" and number in work.restated.loops and number not in started:
+        started.add(number)
+        draw_state(work, number, partial(_run, work, plant, started))
+    elif step.kind == "key":
+        work.derive(number)
+    elif step.kind == "text" and number not in table.columns:
+        if (given := plant(work, number)) is None:
+            return draw_texts(work, number, demands or work.blueprint.demands[number])
+        table.columns[number] = given
+        if work.format.fields[number].scope == ROOT:
+            work.frame.values[number] = given.tolist()[0]
+    elif step.kind == "integer" and number in table.columns:
+        work.derive(work.blueprint.shown[number])
+    elif step.kind == "integer":
+        if (given := plant(work, number)) is not None:
+            work.presets[number] = given
+        elif number in work.blueprint.networks:
+            preset_graph(work, work.blueprint.networks[number])
+        draw_integers(work, number, demands or work.blueprint.demands[number])
 
 
 def _replace_rounds(work: Work, table: Table, scope: int, bad: np.ndarray) -> Table:

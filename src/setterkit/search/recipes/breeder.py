@@ -70,6 +70,9 @@ class Trial:
     steps: dict[Subject, int] = field(default_factory=dict)
 
 
+Chick = tuple[Trial, Sequence[int | None]]  # a trial that pickles, and its subjects' steps
+
+
 def figures_of(output: bytes) -> dict[str, int]:
     tokens = Counter(output.split(None, 2000)[:2000])
     numbers = [number_in(token) or 0 for token in list(tokens)[:50]] or [0]
@@ -156,6 +159,24 @@ class Breeder:
             if trial:
                 self.trials.append(trial)
                 self._file(trial)
+
+    def brood(self, number: int, of: int, work: int) -> list[Chick]:
+        """Breeds as one of several breeders with the same seed, for another to `adopt`."""
+        self.rng, self._openings = self.rng.twin(number), self._openings[number::of]
+        self.breed(work)
+        return [(replace(t, steps={}), [t.steps.get(each) for each in self.subjects]) for t in self.trials]
+
+    def adopt(self, chicks: Sequence[Chick]) -> None:
+        """Their breeder's subjects were the first of this one's."""
+        self._openings = []
+        subjects, self.subjects = self.subjects, ()
+        for trial, steps in chicks:
+            if hash(trial.drawn.data) not in self._seen:
+                self._seen.add(hash(trial.drawn.data))
+                trial.steps = {each: n for each, n in zip(subjects, steps, strict=False) if n is not None}
+                self.trials.append(trial)
+                self._file(trial)
+        self.subjects = subjects
 
     def is_uneven(self) -> bool:
         """Whether some program works much harder on one of the longer trials than on most of them."""

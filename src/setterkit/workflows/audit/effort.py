@@ -10,6 +10,7 @@ from functools import partial
 from itertools import chain
 
 from setterkit.execute.executor import Executor
+from setterkit.execute.probe.records import STEPS_A_SECOND
 from setterkit.execute.records import bytes_of
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import Judgement, JudgeTest
@@ -19,7 +20,7 @@ from setterkit.workflows.audit.records import AuditFinding
 from setterkit.workflows.gen.orders import judge_for
 from setterkit.workflows.progress import Progress, tracked
 from setterkit.workflows.search.expectations import is_quick
-from setterkit.workflows.search.recipes import STEPS_A_SECOND, Errand, formats_in, open_breeder
+from setterkit.workflows.search.recipes import Errand, formats_in, open_breeder
 
 _TIMES = 3
 _WORK = 3_000_000  # for each unit of effort

@@ -24,6 +24,7 @@ from setterkit.store.roster import roster_file
 from setterkit.store.seeds import is_imported
 from setterkit.store.tests import StoredTest
 from setterkit.store.testsets import numbered, replacing
+from setterkit.workflows.gen.ahead import building_ahead
 from setterkit.workflows.gen.inputs import Inputs
 from setterkit.workflows.progress import Progress, silent
 
@@ -108,14 +109,15 @@ class _Making:
     def tests(self) -> Iterator[tuple[str, Case, bytes | None]]:
         """Each one's name, input and answer."""
         inputs, jury = self.inputs, self.jury
-        inputs.gather()
-        cases = list(inputs.cases.values())
         known: dict[Held, bytes] = {}
-        if self.answers:  # a wrong reference is found before the search leans on it
-            found = self.executor.map(partial(_seed_answer, jury), inputs.seeds.items())
-            known.update(zip(inputs.seeds, found, strict=True))
-        if self.effort and not inputs.complete and not all(case.keep for case in cases):
-            cases = self._strengthened(cases)
+        with building_ahead(jury, self.executor.jobs if self.effort else 1):
+            inputs.gather()
+            cases = list(inputs.cases.values())
+            if self.answers:  # a wrong reference is found before the search leans on it
+                found = self.executor.map(partial(_seed_answer, jury), inputs.seeds.items())
+                known.update(zip(inputs.seeds, found, strict=True))
+            if self.effort and not inputs.complete and not all(case.keep for case in cases):
+                cases = self._strengthened(cases)
         places = {key: at for at, key in enumerate(list(inputs.cases)[: inputs.fixed])}
         cases.sort(
             key=lambda c: (places.get(c.text, len(places)), not c.family.startswith("edge/"), len(c.text))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -20,6 +21,7 @@ from setterkit.workflows.gen.orders import judge_for
 Target = tuple[Format, str]  # with its subtask's name, which is empty for the whole problem
 
 _SHARE, _SUBTASKS_SHARE = 4, 12  # the set has so many tests for each worst case, and for each further one
+_QUICK, _TIMES = 0.4, 2  # no machine takes twice the steps of a time limit in this part of it
 
 
 def applying(jury: Jury, fmt: Format) -> list[str]:
@@ -41,15 +43,25 @@ def worst_case(jury: Jury, seed: int, order: tuple[str, Target]) -> Case | None:
 def _tried(jury: Jury, seed: int, solving: bool, order: tuple[str, Target]) -> tuple[Case | None, bool]:
     """With whether it defeats the reference itself. Any other failure is left to the run that answers it."""
     case = worst_case(jury, seed, order)
-    if not case or not solving:
-        return case, False
-    from setterkit.execute.run import run, solution_job
+    return case, bool(case and solving and _defeats(jury, case.data))
 
-    limits = jury_limits(jury.spec.limits)
-    job = solution_job(jury.spec, jury.reference.program, case.data, quick=True, limits=limits)
-    return case, run(
-        replace(job, wall_seconds=limits.seconds * job.program.language.time_factor)
-    ).status == "TLE"
+
+def _defeats(jury: Jury, data: bytes) -> bool:
+    """Steps decide. The clock only spares the count where a run is far too quick or too slow for doubt."""
+    from setterkit.execute.probe.records import STEPS_A_SECOND, ProbeFailed
+    from setterkit.execute.run import limits_for, run, solution_job
+
+    program, limits = jury.reference.program, jury_limits(jury.spec.limits)
+    job = solution_job(jury.spec, program, data, quick=True, limits=limits)
+    done = run(replace(job, wall_seconds=limits_for(program, limits).seconds))
+    seconds = limits_for(program, jury.spec.limits).seconds
+    if done.ok and done.seconds > _QUICK * seconds:
+        from setterkit.execute.probe.table import open_probe
+
+        limit = int(_TIMES * STEPS_A_SECOND * seconds)
+        with suppress(ProbeFailed), open_probe(program, jury.spec) as probe:
+            return probe.run(data, limit)[0].steps >= limit
+    return done.status == "TLE"
 
 
 def worst_cases(
@@ -76,7 +88,7 @@ def worst_cases(
                 if defeats:
                     reached[name] |= {subtask for _, subtask in targets}
                     note(
-                        f"{jury.reference.name} does not finish on the worst case '{name}', so the set lacks "
+                        f"{jury.reference.name} is too slow on the worst case '{name}', so the set lacks "
                         f"it; mend the reference, or put `without: [{name}]` in gen/{jury.name}.yaml"
                     )
                 elif case:

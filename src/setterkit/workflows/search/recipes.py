@@ -9,7 +9,7 @@ from itertools import islice
 
 from setterkit.columns.chance import Source
 from setterkit.execute.probe.native.build import is_native
-from setterkit.execute.probe.records import ProbeFailed
+from setterkit.execute.probe.records import STEPS_A_SECOND, ProbeFailed
 from setterkit.execute.probe.table import open_probe
 from setterkit.execute.run import limits_for
 from setterkit.generate.draw.attempts import draw
@@ -18,7 +18,7 @@ from setterkit.jury.jury import Jury
 from setterkit.jury.reference import output_of
 from setterkit.jury.trial import judge_test
 from setterkit.model.format import Format
-from setterkit.search.recipes.breeder import Breeder, Subject, Trial
+from setterkit.search.recipes.breeder import Breeder, Chick, Subject, Trial
 from setterkit.search.recipes.ranking import ranked
 from setterkit.search.rivals import Rivals
 from setterkit.search.session import Session
@@ -26,7 +26,6 @@ from setterkit.store.solutions import Solution
 from setterkit.workflows.gen.orders import judge_for
 from setterkit.workflows.search.programs import open_rivals, runnable
 
-STEPS_A_SECOND = 15_000_000  # a program that takes more for each second of its limit is taken to pass it
 _ROUNDS = 6  # of breeding and then scaling up, while a solution that must fail has not
 _SPARE = 2  # recipes that may prove a loss at full size
 
@@ -42,6 +41,8 @@ class Errand:
     doomed: tuple[Solution, ...] = ()  # to be made to fail
     more_work: int = 0  # that may be spent while one of those has not
     patterns: tuple[bytes, ...] = ()  # small inputs with each kind of answer
+    broods: int = 0  # tasks that do most of its breeding beforehand
+    chicks: tuple[Chick, ...] = ()  # what they bred
 
 
 @contextmanager
@@ -56,15 +57,29 @@ def open_breeder(jury: Jury, errand: Errand, inside: bool = True) -> Iterator[Br
             subjects.append(subject := Subject(program, None, solution in errand.doomed))
             with suppress(ProbeFailed):
                 subject.probe = stack.enter_context(open_probe(solution.program, jury.spec))
-        yield Breeder(errand.format, jury.guarantees, rivals, subjects, Source(errand.name, "recipes"))
+        breeder = Breeder(errand.format, jury.guarantees, rivals, subjects, Source(errand.name, "recipes"))
+        for data in errand.patterns:
+            breeder.learn(data)
+        yield breeder
+
+
+def _breeding(errand: Errand) -> int:
+    """The work of each brood, and of the errand after them. A third is left for the ranking."""
+    return errand.work * 2 // 3 // (errand.broods + 1)
+
+
+def run_brood(jury: Jury, order: tuple[Errand, int]) -> list[Chick]:
+    errand, number = order
+    with open_breeder(jury, replace(errand, doomed=())) as breeder:
+        return breeder.brood(number, errand.broods, _breeding(errand))
 
 
 def run_errand(jury: Jury, errand: Errand) -> list[Case]:
     """The tests that doomed solutions fail, marked `keep`; then the best others, each with its `worth`."""
     with open_breeder(jury, errand) as breeder:
-        for data in errand.patterns:
-            breeder.learn(data)
-        breeder.breed(errand.work * 2 // 3)
+        if errand.broods:
+            breeder.adopt(errand.chicks)
+        breeder.breed(_breeding(errand))
         aimed = _Aiming(jury, errand, breeder)
         cases = list(aimed.cases())
         order = ranked(breeder, list(aimed.taken), errand.places, errand.work // 3)

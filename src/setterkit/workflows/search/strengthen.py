@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import chain, islice
 
 from setterkit.execute.executor import Executor
 from setterkit.execute.probe.client import Probe
@@ -14,21 +15,24 @@ from setterkit.execute.probe.native.build import is_native
 from setterkit.execute.probe.records import Layout, ProbeFailed
 from setterkit.execute.probe.table import open_probe
 from setterkit.execute.records import Program
+from setterkit.execute.workers import in_processes
 from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
 from setterkit.jury.trial import missing_tool
 from setterkit.model.format import Format
 from setterkit.search.rivals import Rivals
+from setterkit.search.scouts import Haul, Mission, scout, send_scouts, width_for
 from setterkit.search.session import WORK, Session
 from setterkit.store.solutions import Solution
 from setterkit.workflows.progress import Progress, silent, tracked
 from setterkit.workflows.search.expectations import failing_in, is_quick, unmet, wrong_in
 from setterkit.workflows.search.programs import open_rivals, runnable
-from setterkit.workflows.search.recipes import Errand, formats_in, run_errand
+from setterkit.workflows.search.recipes import Errand, formats_in, run_brood, run_errand
 
 # Work, as in `search.reference`, for each unit of effort.
 _RECIPE_WORK, _AIMING_WORK = 9_000_000, 150_000_000
+_BROOD_WORK = 2_000_000  # the least that is worth a task
 _EASY_WORK = 5_000_000  # the search by edits ends sooner on an easy problem
 _LARGE = 1000  # values of one name
 
@@ -44,10 +48,7 @@ def strengthen(
     progress: Progress = silent,
     note: Callable[[str], None],
 ) -> Sequence[Case]:
-    """As many different cases, with every one that is marked `keep`.
-
-    Each move of the search by edits depends on the last, so it takes one core. Recipes take the executor's.
-    """
+    """As many different cases, with every one that is marked `keep`."""
     if all(case.keep for case in cases) or jury.interactive:
         return cases
     inputs = [case.text for case in cases if isinstance(case.text, bytes)]
@@ -60,28 +61,69 @@ def strengthen(
     def report(done: int) -> None:
         progress("searching", min(99, 100 * done // (work * effort)), 100)
 
-    with open_rivals(jury, inputs, exact=False) as rivals, ExitStack() as probes:
-        add_rivals(jury, rivals, probes, note)
+    with open_rivals(jury, inputs, exact=False) as rivals, ExitStack() as stack:
+        workers = stack.enter_context(in_processes(executor))
+        add_rivals(jury, rivals, stack, note)
         session = Session(fmt, jury.guarantees, rivals, seed, effort, work)
-        searched = session.search(inputs, report)
+        send = partial(workers.map, partial(_scouted, jury, fmt, inputs))
+        searched = session.search(inputs, report, delegate=partial(send_scouts, session, send))
         hard = work < WORK or rivals.reference.work > _EASY_WORK * effort or not searched
         free = sum(case.plain or not case.keep for case in cases)
         places = 0 if not hard else free * 3 // 4 if large else free // 3 if jury.spec.subtasks else 0
         exposing = {r.program.name: session.witnesses(r) for r in rivals.all if r.program}
         bred, errands = _errands(jury, fmt, exposing, places, seed, effort)
         errands = _still_wanted(jury, errands, [c for c in cases if c.keep and not c.plain], executor)
-        errands = [replace(errand, patterns=session.patterns()) for errand in errands]
-        progress("breeding recipes", 0, len(errands))
-        done = executor.map(partial(run_errand, jury), errands)
-        bred += _in_turns(list(tracked(done, progress, "breeding recipes", len(errands))))
+        patterns, width = session.patterns(), width_for(effort)
+        errands = _divided([replace(errand, patterns=patterns) for errand in errands], width)
+        bred += _in_turns(_run_errands(jury, errands, workers, progress))
+        progress("choosing", 0, 1)
         chosen = session.improved(cases, bred) if searched else _joined(cases, bred)
     if not searched and not bred:
         name = jury.reference.name
         note(f"there was no search: even the least inputs are too large, or too slow for {name}")
     doomed = list({each.name: each for errand in errands for each in errand.doomed}.values())
-    for text in filter(None, executor.map(partial(unmet, jury, chosen), doomed)):
+    unmet_ones = executor.map(partial(unmet, jury, chosen), doomed)
+    for text in filter(None, tracked(unmet_ones, progress, "trying wrong solutions", len(doomed))):
         note(text)
     return chosen
+
+
+def _scouted(jury: Jury, fmt: Format, inputs: Sequence[bytes], mission: Mission) -> Haul:
+    with open_rivals(jury, inputs, exact=False) as rivals, ExitStack() as probes:
+        add_rivals(jury, rivals, probes, lambda _: None)
+        return scout(Session(fmt, jury.guarantees, rivals, mission.name, 1), mission)
+
+
+def _divided(errands: Sequence[Errand], width: int) -> list[Errand]:
+    """Where the errands are fewer than `width`, their breeding and their aims are shared out."""
+    work, aiming = sum(errand.work for errand in errands), sum(bool(errand.doomed) for errand in errands)
+    divided = []
+    for errand in errands:
+        broods = min(width * errand.work // work, errand.work // _BROOD_WORK)
+        parts = max(1, min(len(errand.doomed), width // max(aiming, 1)))
+        more_work = errand.more_work * max(aiming, 3) // max(aiming * parts, 3)
+        first = replace(errand, doomed=errand.doomed[::parts], more_work=more_work)
+        divided.append(replace(first, broods=broods * (broods > 1)))
+        other = replace(first, places=0, work=min(errand.work, _BROOD_WORK), right=())
+        divided += (
+            replace(other, name=f"{errand.name} {at}", doomed=errand.doomed[at::parts])
+            for at in range(1, parts)
+        )
+    return divided
+
+
+def _run_errands(
+    jury: Jury, errands: list[Errand], workers: Executor, progress: Progress
+) -> list[list[Case]]:
+    orders = [(errand, number) for errand in errands for number in range(errand.broods)]
+    progress(stage := "breeding recipes", 0, total := len(orders) + len(errands))
+    broods = iter(list(tracked(workers.map(partial(run_brood, jury), orders), progress, stage, total)))
+    errands = [replace(one, chicks=tuple(chain(*islice(broods, one.broods)))) for one in errands]
+    found = []
+    for cases in workers.map(partial(run_errand, jury), errands):
+        found.append(cases)
+        progress(stage, len(orders) + len(found), total)
+    return found
 
 
 def _joined(cases: Sequence[Case], bred: Sequence[Case]) -> Sequence[Case]:

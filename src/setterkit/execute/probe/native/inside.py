@@ -21,13 +21,18 @@ _SAID = re.compile(r"(?m)^(?:tk(\d+)|[^:\n]+):(?:\d+:)* *((?:fatal )?error|In |r
 
 
 _lock = threading.Lock()
+_known: dict[str, tuple[Built, str, Layout, dict[Mutant, int]]] = {}  # with the version of its headers
 
 
 def build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
-    """Threads that ask for one program wait for the first, and then find its work in the cache."""
+    """Threads that ask for one program wait for the first, and then find its work done."""
     require_probes()
     with _lock:
-        return _build_inside(program)
+        known = _known.get(program.key)
+        if not known or not known[0].folder.is_dir() or known[0].version != known[1]:
+            built, layout, numbers = _build_inside(program)
+            known = _known[program.key] = built, built.version, layout, numbers
+        return known[0], *known[2:]
 
 
 def _build_inside(program: Program) -> tuple[Built, Layout, dict[Mutant, int]]:
