@@ -42,6 +42,7 @@ class Recipe:
     family: str | None = None  # for the manifest; else the style's own
     purpose: str = ""
     keep: bool = False
+    plain: bool = False  # as in `Case`
 
     @property
     def is_large(self) -> bool:
@@ -160,7 +161,11 @@ def _complete(blueprint: Blueprint, sizes: dict[int, str | int]) -> Iterator[Rec
 
 
 def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
-    whole = _one_case(blueprint)
+    whole, bare = _one_case(blueprint), {*blueprint.sizes, *blueprint.structure.ends}
+    # Where the rows are edges and no more, these are only further random graphs.
+    shapeless = all(
+        own.id in bare or (own.scope == ROOT and own.rule.numeric) for own in blueprint.source.fields
+    )
     if any(step.kind == "text" for step in blueprint.restated.steps) or len(blueprint.format.scopes) > 1:
         yield Recipe(
             "alternating",
@@ -168,9 +173,8 @@ def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
             "edge/alternating",
             "two values take turns",
         )
-        yield Recipe(
-            "lowest", Style("full", "low", sizes=whole), "edge/all-equal", "every value at its least", True
-        )
+        lowest = Style("full", "low", sizes=whole)
+        yield Recipe("lowest", lowest, "edge/all-equal", "every value at its least", True, shapeless)
         yield Recipe(
             "odd-one", Style("full", "odd-one", sizes=whole), "edge/odd-one", "all values equal but one"
         )
@@ -180,6 +184,7 @@ def _edges(blueprint: Blueprint) -> Iterator[Recipe]:
             "edge/overflow",
             "large values, whose sums overflow",
             True,
+            shapeless,
         )
         yield Recipe("equal", Style("small", "equal"), "edge/all-equal", "all values equal")
     if blueprint.free_sizes:
@@ -249,7 +254,8 @@ def _heavy(blueprint: Blueprint, seed: int | str) -> Iterator[Recipe]:
             "top" if family == "path" else "whole" if family in ("sorted", "reversed", "distinct") else None
         )
         style = _batched(blueprint, Source(seed, family), Style("full", family, window))
-        yield Recipe(f"full {family}", style, keep=family in ("path", "star", "sorted", "long-ranges"))
+        keep = family in ("path", "star", "sorted", "long-ranges")
+        yield Recipe(f"full {family}", style, keep=keep, plain=family == "path")
 
 
 def _random(blueprint: Blueprint, seed: int | str, mix: Mapping[str, float]) -> Iterator[Recipe]:

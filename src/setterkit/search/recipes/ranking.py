@@ -25,6 +25,7 @@ _UNIT = 1 << 24
 _SHORTLIST = 3  # trials that meet the mutants, for each place
 _OPENING = "it keeps a search going"
 _RARE, _HEAPS = "it is large, and has a rare answer", 5
+_MISS = "one change takes a rare answer from it"
 _SHORT = 40
 _EASY = 3  # a mutant that so many trials expose, with no miss, tells none from another
 
@@ -101,12 +102,11 @@ def _groups(breeder: Breeder, trials: Sequence[Trial]) -> Iterator[Group]:
     # Holders are dealt into heaps by chance, so that the first of each heap has the whole worth.
     yield _RARE, 6, _having([t.genome.name % _HEAPS] * on for t, on in zip(trials, holding, strict=True))
     missing = [(t, t.genome.flaw if t.near is not None and t.near == rare else None) for t in trials]
-    flaws = (
-        [frozenset(t.count.edges), flaw.field, flaw[:2], flaw.place] if flaw else [] for t, flaw in missing
-    )
-    yield "one change takes a rare answer from it", 12, _having(flaws)
+    yield _MISS, 6, _having([flaw.field, flaw[:2], flaw.place] if flaw else [] for _, flaw in missing)
+    yield _MISS, 12, _levels([t.count.edges if flaw else {} for t, flaw in missing], 0, 8)
+    yield _MISS, 4, _having([t.genome.name % _HEAPS] if flaw else [] for t, flaw in missing)
     late = [{None: t.count.steps} if flaw else {} for t, flaw in missing]
-    yield "it loses a rare answer late", 6, _levels(late, 15)
+    yield "it loses a rare answer late", 4, _levels(late, 15)
 
 
 def _greedy(groups: Sequence[Group], given: Sequence[int] = ()) -> Iterator[tuple[int, int, str]]:

@@ -161,10 +161,8 @@ def fulfil(jury: Jury, seed: int, order: TestOrder) -> Made:
         drawn = _draw(jury, order.format, order.recipe.style, rng)
     except Starved as starved:
         return Made(None, starved.origin)
-    case = replace(
-        case_of(order.recipe, drawn, order.rank),
-        plain=bool(order.stream and order.recipe.name in ("full", "least")),
-    )
+    plain = order.recipe.plain or bool(order.stream and order.recipe.name in ("full", "least"))
+    case = replace(case_of(order.recipe, drawn, order.rank), plain=plain)
     return Made(case, drawn.starved, drawn.scale, drawn.copied, drawn.cut)
 
 
