@@ -94,7 +94,7 @@ def test_the_twins_meet_the_definition(rule, monkeypatch):
     rng, seen = random.Random(1), set()
     monkeypatch.setattr(sweep, "_FEWEST", 2)
     for _ in range(30):
-        monkeypatch.setattr(sweep, "BLOCK", rng.choice((1, 5, 999)))
+        monkeypatch.setattr(sweep, "_TILE", rng.choice((1, 5, 999)))
         sizes = rng.choices(range(6), k=rng.randint(1, 3))
         cases = [(rng.choices((1, 2, 3, 4, 10**30), k=n), rng.choices(("a", "aя", "яa"), k=n)) for n in sizes]
         data = text([len(cases)], *(row for a, s in cases for row in ([len(a)], a, s)))

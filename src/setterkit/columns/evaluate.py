@@ -14,7 +14,7 @@ from setterkit.columns import aggregates
 from setterkit.columns.chance import Bound
 from setterkit.columns.groups import Groups, compact, where
 from setterkit.columns.padded import comparable
-from setterkit.columns.sweep import Sweep
+from setterkit.columns.sweep import Sweep, is_cell
 from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
 from setterkit.model.expr import (
     QUANTIFIERS,
@@ -134,9 +134,19 @@ def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:
         return table.known.get(expr) or _aggregate(table, expr), expr.within
     if source := column_asked(expr):
         return _in_column(table, expr.args[0], source)
-    if expr.name == "index" or expr.name in QUANTIFIERS:
+    if expr.name == "index" or expr.name in QUANTIFIERS or is_cell(expr):
         scope = table.format.home(expr)
-        return evaluate_at(table, expr, scope, np.arange(table.rows(scope))), scope
+        swept = evaluate_at(table, expr, scope, np.arange(table.rows(scope)))
+        if is_cell(expr):
+            codes = swept.values.astype("<U1").view("<u4")
+            swept = Vector(
+                Strings(
+                    codes.astype(np.uint8) if codes.max(initial=0) < 128 else codes, np.arange(len(codes) + 1)
+                ),
+                1,
+                swept.missing,
+            )
+        return swept, scope
     if expr.name == "in":
         return _in_set(table, *next(questions(expr)))
     found = [_natural(table, arg) for arg in expr.args]

@@ -13,16 +13,29 @@ from typing import Any
 import numpy as np
 
 from setterkit.columns.aggregates import sums
-from setterkit.columns.chance import BLOCK
 from setterkit.columns.groups import plus
 from setterkit.columns.vector import ELEMENTWISE, Vector, compact, either_missing, one_by_one, operate, texts
-from setterkit.model.expr import QUANTIFIERS, Const, Element, Expr, Op, free_indices, quantifiers, span_of
-from setterkit.model.table import Decimals, Indices, Table, offsets_of
+from setterkit.model.expr import (
+    QUANTIFIERS,
+    Const,
+    Element,
+    Expr,
+    Op,
+    Ref,
+    free_indices,
+    name_of,
+    quantifiers,
+    span_of,
+)
+from setterkit.model.table import Decimals, Indices, Strings, Table, offsets_of
 
-_FEWEST = 64  # rows of a tile
+_TILE = 1 << 16  # cases
+_FEWEST = 128  # rows of a tile
 _FAR = 1 << 61  # no valid input has an index beyond it
 
 Bound = dict[str, Indices]  # each running index, by name
+# Of an element: the row that each row looks under, the offsets of each level below that, and the values.
+_Source = tuple[Indices | None, list[Indices], Vector]
 
 
 def _reshaped(vector: Vector, change: Callable[[Any], Any]) -> Vector:
@@ -34,14 +47,18 @@ def _flattened(array: Any, shape: tuple[int, ...]) -> Any:
     return np.broadcast_to(array, shape).ravel()
 
 
+def is_cell(expr: Expr) -> bool:
+    """Whether it is `row[i][j]` of a grid."""
+    return isinstance(expr, Op) and expr.name == "char" and isinstance(expr.args[0], Element)
+
+
 @dataclass
 class Sweep:
     table: Table
     scope: int
     plain: Callable[[Expr], Vector]  # the value in each row of the scope, of what has no index
     known: dict[int, Vector | None] = field(default_factory=dict)  # by `id`, since hashing is slow
-    columns: dict[int, Vector] = field(default_factory=dict)
-    owners: dict[int, tuple[Indices, ...]] = field(default_factory=dict)
+    sources: dict[int, _Source] = field(default_factory=dict)
 
     def flat(self, expr: Expr, rows: Indices, bound: Bound) -> Vector:
         return _reshaped(self.value(expr, rows, bound), lambda own: _flattened(own, rows.shape))
@@ -50,15 +67,17 @@ class Sweep:
         """Its arrays, like `rows` and those of `bound`, are all spread to one shape."""
         if id(expr) not in self.known:
             own = free_indices(expr) or (not bound and isinstance(expr, Op) and any(quantifiers(expr)))
-            own = own and getattr(expr, "name", "") != "in"
+            own = (own and getattr(expr, "name", "") != "in") or is_cell(expr)
             self.known[id(expr)] = None if own else _reshaped(self.plain(expr), texts)
         if (known := self.known[id(expr)]) is not None:
             return _reshaped(known, lambda own: own if len(own) == 1 else own[rows])
         if isinstance(expr, Element):
-            return self._element(expr, rows, bound)
+            return self._element(expr, expr, rows, bound)
         assert isinstance(expr, Op)
+        if expr.name == "char" and isinstance(expr.args[0], Ref | Element):
+            return self._element(expr, expr.args[0], rows, bound)
         if expr.name == "index":
-            found = bound.get(repr(expr.args[0]))
+            found = bound.get(name_of(expr))
             return Vector(rows * 0, 1, rows >= 0) if found is None else Vector(found)
         if expr.name in QUANTIFIERS:
             shape = np.broadcast_shapes(rows.shape, *(own.shape for own in bound.values()))
@@ -72,8 +91,8 @@ class Sweep:
         if expr.name == "^" and expr.args[1] == Const(2):
             return operate("*", args[0], args[0])
         textual = self.table.format.is_text(expr.args[0])
-        if expr.name in ELEMENTWISE and not textual:
-            return operate(expr.name, *args)
+        if expr.name in ELEMENTWISE:
+            return (one_by_one if textual else operate)(expr.name, *args)
         arrays = (own for arg in args for own in (arg.values, arg.missing) if own is not None)
         shape = np.broadcast_shapes(*(own.shape for own in arrays))
         args = [
@@ -82,33 +101,33 @@ class Sweep:
         result = (one_by_one if textual else operate)(expr.name, *args)
         return _reshaped(result, lambda own: own if own.size == 1 else own.reshape(shape))
 
-    def _element(self, expr: Element, rows: Indices, bound: Bound) -> Vector:
-        table, blocks = self.table, self.table.format.indexed(expr)
-        if id(expr) not in self.owners:
-            column = table.columns[expr.field]
-            self.columns[id(expr)] = (
-                Vector(column.scaled, 10**column.scale)
-                if isinstance(column, Decimals)
-                else Vector(texts(column))
-            )
-            self.owners[id(expr)] = (
-                table.owners(self.scope, blocks[0].parent),
-                *(offsets_of(np.append(table.counts[block.id], 0)) for block in blocks),
-            )
-        owners, *levels = self.owners[id(expr)]
-        at, missing = owners[rows] if len(levels[0]) > 3 else np.zeros(1, np.int64), np.zeros(1, bool)
-        for offsets, index in zip(levels, expr.indices, strict=True):
+    def _source(self, own: Ref | Element, of_letters: bool) -> _Source:
+        table, fmt, column = self.table, self.table.format, self.table.columns[own.field]
+        blocks = fmt.indexed(own) if isinstance(own, Element) else []
+        above = blocks[0].parent if blocks else fmt.fields[own.field].scope
+        levels = [offsets_of(np.append(table.counts[block.id], 0)) for block in blocks]
+        values = Vector(column.scaled, 10**column.scale) if isinstance(column, Decimals) else Vector(column)
+        if isinstance(column, Strings) and of_letters:
+            levels.append(np.append(column.offsets, column.offsets[-1]))
+            values = Vector(column.codes.astype("<u4").view("<U1"))
+        if not len(values.values):
+            values = Vector(np.array([""], dtype=object) if fmt.is_text(own) else np.zeros(1, np.int64))
+        owners = table.owners(self.scope, above) if table.rows(above) > 1 else None
+        return owners, levels, _reshaped(values, texts)
+
+    def _element(self, expr: Expr, own: Ref | Element, rows: Indices, bound: Bound) -> Vector:
+        """An element, or a character of `own`, which is one level further down."""
+        indices = (*getattr(own, "indices", ()), *getattr(expr, "args", ())[1:])
+        if id(expr) not in self.sources:
+            self.sources[id(expr)] = self._source(own, own is not expr)
+        owners, levels, column = self.sources[id(expr)]
+        at, missing = np.zeros(1, np.int64) if owners is None else owners[rows], np.zeros(1, bool)
+        for offsets, index in zip(levels, indices, strict=True):
             position, first = self.value(index, rows, bound), offsets[at]
             missing = missing | (position.values < 0) | (position.values >= offsets[at + 1] - first)
             missing = missing if position.missing is None else missing | position.missing
             at = np.where(missing, 0, first + position.values).astype(np.int64, copy=False)
-        own = self.columns[id(expr)]
-        blank = np.array([""], dtype=object) if table.format.is_text(expr) else np.zeros(1, np.int64)
-        return Vector(
-            (own.values if len(own.values) else blank)[at],
-            own.denominator,
-            missing if missing.any() else None,
-        )
+        return Vector(column.values[at], column.denominator, missing if missing.any() else None)
 
     def _over(self, expr: Op, rows: Indices, bound: Bound) -> Vector:
         first, last, most = (self.flat(end, rows, bound) for end in span_of(expr.args[0]))
@@ -120,16 +139,16 @@ class Sweep:
         missing = missing if (absent := either_missing(first, last)) is None else missing | absent
         found = np.zeros(len(rows), np.int64) if expr.name == "total" else high + 1
         running = np.flatnonzero((low <= high) & ~missing)
-        down = max(BLOCK // int((high - low)[running].sum() // max(len(running), 1) + 1), _FEWEST)
+        down = max(_TILE // int((high - low)[running].sum() // max(len(running), 1) + 1), _FEWEST)
         for live in (running[at : at + down] for at in range(0, len(running), down)):
             # Where the ranges start near each other, all rows share their indices.
             shared = np.ptp(low[live]) <= (high - low)[live].max()
             start = low[live].min(keepdims=True) if shared else low[live]
             while live.size:
-                across = min(max(BLOCK // len(live), 1), int((high[live] - start).max()) + 1)
+                across = min(max(_TILE // len(live), 1), int((high[live] - start).max()) + 1)
                 index = start[:, None] + np.arange(across)
                 inner = {name: own[live, None] for name, own in bound.items()}
-                inner[repr(getattr(expr.args[0], "args")[0])] = index  # noqa: B009
+                inner[name_of(expr.args[0])] = index
                 tile = self._tile(expr, rows[live, None], inner, index, low[live, None], high[live, None])
                 going = start + across <= high[live]
                 if expr.name == "total":

@@ -82,6 +82,8 @@ def one_by_one(name: str, *args: Vector) -> Vector:
     """The plain operation on each row: for strings, and for the rare functions."""
     columns = np.broadcast_arrays(*(texts(arg.values) for arg in args))
     missing = either_missing(*args)
+    if name in COMPARISONS:
+        return Vector(COMPARISONS[name](*columns), 1, missing)
     skip = np.broadcast_to(False if missing is None else missing, columns[0].shape).tolist()
     rows = zip(skip, zip(*(column.tolist() for column in columns), strict=True), strict=True)
     results = [None if skipped else OPERATIONS[name](*row) for skipped, row in rows]

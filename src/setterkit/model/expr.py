@@ -148,6 +148,11 @@ def free_indices(expr: Expr) -> set[Expr]:
     return used - {node.args[0] for node in quantifiers(expr)}
 
 
+def name_of(index: Expr) -> str:
+    assert isinstance(index, Op) and isinstance(index.args[0], Const)
+    return str(index.args[0].value)
+
+
 def span_of(index: Expr) -> tuple[Expr, ...]:
     """Its first value, its last, and the most values."""
     assert isinstance(index, Op)

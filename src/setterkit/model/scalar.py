@@ -24,6 +24,7 @@ from setterkit.model.expr import (
     column_asked,
     fields_in,
     free_indices,
+    name_of,
     questions,
     span_of,
 )
@@ -203,7 +204,7 @@ def compile_expr(fmt: Format, expr: Expr) -> Evaluator:
     if isinstance(expr, Op) and expr.name == "in":
         return _compile_question(fmt, *next(questions(expr)))
     if isinstance(expr, Op) and expr.name == "index":
-        name = repr(expr.args[0])
+        name = name_of(expr)
         return lambda frame: frame.indices.get(name)
     if isinstance(expr, Op) and expr.name in QUANTIFIERS:
         return _compile_quantifier(fmt, expr)
@@ -261,8 +262,7 @@ Stream = Callable[[Frame, range], Optional[Iterator[Any]]]  # noqa: UP045
 
 
 def _each(fmt: Format, expr: Expr, index: Expr) -> Callable[[Frame, range], Iterator[Any]]:
-    assert isinstance(index, Op)
-    value, name = compile_expr(fmt, expr), repr(index.args[0])
+    value, name = compile_expr(fmt, expr), name_of(index)
 
     def each(frame: Frame, span: range) -> Iterator[Any]:
         for at in span:

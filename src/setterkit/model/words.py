@@ -18,6 +18,7 @@ from setterkit.model.expr import (
     Position,
     Ref,
     column_asked,
+    name_of,
     questions,
     span_of,
 )
@@ -99,7 +100,7 @@ def expr_text(fmt: Format, expr: Expr, binding: float = 0) -> str:
         item, bag = next(questions(expr))
         return f"({expr_text(fmt, item)} in {fmt.fields[bag].name})"
     if expr.name == "index":
-        return expr_text(fmt, expr.args[0]).strip("'")
+        return name_of(expr)
     if expr.name in QUANTIFIERS:
         index, body, low, high, _ = (expr_text(fmt, arg) for arg in (*expr.args, *span_of(expr.args[0])))
         return f"{expr.name.replace('total', 'sum')}({body} for {index}={low}..{high})"

@@ -174,6 +174,9 @@ def draw_style(
     """Raises `Starved`, with the rule that failed most often, if every retry fails."""
     failures, jams = list[Starved](), list[int]()
     for number, (loose, smaller) in enumerate(_retries(style)):
+        if (number, loose.scale) == (2, "nearly-full") and len(blueprint.free_sizes) > 1:
+            # A later size is the likelier to starve at its greatest, as k does where it must be below n.
+            loose = replace(loose, sizes={blueprint.free_sizes[0]: "full", **loose.sizes})
         work = Work(blueprint, loose, rng.child(number) if number else rng)
         work.jams = jams
         try:

@@ -82,7 +82,10 @@ def size_values(work: Work, field: int, space: Space, scale: str | int) -> Ints:
     if scale in ("large-first", "large-last"):
         return column(high, rows) if rows == 1 else _many_sizes(work, scope, low, high, scale)
     if scale in ("full", "nearly-full"):
-        high = high if scale == "full" else clip(plus(high, -rng.integers(0, 3, rows)), low, high)
+        if scale != "full":
+            high = clip(
+                plus(high, -rng.integers(int("full" in work.style.sizes.values()), 3, rows)), low, high
+            )
         return (
             column(high, rows)
             if rows == 1 or field in work.style.sizes

@@ -31,7 +31,7 @@ from setterkit.generate.analyse.pairs import RowRelation
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.space import narrowed, primes_among
 from setterkit.generate.draw.work import Work
-from setterkit.model.expr import Aggregate, Element, Expr, Op, fields_in, free_indices, span_of, walk
+from setterkit.model.expr import Aggregate, Element, Expr, fields_in, free_indices, name_of, span_of, walk
 from setterkit.model.rewrite import ONE, all_of
 from setterkit.model.table import Indices, Ints, Table
 
@@ -197,9 +197,8 @@ class _Mover:
     def _partner(self, element: Element, rows: Indices, luck: Ints) -> Ints:
         """Its value at some index in range."""
         table, scope, (index,) = self.work.table, self.relation.scope, free_indices(element)
-        assert isinstance(index, Op)
         low, high = (at(self.work.number(end, scope), rows) for end in span_of(index)[:2])
-        chosen = {repr(index.args[0]): low + luck % larger(high - low + 1, 1)}
+        chosen = {name_of(index): low + luck % larger(high - low + 1, 1)}
         return np.asarray(
             Sweep(table, scope, lambda e: sparse(table, e, scope)).flat(element, rows, chosen).values
         )
