@@ -87,6 +87,12 @@ class Sweep:
         logic = expr.name in ("and", "or") and args[0].missing is None
         if logic and (args[0].values.all() if expr.name == "or" else not args[0].values.any()):
             return Vector(args[0].values != 0)
+        if logic and rows.ndim == 1 and args[0].values.shape == rows.shape and any(quantifiers(expr.args[1])):
+            truth, missing = args[0].values != 0, np.zeros(len(rows), bool)
+            left = np.flatnonzero(truth == (expr.name == "and"))  # the rest are spared a costly side
+            other = self.flat(expr.args[1], rows[left], {name: own[left] for name, own in bound.items()})
+            truth[left], missing[left] = other.values != 0, False if other.missing is None else other.missing
+            return Vector(truth, 1, missing if missing.any() else None)
         args += [self.value(arg, rows, bound) for arg in expr.args[1:]]
         if expr.name == "^" and expr.args[1] == Const(2):
             return operate("*", args[0], args[0])
@@ -138,14 +144,16 @@ class Sweep:
         missing = high - low >= most.values
         missing = missing if (absent := either_missing(first, last)) is None else missing | absent
         found = np.zeros(len(rows), np.int64) if expr.name == "total" else high + 1
+        nested = expr.name != "total" and any(quantifiers(expr.args[1]))
         running = np.flatnonzero((low <= high) & ~missing)
         down = max(_TILE // int((high - low)[running].sum() // max(len(running), 1) + 1), _FEWEST)
         for live in (running[at : at + down] for at in range(0, len(running), down)):
             # Where the ranges start near each other, all rows share their indices.
             shared = np.ptp(low[live]) <= (high - low)[live].max()
             start = low[live].min(keepdims=True) if shared else low[live]
+            across = 1 if nested else _TILE  # costly cases come a few at first, since one may decide
             while live.size:
-                across = min(max(_TILE // len(live), 1), int((high[live] - start).max()) + 1)
+                across = min(2 * across, max(_TILE // len(live), 1), int((high[live] - start).max()) + 1)
                 index = start[:, None] + np.arange(across)
                 inner = {name: own[live, None] for name, own in bound.items()}
                 inner[name_of(expr.args[0])] = index

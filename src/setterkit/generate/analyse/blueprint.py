@@ -30,6 +30,7 @@ from setterkit.model.structure import structure_of
 # to this.
 MAX_ROWS = 10**7
 _MAX_DIMENSION = 10**8  # one count or length may go up to this
+_MAX_DERIVED = 25 * 10**6  # unless its bound is such as n^2, which is seldom meant to be reached
 _OPEN = 1 << 4096  # stands for a bound that only a counter gives
 
 
@@ -143,8 +144,10 @@ class Blueprint:
             if kind == "length"
         ]
         spans = {own: self.algebra.spans.field(own) for own in self.sizes}  # before any cut narrows them
-        dimensions = [high or 0 for _, high in spans.values()]
-        most = int(max([MAX_ROWS, *(size for size in dimensions if size <= _MAX_DIMENSION)]))
+        caps = {own: _MAX_DERIVED if fields_in(self.rule(own).high) else _MAX_DIMENSION for own in spans}
+        most = int(
+            max([MAX_ROWS, *(high or 0 for own, (_, high) in spans.items() if (high or 0) <= caps[own])])
+        )
         cuts = []
         for scope, amount, factor in amounts:
             total: Expr = Aggregate("sum", ROOT, (Part(scope, (amount,)),))

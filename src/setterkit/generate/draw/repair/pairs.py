@@ -35,7 +35,7 @@ from setterkit.model.expr import Aggregate, Element, Expr, fields_in, free_indic
 from setterkit.model.rewrite import ONE, all_of
 from setterkit.model.table import Indices, Ints, Table
 
-_PASSES = 8
+_PASSES = 6  # that leave no fewer bad rows; where rows lean on each other, a move may unsettle others
 _PATIENCE = 20  # batches that settle no row
 _OFFERS = 12  # that each settled row earns
 _BATCH = 256
@@ -50,9 +50,8 @@ def meet_pairs(work: Work, relation: RowRelation) -> None:
     start = 2 if mover.axes and work.rng.chance(0.15) else 0
     bad = np.ones(len(rows), bool) if start else ~mover.meets(test, rows)
     hopeless = len(rows) > _FEW and sum(9 * size <= 10 * len(rows) for size in work.jams) >= _JAMS
-    for _ in range(0 if hopeless else _PASSES):
-        if not bad.any() or start > _LAST_START:
-            break
+    fewest, idle = len(rows), 0
+    while bad.any() and start <= _LAST_START and idle < _PASSES and not hopeless:
         bad = mover.settle(bad, start)
         if bad.any():
             start += 1
@@ -63,6 +62,7 @@ def meet_pairs(work: Work, relation: RowRelation) -> None:
             )
         elif mover.sort() or not relation.exact:
             bad = ~mover.meets(test, rows)
+            fewest, idle = (int(bad.sum()), 0) if bad.sum() < 0.95 * fewest else (fewest, idle + 1)
     if len(rows) and not bad.any() and relation.exact and not mover.ordered and work.rng.chance(0.5):
         mover.tighten()
     for field in relation.fields:
