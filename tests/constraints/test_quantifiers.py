@@ -127,6 +127,20 @@ def test_it_is_built_in_each_case():
     assert {values.t for values, _ in drawn(spec, 2)} == {20}
 
 
+def test_rows_that_lean_on_earlier_ones_are_built():
+    rule = "a == 1 or count(a[k] == a - 1 for k=1..i-1) % 2 == 1"
+    assert {values.n for values, _ in drawn(spec_of("n, 'a[i=1..n]'", "n: 1..100, a: 1..9", [rule]), 2)} == {
+        100
+    }
+
+
+def test_the_first_size_is_full_where_a_later_one_cannot_be():
+    spec = spec_of(
+        "n k, 'a[k]', 'b[k]'", "n: 1..9, k a b: 1..n", ["increasing(a)", "increasing(b)", "count(a != b) > 0"]
+    )
+    assert {values.n for values, _ in drawn(spec, 4)} == {9}
+
+
 def test_some_rows_barely_fit():
     found = drawn(_array("all(abs(a[i] - a[j]) >= 1234 for i=1..n, j=1..i-1)", "1..1e9", 5), 12)
     assert 1234 in {abs(x - y) for values, _ in found for x, y in combinations(values.a, 2)}
