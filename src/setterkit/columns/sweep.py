@@ -47,6 +47,18 @@ def _flattened(array: Any, shape: tuple[int, ...]) -> Any:
     return np.broadcast_to(array, shape).ravel()
 
 
+_facts: dict[int, tuple[bool, bool, Expr]] = {}  # by `id`, since hashing is slow; it keeps each alive
+
+
+def _facts_of(expr: Expr) -> tuple[bool, bool, Expr]:
+    """Whether it has a free index, and whether a quantifier. A walk costs more than a small input."""
+    if len(_facts) > _TILE:
+        _facts.clear()
+    return _facts.get(id(expr)) or _facts.setdefault(
+        id(expr), (bool(free_indices(expr)), any(quantifiers(expr)), expr)
+    )
+
+
 def is_cell(expr: Expr) -> bool:
     """Whether it is `row[i][j]` of a grid."""
     return isinstance(expr, Op) and expr.name == "char" and isinstance(expr.args[0], Element)
@@ -57,7 +69,7 @@ class Sweep:
     table: Table
     scope: int
     plain: Callable[[Expr], Vector]  # the value in each row of the scope, of what has no index
-    known: dict[int, Vector | None] = field(default_factory=dict)  # by `id`, since hashing is slow
+    known: dict[int, Vector | None] = field(default_factory=dict)  # by `id`
     sources: dict[int, _Source] = field(default_factory=dict)
 
     def flat(self, expr: Expr, rows: Indices, bound: Bound) -> Vector:
@@ -66,7 +78,8 @@ class Sweep:
     def value(self, expr: Expr, rows: Indices, bound: Bound) -> Vector:
         """Its arrays, like `rows` and those of `bound`, are all spread to one shape."""
         if id(expr) not in self.known:
-            own = free_indices(expr) or (not bound and isinstance(expr, Op) and any(quantifiers(expr)))
+            free, quantified, _ = _facts_of(expr)
+            own = free or (quantified and not bound and isinstance(expr, Op))
             own = (own and getattr(expr, "name", "") != "in") or is_cell(expr)
             self.known[id(expr)] = None if own else _reshaped(self.plain(expr), texts)
         if (known := self.known[id(expr)]) is not None:
@@ -87,7 +100,7 @@ class Sweep:
         logic = expr.name in ("and", "or") and args[0].missing is None
         if logic and (args[0].values.all() if expr.name == "or" else not args[0].values.any()):
             return Vector(args[0].values != 0)
-        if logic and rows.ndim == 1 and args[0].values.shape == rows.shape and any(quantifiers(expr.args[1])):
+        if logic and rows.ndim == 1 and args[0].values.shape == rows.shape and _facts_of(expr.args[1])[1]:
             truth, missing = args[0].values != 0, np.zeros(len(rows), bool)
             left = np.flatnonzero(truth == (expr.name == "and"))  # the rest are spared a costly side
             other = self.flat(expr.args[1], rows[left], {name: own[left] for name, own in bound.items()})
@@ -144,7 +157,7 @@ class Sweep:
         missing = high - low >= most.values
         missing = missing if (absent := either_missing(first, last)) is None else missing | absent
         found = np.zeros(len(rows), np.int64) if expr.name == "total" else high + 1
-        nested = expr.name != "total" and any(quantifiers(expr.args[1]))
+        nested = expr.name != "total" and _facts_of(expr.args[1])[1]
         running = np.flatnonzero((low <= high) & ~missing)
         down = max(_TILE // int((high - low)[running].sum() // max(len(running), 1) + 1), _FEWEST)
         for live in (running[at : at + down] for at in range(0, len(running), down)):

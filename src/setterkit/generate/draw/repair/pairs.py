@@ -63,7 +63,7 @@ def meet_pairs(work: Work, relation: RowRelation) -> None:
         elif mover.sort() or not relation.exact:
             bad = ~mover.meets(test, rows)
             fewest, idle = (int(bad.sum()), 0) if bad.sum() < 0.95 * fewest else (fewest, idle + 1)
-    if len(rows) and not bad.any() and relation.exact and not mover.ordered and work.rng.chance(0.5):
+    if len(rows) and not bad.any() and relation.exact and not mover.ordered and work.rng.chance(0.3):
         mover.tighten()
     for field in relation.fields:
         work.derive(work.blueprint.shown[field])
