@@ -14,11 +14,14 @@ from programs import DOUBLER, alive, doubling, eventually, linux, marker, needs,
 from setterkit.base.errors import JuryError
 from setterkit.execute import cluster as dask_executor
 from setterkit.execute import parcels
+from setterkit.execute.cluster import ClusterExecutor
 from setterkit.execute.languages import language_of
 from setterkit.execute.program import program_from
 from setterkit.execute.records import Job
 from setterkit.execute.run import run
+from setterkit.search import scouts
 from setterkit.workflows.executors import open_executor
+from setterkit.workflows.search import strengthen
 
 distributed = pytest.importorskip("distributed")
 pytestmark = linux
@@ -74,6 +77,37 @@ def test_gen_gives_the_local_bytes(pair, tk, tmp_path):
         assert tk("gen", "world-tour", "--count", 12, "--effort", 0, "--out", out, *more).code == 0
     here, there = ({p.name: p.read_bytes() for p in (tmp_path / out).iterdir()} for out in ("here", "there"))
     assert len(here) == 25 and here == there
+
+
+@needs("gcc")
+def test_the_search_gives_the_same_bytes_with_any_jobs_and_on_a_cluster(pair, tk, write, monkeypatch):
+    budgets = {"WORK": 2_400_000, "_RECIPE_WORK": 150_000, "_BROOD_WORK": 60_000, "_AIMING_WORK": 100_000}
+    for name, work in budgets.items():
+        monkeypatch.setattr(strengthen, name, work)
+    monkeypatch.setattr(scouts, "_LEAST_WORK", 5000)
+    monkeypatch.setattr(scouts, "_CARRIED", 2)
+    write("validators/p.yaml", 'input: [n, "a[n]"]\nvalues: {n: 1..3000, a: 1..99}')
+    source = """#include <stdio.h>
+    int main(void) {
+      int n, a, best = 0, now = 0;
+      for (scanf("%%d", &n); scanf("%%d", &a) == 1; best = now > best ? now : best)
+        now = a %% 7 ? now + a : 0;
+      printf("%%d\\n", best + (%s));
+    }"""
+    write("reference/p/solution.c", source % "0")
+    write("reference/p/wrong/middle.c", source % "n > 590 && n < 1600")
+    write("reference/p/wrong/never.c", source % "n < 0")
+    tasks, plain = [], ClusterExecutor.map
+
+    def noted(self, function, items):
+        tasks.extend([function.func.__name__] * len(items := list(items)))
+        return plain(self, function, items)
+
+    monkeypatch.setattr(ClusterExecutor, "map", noted)
+    ways = ("-j", 1), ("-j", 2), ("--cluster", pair.address)
+    one, two, far = (tk("gen", "p", "--count", 16, "--json", *way).json for way in ways)
+    assert one == two == far and any(test["family"] == "search/recipe" for test in one["tests"])
+    assert [tasks.count(name) for name in ("_scouted", "run_brood", "run_errand")] == [4, 2, 2]
 
 
 @needs_sandbox

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from setterkit.search import session
+from setterkit.workflows.audit.records import Mutants
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("gcc"), reason="needs GCC on Linux"
@@ -79,3 +80,36 @@ def test_a_reference_that_is_heavy_on_every_input_is_searched(tk, write, tmp_pat
     loop = "long long s = n; for (int i = 0; i < 90000; i++) if (s % 3 < i % 5) s = s / 2 + i;"
     write("reference/p/solution.c", in_c(loop + '\nprintf("%lld\\n", s + n);'))
     assert "no search" not in generated(tk, tmp_path)[1]
+
+
+ARRAY = 'limits: {time: 0.2s}\ninput: [n, "a[n]"]\nvalues: {n: 1..50000, a: 1..1e9}'
+INSERTION_SORT = """static int a[50000];
+for (int i = 0, j, x; i < n && scanf("%d", &x); a[j] = x, i++)
+  for (j = i; j && a[j - 1] > x; j--) a[j] = a[j - 1];
+printf("%d\\n", a[0]);"""
+
+
+def test_the_audit_finds_an_input_that_is_harder_than_any_test(tk, write, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.audit.effort._WORK", 400_000)
+    monkeypatch.setattr("setterkit.workflows.audit.examine._mutants", lambda *_: Mutants("", (), "untried"))
+    write("validators/p.yaml", ARRAY.replace("50000", "5000"))
+    write("reference/p/solution.c", in_c(INSERTION_SORT))
+
+    def harder(name, values):
+        write(f"up/{name}.in", f"5000\n{' '.join(map(str, values))}\n")
+        found = tk("audit", "p", "--tests", "up", "--json").json["findings"]
+        return [each["message"] for each in found if each["code"] == "harder-input"]
+
+    [message] = harder("sorted", range(1, 5001))
+    assert message.startswith("reference/p/solution.c takes ")
+    assert harder("reversed", range(5000, 0, -1)) == []
+
+
+def test_stress_breeds_an_input_that_a_compiled_solution_is_too_slow_on(tk, write, monkeypatch):
+    monkeypatch.setattr("setterkit.workflows.stress.hunt._SHARES", (0, 0, 1))
+    write("validators/p.yaml", ARRAY.replace("0.2s", "0.1s"))
+    least = 'int x, m = 1e9; while (n-- && scanf("%d", &x)) m = x < m ? x : m;\nprintf("%d\\n", m);'
+    write("reference/p/solution.c", in_c(least))
+    write("slow.c", in_c(INSERTION_SORT.replace("static", "static volatile")))
+    done = tk("stress", "p", "slow.c", "--seconds", 100, "--shrink-seconds", 0.01, "--json", "--no-sandbox")
+    assert (done.code, done.json["verdict"]) == (1, "TLE")

@@ -8,15 +8,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any
 
 from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.python.client import PythonProbe
 from setterkit.execute.probe.python.miniature import Miniature
 from setterkit.execute.probe.records import ITSELF, Result, Trace
+from setterkit.model.format import Hook
 from setterkit.search.sketch import Vocabulary
+from setterkit.validate.guarantees import Hooks
 
 _TRACE_WORK, _TRACED_STEP_WORK = 70, 2
 _STEPS_PER_WORK = 3
+_VALIDATOR_WORK = 5000
 _TRACED_STEPS = 6000  # beyond three times what the reference takes on any input
 _MOST_STEPS = 4_000_000
 
@@ -106,6 +111,21 @@ class Reference:
     def run(self, program: Runnable, data: bytes) -> bytes | None:
         self.spend(program.work)
         return program.run(data)
+
+    def charging(self, hooks: Hooks | None, work: int = 0) -> Hooks | None:
+        """The same guarantees, with each call counted: a validator's program as a process, code as `work`."""
+        if hooks is None:
+            return None
+
+        def charged(hook: Hook) -> Callable[[Any], Any]:
+            @wraps(function := hooks(hook))
+            def call(values: Any) -> Any:
+                self.work += _VALIDATOR_WORK if hook.protocol else work
+                return function(values)
+
+            return call
+
+        return charged
 
     def spend(self, work: int) -> None:
         self.work, self.runs = self.work + work, self.runs + 1

@@ -45,6 +45,7 @@ class Session:
         effort: int,
         work: int = WORK,
     ) -> None:
+        hooks = rivals.reference.charging(hooks)
         self.format, self.hooks, self.seed, self.effort = fmt, hooks, seed, effort
         least = draw(fmt, f"{seed}/search", "least", hooks=hooks)
         most_items = max(_MOST_ITEMS, 3 * len(least.data[:_MOST_BYTES].split()) if least else 0)

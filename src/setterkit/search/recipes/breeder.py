@@ -33,6 +33,7 @@ from setterkit.validate.guarantees import Hooks
 
 _ROOM, _MIDDLE_ROOM = 1000, 20_000  # values of one name in the scale model, and in a larger one
 _DRAW_WORK, _BYTES_PER_WORK, _EDGE_WORK = 2500, 8, 1
+_GUARANTEE_WORK = 2500  # a repair may ask one hundreds of times
 _STARVED_WORK = 40_000  # a draw gives up only after many repairs
 _MOST_STEPS = 1_500_000  # of a run on the model
 _SCALES: dict[str | int, float] = {"full": 16, 40: 2, "small": 2}
@@ -98,6 +99,7 @@ class Breeder:
     def __init__(
         self, fmt: Format, hooks: Hooks | None, rivals: Rivals, subjects: Sequence[Subject], rng: Source
     ) -> None:
+        hooks = rivals.reference.charging(hooks, _GUARANTEE_WORK)
         self.format, self.hooks, self.rivals, self.subjects, self.rng = fmt, hooks, rivals, subjects, rng
         self.reference, self.model = rivals.reference, _model_of(fmt)
         self.options = options_of(blueprint_of(fmt))
