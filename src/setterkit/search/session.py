@@ -132,7 +132,7 @@ class Session:
         best = finalists(bench, given, _FINALISTS * free, spent + more)
         order = list(islice(ranked(bench.pool.features, best, given), free))
         if others := [case for case in bred if case.text not in chosen]:
-            earned = min(max(_earning(bench, given, [entry for entry, _ in order]), free // 4), free // 2)
+            earned = min(max(_earning(bench, given, [entry for entry, _ in order]), free // 3), free // 2)
             chosen.update((case.text, case) for case in others[: free - earned])
             free = len(cases) - len(chosen)
             order = order[:free]

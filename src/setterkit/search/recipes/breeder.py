@@ -56,6 +56,7 @@ class Subject:
     work: int = 0
     heaviest: Trial | None = None
     failure: Trial | None = None  # on which it is wrong, or crashes
+    edges: dict[Trial, Mapping[Any, int]] = field(default_factory=dict)  # if it is suspect
 
 
 @dataclass(eq=False)
@@ -188,12 +189,21 @@ class Breeder:
         return any(own and max(own) > 2 * median_low(own) for own in steps)
 
     def hope(self, subject: Subject) -> Trial | None:
-        """Where it failed; else the recipe that it works hardest on, of those not given before."""
+        """Where it failed; else the recipe with the most work beyond those given before, edge by edge.
+
+        The heaviest on the model may owe that to a part that grows slowly, and so may all its offspring.
+        """
+        given = [
+            subject.edges[trial] for trial in self.trials if trial in self._given and trial in subject.edges
+        ]
+        known = {edge: max(own.get(edge, 0) for own in given) * 5 // 4 for own in given for edge in own}
+
+        def promise(trial: Trial) -> tuple[int, int, int]:
+            more = (count - known.get(edge, 0) for edge, count in subject.edges.get(trial, {}).items())
+            return sum(max(0, each) for each in more), trial.steps.get(subject, 0), trial.count.steps
+
         fresh = (trial for trial in self.trials if not trial.whole and trial not in self._given)
-        trial = subject.failure or max(
-            fresh, key=lambda t: (t.steps.get(subject, 0), t.count.steps), default=None
-        )
-        self._given.add(trial)
+        self._given.add(trial := subject.failure or max(fresh, key=promise, default=None))
         return trial
 
     def scaled(self, trial: Trial, judge: Judge) -> Drawn | None:
@@ -323,6 +333,8 @@ class Breeder:
             before = self.reference.work
             count = self.count(subject.program, subject.probe, data, _MOST_STEPS)
             trial.steps[subject] = count.steps
+            if subject.suspect:
+                subject.edges[trial] = count.edges
             self._record(subject, trial, {"steps": count.steps + 1, **count.edges})
             subject.heaviest = self._records[subject]["steps"][1]
             if subject.suspect and answer is not None and count.steps < _MOST_STEPS:
