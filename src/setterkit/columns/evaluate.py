@@ -254,10 +254,17 @@ def _in_column(table: Table, item: Expr, source: Aggregate) -> tuple[Vector, int
 
 
 def _in_set(table: Table, item: Expr, bag: int) -> tuple[Vector, int]:
-    """Sorted by value and then by round, each question follows the last change that decides it."""
+    """Sorted by value and then by round, each question follows the last change that decides it.
+
+    Most questions are about the item that their round changes, so one sorting answers all of those.
+    """
     fmt, own = table.format, table.format.fields[bag].scope
+    home = max(fmt.home(item), own)
+    if known := (table.answers or {}).get((home, item, bag)):
+        return known, home
     changes = [u for repeat in fmt.counting() for u in repeat.updates if u.counter == bag]
-    parts = [(max(fmt.home(item), own), item, -1), *((u.scope, u.item or item, u.adds) for u in changes)]
+    parts = [(u.scope, u.item or item, int(u.adds)) for u in changes]
+    parts = [(home, item, -1)] * all(part[:2] != (home, item) for part in parts) + parts
     vectors = [evaluate(table, expr, scope) for scope, expr, _ in parts]
     rounds = np.concatenate([table.owners(scope, own) for scope, _, _ in parts])
     effects = np.concatenate(
@@ -276,10 +283,14 @@ def _in_set(table: Table, item: Expr, bag: int) -> tuple[Vector, int]:
         for by_key in [Groups.one(len(keys)).order(keys)]
         for each in (keys, effects[order], order)
     )
-    last = np.maximum.accumulate(np.arange(len(keys)) * (effects >= 0))
-    found = np.empty(len(keys), dtype=bool)
-    found[order] = (keys[last] == keys) & (effects[last] > 0)
-    return Vector(found[: len(vectors[0].values)], 1, vectors[0].missing), parts[0][0]
+    last = np.maximum.accumulate(np.arange(len(keys)) * (effects >= 0))[:-1]
+    found = np.zeros(len(keys), dtype=bool)
+    found[order[1:]] = (keys[last] == keys[1:]) & (effects[last] > 0)
+    answers = {} if table.answers is None else table.answers
+    for (scope, expr, _), vector in zip(parts, vectors, strict=True):
+        answers[scope, expr, bag] = Vector(found[: (size := len(vector.values))], 1, vector.missing)
+        found = found[size:]
+    return answers[home, item, bag], home
 
 
 @dataclass(frozen=True)

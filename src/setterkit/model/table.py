@@ -128,6 +128,7 @@ class Table:
     columns: dict[int, Column] = field(default_factory=dict)  # field -> its value in each row
     skipped: dict[int, int] = field(default_factory=dict)  # in a slice of a file: a scope's first position
     known: dict[Aggregate, Any] = field(default_factory=dict)  # the value of one whose rows are not here
+    answers: dict[Any, Any] | None = None  # to each `x in set`; kept only where no column will change
 
     def rows(self, scope: int) -> int:
         if scope == ROOT:

@@ -41,6 +41,7 @@ class FastColumns:
     ) -> None:
         self.table, self.places, self.settled = table, places, settled or Settled()
         self.lists: Frame | None = None
+        table.answers = {}
         for aggregate, running in self.settled.running.items():
             table.known[aggregate] = running.vector(table.format.is_text(aggregate))
         self.counters = fill_counters(table, counting)
@@ -81,7 +82,7 @@ class FastColumns:
 
 def table_in(columns: Any) -> Table:
     if isinstance(columns, FastColumns):
-        return columns.table
+        return replace(columns.table, answers=None)
     table = table_from(columns.frame())
     fill_counters(table)
     return table
