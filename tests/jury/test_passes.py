@@ -150,3 +150,20 @@ def test_a_pass_that_is_not_the_last_earns_nothing(tk, write, problem):
     assert tk("check", "p", "t", "o", "--json").json["score"] == 0
     assert tk("check", "p", "t", "o", "--earlier", low).code == 2
     assert tk("check", "p", "--protocol", "testlib", "t/1.in", low, low).code == 3
+
+
+def test_the_search_finds_what_only_a_later_pass_shows(tk, write, problem):
+    judge = (
+        "def check(v, out, a):\n    if out.pass_number == 1:\n        out.next_pass(f'{out.int()} 0\\n')\n"
+        "    return out.int() == v.n + 2\n"
+    )
+    problem("program: j.py\npasses: 2", judge)
+    write("validators/p.yaml", "input: [n]\nvalues: {n: 1..1e6}")
+    write("reference/p/solution.py", "n = int(input().split()[0])\nprint(73520 if n == 73519 else n + 1)")
+    write(
+        "reference/p/wrong/late.py",
+        "n, *last = map(int, input().split())\nprint(n + (not last or n != 73519))",
+    )
+    done = tk("gen", "p", "--count", 6, "-j", 1)
+    assert done.code == 0, done.err
+    assert [one["verdict"] for one in judged(tk, tests=())] == ["AC", "WA"]

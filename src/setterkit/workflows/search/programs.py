@@ -19,6 +19,7 @@ from setterkit.execute.run import run, solution_job
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import jury_limits
 from setterkit.jury.reference import output_of
+from setterkit.jury.trial import judge_test
 from setterkit.model.format import Limits
 from setterkit.search.constants import python_vocabulary, scanned_vocabulary
 from setterkit.search.reference import Reference, Runnable
@@ -38,13 +39,24 @@ def runnable(jury: Jury, program: Program, limits: Limits) -> Runnable:
         done = run(replace(job, wall_seconds=max(30, 5 * limits.seconds)))
         return done.stdout if done.ok else None
 
+    def after_passes(data: bytes) -> bytes | None:
+        """Only the whole exchange has a verdict, so a program that passes is given the reference's output."""
+        answer = output_of(jury, data, "a valid input")
+        if program == jury.reference.program:
+            return answer
+        verdict = judge_test(jury, program, data, answer, quick=True, limits=limits).verdict
+        return answer if verdict in ("AC", "FAIL") else None
+
     source, language = python_source(program), program.language.name
     vocabulary = (
         python_vocabulary(source)
         if source
         else scanned_vocabulary(program.source.decode("latin-1"), language)
     )
-    return Runnable(program.name, output, _SLOW_STARTERS.get(language, _PROCESS_WORK), source, vocabulary)
+    work = _SLOW_STARTERS.get(language, _PROCESS_WORK)
+    if jury.checker_passes:
+        return Runnable(program.name, after_passes, jury.rules.passes * work, None, vocabulary)
+    return Runnable(program.name, output, work, source, vocabulary)
 
 
 @contextmanager
@@ -61,6 +73,9 @@ def open_rivals(jury: Jury, inputs: Sequence[bytes], exact: bool, inside: bool =
         return checker.check(data, output, answer).verdict in ("AC", "FAIL")  # its failure exposes nobody
 
     program = runnable(jury, jury.reference.program, jury_limits(spec.limits))
+    if jury.checker_passes:  # a probe would see only the first
+        yield Rivals(Reference(program, None), lambda data, output, answer: True)
+        return
     trials = {
         data: output_of(jury, data, "a valid input") for data in sorted(inputs, key=len)[:_TRIAL_INPUTS]
     }

@@ -49,7 +49,7 @@ def strengthen(
     note: Callable[[str], None],
 ) -> Sequence[Case]:
     """As many different cases, with every one that is marked `keep`."""
-    if all(case.keep for case in cases) or jury.interactive:
+    if all(case.keep for case in cases) or jury.rules.interactor:
         return cases
     inputs = [case.text for case in cases if isinstance(case.text, bytes)]
     inputs, large = (
@@ -75,7 +75,8 @@ def strengthen(
         errands = _still_wanted(jury, errands, [c for c in cases if c.keep and not c.plain], executor)
         patterns, width = session.patterns(), width_for(effort)
         errands = _divided([replace(errand, patterns=patterns) for errand in errands], width)
-        bred += _in_turns(_run_errands(jury, errands, workers, progress))
+        if not jury.checker_passes:  # recipes are bred by a probe's count of steps
+            bred += _in_turns(_run_errands(jury, errands, workers, progress))
         progress("choosing", 0, 1)
         chosen = session.improved(cases, bred) if searched else _joined(cases, bred)
     if not searched and not bred:
@@ -186,7 +187,7 @@ def _in_turns(found: Sequence[Sequence[Case]]) -> list[Case]:
 def add_rivals(jury: Jury, rivals: Rivals, probes: ExitStack, note: Callable[[str], None]) -> None:
     def own_probe(program: Program) -> Probe | None:
         try:
-            return probes.enter_context(open_probe(program, jury.spec))
+            return None if jury.checker_passes else probes.enter_context(open_probe(program, jury.spec))
         except ProbeFailed:
             return None
 
