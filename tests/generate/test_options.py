@@ -43,14 +43,14 @@ def test_a_model_keeps_the_proportions_and_a_choice_keeps_its_meaning():
     choice = {(0, "size"): ("full", 0), (1, "size"): ("root", 0)}
     choice |= {(2, "family"): ("high", 0), (2, "window"): ("bottom", "middle")}
     choice |= {(3, "family"): ("high", 0), (3, "window"): ("zero", 3)}
-    assert drawn(Blueprint(fmt, 1000), choice).split()[:4] == [b"31", b"6", b"10000", b"3"]
+    assert drawn(Blueprint(fmt, 1000), choice).split()[:4] == [b"32", b"6", b"10000", b"3"]
     assert drawn(blueprint_of(fmt), choice).split()[:4] == [b"1000", b"32", b"10000", b"3"]
 
 
 @pytest.mark.parametrize(
     ("text", "head"),
     [
-        ('input: [n, "a[n]"]\nvalues: {n a: 1..1e5}', [b"873"]),
+        ('input: [n, "a[n]"]\nvalues: {n a: 1..1e5}', [b"874"]),
         (
             "input: [n m, {repeat: n, line: s}]\nvalues: {n m: 1..1e6, s: {chars: ab, length: m}}\n"
             "require: n*m <= 1e6",

@@ -154,6 +154,13 @@ def openings(blueprint: Blueprint) -> Iterator[tuple[str, Choice]]:
         yield from [("its grid is one long corridor", plain | far | having([grid], "snake", *marks))] * 8
     if summed := [own for own in tops if blueprint.demands[own].totals and fmt.fields[own].scope != ROOT]:
         yield "one value takes nearly all of a sum", plain | having(summed, "one-large")
+    tight = [
+        own
+        for own in tops
+        if 0 < 4 * (blueprint.ranges[own][1] - blueprint.ranges[own][0]) // blueprint.bulk < 16
+    ]
+    if tight := [own for own in tight if fmt.scopes[fmt.fields[own].scope].kind == "array"]:
+        yield "its values differ, in a range with little room", plain | having(tight, "distinct")
     echoes = [own for own in drawn if options[own, "family"].get(("earlier", 0), 0) > 2]
     if any(fmt.scopes[fmt.fields[own].scope].kind != "array" for own in echoes):
         yield from [("its values name earlier ones", plain | having(echoes, "earlier"))] * 2

@@ -166,6 +166,7 @@ class Blueprint:
             low, high = (int(bound or 0) for bound in spans[own])
             top = min(high or self.bulk, self.bulk)
             fewer = max(low + 8, _power(top, (room or 0).bit_length(), self.bulk.bit_length()))
+            fewer += (top - fewer) % 2  # an answer often turns on a size's parity
             self.solver.add(self.format.fields[own].scope, op("<=", Ref(own), fewer), Origin("a model", None))
         return cuts
 

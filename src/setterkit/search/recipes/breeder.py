@@ -115,7 +115,9 @@ class Breeder:
         self._large: dict[Outcome, list[Trial]] = {}  # those with no flaw
 
     def outcome(self, output: bytes | None) -> Outcome:
-        tokens = (output or b"").split(None, 200)[:200]
+        if output is None:  # it was too slow to tell
+            return _SEVERAL
+        tokens = output.split(None, 200)[:200]
         fixed = [token for token in tokens if token in self._words or token.lower() in (b"yes", b"no", b"-1")]
         return _SEVERAL if len(fixed) > 1 else fixed[0] if fixed else _NOUGHT if tokens == [_NOUGHT] else b""
 
@@ -214,7 +216,8 @@ class Breeder:
 
     def faithful(self, trial: Trial, judge: Judge) -> Drawn | None:
         """The largest draw that still has the trial's outcome: a way through a model may be cut in a larger
-        grid. An outcome that nearly all trials have is taken to hold.
+        grid. It is as good if the reference has more to do for each byte, and so does not end early.
+        An outcome that nearly all trials have is taken to hold.
         """
         usual = 20 * len(self._large.get(trial.outcome, ())) > 19 * sum(map(len, self._large.values()))
         if trial.whole or trial.outcome in (_NOUGHT, _SEVERAL) or (usual and trial.near is None):
@@ -223,14 +226,21 @@ class Breeder:
         def outcome(drawn: Drawn) -> Outcome:
             return self.outcome(self.reference.run(self.reference.program, drawn.data))
 
+        def is_busy(data: bytes) -> bool:
+            probe, times = self.reference.probe, 2 if trial.outcome == self.rare else 1
+            limit = times * (trial.count.steps - least + 1) * len(data) // len(trial.drawn.data) + least
+            return bool(probe and trial.near is None and probe.run(data, limit)[0].steps >= limit)
+
         whole, flaw = blueprint_of(self.format), trial.genome.flaw
+        least = min(each.count.steps for each in self.trials)
         for room in (whole.bulk, *[_MIDDLE_ROOM] * (whole.bulk > 2 * _MIDDLE_ROOM)):
             with suppress(Starved):
                 drawn = self._draw(_model_of(self.format, room), replace(trial.genome, flaw=None), judge)
                 if trial.near is not None and outcome(drawn) != trial.near:
                     continue
                 drawn = flawed(drawn, flaw, self.rng.child(trial.genome.name), judge) if flaw else drawn
-                if outcome(drawn) in (trial.outcome, b"", _SEVERAL, self.rare if trial.near is None else b""):
+                good = trial.outcome, b"", _SEVERAL, self.rare if trial.near is None else b""
+                if outcome(drawn) in good or is_busy(drawn.data):
                     return drawn
         return None
 

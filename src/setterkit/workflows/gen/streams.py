@@ -56,6 +56,8 @@ class Stream:
         blueprint = blueprint_of(self.format)
         if recipe and recipe.keep and all(blueprint.ranges[own][1] <= 50 for own in blueprint.sizes):
             pass  # its retries are cheap, whatever starves
+        elif recipe and recipe.style.looks:  # it is built to a shape, which the rule may well ask for
+            recipe = replace(recipe, style=replace(recipe.style, ceiling=self.ceiling))
         elif recipe and self.families and size_of(recipe.style.scale) > 20 and not small:
             family = self.families[self.taken % len(self.families)]
             recipe = Recipe(

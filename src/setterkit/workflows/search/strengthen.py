@@ -69,7 +69,8 @@ def strengthen(
         searched = session.search(inputs, report, delegate=partial(send_scouts, session, send))
         hard = work < WORK or rivals.reference.work > _EASY_WORK * effort or not searched
         free = sum(case.plain or not case.keep for case in cases)
-        places = 0 if not hard else free * 3 // 4 if large else free // 3 if jury.spec.subtasks else 0
+        narrow = jury.spec.subtasks or fmt.hooks  # where plain draws and edits seldom land
+        places = 0 if not hard else free * 3 // 4 if large else free // 3 if narrow else 0
         exposing = {r.program.name: session.witnesses(r) for r in rivals.all if r.program}
         bred, errands = _errands(jury, fmt, exposing, places, seed, effort)
         errands = _still_wanted(jury, errands, [c for c in cases if c.keep and not c.plain], executor)
