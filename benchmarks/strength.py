@@ -58,7 +58,7 @@ def measure(args: argparse.Namespace, copy: Path, name: str, seed: str) -> tuple
     seconds = cpu_seconds() - start
     shutil.copytree(hidden, wrong, dirs_exist_ok=True)
     # With no solution named, a test that cannot change a score is not run. One version judges every set.
-    results = call(TK, copy, "run", name)["solutions"]
+    results = call(TK, copy, "run", name, "--tests", copy / "testsets" / name)["solutions"]
     judged = {Path(each["path"]).name: each for each in results if Path(each["path"]).parent.name == "wrong"}
     if unjudged := [file for file, each in judged.items() if each["verdict"] in ("CE", "FAIL")]:
         raise SystemExit(f"these could not be judged: {' '.join(unjudged)}")
