@@ -57,14 +57,16 @@ def test_a_case_that_defeats_the_reference_is_left_out_with_a_note(tk, write, mo
     assert len(worst(made)) == 3 and "`without: [pseudoprimes]`" in made.json["notes"][0]
 
 
-@pytest.mark.parametrize(("rounds", "kept"), [(10_000, 4), (400_000, 3)])
-def test_steps_decide_whether_a_slow_run_is_a_defeat(tk, write, monkeypatch, rounds, kept):
-    monkeypatch.setattr("setterkit.workflows.gen.worst._QUICK", -1)
-    monkeypatch.setattr("setterkit.execute.probe.records.STEPS_A_SECOND", 100_000)
-    write("validators/p.yaml", "limits: {time: 1s}\ninput: [x]\nvalues: {x: 2..1e12}\n")
-    write(
-        "reference/p/solution.py", f"for _ in range({rounds} * (input() == '3215031751')): pass\nprint(1)\n"
-    )
+@pytest.mark.parametrize(
+    ("work", "kept"),
+    [
+        ("import hashlib; hashlib.pbkdf2_hmac('md5', b'', b'', 200_000)", 4),
+        ("for _ in range(10**7): pass", 3),
+    ],
+)
+def test_steps_decide_whether_a_slow_run_is_a_defeat(tk, write, work, kept):
+    write("validators/p.yaml", "limits: {time: 0.01s}\ninput: [x]\nvalues: {x: 2..1e12}\n")
+    write("reference/p/solution.py", f"if input() == '3215031751':\n    {work}\nprint(1)")
     assert len(worst(tk("gen", "p", "--effort", 0, "--count", 16, "--json"))) == kept
 
 

@@ -18,6 +18,7 @@ from setterkit.store.strays import refuse_strays
 from setterkit.store.workspace import ProblemFiles, open_problem
 
 if TYPE_CHECKING:
+    from setterkit.base.spool import Held
     from setterkit.check.rules import Rules
     from setterkit.execute.languages import Language
     from setterkit.execute.records import Data
@@ -158,6 +159,11 @@ class Jury:
                 hint="write one, such as solution.py or solution.cpp",
             )
         return self._reference
+
+    @cached_property
+    def remembered(self) -> dict[bytes, Held]:
+        """The reference's outputs on large inputs, by their hashes, while a set is being made."""
+        return {}
 
     def solution_at(self, path: Path, shown: str | None = None) -> Solution:
         """A file that the user names: one of the problem's own, or a submission."""

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from itertools import chain, islice
 
 from setterkit.base.errors import JuryError, SpecError
+from setterkit.base.spool import Spooled
 from setterkit.check.records import Turn
 from setterkit.execute.records import Data, Job, Program, Run
 from setterkit.execute.run import build_error, run, solution_job
@@ -17,6 +19,7 @@ from setterkit.jury.passes import Played, play
 from setterkit.jury.records import jury_limits
 
 _FAILURES = {"RE": "crashed", "TLE": "did not finish", "MLE": "ran out of memory", "OLE": "wrote too much"}
+_LARGE_BYTES = 1 << 16
 _TRIED = 30  # generated inputs, before a reference is called silent
 _printing: set[str] = set()  # the references that are known not to be
 
@@ -51,6 +54,20 @@ def _job(jury: Jury, input: Data) -> Job:
     program, limits = jury.reference.program, jury_limits(jury.spec.limits)
     job = solution_job(jury.spec, program, input, quick=True, limits=limits)
     return replace(job, wall_seconds=limits.seconds * program.language.time_factor)
+
+
+def remember(jury: Jury, input: bytes, output: bytes) -> None:
+    """Of an ordinary run, for `known_output`."""
+    if output and len(input) > _LARGE_BYTES:  # an empty one may be a missing file
+        jury.remembered[sha256(input).digest()] = Spooled(output)
+
+
+def known_output(jury: Jury, input: bytes, name: str, hint: Data | None = None) -> bytes:
+    """As `output_of`, for a search that comes back to its large inputs."""
+    if (known := jury.remembered.get(sha256(input).digest())) is not None:
+        return bytes(known)
+    remember(jury, input, output := output_of(jury, input, name, hint))
+    return output
 
 
 def silence(jury: Jury) -> JuryError:

@@ -30,6 +30,7 @@ _SEARCH_SHARE = 2 / 3  # the rest is for the finalists
 _MOST_ITEMS = 600  # rows and characters of an input under search, unless the least input needs more
 _MOST_BYTES = 20_000
 _SCALES = ("tiny", "small", "tiny", "small", "small", "least", "small", "medium")
+_REPAIR_WORK = 1500  # for each time that a draw asks a guarantee
 _LEAST_FINAL_WORK = 300_000
 _PATTERNS, _PATTERN_ITEMS = 12, 40
 _FINALISTS = 3  # for each place in the set
@@ -45,8 +46,8 @@ class Session:
         effort: int,
         work: int = WORK,
     ) -> None:
-        hooks = rivals.reference.charging(hooks)
-        self.format, self.hooks, self.seed, self.effort = fmt, hooks, seed, effort
+        self.format, self.seed, self.effort = fmt, seed, effort
+        self.hooks, hooks = rivals.reference.charging(hooks, _REPAIR_WORK), rivals.reference.charging(hooks)
         least = draw(fmt, f"{seed}/search", "least", hooks=hooks)
         most_items = max(_MOST_ITEMS, 3 * len(least.data[:_MOST_BYTES].split()) if least else 0)
         repairer = Repairer(structure_of(fmt), Source(seed, "search"), most_items)

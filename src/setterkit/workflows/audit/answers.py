@@ -58,9 +58,10 @@ def constants_in(
         if output is not None:
             others = []
             with suppress(SpecError):  # the generator cannot meet its rules
-                if jury.has_reference:
-                    made = make_tests(jury, executor, subtask=subtask, effort=effort).tests
-                    others = [test.input for test in made if not earns(output, test.input, test.answer)]
+                for tried in dict.fromkeys((0, effort)) if jury.has_reference else ():  # the quick way first
+                    made = make_tests(jury, executor, subtask=subtask, effort=tried).tests
+                    if others := [test.input for test in made if not earns(output, test.input, test.answer)]:
+                        break
             yield Constant(
                 subtask, visible(output.strip(), _SHOWN), len(own), min(others, key=len, default=None)
             )

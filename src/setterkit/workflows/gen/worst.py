@@ -21,7 +21,7 @@ from setterkit.workflows.gen.orders import judge_for
 Target = tuple[Format, str]  # with its subtask's name, which is empty for the whole problem
 
 _SHARE, _SUBTASKS_SHARE = 4, 12  # the set has so many tests for each worst case, and for each further one
-_QUICK, _TIMES = 0.4, 2  # no machine takes twice the steps of a time limit in this part of it
+_TIMES = 5  # no machine takes so many times the steps of a time limit within it
 
 
 def applying(jury: Jury, fmt: Format) -> list[str]:
@@ -50,12 +50,15 @@ def _defeats(jury: Jury, data: bytes) -> bool:
     """Steps decide. The clock only spares the count where a run is far too quick or too slow for doubt."""
     from setterkit.execute.probe.records import STEPS_A_SECOND, ProbeFailed
     from setterkit.execute.run import limits_for, run, solution_job
+    from setterkit.jury.reference import remember
 
     program, limits = jury.reference.program, jury_limits(jury.spec.limits)
     job = solution_job(jury.spec, program, data, quick=True, limits=limits)
     done = run(replace(job, wall_seconds=limits_for(program, limits).seconds))
     seconds = limits_for(program, jury.spec.limits).seconds
-    if done.ok and done.seconds > _QUICK * seconds:
+    if done.ok:
+        remember(jury, data, done.stdout)
+    if done.ok and done.seconds > seconds:
         from setterkit.execute.probe.table import open_probe
 
         limit = int(_TIMES * STEPS_A_SECOND * seconds)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
-from setterkit.jury.reference import output_of
+from setterkit.jury.reference import known_output
 from setterkit.jury.trial import judge_test
 from setterkit.store.solutions import Solution
 
@@ -34,7 +34,7 @@ def wrong_in(jury: Jury, cases: Sequence[Case], solution: Solution) -> set[str]:
 
 
 def _verdict(jury: Jury, case: Case, solution: Solution) -> str:
-    answer = output_of(jury, data := case.data, "a valid input")
+    answer = known_output(jury, data := case.data, "a valid input")
     return judge_test(jury, solution.program, data, answer, quick=True).verdict
 
 

@@ -18,7 +18,7 @@ from setterkit.execute.records import Program
 from setterkit.execute.run import run, solution_job
 from setterkit.jury.jury import Jury
 from setterkit.jury.records import jury_limits
-from setterkit.jury.reference import output_of
+from setterkit.jury.reference import output_of, remember
 from setterkit.jury.trial import judge_test
 from setterkit.model.format import Limits
 from setterkit.search.constants import python_vocabulary, scanned_vocabulary
@@ -37,6 +37,8 @@ def runnable(jury: Jury, program: Program, limits: Limits) -> Runnable:
     def output(data: bytes) -> bytes | None:
         job = solution_job(jury.spec, program, data, quick=True, limits=limits)
         done = run(replace(job, wall_seconds=max(30, 5 * limits.seconds)))
+        if done.ok and program is jury.reference.program:
+            remember(jury, data, done.stdout)
         return done.stdout if done.ok else None
 
     def after_passes(data: bytes) -> bytes | None:

@@ -15,7 +15,7 @@ from setterkit.execute.run import limits_for
 from setterkit.generate.draw.attempts import draw
 from setterkit.generate.records import Case
 from setterkit.jury.jury import Jury
-from setterkit.jury.reference import output_of
+from setterkit.jury.reference import known_output
 from setterkit.jury.trial import judge_test
 from setterkit.model.format import Format
 from setterkit.search.recipes.breeder import Breeder, Chick, Subject, Trial
@@ -135,7 +135,7 @@ class _Aiming:
         if trial is subject.failure:
             failed = [each for each in self.open if each.failure is trial]
         else:
-            answer = output_of(self.jury, case.data, "a valid input that the search found")
+            answer = known_output(self.jury, case.data, "a valid input that the search found")
             failed = [each for each in self.open if self._fails(each, trial, case, answer)]
         if failed:
             why = case.why.replace(subject.program.name, failed[0].program.name, 1)

@@ -26,7 +26,7 @@ enum { INTEGER, REAL, LETTER, TEXT };
 enum { LEFT, RIGHT, DIVISOR, ROOT };
 enum { BELOW = 1, JUST_BELOW = 2, EQUAL = 4, JUST_ABOVE = 8, ABOVE = 16, LARGE_TIE = 32, NEAR_TIE = 64,
        NEGATIVE = 128, UNDIVIDED = 256 };
-enum { MOST_ITEMS = 40, BYTE_BLOCKS = 8, CALL_BLOCKS = 300 };
+enum { MOST_ITEMS = 40, BYTE_BLOCKS = 8, CALL_BLOCKS = 300, PAGE_BYTES = 4096, PAGE_BLOCKS = 600 };
 #define FIRST_BLOCKS 3000000000 /* that a program may take before the first fork */
 
 struct request { int64_t mode, limit, seconds, blocks, sites, variants, size; };
@@ -57,6 +57,9 @@ void __sanitizer_cov_trace_pc(void) {
         uint32_t edge = ((char *)__builtin_return_address(0) - __executable_start) / 4;
         if (!counts[edge]++) taken[state->edges++] = edge;
     }
+    static uintptr_t reached = UINTPTR_MAX; /* a new page of stack costs far more than the calls that fill it */
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    if (__builtin_expect(here < reached, 0)) reached = here - PAGE_BYTES, charge(PAGE_BLOCKS);
     charge(1);
 }
 
