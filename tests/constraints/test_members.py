@@ -132,6 +132,19 @@ def test_show_audit_and_export(tk, write, tmp_path):
         )
 
 
+@pytest.mark.parametrize("rule", ["'joshua' in a", "count(a, 'joshua') == 1"])
+def test_a_named_word_is_among_the_strings(rule):
+    assert {v.n for v in _full(NAMES + f'[distinct(a), x in a, "{rule}"]')} == {500}
+
+
+@pytest.mark.parametrize("rule", ["== '.'", "!= '#'"])
+def test_different_free_cells_fill_their_grid(rule):
+    found = _full(f"""input: [h w q, {{repeat: h, line: row}}, {{repeat: q, line: y x}}]
+values: {{h w: 1..9, q: 0..999, row: {{chars: ".#", length: w}}, y: 1..h, x: 1..w}}
+require: ["row[y][x] {rule}", "distinct(y, x)", "count(row, '#') >= 2"]""")
+    assert {v.q for v in found} == {79}
+
+
 def test_any_great_bound_is_a_bound():
     spec = parse_spec(b"input: [h]\nvalues: {h: 1..10^1000}")
     assert [validate(spec, b"%d\n" % h).ok for h in (10**1000, 10**1000 + 1)] == [True, False]

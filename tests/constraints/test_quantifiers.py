@@ -110,6 +110,11 @@ def test_the_twins_meet_the_definition(rule, monkeypatch):
         _array([COPRIME, "increasing(a)"], "2..4000"),
         _array("all(abs(a[i] - a[j]) >= 0.5 for i=1..n, j=1..i-1)", "{range: 0..150, decimals: 2}"),
         spec_of(CIRCLES, ISLANDS, [APART, INSIDE, "distinct(p, q)"]),
+        spec_of(
+            "n, 'a[n]', 'b[n]'",
+            "n: 1..300, a b: 1..1e6",
+            ["max(b) < min(a)", "any(a < b[j] + 1e5 for j=1..n)"],
+        ),
         spec_of("n, {repeat: n, line: x y}", "n: 1..300, x y: 1..36", [KINGS]),
         spec_of(
             "n, 'a[n]', 'b[n]'",

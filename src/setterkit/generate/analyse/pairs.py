@@ -26,7 +26,7 @@ from setterkit.model.expr import (
     walk,
 )
 from setterkit.model.format import Format
-from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, op, rewrite
+from setterkit.model.rewrite import ONE, ZERO, all_of, any_of, op, rewrite, substitute
 from setterkit.model.scalar import COMPARISONS
 from setterkit.validate.checks import rule_tests
 
@@ -137,6 +137,19 @@ def _both_ways(fmt: Format, rule: Rule, count: Expr) -> list[Expr] | None:
     ]
 
 
+def _of_each(rule: Rule, fields: set[int]) -> list[Rule]:
+    """`min(x) > k` as `x > k`, which blames only the rows that break it."""
+    test = rule.test
+    if not isinstance(test, Op) or test.name not in ("<", "<=", ">", ">="):
+        return []
+    for side, name in zip(test.args, ("max", "min")[:: 1 if "<" in test.name else -1], strict=True):
+        if isinstance(side, Aggregate) and side.name == name and fields_in(side) & fields:
+            return [
+                Rule(part.scope, substitute(test, {side: part.args[0]}), rule.origin) for part in side.parts
+            ]
+    return []
+
+
 def _others(restated: Restated, fields: set[int]) -> list[Rule]:
     rules = [replace(rule, test=test) for rule in restated.rules for test in conjuncts(rule.test)]
     for own in restated.integers():
@@ -144,7 +157,9 @@ def _others(restated: Restated, fields: set[int]) -> list[Rule]:
     found = []
     for rule in (rule for rule in rules if fields_in(rule.test) & fields and not any(quantifiers(rule.test))):
         test = rule.test
-        if not (isinstance(test, Aggregate) and test.rule and test.rule.direction):
+        if each := _of_each(rule, fields):
+            found += each
+        elif not (isinstance(test, Aggregate) and test.rule and test.rule.direction):
             found.append(rule)
         elif test.rule.apart:
             found.append(replace(rule, test=Aggregate.of(Distinct(), test.within, test.parts)))

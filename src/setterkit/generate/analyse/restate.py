@@ -13,6 +13,7 @@ from typing import Literal
 
 from setterkit.constraints.distinct.rule import Distinct
 from setterkit.generate.analyse.algebra import Algebra
+from setterkit.generate.analyse.cells import enough_cells
 from setterkit.generate.analyse.tags import pool_of
 from setterkit.generate.records import Origin
 from setterkit.kinds.integer import Integer
@@ -106,7 +107,7 @@ class Restated:
         self._body(fmt.body, ROOT)
         late = {each.get(own, own) for own in self.late for each in ({}, self.stand_in, self.tags)}
         self.steps.sort(key=lambda step: step.kind in ("integer", "text") and step.number in late)
-        for condition in fmt.conditions:
+        for condition in (*fmt.conditions, *enough_cells(fmt)):
             whole, origin = (condition.scope, condition.test), Origin(condition.text, condition.line)
             for scope, test in by_rows(fmt, *whole) if any(quantifiers(condition.test)) else [whole]:
                 self.rules.append(self._looking_back(Rule(scope, self.restate(test), origin)))

@@ -174,7 +174,11 @@ def draw_style(
     """Raises `Starved`, with the rule that failed most often, if every retry fails."""
     failures, jams = list[Starved](), list[int]()
     for number, (loose, smaller) in enumerate(_retries(style)):
-        if (number, loose.scale) == (2, "nearly-full") and len(blueprint.free_sizes) > 1:
+        if (number, loose.scale) == (2, "nearly-full") and blueprint.relations:
+            loose = replace(
+                loose, scale="full"
+            )  # rows jam for the other block's values, not for one row too many
+        elif (number, loose.scale) == (2, "nearly-full") and len(blueprint.free_sizes) > 1:
             # A later size is the likelier to starve at its greatest, as k does where it must be below n.
             loose = replace(loose, sizes={blueprint.free_sizes[0]: "full", **loose.sizes})
         work = Work(blueprint, loose, rng.child(number) if number else rng)

@@ -23,6 +23,7 @@ from setterkit.generate.draw.work import Work
 from setterkit.generate.families.grids import COLUMNS, GRIDS
 from setterkit.generate.families.sequences import Slots, fill, in_parts, windowed
 from setterkit.generate.style import PICTURES, STRINGS
+from setterkit.model.expr import Const, Op, fields_in, walk
 from setterkit.model.format import ROOT
 from setterkit.model.rewrite import ONE, ZERO
 from setterkit.model.table import Ints, Strings, offsets_of, take
@@ -63,6 +64,7 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
     if demands.lenders:  # some rows take a member, so that the question has both answers
         members, at = members_at(work, own.scope, work.rng.choice(demands.lenders))
         lent = work.rng.chances(work.rng.choice((0.1, 0.5, 0.9)), rows)
+    words = _named_words(field, demands)
     for attempt in range(min(tries_for(groups.size * 8) // 3 + 1, 4 + 4 * groups.size)):
         if attempt:
             bad = np.logical_or.reduce(
@@ -76,8 +78,13 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
             _repaired(work, field, demands, groups, codes, chars) if groups.size else codes
         )
         work.table.columns[field] = texts = _strings(work, field, demands, groups, codes, chars, minus)
-        if demands.lenders and len(members):
-            mixed = np.where(lent, members[at], np.array(texts.tolist(), dtype=object))
+        if (demands.lenders and len(members)) or (attempt and words):
+            mixed = np.array(texts.tolist(), dtype=object)
+            mixed = np.where(lent, members[at], mixed) if demands.lenders and len(members) else mixed
+            for word in words if attempt else ():  # once in each list, and now and then more often
+                lists = work.siblings(own.scope)
+                often = work.rng.chances(work.rng.choice((0, 0, 0, 0.5)), rows)
+                mixed[often | (lists.shuffle(work.rng) == lists.start)] = word
             work.table.columns[field] = texts = Strings.of(mixed.tolist())
             work.put(length, texts.lengths)
             del work.codes[field]  # so no later string is a near copy of these
@@ -87,6 +94,16 @@ def draw_texts(work: Work, field: int, demands: Demands) -> None:
             return
     for each, failing in faults:
         work.fail(each.scope, failing, each.origin)
+
+
+def _named_words(field: int, demands: Demands) -> list[str]:
+    """Those that a rule may want among the strings, as `'root' in name` does."""
+    nodes = (node for rule in demands.checks for node in walk(rule.test) if isinstance(node, Op))
+    asked = (node.args for node in nodes if node.name in ("==", "in") and fields_in(node) == {field})
+    whole = (args for args in asked if not any(isinstance(arg, Op) for arg in args))
+    return sorted(
+        {a.value for args in whole for a in args if isinstance(a, Const) and isinstance(a.value, str)}
+    )
 
 
 def _from_tags(work: Work, field: int) -> None:
