@@ -101,6 +101,6 @@ def serve() -> None:
         with suppress(OSError), open(replies, "wb", closefd=False) as stream:
             stream.write(reply)
 
-    with suppress(EOFError, pickle.UnpicklingError):
+    with suppress(EOFError, pickle.UnpicklingError, KeyboardInterrupt):
         while True:
             threading.Thread(target=answer, args=pickle.load(sys.stdin.buffer), daemon=True).start()

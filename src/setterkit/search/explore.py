@@ -72,7 +72,7 @@ class Explorer:
         done: Callable[[], bool] = lambda: False,
         delegate: Callable[[int], None] = lambda _: None,
     ) -> None:
-        """Now and then `delegate` is told how much work is sure to come, and may have it done elsewhere."""
+        """Now and then `delegate` is told how much work is likely to come, and may have it done elsewhere."""
         reference, finds, move, work = self.reference, self.bench.finds, 0, self.reference.work
         while reference.work < self.budget and not done():
             self.moves += 1
@@ -86,7 +86,8 @@ class Explorer:
                 patience = (self._patience() * self.effort + work // 4) // (2 if self.long_answers else 1)
                 if self.moves - move > _LEAST_IDLE_MOVES and reference.work - work > patience:
                     break
-                delegate(min(self.budget, work + patience) - reference.work)
+                likely = work + patience + work // 2 * (reference.work - work < patience // 4)
+                delegate(min(self.budget, likely) - reference.work)
 
     def climb(self) -> None:
         for size in self.bench.knobs.sizes[:3] if self.bench.extremes else ():

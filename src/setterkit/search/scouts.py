@@ -19,7 +19,7 @@ from setterkit.search.rivals import Rivals
 from setterkit.search.session import Session
 
 _ALONE = 4  # the search is one for this part of a unit of effort
-_LEAST_WORK = 800_000  # that is worth a scout's start
+_LEAST_WORK = 600_000  # that is worth a scout's start
 _CARRIED = 80  # inputs
 
 Score = tuple[int, int, int]  # a rival's tries, kills and slow runs
