@@ -15,7 +15,7 @@ SUM = "input: [N, 'a[N]']\nvalues: {N: 1..50, a: 1..10}\n"
 SOLUTION = "input()\nprint(sum(map(int, input().split())))\n"
 QUICK = ("--no-answers", "--effort", "0")
 GOLDEN = {
-    "clouds": "feb654646d2e8b7a",
+    "clouds": "a148fc6eecaec007",
     "minesweeper": "8e9f80f704941f31",
     "world-tour": "6a2a3e738d350d2f",
 }

@@ -48,6 +48,7 @@ class Enumeration:
     def __init__(self, blueprint: Blueprint, budget: int) -> None:
         self.work = Work(blueprint, Style(family="low"), Source(0))
         self.budget = budget
+        self.batch = 10 if blueprint.relations else 1000  # values that cost as much as a column's start
         self.complete = True
         self.counters = {own for loop in blueprint.restated.loops.values() for own in loop.starts}
 
@@ -82,7 +83,7 @@ class Enumeration:
         elif step.kind != "state":
             checks = without(work.blueprint.demands[step.number], self.counters).checks
             for _ in (self._integers if step.kind == "integer" else self._texts)(step.number):
-                self.budget -= 1 + len(work.table.columns[step.number]) // 1000
+                self.budget -= 1 + len(work.table.columns[step.number]) // self.batch
                 if self.budget < 0 or not broken(work, checks):
                     yield True
             return

@@ -50,11 +50,11 @@ def meet_pairs(work: Work, relation: RowRelation) -> None:
     start = 2 if mover.axes and work.rng.chance(0.15) else 0
     bad = np.ones(len(rows), bool) if start else ~mover.meets(test, rows)
     hopeless = len(rows) > _FEW and sum(9 * size <= 10 * len(rows) for size in work.jams) >= _JAMS
-    fewest, idle = len(rows), 0
+    fewest, idle, fitted = len(rows), 0, 0
     while bad.any() and start <= _LAST_START and idle < _PASSES and not hopeless:
         bad = mover.settle(bad, start)
         if bad.any():
-            start += 1
+            start, fitted = start + 1, max(fitted, int((~bad).sum()))
             bad = (
                 work.spread(mover.groups.any(bad), mover.parent, relation.scope)
                 if relation.among != ONE
@@ -69,7 +69,8 @@ def meet_pairs(work: Work, relation: RowRelation) -> None:
         work.derive(work.blueprint.shown[field])
         if 2 * np.count_nonzero(work.integers(field) != mover.drawn[field]) > len(rows):
             work.notes[field] = "on a lattice" if start > 1 and field in mover.axes else "fitted row by row"
-    work.jams += [len(rows)] * bool(bad.any())
+    if bad.any() and not hopeless:  # where not even half of the rows found room, luck will not help
+        work.jams += [2 * fitted] * 3 if relation.among != ONE and 0 < 2 * fitted < len(rows) else [len(rows)]
     work.fail(relation.scope, bad, relation.rules[0].origin)
 
 
