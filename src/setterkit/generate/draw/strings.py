@@ -166,10 +166,14 @@ def _first_codes(work: Work, field: int, groups: Groups, chars: str, themed: boo
         codes = in_parts(whole, draw)
     else:
         codes = draw(whole)
-    if look and look.window == "apart":  # in the first cell and the last; with a width of 2, the middle one
+    if (
+        look and look.window == "apart"
+    ):  # in the first cell and the last; with a width of 2, the middle one too
         cells = Groups(lines.sums(groups.counts)) if is_grid else groups
-        ends = cells.offsets[:-1], cells.offsets[:-1] + (cells.counts - 1) // int(look.width)
-        for mark, places in zip(rng.shuffled(marks), ends, strict=False):
+        parts, tallies = int(look.width), work.blueprint.demands[field].tallies
+        ends = (cells.offsets[:-1] + (cells.counts - 1) * at // parts for at in range(parts + 1))
+        needed = [char for each in tallies for char, weight in each.weights if weight > 0 and char in chars]
+        for mark, places in zip(dict.fromkeys((*rng.shuffled(marks), *needed)), ends, strict=False):
             codes[places[cells.counts > 0]] = chars.index(mark)
     return codes
 
