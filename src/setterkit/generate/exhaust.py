@@ -11,7 +11,6 @@ from setterkit.columns.chance import Source
 from setterkit.columns.format import format_table
 from setterkit.columns.groups import column, compact, larger
 from setterkit.generate.analyse.blueprint import Blueprint
-from setterkit.generate.draw.counters import without
 from setterkit.generate.draw.integers import broken
 from setterkit.generate.draw.space import space_of
 from setterkit.generate.draw.work import Work
@@ -81,7 +80,7 @@ class Enumeration:
         elif step.kind == "key":
             work.derive(step.number)
         elif step.kind != "state":
-            checks = without(work.blueprint.demands[step.number], self.counters).checks
+            checks = work.blueprint.demands[step.number].without(self.counters).checks
             for _ in (self._integers if step.kind == "integer" else self._texts)(step.number):
                 self.budget -= 1 + len(work.table.columns[step.number]) // self.batch
                 if self.budget < 0 or not broken(work, checks):
@@ -91,7 +90,7 @@ class Enumeration:
 
     def _integers(self, field: int) -> Iterator[None]:
         work, scope = self.work, self.work.format.fields[field].scope
-        demands, rows = without(work.blueprint.demands[field], self.counters), work.rows(scope)
+        demands, rows = work.blueprint.demands[field].without(self.counters), work.rows(scope)
         if not rows:
             work.put(field, 0)
             yield None

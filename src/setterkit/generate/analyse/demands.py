@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from setterkit.generate.analyse.ranges import Ends
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.records import Origin
 from setterkit.model.constraint import ColumnRule
-from setterkit.model.expr import Aggregate, Expr
+from setterkit.model.expr import Aggregate, Expr, fields_in
 from setterkit.model.rewrite import ZERO
 
 
@@ -103,9 +103,7 @@ class Demands:
     prime: bool = False
     bits: dict[Expr, Expr] = field(default_factory=dict)  # a comparison of bits -> how far a row is from it
     totals: list[Total] = field(default_factory=list)
-    residues: dict[int, tuple[Expr, Expr]] = field(
-        default_factory=dict
-    )  # within -> the sum's modulus, remainder
+    residues: dict[int, tuple[Expr, Expr]] = field(default_factory=dict)  # within -> a sum's modulus and rest
     varieties: list[Variety] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     tallies: list[Tally] = field(default_factory=list)
@@ -122,3 +120,32 @@ class Demands:
     def direction(self) -> int:
         """Of the first rule that sorts the field; 0 if none does."""
         return next((shape.rule.direction for shape in self.shapes if shape.rule.direction), 0)
+
+    def uses(self) -> set[int]:
+        exprs = [e for limit in self.limits for e in (limit.slack, limit.unless)]
+        exprs += [rule.test for rule in (*self.checks, *self.remembering)]
+        exprs += [e for total in self.totals for e in (total.item, total.rest, total.unless)]
+        return {own for expr in (*exprs, self.step or ZERO, self.offset) for own in fields_in(expr)}
+
+    def without(self, moving: set[int]) -> Demands:
+        """The demands that use none of these fields."""
+
+        def known(*exprs: Expr) -> bool:
+            return not any(fields_in(expr) & moving for expr in exprs)
+
+        return replace(
+            self,
+            limits=[limit for limit in self.limits if known(limit.slack, limit.unless)],
+            excluded=[pair for pair in self.excluded if known(*pair)],
+            totals=[total for total in self.totals if known(total.item, total.rest, total.unless)],
+            pins=[pin for pin in self.pins if known(pin.position, pin.unless)],
+            tallies=[tally for tally in self.tallies if known(tally.rest, tally.unless)],
+            varieties=[variety for variety in self.varieties if known(variety.edge, variety.unless)],
+            shapes=[s for s in self.shapes if known(*s.given, s.least or ZERO, s.most or ZERO)],
+            checks=[rule for rule in self.checks if known(rule.test)],
+            hints=[hint for hint in self.hints if known(hint)],
+            step=self.step if known(self.step or ZERO, self.offset) else None,
+            source=self.source if known(self.source or ZERO) else None,
+            lenders=[source for source in self.lenders if known(source)],
+            remembering=[],
+        )

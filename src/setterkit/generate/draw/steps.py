@@ -12,7 +12,7 @@ from setterkit.base.heap import prepare_heap
 from setterkit.columns.groups import Groups, column, larger
 from setterkit.generate.analyse.demands import Demands
 from setterkit.generate.analyse.restate import Step
-from setterkit.generate.draw.counters import draw_state
+from setterkit.generate.draw.counters.state import draw_state
 from setterkit.generate.draw.graphs import preset_graph
 from setterkit.generate.draw.integers import draw_integers
 from setterkit.generate.draw.repair.pairs import meet_pairs

@@ -11,7 +11,7 @@ from setterkit.base.errors import SpecError
 from setterkit.base.spool import Held
 from setterkit.execute.executor import Executor
 from setterkit.generate.analyse.blueprint import blueprint_of
-from setterkit.generate.analyse.solve import impossible
+from setterkit.generate.analyse.placing import impossible
 from setterkit.generate.exhaust import Enumeration
 from setterkit.generate.plan import Plan
 from setterkit.generate.recipes import HEAD, missing_for, recipes

@@ -1,25 +1,19 @@
-"""Counters: the only place where rows are drawn one by one.
-
-The walk covers just the fields that both feed a counter and are bound by one. All others are drawn as
-columns, before it or after it.
-"""
+"""Goes through a repeat round by round, keeping its counters and sets."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from setterkit.columns.groups import column, compact, larger, lowest, quotient
-from setterkit.generate.analyse.demands import Demands
-from setterkit.generate.analyse.restate import Step
+from setterkit.generate.draw.counters.field import TRIES, WalkedField
+from setterkit.generate.draw.counters.quotas import quota_of
+from setterkit.generate.draw.counters.sets import HABITS, LiveSet
 from setterkit.generate.draw.integers import draw_integers
 from setterkit.generate.draw.members import members_of
-from setterkit.generate.draw.quotas import Quota, quota_of
-from setterkit.generate.draw.sets import HABITS, LiveSet
 from setterkit.generate.draw.work import Work
 from setterkit.model.expr import (
     QUANTIFIERS,
@@ -36,144 +30,26 @@ from setterkit.model.expr import (
     questions,
     walk,
 )
-from setterkit.model.format import ROOT, Update
+from setterkit.model.format import Update
 from setterkit.model.rewrite import ONE, ZERO, all_of, op, rewrite, substitute
 from setterkit.model.scalar import MAX_BITS, Evaluator, Frame, compile_expr
 from setterkit.model.table import ints
 
-_TRIES = 60
 
-
-def _uses(demands: Demands) -> set[int]:
-    exprs = [e for limit in demands.limits for e in (limit.slack, limit.unless)]
-    exprs += [rule.test for rule in (*demands.checks, *demands.remembering)]
-    exprs += [e for total in demands.totals for e in (total.item, total.rest, total.unless)]
-    return {own for expr in (*exprs, demands.step or ZERO, demands.offset) for own in fields_in(expr)}
-
-
-def without(demands: Demands, moving: set[int]) -> Demands:
-    """The demands that use none of these fields."""
-
-    def known(*exprs: Expr) -> bool:
-        return not any(fields_in(expr) & moving for expr in exprs)
-
-    return replace(
-        demands,
-        limits=[limit for limit in demands.limits if known(limit.slack, limit.unless)],
-        excluded=[pair for pair in demands.excluded if known(*pair)],
-        totals=[total for total in demands.totals if known(total.item, total.rest, total.unless)],
-        pins=[pin for pin in demands.pins if known(pin.position, pin.unless)],
-        tallies=[tally for tally in demands.tallies if known(tally.rest, tally.unless)],
-        varieties=[variety for variety in demands.varieties if known(variety.edge, variety.unless)],
-        shapes=[s for s in demands.shapes if known(*s.given, s.least or ZERO, s.most or ZERO)],
-        checks=[rule for rule in demands.checks if known(rule.test)],
-        hints=[hint for hint in demands.hints if known(hint)],
-        step=demands.step if known(demands.step or ZERO, demands.offset) else None,
-        source=demands.source if known(demands.source or ZERO) else None,
-        lenders=[source for source in demands.lenders if known(source)],
-        remembering=[],
-    )
-
-
-def _asked(work: Work) -> Iterator[tuple[Expr, int, bool]]:
+def asked_of_sets(work: Work) -> Iterator[tuple[Expr, int, bool]]:
     """Each `item in set` of the rules, and whether it stands without a `not`."""
     for rule in (rule for own in work.blueprint.demands.values() for rule in own.remembering):
         for item, bag in questions(rule.test):
             yield item, bag, Op("not", (Op("in", (item, Ref(bag))),)) not in walk(rule.test)
 
 
-def _parts(work: Work, item: Expr, scope: int) -> list[int]:
+def parts_of(work: Work, item: Expr, scope: int) -> list[int]:
     """The integers of a round that an item is made of."""
     drawn = (own for own in sorted(fields_in(item)) if own in work.restated.kinds)
     return [own for own in drawn if work.format.fields[own].scope >= scope]
 
 
-def draw_state(work: Work, scope: int, run: Callable[[Step, Demands | None], None]) -> None:
-    """Fills the scope's counters. `run` takes one step, with other demands if they are given."""
-    restated, solver, demands = work.restated, work.blueprint.solver, work.blueprint.demands
-    loop, now = restated.loops[scope], solver.times[Position(scope)]
-    moving = set(loop.starts)
-    if not any(_uses(each) & moving for each in demands.values()):
-        return
-    chooser = {entry: which for which, entries in restated.entries.items() for entry in entries}
-    needed: set[int] = set()
-    pending = [
-        own
-        for u in loop.updates
-        for own in (
-            *(_parts(work, u.item, scope) if u.item else fields_in(u.value)),
-            *([chooser[u.scope]] if u.scope != scope else []),
-        )
-    ]
-    asked = {own for item, bag, _ in _asked(work) if bag in moving for own in _parts(work, item, scope)}
-    pending += sorted(asked)
-    while pending:
-        own = pending.pop()
-        if own not in needed and own not in moving and solver.time_of(own) > now:
-            needed.add(own)
-            counts = [restated.counts[s] for s in work.format.path(work.format.fields[own].scope)[1:]]
-            pending += [
-                *_uses(demands[own]),
-                *chain(*map(fields_in, counts)),
-                restated.stand_in.get(own, own),
-            ]
-    scopes = {s for own in needed for s in work.format.path(work.format.fields[own].scope)} | {
-        u.scope for u in loop.updates
-    }
-    steps = [
-        s
-        for s in restated.steps[now + 2 :]
-        if s.number in (scopes if s.kind in ("rows", "state") else needed)
-    ]
-    walked: list[int] = []
-    for step in steps:
-        if step.kind in ("rows", "state"):
-            # The rows of an entry, and so of an array in it, may be for the walk to decide.
-            placed = work.format.scopes[step.number].parent in (ROOT, *work.table.counts)
-            if placed and not fields_in(restated.counts[step.number]) & moving:
-                run(step, None)
-            continue
-        home = work.format.fields[step.number].scope
-        counted = home != scope and bool(fields_in(restated.counts[home]) & moving)
-        if step.kind == "integer" and scope in (
-            home,
-            work.format.fields[chooser.get(home, step.number)].scope,
-        ):
-            if counted or step.number in asked or (_uses(demands[step.number]) - {step.number}) & moving:
-                walked.append(step.number)
-                moving.add(step.number)
-                continue
-        elif counted or home not in work.table.counts or restated.stand_in.get(step.number) in moving:
-            moving.add(step.number)
-            continue
-        run(step, without(demands[step.number], moving))
-    _Walk(work, scope, walked, moving, chooser).run()
-
-
-@dataclass
-class _Plan:
-    """How the walk draws one field."""
-
-    field: int
-    bounds: tuple[int, int]
-    lows: list[tuple[Evaluator, Evaluator | None]]
-    highs: list[tuple[Evaluator, Evaluator | None]]
-    tests: list[Evaluator]
-    wishes: list[int] | None
-    luck: list[int]
-    habit: str
-    values: list[int]
-    allowing: list[
-        Evaluator | None
-    ]  # of a kind of query: what must hold for each, if anything; a quick way round the rest
-    quota: Quota | None
-    # The sets that offer it values: how a member is picked, or '' for an outsider; and which part it takes.
-    sets: list[tuple[int, str, int | None]]
-    members: list[list[int]] | None  # for each round, the values of a column that it must be among
-    done: int = 0  # values before this round
-
-
-class _Walk:
+class CounterWalk:
     def __init__(
         self, work: Work, scope: int, walked: list[int], moving: set[int], chooser: dict[int, int]
     ) -> None:
@@ -181,9 +57,7 @@ class _Walk:
         self.groups = work.groups(scope, work.format.scopes[scope].parent)
         self.format = work.format
         self.turns: list[tuple[LiveSet, int, list[int]]] = []
-        self.lists: list[
-            tuple[int, list[Any]]
-        ] = []  # the parts of expressions that are known for every round
+        self.lists: list[tuple[int, list[Any]]] = []  # the parts of expressions known for every round
 
     def _known(self, expr: Expr) -> Expr | None:
         work = self.work
@@ -221,7 +95,7 @@ class _Walk:
     def _change(self, update: Update) -> Evaluator:
         """Gives the set's new size. The set itself changes once the round's other updates have seen it."""
         item, size = self._compiled(update.item or ZERO), self._compiled(update.value)
-        parts = [self._compiled(Ref(own)) for own in _parts(self.work, update.item or ZERO, self.scope)]
+        parts = [self._compiled(Ref(own)) for own in parts_of(self.work, update.item or ZERO, self.scope)]
 
         def change(frame: Frame) -> Any:
             if (found := item(frame)) is None or frame.sets[update.counter].holds(found) == update.adds:
@@ -231,7 +105,7 @@ class _Walk:
 
         return change
 
-    def _plan(self, field: int) -> _Plan:
+    def _plan(self, field: int) -> WalkedField:
         work, demands, own = self.work, self.work.blueprint.demands[field], self.work.format.fields[field]
         sides: dict[int, list[tuple[Evaluator, Evaluator | None]]] = {1: [], -1: []}
         tests = [rule.test for rule in (*demands.checks, *demands.remembering) if rule.scope == own.scope]
@@ -267,7 +141,7 @@ class _Walk:
                 sides[-1].append((self._compiled(Const(share)), None))
         if demands.step is not None:
             tests.append(op("==", op("%", op("-", Ref(field), demands.offset), demands.step), 0))
-        steady, wishes = without(demands, self.moving - {field}), None
+        steady, wishes = demands.without(self.moving - {field}), None
         if own.scope == self.scope and {limit.side for limit in steady.limits if limit.unless == ZERO} == {
             1,
             -1,
@@ -300,7 +174,7 @@ class _Walk:
         needs = (rewrite(substitute(every, {Ref(field): Const(kind)}), self._known) for kind in kinds)
         allowing = [None if need == ONE else compile_expr(self.format, need) for need in needs]
         luck = (work.rng.words(self.groups.size) >> np.uint64(1)).tolist()
-        return _Plan(
+        return WalkedField(
             field,
             work.blueprint.ranges[field],
             sides[1],
@@ -324,53 +198,11 @@ class _Walk:
         return [each[at] for at in self.work.groups(self.scope, source.within).owner.tolist()]
 
     def _sets(self, field: int) -> Iterator[tuple[int, str, int | None]]:
-        for item, bag, member in _asked(self.work):
-            parts = _parts(self.work, item, self.scope)
+        for item, bag, member in asked_of_sets(self.work):
+            parts = parts_of(self.work, item, self.scope)
             if field in parts and (member or item == Ref(field)):
                 place = None if item == Ref(field) else parts.index(field)
                 yield bag, self.work.rng.choice(HABITS) if member else "", place
-
-    def _draw(self, plan: _Plan, frame: Frame, row: int, left: int) -> int | None:
-        low, high = plan.bounds
-        for edge, unless in plan.lows:
-            if (unless is None or not unless(frame)) and (bound := edge(frame)) > low:
-                low = bound
-        for edge, unless in plan.highs:
-            if (unless is None or not unless(frame)) and (bound := edge(frame)) < high:
-                high = bound
-        luck, span = plan.luck[row], high - low + 1
-        if span < 1:
-            frame.values[plan.field] = low
-            return None
-        if plan.wishes is not None and low <= plan.wishes[row] <= high:
-            value = plan.wishes[row]
-        elif plan.habit.startswith("creep"):
-            stride = luck % (min(2 * max(span - left, 0) // (left + 1), span - 1) + 1)
-            value = low + stride if plan.habit == "creep-up" else high - stride
-        elif plan.habit == "uniform" or luck % 4 == 0:
-            value = low + (luck >> 2) * (1 + (span >> 60)) % span
-        else:
-            top = plan.habit == "high" or (plan.habit == "ends" and luck & 4)
-            value = high if top else low + (luck >> 3) % min(span, 3)
-        for attempt in range(min(_TRIES, 3 * span)):
-            if plan.members and (members := plan.members[row]):
-                value = members[((luck >> 7) + attempt) % len(members)]
-            for bag, habit, place in plan.sets if attempt % 3 < 2 else ():
-                live, pick = frame.sets[bag], (luck >> 5) + attempt
-                if habit:
-                    offered = live.part("any" if attempt else habit, pick, place)
-                else:  # often one that was in it before, which a solution may not expect
-                    offered = live.outsider(low, high, pick) if live.holds(value) or luck % 5 == 0 else None
-                value = offered if offered is not None and low <= offered <= high else value
-            frame.values[plan.field] = value
-            for test in plan.tests:
-                if not test(frame):
-                    break
-            else:
-                return value
-            onward = span < 20 or attempt % 2
-            value = low + (value - low + (1 if onward else self.work.rng.spread(0, span))) % span
-        return None
 
     def run(self) -> None:
         work, scope, loop = self.work, self.scope, self.work.restated.loops[self.scope]
@@ -411,7 +243,7 @@ class _Walk:
                 for own, past in history.items():
                     past.append(values[own])
                 # A full set may leave the values drawn first no way on, so such a round starts again.
-                for again in range(_TRIES if frame.sets and not hopeless else 1):
+                for again in range(TRIES if frame.sets and not hopeless else 1):
                     for plan in plans if again else ():
                         del plan.values[plan.done :]
                         plan.luck[row] = work.rng.integer(0, 1 << 62)
@@ -446,7 +278,7 @@ class _Walk:
     def _round(
         self,
         frame: Frame,
-        homes: list[tuple[_Plan, int]],
+        homes: list[tuple[WalkedField, int]],
         entries: Sequence[int],
         choose: Evaluator,
         row: int,
@@ -466,7 +298,7 @@ class _Walk:
                     plan.values.append(wish)
                     continue
             if home == self.scope or home == entries[choose(frame)]:
-                if self._draw(plan, frame, row, left * len(homes)) is None:
+                if plan.draw(self.work.rng, frame, row, left * len(homes)) is None:
                     stuck = plan.field
                 plan.values.append(frame.values[plan.field])
         return stuck

@@ -1,0 +1,1 @@
+"""Counters: the only place where rows are drawn one by one."""
