@@ -9,7 +9,8 @@ from setterkit.base.errors import SpecError
 from setterkit.columns.chance import Source
 from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of
 from setterkit.generate.draw.attempts import draw_style, judge_of
-from setterkit.generate.options import openings, options_of, style_of
+from setterkit.generate.openings import openings
+from setterkit.generate.options import options_of, style_of
 from setterkit.generate.records import Starved
 from setterkit.generate.suite import cases
 from setterkit.loader.problem import parse_spec

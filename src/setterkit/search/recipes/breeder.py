@@ -20,7 +20,8 @@ from setterkit.execute.probe.client import Probe
 from setterkit.execute.probe.records import Count
 from setterkit.generate.analyse.blueprint import Blueprint, blueprint_of
 from setterkit.generate.draw.attempts import Drawn, Judge, draw_style, judge_of
-from setterkit.generate.options import openings, options_of, style_of
+from setterkit.generate.openings import openings
+from setterkit.generate.options import options_of, style_of
 from setterkit.generate.records import Starved
 from setterkit.model.format import Format
 from setterkit.model.table import Table

@@ -23,7 +23,7 @@ from setterkit.shrink.numbers import numbers_of, with_numbers
 from setterkit.shrink.strings import alphabet, char_ranks, with_char_ranks
 
 _PLACES = {"last": 4, "first": 1, "middle": 1, "late": 1}
-_CHANGES = {"raised": 2, "lowered": 2, "swapped": 2, "copied": 1, "replaced": 1}
+_CHANGES = {"raised": 2, "lowered": 2, "swapped": 2, "copied": 1, "replaced": 1, "replaced throughout": 1.5}
 _UNFIT = Origin("the recipe", None)
 
 
@@ -67,8 +67,10 @@ def flawed(drawn: Drawn, flaw: Defect, rng: Source, judge: Judge) -> Drawn:
         values[at] += 1 if flaw.change == "raised" else -1
     elif not len(unlike):
         raise Starved(_UNFIT)
-    elif flaw.change == "replaced":
-        values[at] = values[unlike[int(rng.fraction() * len(unlike))]]
+    elif flaw.change.startswith("replaced"):
+        values[at if flaw.change == "replaced" else values == values[at]] = values[
+            unlike[int(rng.fraction() * len(unlike))]
+        ]
     else:  # with the nearest value that differs
         near = unlike[abs(unlike - at).argmin()]
         values[at], values[near] = values[near], values[at if flaw.change == "swapped" else near]

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from setterkit.columns.chance import Source
+from setterkit.columns.chance import Bound, Source
 from setterkit.columns.evaluate import bound_of
 from setterkit.columns.format import format_table
 from setterkit.columns.groups import Groups, column, compact, highest, lowest, plus, times
@@ -22,6 +22,7 @@ from setterkit.generate.draw.steps import construct
 from setterkit.generate.draw.work import Work
 from setterkit.generate.records import Starved
 from setterkit.generate.style import Style
+from setterkit.model.expr import Expr, fields_in
 from setterkit.model.format import ROOT, Entry, Field, Until
 from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, take
 
@@ -33,6 +34,12 @@ _FINALISTS = 3
 
 class _Unfit(Exception):
     """This way cannot give the sizes."""
+
+
+def _bound(table: Table, expr: Expr, scope: int, up: bool = False) -> Bound:
+    if not fields_in(expr) <= table.columns.keys():  # a counter
+        raise _Unfit
+    return bound_of(table, expr, scope, up)
 
 
 class _Way:
@@ -71,7 +78,7 @@ class _Way:
             self.sources[scope] = old.offsets[rows][counts > 0], copies[counts > 0]
         else:
             if not isinstance(block.count, Until):
-                counts = np.maximum(column(bound_of(self.table, block.count, parent), len(rows)), 0)
+                counts = np.maximum(column(_bound(self.table, block.count, parent), len(rows)), 0)
             elif parent in self.aligned:
                 counts = self.large.counts[scope]
             if counts.sum() > 2 * self.large.rows(scope) + 999:
@@ -125,8 +132,8 @@ class _Way:
         seen, count = np.unique(np.concatenate(list(numbers.values()))), int(copies.max()) + 1
         if not all(self.large.rows(own.scope) for own in alike):
             raise _Unfit
-        low = lowest(bound_of(self.large, rule.low, alike[0].scope, up=True)) * rule.unit
-        high = highest(bound_of(self.large, alike[-1].rule.high, alike[-1].scope)) * rule.unit
+        low = lowest(_bound(self.large, rule.low, alike[0].scope, up=True)) * rule.unit
+        high = highest(_bound(self.large, alike[-1].rule.high, alike[-1].scope)) * rule.unit
         values, width, share = (
             numbers[field.id] - seen[0],
             int(seen[-1] - seen[0]) + 1,
