@@ -186,7 +186,7 @@ def draw_style(
         try:
             table, data, subtasks, redrawn = _attempt(work, judge, hooks if number < _MENDED else None)
         except Starved as starved:
-            failures.append(starved)
+            failures.append(starved.with_traceback(None))  # which would keep the attempt's columns
             continue
         scale = {"nearly-full": "full"}.get(str(loose.scale), loose.scale)
         scale = f"many-{scale}" if scale in ("tiny", "small") and loose.sizes else scale
@@ -204,8 +204,7 @@ def draw_style(
         return Drawn(
             data, family, why, table, subtasks, starved_by, loose.scale, faithful, _copied(work), cut, exact
         )
-    origins = [failure.origin for failure in failures[-5:]]
-    raise Starved(max(origins, key=origins.count))
+    raise Starved(lambda: max(origins := [each.origin for each in failures[-5:]], key=origins.count))
 
 
 def draw(
