@@ -27,6 +27,7 @@ from setterkit.workflows.gen.orders import judge_for
 from setterkit.workflows.search.programs import open_rivals, runnable
 
 _ROUNDS = 6  # of breeding and then scaling up, while a solution that must fail has not
+_PATTERN_WORK = 500_000  # of running the small inputs, which each brood does again
 _SPARE = 2  # recipes that may prove a loss at full size
 
 
@@ -59,7 +60,8 @@ def open_breeder(jury: Jury, errand: Errand, inside: bool = True) -> Iterator[Br
                 subject.probe = stack.enter_context(open_probe(solution.program, jury.spec))
         breeder = Breeder(errand.format, jury.guarantees, rivals, subjects, Source(errand.name, "recipes"))
         for data in errand.patterns:
-            breeder.learn(data)
+            if rivals.reference.work < _PATTERN_WORK:
+                breeder.learn(data)
         yield breeder
 
 

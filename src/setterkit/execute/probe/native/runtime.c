@@ -78,10 +78,11 @@ static void bulk(int64_t blocks) {
         if (state != &idle) bulk(blocks);                  \
         return __real_##name arguments;                    \
     }
+#define MOVED(n) ((n) / ((n) >> 25 ? 5 : 32)) /* 32 MiB fit in no cache, and are mostly new pages */
 CHARGED(void *, malloc, (size_t n), (n), 8 + n / 64)
-CHARGED(void *, memset, (void *p, int c, size_t n), (p, c, n), n / 32)
-CHARGED(void *, memcpy, (void *p, const void *q, size_t n), (p, q, n), n / 32)
-CHARGED(void *, memmove, (void *p, const void *q, size_t n), (p, q, n), n / 32)
+CHARGED(void *, memset, (void *p, int c, size_t n), (p, c, n), MOVED(n))
+CHARGED(void *, memcpy, (void *p, const void *q, size_t n), (p, q, n), MOVED(n))
+CHARGED(void *, memmove, (void *p, const void *q, size_t n), (p, q, n), MOVED(n))
 CHARGED(int, fflush, (FILE *file), (file), CALL_BLOCKS)
 
 ssize_t __wrap_write(int fd, const void *data, size_t size) {
