@@ -16,7 +16,7 @@ from setterkit.columns.groups import Groups, Mask, at, larger, plus, quotient, t
 from setterkit.constraints.room import Room
 from setterkit.constraints.sum_limit import from_the_first
 from setterkit.model.axes import is_integer
-from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, column_asked, fields_in, walk
+from setterkit.model.expr import Aggregate, Const, Expr, Op, Ref, column_asked, fields_in, quantifiers, walk
 from setterkit.model.format import Format, Graph
 from setterkit.model.linear import slope
 from setterkit.model.structure import Structure
@@ -166,6 +166,8 @@ def _to_members(table: Table, test: Expr, scope: int, bad: Mask) -> Iterator[Tab
 def _redrawn(table: Table, test: Expr, scope: int, rng: Source) -> Table | None:
     """Changes the value that is read last, ever further, in rows that break the test or repeat an item."""
     fmt = table.format
+    if any(quantifiers(test)):  # small steps seldom mend it, and each costs a pass through all pairs
+        return None
     for attempt in range(1, _TRIES):
         if isinstance(test, Aggregate) and test.rule and test.rule.only_apart:
             culprits = list(_repeats(table, test))
