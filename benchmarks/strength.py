@@ -93,7 +93,8 @@ def main() -> None:
         copy = args.keep or Path(scratch)
         for folder in ("validators", "checkers", "gen", "seeds", "reference"):
             if (args.workspace / folder).is_dir():
-                shutil.copytree(args.workspace / folder, copy / folder, dirs_exist_ok=True)
+                hidden = shutil.ignore_patterns("wrong")
+                shutil.copytree(args.workspace / folder, copy / folder, ignore=hidden, dirs_exist_ok=True)
         for languages in args.workspace.glob("languages.yaml"):
             shutil.copy(languages, copy)
         rows = [measure(args, copy, name, seed) for name in names for seed in args.seeds.split(",")]
