@@ -467,6 +467,18 @@ CONSTRUCTS = {
         OF_ARRAY + "require: max_count(a) <= 20",
         ARRAY + "sort(a.begin(), a.end()); for (int i = 20; i < n; i++) ensure(a[i] != a[i - 20]);",
     ),
+    "circles": Work(
+        "5,000 circles, of which no two meet", 5000, 1,
+        lambda rng, n: counted([[k // 100 * 9000, k % 100 * 9000, 1 + k % 4000] for k in rng.permutation(n)]),
+        "input: [n, {repeat: n, line: x y r}]\nvalues: {n: 1..2e4, x y: -1e6..1e6, r: 1..1e6}\n"
+        "require: all((x[i]-x[j])^2 + (y[i]-y[j])^2 > (r[i]+r[j])^2 for i=1..n, j=i+1..n)",
+        "struct Circle { long long x, y, r; }; vector<Circle> seen;" + each_line(
+            """int x = inf.readInt(-1000000, 1000000, "x"); inf.readSpace();
+            int y = inf.readInt(-1000000, 1000000, "y"); inf.readSpace();
+            int r = inf.readInt(1, 1000000, "r");
+            for (auto [a, b, c] : seen) if ((a-x)*(a-x) + (b-y)*(b-y) <= (c+r)*(c+r)) quitf(_fail, "met");
+            seen.push_back({x, y, r});"""),
+    ),
     "balanced": Work(
         "1e7 balanced brackets of three kinds", 10**7, 1, brackets,
         "input: [s]\nvalues: {s: {chars: '()[]{}', length: 1..1e9}}\nrequire: balanced(s)",
