@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from functools import partial
 
 import pytest
 
@@ -73,6 +74,14 @@ def test_the_sanitizers_name_the_line_and_the_test(tk, write):
     assert said[0] == "reference/p/past.c:5: on test 5: heap-buffer-overflow"
     assert said[1].startswith("reference/p/wide.c:4: on test 1000000000000: signed integer overflow")
     assert len(said) == 2
+
+
+def test_sanitizers_that_cannot_start_are_reported(tk_process, write):
+    import resource
+
+    write("reference/p/solution.c", in_c('printf("%lld\\n", n % 7);'))
+    capped = partial(tk_process, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (1 << 34,) * 2))
+    assert "does not start" in findings(capped, write, {1: 1}, 0)[1]["no-sanitizer"]["message"]
 
 
 def test_a_reference_that_is_heavy_on_every_input_is_searched(tk, write, tmp_path, monkeypatch):

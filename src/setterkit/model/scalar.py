@@ -395,7 +395,8 @@ def fill_counters(frame: Frame, repeats: Sequence[Repeat] | None = None) -> dict
     """Works out the counters' columns, of all repeats by default. Returns each one's value at the end."""
     ends = {}
     for repeat in frame.format.counting() if repeats is None else repeats:
-        ends.update(_count_rounds(frame, repeat))
+        if repeat.counters:  # so that an export with none leaves this code behind
+            ends.update(_count_rounds(frame, repeat))
     return ends
 
 

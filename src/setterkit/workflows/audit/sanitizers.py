@@ -39,6 +39,7 @@ _SLOWER, _LARGER = 10, 4
 _REPORT = (
     rb"(?m)^(\S+):(\d+):\d+: runtime error: (.*)|^SUMMARY: AddressSanitizer: (?!stack-overflow)(\S+) (\S*)"
 )
+_NO_START = rb"AddressSanitizer failed to allocate.*|Shadow memory range interleaves.*"  # it maps terabytes
 
 
 def sanitized(jury: Jury, judgement: Judgement, executor: Executor, progress: Progress) -> list[AuditFinding]:
@@ -75,4 +76,7 @@ def _finding(jury: Jury, tests: Sequence[JudgeTest], task: tuple[Solution, set[s
                 "Mend it: another compiler may give other answers. To see it, build with "
                 "`-g -fsanitize=address,undefined`",
             )
+        if failure := re.search(_NO_START, done.stderr):
+            message = f"{solution.name} does not start with the sanitizers: {visible(failure[0], 200)}"
+            return AuditFinding("no-sanitizer", False, message, "Lift the limits of `ulimit -v` and `-d`")
     return None
