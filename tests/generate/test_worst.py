@@ -106,6 +106,14 @@ def test_thue_morse_words_collide(text):
     assert len(pair) == 2 and digest(first, 12345, 1 << 64) == digest(second, 12345, 1 << 64)
 
 
+@pytest.mark.parametrize("rule", ["", "require: [distinct(s), distinct(t)]"])
+def test_a_word_that_is_asked_for_collides_but_is_not_listed(rule):
+    lists = "input: [n, {repeat: n, line: s}, m, {repeat: m, line: t}]\n"
+    found = made("thue-morse", lists + "values: {n m: 1..100, s t: {chars: a-z, length: 1..5000}}\n" + rule)
+    assert not set(found.s) & set(found.t)
+    assert digest(found.t[0], 131, 2**64) in {digest(word, 131, 2**64) for word in found.s}
+
+
 @settings(max_examples=12)
 @given(
     st.integers(30, 10**6), st.sampled_from([10**9 + 7, 10**13 + 37, 2**61 - 1]), st.sampled_from([2, 10, 26])

@@ -48,15 +48,16 @@ def colliding(blueprint: Blueprint, pair: Pair) -> Planting | None:
     texts = {
         own: min(most // block, 2) * block for own, most in text_fields(blueprint).items() if most >= block
     }
+    # Two names share no string, or a word that is truly in a list would hide the one that only collides.
+    shares = (("00", "01"), ("11", "10")) if len(texts) > 1 else (("01", "10", "00", "11"),)
     sizes: dict[int, int] = {}
     for own, wanted in texts.items():
         scope, length = blueprint.format.fields[own].scope, blueprint.restated.stand_in[own]
-        sizes |= dict.fromkeys(size_fields(blueprint, scope), _ROWS)
+        sizes |= dict.fromkeys(size_fields(blueprint, scope), len(shares[0]))
         if fields_in(blueprint.rule(length).low) or scope in blueprint.structure.case_loops:
             sizes |= dict.fromkeys(size_fields(blueprint, case_scope(blueprint, scope)), 1)
         sizes |= dict.fromkeys((length, *fields_in(blueprint.rule(length).high)), wanted)
     long = {*texts, *(own for own, size in sizes.items() if size >= block)}
-    orders = ("00", "11", "01", "10") if len(texts) > 1 else ("01", "10", "00", "11")
 
     def plant(work: Work, field: int) -> Ints | Strings | None:
         own = work.format.fields[field]
@@ -65,11 +66,11 @@ def colliding(blueprint: Blueprint, pair: Pair) -> Planting | None:
         if field in texts:
             letters, turn = letters_of(blueprint, field), list(texts).index(field)
             blocks = ["".join(letters[at % len(letters)] for at in each) for each in pair]
-            doubles = ["".join(blocks[int(which)] for which in order) for order in orders]
+            doubles = ["".join(blocks[int(which)] for which in order) for order in shares[turn % 2]]
             lengths = work.integers(blueprint.restated.stand_in[field]).tolist()
             return Strings.of(
                 [
-                    doubles[(row + turn) % 4][: size // block * block].ljust(size, letters[0])
+                    doubles[row % len(doubles)][: size // block * block].ljust(size, letters[0])
                     for row, size in enumerate(lengths)
                 ]
             )
