@@ -50,7 +50,7 @@ def test_the_audit_reads_the_tests_for_worst_cases(tk, write):
 
 
 def test_a_case_that_defeats_the_reference_is_left_out_with_a_note(tk, write, monkeypatch):
-    monkeypatch.setattr("setterkit.workflows.gen.worst.jury_limits", lambda limits: limits)
+    monkeypatch.setattr("setterkit.jury.reference.jury_limits", lambda limits: limits)
     write("validators/p.yaml", "limits: {time: 0.3s}\ninput: [x]\nvalues: {x: 2..1e12}\n")
     write("reference/p/solution.py", "x = int(input())\nwhile x == 3215031751: pass\nprint(x)\n")
     made = tk("gen", "p", "--effort", 0, "--count", 16, "--json")

@@ -42,7 +42,7 @@ def output_of(jury: Jury, input: Data, name: str, hint: Data | None = None) -> b
     """
     if jury.interactive:
         return played(jury, input, name, hint, jury.checker.turns(input)[-1]).output
-    program, done = jury.reference.program, run(job := _job(jury, input))
+    program, done = jury.reference.program, run(job := reference_job(jury, input))
     if not done.ok:
         raise _failure(program, done, input, name)
     if job.output_file and job.output_file not in done.files:
@@ -50,23 +50,27 @@ def output_of(jury: Jury, input: Data, name: str, hint: Data | None = None) -> b
     return done.stdout
 
 
-def _job(jury: Jury, input: Data) -> Job:
+def reference_job(jury: Jury, input: Data) -> Job:
     program, limits = jury.reference.program, jury_limits(jury.spec.limits)
     job = solution_job(jury.spec, program, input, quick=True, limits=limits)
     return replace(job, wall_seconds=limits.seconds * program.language.time_factor)
 
 
 def remember(jury: Jury, input: bytes, output: bytes) -> None:
-    """Of an ordinary run, for `known_output`."""
+    """Of an ordinary run, for `recalled`."""
     if output and len(input) > _LARGE_BYTES:  # an empty one may be a missing file
         jury.remembered[sha256(input).digest()] = Spooled(output)
 
 
-def known_output(jury: Jury, input: bytes, name: str, hint: Data | None = None) -> bytes:
+def recalled(jury: Jury, input: bytes) -> bytes | None:
+    known = jury.remembered.get(sha256(input).digest()) if jury.remembered else None
+    return None if known is None else bytes(known)
+
+
+def known_output(jury: Jury, input: bytes, name: str) -> bytes:
     """As `output_of`, for a search that comes back to its large inputs."""
-    if (known := jury.remembered.get(sha256(input).digest())) is not None:
-        return bytes(known)
-    remember(jury, input, output := output_of(jury, input, name, hint))
+    if (output := recalled(jury, input)) is None:
+        remember(jury, input, output := output_of(jury, input, name))
     return output
 
 
@@ -89,7 +93,7 @@ def _ever_prints(jury: Jury) -> bool:
 
 def played(jury: Jury, input: Data, name: str, hint: Data | None, turn: Turn) -> Played:
     program = jury.reference.program
-    done, check, _, _ = game = play(jury, partial(_job, jury), input, hint, turn)
+    done, check, _, _ = game = play(jury, partial(reference_job, jury), input, hint, turn)
     if check is None:
         raise _failure(program, done, input, name)
     if check.verdict == "FAIL":

@@ -168,10 +168,10 @@ class _Making:
 
 
 def _solved(jury: Jury, test: tuple[Held, str], hint: Path | None = None) -> bytes:
-    from setterkit.jury.reference import known_output
+    from setterkit.jury.reference import output_of, recalled
 
     data, name = bytes(test[0]), test[1]
-    output = known_output(jury, data, name, hint)
+    output = recalled(jury, data) or output_of(jury, data, name, hint)
     if jury.spec.output is not None and (fault := jury.checker.answer_fault(data, output)):
         message = f"on {name}, {fault.message} (line {fault.line}, column {fault.column})"
         raise JuryError(message, jury.reference.name).on(data)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -14,7 +13,6 @@ from setterkit.generate.analyse.blueprint import blueprint_of
 from setterkit.generate.records import Case
 from setterkit.generate.worst.table import WORST
 from setterkit.jury.jury import Jury
-from setterkit.jury.records import jury_limits
 from setterkit.model.format import Format
 from setterkit.workflows.gen.orders import judge_for
 
@@ -49,12 +47,10 @@ def _tried(jury: Jury, seed: int, solving: bool, order: tuple[str, Target]) -> t
 def _defeats(jury: Jury, data: bytes) -> bool:
     """Steps decide. The clock only spares the count where a run is far too quick or too slow for doubt."""
     from setterkit.execute.probe.records import STEPS_A_SECOND, ProbeFailed
-    from setterkit.execute.run import limits_for, run, solution_job
-    from setterkit.jury.reference import remember
+    from setterkit.execute.run import limits_for, run
+    from setterkit.jury.reference import reference_job, remember
 
-    program, limits = jury.reference.program, jury_limits(jury.spec.limits)
-    job = solution_job(jury.spec, program, data, quick=True, limits=limits)
-    done = run(replace(job, wall_seconds=limits_for(program, limits).seconds))
+    program, done = jury.reference.program, run(reference_job(jury, data))
     seconds = limits_for(program, jury.spec.limits).seconds
     if done.ok:
         remember(jury, data, done.stdout)
