@@ -15,7 +15,17 @@ from setterkit.columns.chance import Bound
 from setterkit.columns.groups import Groups, compact, where
 from setterkit.columns.padded import comparable
 from setterkit.columns.sweep import Sweep, is_cell
-from setterkit.columns.vector import Mask, Vector, aligned, floor_divided, negated, one_by_one, operate, texts
+from setterkit.columns.vector import (
+    Mask,
+    Vector,
+    aligned,
+    column_vector,
+    floor_divided,
+    negated,
+    one_by_one,
+    operate,
+    texts,
+)
 from setterkit.model.expr import (
     QUANTIFIERS,
     Aggregate,
@@ -30,7 +40,7 @@ from setterkit.model.expr import (
 )
 from setterkit.model.format import ROOT
 from setterkit.model.scalar import COMPARISONS, OPERATIONS, ORDERS, Number, meeting_scope
-from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, ints, join, offsets_of, take
+from setterkit.model.table import Indices, Ints, Strings, Table, ints, join, offsets_of, take
 
 _OF_STRINGS = frozenset(
     ("len", "count", "char", "count_distinct", "int", "digit_count", "compare_digits", *ORDERS)
@@ -108,14 +118,11 @@ def sparse(table: Table, expr: Expr, scope: int) -> Vector:
     return _lifted(table, *_natural(table, expr), scope)
 
 
-def evaluate_at(table: Table, expr: Expr, scope: int, rows: Indices) -> Vector:
-    """The value in some rows. Quantifiers are worked out for those alone."""
-    return Sweep(table, scope, lambda known: sparse(table, known, scope)).flat(expr, rows, {})
-
-
-def column_vector(table: Table, field: int) -> Vector:
-    column = table.columns[field]
-    return Vector(column.scaled, 10**column.scale) if isinstance(column, Decimals) else Vector(column)
+def evaluate_at(
+    table: Table, expr: Expr, scope: int, rows: Indices, indices: dict[str, Indices] | None = None
+) -> Vector:
+    """The value in some rows, with these free indices. Quantifiers are worked out for those rows alone."""
+    return Sweep(table, scope, lambda known: sparse(table, known, scope)).flat(expr, rows, indices or {})
 
 
 def _natural(table: Table, expr: Expr) -> tuple[Vector, int]:

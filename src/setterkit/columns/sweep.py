@@ -14,7 +14,16 @@ import numpy as np
 
 from setterkit.columns.aggregates import sums
 from setterkit.columns.groups import plus
-from setterkit.columns.vector import ELEMENTWISE, Vector, compact, either_missing, one_by_one, operate, texts
+from setterkit.columns.vector import (
+    ELEMENTWISE,
+    Vector,
+    column_vector,
+    compact,
+    either_missing,
+    one_by_one,
+    operate,
+    texts,
+)
 from setterkit.model.expr import (
     QUANTIFIERS,
     Const,
@@ -27,7 +36,7 @@ from setterkit.model.expr import (
     quantifiers,
     span_of,
 )
-from setterkit.model.table import Decimals, Indices, Strings, Table, offsets_of
+from setterkit.model.table import Indices, Strings, Table, offsets_of
 
 _TILE = 1 << 16  # cases
 _FEWEST = 128  # rows of a tile
@@ -125,7 +134,7 @@ class Sweep:
         blocks = fmt.indexed(own) if isinstance(own, Element) else []
         above = blocks[0].parent if blocks else fmt.fields[own.field].scope
         levels = [offsets_of(np.append(table.counts[block.id], 0)) for block in blocks]
-        values = Vector(column.scaled, 10**column.scale) if isinstance(column, Decimals) else Vector(column)
+        values = column_vector(table, own.field)
         if isinstance(column, Strings) and of_letters:
             levels.append(np.append(column.offsets, column.offsets[-1]))
             values = Vector(column.codes.astype("<u4").view("<U1"))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from setterkit.columns import primes
 from setterkit.model.scalar import COMPARISONS, OPERATIONS
-from setterkit.model.table import Ints, Strings
+from setterkit.model.table import Decimals, Ints, Strings, Table
 
 INT64_MAX = (1 << 63) - 1
 _FEW = 200  # values that are sooner tested one by one than sieved
@@ -28,6 +28,11 @@ class Vector:
     values: Any  # numbers or truth values; for text, `Strings` or an array of `str`
     denominator: int = 1
     missing: Mask | None = None
+
+
+def column_vector(table: Table, field: int) -> Vector:
+    column = table.columns[field]
+    return Vector(column.scaled, 10**column.scale) if isinstance(column, Decimals) else Vector(column)
 
 
 def magnitude(values: Ints) -> int:

@@ -82,6 +82,11 @@ class Strings:
 Column = Ints | Decimals | Strings  # by the sort of its field's kind
 
 
+def items_in(column: Column) -> int:
+    """Its numbers, or the characters of its strings."""
+    return len(column.codes if isinstance(column, Strings) else column)
+
+
 def take(column: Column, rows: Indices) -> Column:
     if isinstance(column, Decimals):
         return Decimals(column.scaled[rows], column.places[rows], column.scale)

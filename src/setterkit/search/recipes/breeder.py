@@ -24,7 +24,7 @@ from setterkit.generate.openings import openings
 from setterkit.generate.options import options_of, style_of
 from setterkit.generate.records import Starved
 from setterkit.model.format import Format
-from setterkit.model.table import Table
+from setterkit.model.table import Table, items_in
 from setterkit.search.answers import number_in
 from setterkit.search.recipes.genome import Genome, flawed, grown, some_flaw
 from setterkit.search.reference import Runnable
@@ -132,7 +132,7 @@ class Breeder:
 
     def is_large(self, trial: Trial) -> bool:
         """Whether it fills a fair part of the model, and so will of the limits."""
-        most = max((len(getattr(own, "codes", own)) for own in trial.drawn.table.columns.values()), default=0)
+        most = max(map(items_in, trial.drawn.table.columns.values()), default=0)
         return not trial.whole and 8 * most > min(self.model.bulk, _ROOM)
 
     @property

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from setterkit.model.table import items_in
 from setterkit.search.answers import AnswerKinds
 from setterkit.search.recipes.breeder import Breeder, Trial
 from setterkit.search.recipes.sorts import sorts_of
@@ -52,9 +53,7 @@ def _levels(rows: Sequence[Mapping[Any, int]], *sixteenths: int) -> Facts:
 def _shapes(trial: Trial) -> list[Hashable]:
     """A family shows only in a column of some length."""
     genome, table = trial.genome, trial.drawn.table
-    short = {
-        own for own, column in table.columns.items() if 1 < len(getattr(column, "codes", column)) < _SHORT
-    }
+    short = {own for own, column in table.columns.items() if 1 < items_in(column) < _SHORT}
     return [genome.name] if genome.pattern else [g for g in genome.choice.items() if g[0][0] not in short]
 
 

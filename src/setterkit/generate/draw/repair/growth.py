@@ -24,7 +24,7 @@ from setterkit.generate.records import Starved
 from setterkit.generate.style import Style
 from setterkit.model.expr import Expr, fields_in
 from setterkit.model.format import ROOT, Entry, Field, Until
-from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, take
+from setterkit.model.table import Decimals, Indices, Ints, Strings, Table, items_in, take
 
 _DRAWS = 40  # small inputs
 _WAYS = 60
@@ -174,7 +174,7 @@ def grown(work: Work, large: Table, accepts: Callable[[bytes], bool]) -> Iterato
     """Tables with the sizes of `large` that may well be valid."""
     rng, finalists = work.rng.child("growth"), 0
     middling = _drawn(work, Style(_MIDDLING, "uniform"), "middling")
-    if middling is None or sum(map(_size, large.columns.values())) < _MIDDLING // 2:
+    if middling is None or sum(map(items_in, large.columns.values())) < _MIDDLING // 2:
         return
     scales = ("small", "tiny", "tiny", "least")
     styles = (
@@ -190,7 +190,3 @@ def grown(work: Work, large: Table, accepts: Callable[[bytes], bool]) -> Iterato
                 yield table
             if (finalists := finalists + 1) == _FINALISTS:
                 return
-
-
-def _size(values: Any) -> int:
-    return len(getattr(values, "codes", values))

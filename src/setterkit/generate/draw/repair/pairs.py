@@ -13,7 +13,7 @@ import numpy as np
 
 from setterkit.columns.aggregates import row_keys
 from setterkit.columns.chance import Bound
-from setterkit.columns.evaluate import evaluate_at, items_of, sparse
+from setterkit.columns.evaluate import evaluate_at, items_of
 from setterkit.columns.groups import (
     Mask,
     at,
@@ -26,7 +26,6 @@ from setterkit.columns.groups import (
     times,
     where,
 )
-from setterkit.columns.sweep import Sweep
 from setterkit.generate.analyse.pairs import RowRelation
 from setterkit.generate.analyse.restate import Rule
 from setterkit.generate.draw.space import narrowed, primes_among
@@ -200,9 +199,7 @@ class _Mover:
         table, scope, (index,) = self.work.table, self.relation.scope, free_indices(element)
         low, high = (at(self.work.number(end, scope), rows) for end in span_of(index)[:2])
         chosen = {name_of(index): low + luck % larger(high - low + 1, 1)}
-        return np.asarray(
-            Sweep(table, scope, lambda e: sparse(table, e, scope)).flat(element, rows, chosen).values
-        )
+        return np.asarray(evaluate_at(table, element, scope, rows, chosen).values)
 
     def _on_lattice(self, field: int, rows: Indices, room: Ints) -> Bound:
         counts, depth = self.groups.counts[self.groups.owner[rows]], len(self.axes)
